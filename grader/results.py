@@ -1,0 +1,170 @@
+"""Results as plain typed data. Every page, table and export is a function of these."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Literal
+
+from msgspec import Struct, field
+
+FORMAT = 1
+
+Points = int | float
+Status = Literal["passed", "failed", "skipped", "error"]
+Cause = Literal[
+    # The work itself
+    "files",
+    "syntax",
+    "missing_name",
+    "signature",
+    "forbidden",
+    "style",
+    "wrong_answer",
+    "exception",
+    "not_recursive",
+    "comparison",
+    "skipped",
+    # The ways in which a run ends early
+    "timeout",
+    "endless_recursion",
+    "memory",
+    "output",
+    "disk",
+    "exit",
+    "crash",
+    "input",
+    "channel",
+    # All that a student learns of a hidden test's failure
+    "hidden",
+]
+
+
+def as_points(value: Fraction) -> Points:
+    """Round an exact score once, for storing: 60, not 60.0."""
+    return int(value) if value.denominator == 1 else float(value)
+
+
+def exact(points: Points) -> Fraction:
+    """Recover the fraction that a stored score stands for, so that thirds add up."""
+    return Fraction(str(points)).limit_denominator(10**7)
+
+
+def total(scores: Iterable[Points]) -> Points:
+    return as_points(sum(map(exact, scores), Fraction()))
+
+
+class Frame(Struct, frozen=True, omit_defaults=True):
+    """A place in the student's own code."""
+
+    file: str
+    line: int
+    function: str = ""
+    column: int = 0  # counted from 1; 0 when unknown
+
+
+class Picture(Struct, frozen=True, omit_defaults=True):
+    """A drawing for pages, and the same in text for terminals and screen readers."""
+
+    svg: str
+    text: str
+    caption: str = ""
+
+
+class Problem(Struct, kw_only=True, omit_defaults=True):
+    """One cause of lost points, in words for the student."""
+
+    cause: Cause
+    message: str
+    hint: str = ""
+    frames: list[Frame] = []  # outermost first; the last is where it happened
+    cycle: list[Frame] = []  # calls that follow `frames`, over and over
+    repeats: int = 0  # how often the cycle went round
+    call: str = ""  # the last call into the student's code, such as "leap_year(1900)"
+    check: str = ""  # the line of the suite that failed
+    expected: str | None = None
+    actual: str | None = None
+    pictures: list[Picture] = []
+    output: str = ""  # what the code printed, shortened
+
+
+class TestResult(Struct, kw_only=True, omit_defaults=True):
+    __test__ = False
+
+    id: str
+    name: str
+    status: Status  # "skipped": it never ran, and earns nothing
+    score: Points | None = None  # None in an all-or-nothing criterion
+    max_score: Points | None = None
+    hidden: bool = False
+    problem: Problem | None = None  # what the student may see
+    staff_problem: Problem | None = None  # all of it, where that is more
+
+
+class Finding(Struct, frozen=True):
+    """One style fault."""
+
+    file: str
+    line: int
+    column: int  # counted from 1
+    code: str
+    message: str
+
+
+class Depth(Struct, frozen=True):
+    input: str  # such as "12 tiles"
+    depth: int
+
+
+class RecursionEvidence(Struct, kw_only=True):
+    recursive: bool
+    summary: str
+    cycle: list[Frame] = []  # each function at the line where it calls the next
+    depths: list[Depth] = []
+
+
+class CriterionResult(Struct, kw_only=True, omit_defaults=True):
+    id: str
+    title: str
+    status: Status
+    score: Points
+    max_score: Points
+    reason: str = ""  # why it was skipped
+    problems: list[Problem] = []  # those that belong to no single test
+    tests: list[TestResult] = []
+    findings: list[Finding] = []
+    recursion: list[RecursionEvidence] = []
+    shared_isolation: bool = False
+
+
+class GateResult(Struct, kw_only=True, omit_defaults=True):
+    """A condition without which the score is 0."""
+
+    id: str
+    title: str
+    status: Status
+    problems: list[Problem] = []
+
+
+class SubmissionResult(Struct, kw_only=True):
+    id: str
+    status: Literal["graded", "missing", "grader_error"]
+    score: Points | None
+    max_score: Points
+    gates: list[GateResult] = []
+    criteria: list[CriterionResult] = []
+    notes: list[str] = []  # what was repaired on the way in; the student sees these
+    attention: list[str] = []  # what needs a person; for staff only
+    error: str = ""  # the grader's own failure; for staff only
+    sources: dict[str, str] = {}  # the files that were checked, as they were read
+    confinement: list[str] = []  # the layers that were on
+
+
+class Run(Struct, kw_only=True):
+    """What `results.json` holds besides the submissions."""
+
+    format: int = FORMAT
+    grader: str
+    title: str
+    max_score: Points
+    criteria: dict[str, str] = field(default_factory=dict)  # id to title, in rubric order
+    confinement: list[str] = []
+    ignored: list[str] = []  # entries of the source that are nobody's submission

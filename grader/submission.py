@@ -1,0 +1,23 @@
+"""One student's work: where it lies, and what it holds once it has been taken in."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.results import Problem
+
+
+class Entry(Struct, frozen=True):
+    """A folder, zip or single file, not yet opened."""
+
+    id: str  # unique in its class whatever the letter case, and safe as a file name
+    path: Path
+
+
+class Submission(Struct, kw_only=True):
+    id: str
+    # By the path at which the assignment expects them. Python files are UTF-8 with "\n".
+    files: dict[str, bytes] = {}
+    notes: list[str] = []  # what was repaired
+    problems: list[Problem] = []  # why the files gate fails
+    empty: bool = False  # nothing at all was handed in
