@@ -1,0 +1,1 @@
+"""Proof that a solution is recursive: trace its calls, judge the trace, check it on the source."""

@@ -1,0 +1,235 @@
+"""Follow the student's calls through one run. Runs in the sandbox: standard library only.
+
+An activation is one call of a student function. Its level is the number of times that its
+function is on the stack, so a level above 1 means recursion, direct or not.
+"""
+
+import functools
+import gc
+import inspect
+import sys
+import threading
+import zlib
+from collections.abc import Callable, Iterable
+from types import CodeType, FrameType
+from typing import Any
+
+MOST_RECORDS = 5000
+RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+SCALARS = (type(None), bool, int, float, str)
+CONTAINERS = (list, tuple, set, frozenset, dict)
+
+# Maps the file name of a code object to the student's own name for it, or to None.
+StudentFile = Callable[[str], str | None]
+
+
+class Activation:
+    __slots__ = ("code", "frame", "handed", "level", "state", "touched")
+
+    def __init__(self, frame: FrameType, level: int) -> None:
+        self.frame = frame
+        self.code = frame.f_code
+        self.level = level
+        self.touched: set[int] = set()  # what its watched calls were about
+        self.handed: set[int] = set()  # which of those things it was given
+        self.state: dict[str, object] = {}
+
+
+class Stack:
+    """The student's activations in one thread, on top of those that started the thread."""
+
+    def __init__(self, below: "Stack | None" = None) -> None:
+        self.calls: list[Activation] = list(below.calls) if below else []
+        self.counts: dict[CodeType, int] = dict(below.counts) if below else {}
+
+
+class Tracer:
+    def __init__(self, watch: Iterable[object], student_file: StudentFile) -> None:
+        self._watched = {code_of(function) for function in watch}
+        self._student_file = functools.cache(student_file)
+        self._subjects: dict[object, int] = {}
+        self._keep_alive: list[object] = []  # so that no id() is used twice
+        self._recursive: list[Activation] = []
+        self._suspended: dict[FrameType, Activation] = {}
+        self._cycles: dict[CodeType, tuple[int, list[tuple[str, int, str]]]] = {}
+        self._entries: dict[CodeType, str] = {}
+        self._courses: dict[CodeType, int] = {}
+        self._local = threading.local()
+
+    def start(self) -> None:
+        self._forget_cached_answers()
+        self._start_thread = start_thread = threading.Thread.start
+
+        def start_on_this_stack(thread: threading.Thread) -> None:
+            vars(thread)["_traced_stack"] = Stack(self._stack())
+            start_thread(thread)
+
+        threading.Thread.start = start_on_this_stack  # type: ignore[assignment]
+        self._previous_profile = sys.getprofile()
+        threading.setprofile(self._on_event)
+        sys.setprofile(self._on_event)
+
+    def stop(self) -> dict[str, Any]:
+        """End the trace, and return it as plain data in the shape of `verdict.Trace`."""
+        sys.setprofile(self._previous_profile)
+        threading.setprofile(None)
+        threading.Thread.start = self._start_thread  # type: ignore[method-assign]
+        numbers = {code: number for number, code in enumerate(self._cycles)}
+        return {
+            "subjects": len(self._subjects),
+            "functions": [
+                {
+                    "depth": depth,
+                    "cycle": cycle,
+                    "entry": self._entries.get(code, ""),
+                    "course": self._courses.get(code, 0),
+                }
+                for code, (depth, cycle) in self._cycles.items()
+            ],
+            "activations": [
+                (numbers[call.code], call.level, tuple(call.touched), tuple(call.handed))
+                for call in self._recursive[:MOST_RECORDS]
+                if call.code in numbers and (call.touched or call.handed)
+            ],
+        }
+
+    def _forget_cached_answers(self) -> None:
+        """A memoised function that an earlier test has warmed would never call itself."""
+        cached = type(functools.cache(abs))
+        for function in gc.get_objects():
+            if type(function) is cached:
+                code = getattr(inspect.unwrap(function), "__code__", None)
+                if code and self._student_file(code.co_filename):
+                    function.cache_clear()
+
+    def _stack(self) -> Stack:
+        try:
+            stack: Stack = self._local.stack
+        except AttributeError:
+            stack = vars(threading.current_thread()).pop("_traced_stack", None) or Stack()
+            self._local.stack = stack
+        return stack
+
+    def _on_event(self, frame: FrameType, event: str, value: object) -> None:
+        if event == "call":
+            if frame.f_code in self._watched:
+                self._credit(frame)
+            elif self._student_file(frame.f_code.co_filename):
+                self._enter(frame)
+        elif event == "return":
+            if frame.f_code in self._watched:
+                self._subject(value)
+            elif self._student_file(frame.f_code.co_filename):
+                self._leave(frame, value)
+
+    def _credit(self, frame: FrameType) -> None:
+        """Give a watched call to the innermost activation that is part of a recursion."""
+        subjects = [self._subject(value) for value in arguments(frame)]
+        stack = self._stack()
+        for call in reversed(stack.calls):
+            if stack.counts[call.code] > 1:
+                call.touched.update(subjects)
+                return
+
+    def _subject(self, value: object) -> int:
+        key = subject_key(value)
+        if key not in self._subjects:
+            self._subjects[key] = len(self._subjects)
+            self._keep_alive.append(value)
+        return self._subjects[key]
+
+    def _enter(self, frame: FrameType) -> None:
+        stack, code = self._stack(), frame.f_code
+        level = stack.counts[code] = stack.counts.get(code, 0) + 1
+        call = self._suspended.get(frame)
+        if call is None:
+            call = Activation(frame, level)
+            if code.co_flags & RESUMABLE:
+                self._suspended[frame] = call
+            if level > 1:
+                self._note_recursion(call, stack)
+            elif code not in self._entries:
+                self._entries[code] = repr([outline(value) for value in arguments(frame)])
+        stack.calls.append(call)
+
+    def _note_recursion(self, call: Activation, stack: Stack) -> None:
+        if call.level > self._cycles.get(call.code, (0,))[0]:
+            self._cycles[call.code] = (call.level, self._cycle_to(call.code, stack))
+        if self._watched and len(self._recursive) < MOST_RECORDS:
+            given = [subject_key(part) for value in arguments(call.frame) for part in parts(value)]
+            call.handed = {self._subjects[key] for key in given if key in self._subjects}
+            call.state = outer_state(call.frame)
+            self._recursive.append(call)
+
+    def _cycle_to(self, code: CodeType, stack: Stack) -> list[tuple[str, int, str]]:
+        cycle = []
+        for call in reversed(stack.calls):
+            file = self._student_file(call.code.co_filename) or ""
+            cycle.append((file, call.frame.f_lineno or 0, call.code.co_name))
+            if call.code is code:
+                break
+        return cycle[::-1]
+
+    def _leave(self, frame: FrameType, value: object) -> None:
+        stack = self._stack()
+        if not stack.calls or stack.calls[-1].frame is not frame:
+            return
+        call = stack.calls.pop()
+        stack.counts[call.code] -= 1
+        if call.level > 1 and self._watched:
+            after = outer_state(frame)
+            changed = [name for name, before in call.state.items() if after.get(name) != before]
+            step = ascii((call.level, frame.f_lineno, outline(value), changed)).encode()
+            self._courses[call.code] = zlib.crc32(step, self._courses.get(call.code, 0))
+
+
+def code_of(function: Any) -> CodeType:
+    function = getattr(function, "fget", function)
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    if not isinstance(code, CodeType):
+        raise TypeError(f"watch= takes functions written in Python, not {function!r}")
+    return code
+
+
+def arguments(frame: FrameType) -> list[object]:
+    code, values = frame.f_code, frame.f_locals
+    count = code.co_argcount + code.co_kwonlyargcount + bool(code.co_flags & inspect.CO_VARARGS)
+    return [values.get(name) for name in code.co_varnames[:count]]
+
+
+def subject_key(value: object) -> object:
+    return (value,) if type(value) in SCALARS else id(value)
+
+
+def attributes(value: object) -> dict[str, object]:
+    """An object's own attributes, read without running its `__getattr__`."""
+    try:
+        return dict(object.__getattribute__(value, "__dict__"))
+    except (AttributeError, TypeError):
+        return {}
+
+
+def parts(value: object) -> list[object]:
+    """A value and what it directly wraps, such as the tile in a student's own node."""
+    inside = value[:8] if isinstance(value, tuple) else attributes(value).values()
+    return [part for part in (value, *inside) if type(part) not in SCALARS]
+
+
+def outline(value: Any) -> object:
+    """What can be compared of a value between two runs."""
+    if type(value) is int:
+        return hash(value)
+    if type(value) in SCALARS:
+        return value
+    return len(value) if type(value) in CONTAINERS else type(value).__name__
+
+
+def outer_state(frame: FrameType) -> dict[str, object]:
+    """An outline of where an activation can leave an answer without returning it."""
+    code, values, shared = frame.f_code, frame.f_locals, frame.f_globals
+    state = {name: shared[name] for name in code.co_names if name in shared}
+    state |= {name: values.get(name) for name in code.co_freevars}
+    for position, value in enumerate(arguments(frame)):
+        state[str(position)] = value
+        state |= {f"{position}.{name}": inner for name, inner in attributes(value).items()}
+    return {name: outline(value) for name, value in state.items()}

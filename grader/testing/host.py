@@ -1,0 +1,53 @@
+"""Where the student's code runs, as far as `grader.testing` needs to know.
+
+The default host is plain pytest, with the student's code in this very process. While the
+grader runs a suite it puts its own host in `current`.
+"""
+
+import sysconfig
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from grader.recursion.tracer import Tracer, code_of
+from grader.results import Frame, RecursionEvidence
+
+NOT_STUDENT = (
+    "<",
+    str(Path(__file__).parents[1] / "_")[:-1],
+    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+)
+
+
+class Host:
+    def __init__(self) -> None:
+        self.recursion: list[RecursionEvidence] = []
+        self.attention: list[str] = []
+
+    @property
+    def running(self) -> bool:
+        """Whether the student's code can still be asked anything."""
+        return True
+
+    def trace(self, run: Callable[[], object], watch: Sequence[object]) -> object:
+        """Call `run`, and return the trace of the student's calls."""
+        instructors = {code_of(function).co_filename for function in watch}
+        tracer = Tracer(watch, lambda file: None if file in instructors else self.own_name(file))
+        tracer.start()
+        try:
+            run()
+        finally:
+            trace = tracer.stop()
+        return trace
+
+    def own_name(self, file: str) -> str | None:
+        """The student's name for a file, or None if it is not theirs."""
+        name = Path(file).stem
+        is_suite = name.startswith("test_") or name.endswith("_test") or name == "conftest"
+        return None if is_suite or file.startswith(NOT_STUDENT) else file
+
+    def could_happen(self, cycle: list[Frame]) -> bool:
+        """Whether the source allows a traced cycle. A trace made in this process is its proof."""
+        return True
+
+
+current = Host()

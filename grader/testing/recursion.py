@@ -1,0 +1,81 @@
+"""The assertion that a solution is really recursive."""
+
+from collections.abc import Callable, Iterable
+
+import msgspec
+
+from grader.recursion.verdict import Trace, Verdict, decide
+from grader.results import Depth, Problem, RecursionEvidence
+from grader.testing import host
+from grader.testing.failures import Failure
+
+HINT = (
+    "Let a function handle one piece of the input and call itself for the rest, "
+    "in place of the loop that now goes through all of it."
+)
+UNBELIEVABLE = "The calls that were traced do not match your source code, so they do not count."
+
+
+def assert_recursive(
+    small: Callable[[], object],
+    large: Callable[[], object],
+    *,
+    watch: Iterable[object] = (),
+    contrast: Callable[[], object] | None = None,
+    sizes: tuple[int, int] | None = None,
+    unit: str = "items",
+) -> None:
+    """Fail unless recursion does the work. Each callable runs the student's code once.
+
+    `watch` names the provided functions whose calls are the real work; without it, growing
+    depth is enough. `contrast` runs an input of the same shape as `large` that has another
+    answer. `sizes` and `unit` label the evidence in the report.
+    """
+    __tracebackhide__ = True
+    watched = list(watch)
+    on_small, on_large = traced(small, watched), traced(large, watched)
+    verdict = decide(on_small, on_large, None, watched=bool(watched))
+    if contrast and verdict.deepens and not verdict.recursive:
+        verdict = decide(on_small, on_large, traced(contrast, watched), watched=bool(watched))
+    labels = [f"{size} {unit}" for size in sizes] if sizes else ["small input", "large input"]
+    evidence = gather_evidence(verdict, on_small, labels)
+    if evidence.recursive and not host.current.could_happen(evidence.cycle):
+        evidence = RecursionEvidence(recursive=False, summary=UNBELIEVABLE)
+    host.current.recursion.append(evidence)
+    if evidence.recursive:
+        return
+    if verdict.deepens:
+        host.current.attention.append(f"A recursion deepens but was refused. {evidence.summary}")
+    raise Failure(Problem(cause="not_recursive", message=evidence.summary, hint=HINT))
+
+
+def traced(run: Callable[[], object], watch: list[object]) -> Trace:
+    __tracebackhide__ = True
+    trace = host.current.trace(run, watch)
+    try:
+        return msgspec.convert(trace, Trace)
+    except msgspec.ValidationError:
+        raise Failure(Problem(cause="not_recursive", message=UNBELIEVABLE)) from None
+
+
+def gather_evidence(verdict: Verdict, on_small: Trace, labels: list[str]) -> RecursionEvidence:
+    function = verdict.function
+    depths = (on_small.depth_of(function), function.depth) if function else (1, 1)
+    return RecursionEvidence(
+        recursive=verdict.recursive,
+        summary=summarise(verdict),
+        cycle=function.frames if function else [],
+        depths=[Depth(label, depth) for label, depth in zip(labels, depths, strict=True)],
+    )
+
+
+def summarise(verdict: Verdict) -> str:
+    if verdict.function is None:
+        return "Your solution is not recursive: while it ran, no function of yours called itself."
+    names = [frame.function for frame in verdict.function.frames]
+    name = next((f"{name}()" for name in names if not name.startswith("<")), "a function of yours")
+    if verdict.recursive:
+        return f"Recursion does the work: {name} goes deeper as the input grows."
+    if verdict.deepens:
+        return f"Recursion does not do the work: {name} calls itself, but a loop handles the input."
+    return f"Recursion does not do the work: {name} calls itself, but no deeper on a large input."
