@@ -1,0 +1,118 @@
+"""What to tell a student about a result, in whatever medium: one message a cause."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from grader.report.text import counted, one_line
+from grader.results import (
+    CriterionResult,
+    Frame,
+    GateResult,
+    Problem,
+    SubmissionResult,
+    TestResult,
+)
+
+_HEADINGS = {
+    "files": "A problem with your files",
+    "syntax": "Python cannot read this code",
+    "missing_name": "A name is missing",
+    "signature": "The parameters differ",
+    "forbidden": "Not allowed in this assignment",
+    "style": "Style",
+    "wrong_answer": "Wrong answer",
+    "exception": "Your code raised an error",
+    "not_recursive": "Recursion is required",
+    "comparison": "The values cannot be compared",
+    "skipped": "The test was skipped",
+    "timeout": "Out of time",
+    "endless_recursion": "Endless recursion",
+    "memory": "Out of memory",
+    "output": "Too much output",
+    "disk": "Too much written to disk",
+    "exit": "Your code ended the program",
+    "crash": "Python crashed",
+    "input": "Waiting for input",
+    "channel": "Contact with your code was lost",
+    "hidden": "Hidden test",
+}
+_STATUS_WORDS = {
+    "passed": "Passed",
+    "failed": "Not passed",
+    "skipped": "Not run",
+    "error": "Not graded",
+}
+_UNEXPLAINED = Problem(cause="wrong_answer", message="This test did not pass.")
+
+
+class Failure(NamedTuple):
+    problem: Problem  # as the first of the tests met it
+    tests: list[str]  # their names; none where the problem belongs to no test
+
+
+def failures(part: CriterionResult | GateResult) -> list[Failure]:
+    """The distinct problems of a gate or criterion, in the order in which they arose."""
+    if part.status == "error":
+        return []  # the grader's fault, so there is nothing for the student to mend
+    found = {_identity(problem, in_test=False): Failure(problem, []) for problem in part.problems}
+    for test in part.tests if isinstance(part, CriterionResult) else ():
+        if test.status == "failed":
+            problem = test.problem or _UNEXPLAINED
+            failure = found.setdefault(_identity(problem, in_test=True), Failure(problem, []))
+            failure.tests.append(test.name)
+    return list(found.values())
+
+
+def _identity(problem: Problem, *, in_test: bool) -> Hashable:
+    """The same error on the same line is one cause, whatever input led there."""
+    # A cycle of calls is the same cycle wherever it was entered.
+    place = frozenset(problem.cycle or problem.frames[-1:])
+    told = (problem.cause, problem.message, problem.hint, place, problem.expected, problem.actual)
+    if in_test and problem.cause == "wrong_answer":
+        return (*told, problem.call, problem.check, *problem.pictures)
+    return told
+
+
+def heading(problem: Problem) -> str:
+    return _HEADINGS.get(problem.cause, "A problem")
+
+
+def status_word(part: CriterionResult | GateResult | TestResult) -> str:
+    if isinstance(part, CriterionResult) and part.status == "failed" and part.score > 0:
+        return "Partly passed"
+    return _STATUS_WORDS[part.status]
+
+
+def never_ran(criterion: CriterionResult) -> list[str]:
+    return [test.name for test in criterion.tests if test.status == "skipped"]
+
+
+def tally(criterion: CriterionResult) -> str:
+    """A few words for the rubric on how a criterion went."""
+    if criterion.status in ("skipped", "error"):
+        return criterion.reason if criterion.status == "skipped" else ""
+    if criterion.findings:
+        return f"{counted(len(criterion.findings), 'style fault')} to fix"
+    if not criterion.tests:
+        return ""
+    passed = sum(test.status == "passed" for test in criterion.tests)
+    if passed == len(criterion.tests):
+        return f"{counted(passed, 'test')} passed"
+    unrun = len(never_ran(criterion))
+    told = f"{passed:,} of {counted(len(criterion.tests), 'test')} passed"
+    return f"{told}, {unrun:,} not run" if unrun else told
+
+
+def gated(result: SubmissionResult) -> bool:
+    return any(gate.status == "failed" for gate in result.gates)
+
+
+def place(frame: Frame) -> str:
+    """`file:line`, which editors and terminals turn into a link."""
+    where = f"{frame.file}:{frame.line}" if frame.line > 0 else frame.file
+    return one_line(f"{where}, in {frame.function}" if frame.function else where)
+
+
+def cycle_names(cycle: list[Frame]) -> list[str]:
+    """The functions of a cycle, with the first again at the end."""
+    return [frame.function or frame.file for frame in (*cycle, *cycle[:1])]

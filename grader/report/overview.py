@@ -1,0 +1,59 @@
+"""A class in figures, and what in it needs a person. The page and the terminal share this."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+from grader.report.summary import Summary
+from grader.report.text import points
+from grader.results import Run, total
+
+NO_CONFINEMENT = "Student code ran without confinement: it could read and change files here."
+
+
+class Overview(NamedTuple):
+    graded: int
+    figures: dict[str, str]  # by label; empty if nobody was graded
+    passes: dict[str, int]  # by criterion id
+    shared_isolation: list[str]  # titles of criteria
+    errors: dict[str, list[str]]  # student ids, by message
+    attention: dict[str, list[str]]
+    missing: list[str]
+
+
+def overview(run: Run, summaries: Sequence[Summary]) -> Overview:
+    errors, attention = defaultdict(list), defaultdict(list)
+    passes = dict.fromkeys(run.criteria, 0)
+    shared = set()
+    for student in summaries:
+        if student.status == "grader_error":
+            errors[student.error or "The grader failed and gave no reason."].append(student.id)
+        for message in dict.fromkeys(student.attention):
+            attention[message].append(student.id)
+        for criterion, mark in student.criteria.items():
+            passes[criterion] = passes.get(criterion, 0) + (mark.status == "passed")
+            if mark.shared_isolation:
+                shared.add(criterion)
+    return Overview(
+        graded=sum(student.status == "graded" for student in summaries),
+        figures=_figures(run, summaries),
+        passes=passes,
+        shared_isolation=[title for name, title in run.criteria.items() if name in shared],
+        errors=errors,
+        attention=attention,
+        missing=[student.id for student in summaries if student.status == "missing"],
+    )
+
+
+def _figures(run: Run, summaries: Sequence[Summary]) -> dict[str, str]:
+    """Missing work and grader errors are not zeros, so they count towards no average."""
+    scores = [student.score for student in summaries if student.score is not None]
+    if not scores:
+        return {}
+    return {
+        "Mean": points(total(scores) / len(scores), run.max_score),
+        "Median": points(median(scores), run.max_score),
+        "Full marks": f"{sum(score >= run.max_score for score in scores):,}",
+        "Scored 0": f"{scores.count(0):,}",
+    }

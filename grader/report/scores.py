@@ -1,0 +1,36 @@
+"""`scores.csv`: a row a student and a column a criterion."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from grader.report.summary import Mark, Summary
+from grader.report.text import one_line, points
+from grader.results import Run
+
+_COLUMNS = ("id", "status", "score", "max_score")
+# In much of Europe a spreadsheet starts a new cell at each semicolon.
+_BEFORE_FORMULA = re.compile(r'(?:^|(?<=;))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])')
+
+
+def render_scores(run: Run, summaries: Sequence[Summary]) -> str:
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
+    names = [f"criterion {name}" if name in _COLUMNS else name for name in run.criteria]
+    writer.writerow([*_COLUMNS, *map(_text, names)])
+    for student in summaries:
+        score = "" if student.score is None else points(student.score, student.max_score)
+        marks = [_mark(student.criteria.get(name)) for name in run.criteria]
+        writer.writerow(
+            [_text(student.id), student.status, score, points(student.max_score), *marks]
+        )
+    return table.getvalue()
+
+
+def _mark(mark: Mark | None) -> str:
+    return "" if mark is None or mark.status == "error" else points(mark.score, mark.max_score)
+
+
+def _text(cell: str) -> str:
+    return _BEFORE_FORMULA.sub("'", one_line(cell))

@@ -1,0 +1,38 @@
+"""One student's report: a self-contained HTML page."""
+
+from grader.report import failures
+from grader.report.difference import compare
+from grader.report.excerpts import Excerpts
+from grader.report.style_advice import advice
+from grader.report.svg import sanitise
+from grader.report.templating import template
+from grader.results import Depth, Frame, Run, SubmissionResult
+
+_MOST_BARS = 10
+
+
+def render_student(run: Run, result: SubmissionResult) -> str:
+    return template("student.html").render(
+        run=run,
+        result=result,
+        excerpts=Excerpts(result.sources),
+        tell=failures,
+        advice=advice,
+        compare=compare,
+        sanitise=sanitise,
+        chart_rows=_chart_rows,
+    )
+
+
+def warm_up() -> None:
+    """Compile the templates and the lexer once, so that forked processes need not."""
+    run = Run(grader="", title="", max_score=0)
+    render_student(run, SubmissionResult(id="", status="graded", score=0, max_score=0))
+    Excerpts({"a.py": "pass"}).around(Frame("a.py", 1))
+
+
+def _chart_rows(depths: list[Depth]) -> list[Depth]:
+    """An even sample that keeps the first and the last."""
+    if len(depths) <= _MOST_BARS:
+        return depths
+    return [depths[bar * (len(depths) - 1) // (_MOST_BARS - 1)] for bar in range(_MOST_BARS)]

@@ -1,0 +1,66 @@
+"""The little that class-wide reports need to know of each student."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.report.failures import failures, gated, tally
+from grader.report.text import shorten
+from grader.results import Points, Status, SubmissionResult
+
+_LONGEST_MESSAGE = 200
+_LONGEST_STAFF_TEXT = 2000
+
+
+class Mark(Struct, frozen=True, gc=False):
+    """How one criterion went."""
+
+    status: Status
+    score: Points
+    max_score: Points
+    shared_isolation: bool = False
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    id: str
+    status: Literal["graded", "missing", "grader_error"]
+    score: Points | None
+    max_score: Points
+    criteria: dict[str, Mark] = {}  # by id; empty unless the work was graded
+    gated: bool = False
+    message: str = ""  # the first thing that went wrong
+    attention: tuple[str, ...] = ()
+    error: str = ""
+    repaired: bool = False
+
+
+def summarise(result: SubmissionResult) -> Summary:
+    graded = result.status == "graded"
+    return Summary(
+        id=result.id,
+        status=result.status,
+        score=result.score if graded else None,
+        max_score=result.max_score,
+        criteria={
+            part.id: Mark(part.status, part.score, part.max_score, part.shared_isolation)
+            for part in result.criteria
+            if graded
+        },
+        gated=gated(result),
+        message=shorten(_first_message(result), _LONGEST_MESSAGE) if graded else "",
+        attention=tuple(shorten(text, _LONGEST_STAFF_TEXT) for text in result.attention),
+        error=shorten(result.error, _LONGEST_STAFF_TEXT),
+        repaired=bool(result.notes),
+    )
+
+
+def _first_message(result: SubmissionResult) -> str:
+    for gate in result.gates:
+        for failure in failures(gate):
+            return failure.problem.message
+    for criterion in result.criteria:
+        for failure in failures(criterion):
+            return failure.problem.message
+        if criterion.status == "failed":
+            return tally(criterion)
+    return ""

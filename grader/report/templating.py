@@ -1,0 +1,49 @@
+"""The Jinja environment, in which every value is literal text unless it is `Markup`."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from grader.report import text
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_LONGEST_TEXT = 20_000
+
+
+def template(name: str) -> Template:
+    return _environment().get_template(name)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        finalize=_literal,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.globals.update(
+        stylesheet=_stylesheet,
+        counted=text.counted,
+        out_of=text.out_of,
+        points=text.points,
+        some_of=text.some_of,
+    )
+    return environment
+
+
+def _literal(value: object) -> object:
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return text.printable(text.shorten(value, _LONGEST_TEXT))
+    return value
+
+
+@cache
+def _stylesheet(name: str) -> Markup:
+    return Markup((_TEMPLATES / name).read_text(encoding="utf-8"))

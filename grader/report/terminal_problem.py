@@ -1,0 +1,159 @@
+"""One failure, or a criterion's style findings, in the terminal."""
+
+from collections.abc import Iterator
+
+from grader.report.console import Console, cells
+from grader.report.difference import Span, compare
+from grader.report.failures import Failure, cycle_names, place
+from grader.report.style_advice import advice
+from grader.report.text import counted, one_line, shorten, some_of
+from grader.results import Finding, Frame, Picture, Problem
+
+_INDENT = 2
+_LABEL_WIDTH = 10
+_MOST_FRAMES = 4
+_MOST_FINDINGS = 10
+_MOST_OUTPUT_LINES = 8
+_LONGEST_TEXT = 2000
+
+
+def print_failure(console: Console, failure: Failure, sources: dict[str, str]) -> None:
+    problem = failure.problem
+    console.say(shorten(problem.message, _LONGEST_TEXT), indent=_INDENT)
+    _print_frames(console, problem, sources)
+    facts = {"Test": some_of(failure.tests, 3), "Call": problem.call, "Check": problem.check}
+    if any(facts.values()) or problem.expected is not None or problem.actual is not None:
+        console.line()
+    for label, text in facts.items():
+        _print_fact(console, label, text)
+    _print_values(console, problem)
+    for picture in problem.pictures:
+        _print_picture(console, picture)
+    if problem.output or problem.hint:
+        console.line()
+    _print_fact(console, "Printed", _last_lines(problem.output))
+    _print_fact(console, "Hint", problem.hint)
+
+
+def print_findings(console: Console, findings: list[Finding], sources: dict[str, str]) -> None:
+    explained = set()
+    for finding in findings[:_MOST_FINDINGS]:
+        frame = Frame(finding.file, finding.line, column=finding.column)
+        console.line()
+        console.say(f"{place(frame)}: {finding.code} {finding.message}", indent=_INDENT)
+        _print_source(console, frame, sources)
+        if finding.code not in explained and advice(finding.code):
+            console.say(advice(finding.code), "quiet", indent=_INDENT + 2)
+        explained.add(finding.code)
+    if len(findings) > _MOST_FINDINGS:
+        console.line()
+        rest = counted(len(findings) - _MOST_FINDINGS, "more style fault")
+        console.say(f"Fix these, then check again to see {rest}.", indent=_INDENT)
+
+
+def _print_fact(console: Console, label: str, text: str) -> None:
+    if text:
+        console.say(shorten(text, _LONGEST_TEXT), indent=_INDENT, label=label.ljust(_LABEL_WIDTH))
+
+
+def _last_lines(output: str) -> str:
+    lines = output.rstrip("\n").split("\n")
+    earlier = len(lines) - _MOST_OUTPUT_LINES
+    if earlier > 0:
+        lines[:earlier] = [f"[{counted(earlier, 'earlier line')}]"]
+    return "\n".join(lines)
+
+
+def _print_frames(console: Console, problem: Problem, sources: dict[str, str]) -> None:
+    if problem.frames:
+        console.line()
+    if len(problem.frames) > _MOST_FRAMES:
+        earlier = counted(len(problem.frames) - _MOST_FRAMES, "earlier call")
+        console.say(f"[{earlier}]", "quiet", indent=_INDENT)
+    for frame in problem.frames[-_MOST_FRAMES:]:
+        _print_frame(console, frame, sources)
+    if problem.cycle:
+        console.line()
+        times = counted(problem.repeats, "time") if problem.repeats else "over and over"
+        names = one_line(" -> ".join(cycle_names(problem.cycle)))
+        console.say(f"These calls went round {times}: {names}", indent=_INDENT)
+    for frame in problem.cycle:
+        _print_frame(console, frame, sources)
+
+
+def _print_frame(console: Console, frame: Frame, sources: dict[str, str]) -> None:
+    console.say(place(frame), "quiet", indent=_INDENT)
+    _print_source(console, frame, sources)
+
+
+def _print_source(console: Console, frame: Frame, sources: dict[str, str]) -> None:
+    """The frame's line, cut to the terminal's width round its column."""
+    lines = sources[frame.file].split("\n") if frame.file in sources else []
+    if not 1 <= frame.line <= len(lines):
+        return
+    line, column = lines[frame.line - 1], max(frame.column - 1, 0)
+    before, after = line[:column].lstrip(), line[column:]
+    room = console.width - _INDENT - 4
+    before = console.safe(before[-room:])
+    after = console.safe(after[: 2 * room] if frame.column else after.lstrip()[: 2 * room])
+    if cells(before + after) >= room and cells(before) > room * 2 // 3:
+        before = "..." + before[-(room // 3) :]
+    console.line(("| ", "quiet"), (console.fit(before + after, room), "plain"), indent=_INDENT + 2)
+    if frame.column:
+        console.line(("^", "bad"), indent=_INDENT + 4 + cells(before))
+
+
+def _print_values(console: Console, problem: Problem) -> None:
+    difference = compare(problem.expected, problem.actual, context=60)
+    if problem.expected is not None:
+        _print_value(console, "Expected", difference.expected)
+    if problem.actual is not None:
+        _print_value(console, "Actual", difference.actual)
+    if difference.note:
+        console.say(difference.note, indent=_INDENT)
+
+
+def _print_value(console: Console, label: str, spans: list[Span]) -> None:
+    rows = _rows(console, spans, console.width - _INDENT - _LABEL_WIDTH)
+    for text, carets in rows if spans else [("(nothing)", "")]:
+        console.line((label.ljust(_LABEL_WIDTH), "quiet"), (text, "plain"), indent=_INDENT)
+        if "^" in carets:
+            console.line((carets.rstrip(), "bad"), indent=_INDENT + _LABEL_WIDTH)
+        label = ""
+
+
+def _rows(console: Console, spans: list[Span], width: int) -> Iterator[tuple[str, str]]:
+    """Wrap a value into rows, each with the carets that go beneath it."""
+    dot = "·" if console.can_show("·") else " "
+    visible = {" ": dot, "\t": "\\t", "\n": "\\n"}
+    text = carets = ""
+    for kind, content in spans:
+        differs = kind == "differs"
+        for character in content:
+            shown = visible.get(character, character) if differs else character.strip("\n")
+            shown = console.safe(shown)
+            if text and len(carets) + cells(shown) > width:
+                yield text, carets
+                text = carets = ""
+            text += shown
+            carets += ("^" if differs else " ") * cells(shown)
+            if character == "\n":
+                yield text, carets
+                text = carets = ""
+    if text:
+        yield text, carets
+
+
+def _print_picture(console: Console, picture: Picture) -> None:
+    """Wrapping would scramble a drawing, so a wide one is printed in slices."""
+    console.line()
+    if picture.caption:
+        console.say(picture.caption, indent=_INDENT)
+        console.line()
+    rows = console.safe(picture.text).rstrip("\n").split("\n")
+    room = console.width - _INDENT - 2
+    for start in range(0, max(map(len, rows)), room):
+        if start:
+            console.say("[continued to the right]", "quiet", indent=_INDENT)
+        for row in "\n".join(row[start : start + room] for row in rows).strip("\n").split("\n"):
+            console.line((row, "plain"), indent=_INDENT + 2)

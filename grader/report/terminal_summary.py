@@ -1,0 +1,97 @@
+"""What the instructor sees in the terminal once a class is graded."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.report.console import Console, Piece, Tone, cells
+from grader.report.overview import NO_CONFINEMENT, Overview, overview
+from grader.report.summary import Mark, Summary
+from grader.report.text import counted, one_line, points, some_of
+from grader.results import Run
+
+_LARGEST_TABLE = 40
+_MOST_NAMES = 5
+_MOST_ATTENTION = 5
+
+
+def print_summary(
+    run: Run, summaries: Sequence[Summary], output: Path, *, reused: int, seconds: float
+) -> None:
+    console = Console()
+    whole = overview(run, summaries)
+    console.say(run.title, "strong")
+    if 0 < len(summaries) <= _LARGEST_TABLE:
+        _print_table(console, run, summaries)
+    elif whole.graded:
+        _print_pass_rates(console, run, whole)
+    _print_needs(console, run, whole)
+    console.line()
+    done = f"Graded {whole.graded:,} of {counted(len(summaries), 'submission')} in {seconds:.1f} s"
+    console.say(f"{done} ({reused:,} unchanged since the last run)." if reused else f"{done}.")
+    if whole.figures:
+        figures = ", ".join(f"{label}: {value}" for label, value in whole.figures.items())
+        console.say(f"{figures.capitalize()}.")
+    # Unwrapped, so that the path can be clicked or copied.
+    console.line(("Reports: ", "plain"), (one_line(str(output / "index.html")), "strong"))
+
+
+def _print_table(console: Console, run: Run, summaries: Sequence[Summary]) -> None:
+    rows: list[list[Piece]] = [[(name, "quiet") for name in ("student", "score", *run.criteria)]]
+    for student in summaries:
+        marks = [_mark(student.criteria.get(name)) for name in run.criteria]
+        rows.append([(student.id, "plain"), _score(student), *marks])
+    rows = [[(console.safe(one_line(text)), tone) for text, tone in row] for row in rows]
+    widths = [max(cells(text) for text, _ in column) for column in zip(*rows, strict=True)]
+    widths[0] = max(min(widths[0], console.width - widths[1] - 4), 4)
+    if sum(widths) + 2 * len(widths) > console.width:
+        widths = widths[:2]  # the criteria are on the page
+    console.line()
+    for (name, tone), *numbers in rows:
+        padded: list[Piece] = [
+            (" " * (width + 2 - cells(text)) + text, tone)
+            for (text, tone), width in zip(numbers, widths[1:], strict=False)
+        ]
+        console.line((console.fit(name, widths[0]), tone), *padded, indent=2)
+
+
+def _score(student: Summary) -> Piece:
+    if student.score is None:
+        return ("missing" if student.status == "missing" else "grader error", "warning")
+    return (points(student.score, student.max_score), "strong")
+
+
+def _mark(mark: Mark | None) -> Piece:
+    if mark is None or mark.status in ("skipped", "error"):
+        return ("-", "quiet")
+    return (points(mark.score, mark.max_score), "good" if mark.status == "passed" else "bad")
+
+
+def _print_pass_rates(console: Console, run: Run, whole: Overview) -> None:
+    console.line()
+    for name, title in run.criteria.items():
+        passes = whole.passes[name]
+        console.say(f"{title}: {passes:,} of {whole.graded:,} passed", indent=2)
+
+
+def _print_needs(console: Console, run: Run, whole: Overview) -> None:
+    for message, students in whole.errors.items():
+        _print_need(console, "Grader error, so no score", students, "bad", message)
+    for message, students in list(whole.attention.items())[:_MOST_ATTENTION]:
+        _print_need(console, "Needs a look", students, "warning", message)
+    if len(whole.attention) > _MOST_ATTENTION:
+        console.say(f"The class page lists {len(whole.attention) - _MOST_ATTENTION:,} more.")
+    _print_need(console, "Nothing handed in", whole.missing, "warning")
+    _print_need(console, "Ignored, as nobody's submission", run.ignored, "warning")
+    if not run.confinement:
+        console.line()
+        console.say(NO_CONFINEMENT, "warning")
+
+
+def _print_need(
+    console: Console, label: str, names: list[str], tone: Tone, message: str = ""
+) -> None:
+    if names:
+        console.line()
+        console.say(f"{label}: {some_of(names, _MOST_NAMES)}", tone)
+        if message:
+            console.say(message, indent=2)
