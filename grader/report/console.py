@@ -66,7 +66,7 @@ class Console:
         """Cut or pad one line of text to exactly `width` columns."""
         text = self.safe(text)
         if cells(text) > width:
-            text = text[: _fitting(text, width - 3)] + "..."
+            text = text[: fitting(text, width - 3)] + "..."
         return text + " " * (width - cells(text))
 
     def _paint(self, text: str, tone: Tone) -> str:
@@ -75,7 +75,7 @@ class Console:
         return text
 
 
-def _fitting(text: str, width: int) -> int:
+def fitting(text: str, width: int) -> int:
     """How many characters fit in `width` columns; at least one, so that wrapping ends."""
     used = 0
     for index, character in enumerate(text):
@@ -86,7 +86,7 @@ def _fitting(text: str, width: int) -> int:
 
 
 def _wrap(text: str, width: int) -> Iterator[str]:
-    while (size := _fitting(text, width)) < len(text):
+    while (size := fitting(text, width)) < len(text):
         space = text.rfind(" ", 1, size + 1)
         yield text[: space if space > 0 else size]
         text = text[space + 1 if space > 0 else size :]

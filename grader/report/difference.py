@@ -92,7 +92,7 @@ def _fold(same: str, context: int) -> list[Span]:
     hidden = len(same) - 2 * context
     if hidden < 40:
         return [Span("same", same)]
-    gap = Span("left_out", f"[{hidden:,} matching characters]")
+    gap = Span("left_out", f" [{hidden:,} matching characters] ")
     return [Span("same", same[:context]), gap, Span("same", same[-context:])]
 
 

@@ -97,7 +97,7 @@ def tally(criterion: CriterionResult) -> str:
         return ""
     passed = sum(test.status == "passed" for test in criterion.tests)
     if passed == len(criterion.tests):
-        return f"{counted(passed, 'test')} passed"
+        return counted(passed, "test")
     unrun = len(never_ran(criterion))
     told = f"{passed:,} of {counted(len(criterion.tests), 'test')} passed"
     return f"{told}, {unrun:,} not run" if unrun else told

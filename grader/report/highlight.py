@@ -11,6 +11,7 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, String
 from grader.report.text import printable
 
 _LONGEST_LINE = 240
+_DEEPEST_HANG = 16
 _CLASSES = (
     (Comment, "comment"),
     (String, "string"),
@@ -50,7 +51,10 @@ class Source:
         before = "…" if start > dedent else ""
         after = "…" if len(line) > start + _LONGEST_LINE else ""
         carets = {caret - start for caret in carets if 0 <= caret - start <= len(shown)}
-        return Markup(before + "".join(self._paint(number, shown, carets)) + after)
+        html = before + "".join(self._paint(number, shown, carets)) + after
+        # Indentation has meaning in Python, so a wrapped line must not seem to lose its own.
+        hang = min(len(shown) - len(shown.lstrip(" ")) + 2, _DEEPEST_HANG)
+        return Markup(f'<code style="--hang: {hang}ch">{html}</code>')
 
     def _paint(self, number: int, line: str, carets: set[int]) -> Iterator[str]:
         # Spaces at the end are drawn only when they are the very thing pointed at.
@@ -70,8 +74,12 @@ class Source:
             return
         quotes = self._open_quotes.get(number, "")
         for offset, kind, text in _lexer().get_tokens_unprocessed(quotes + line):
-            css_class = next((name for parent, name in _CLASSES if kind in parent), "")
-            yield css_class, text[max(len(quotes) - offset, 0) :]
+            yield _css_class(kind), text[max(len(quotes) - offset, 0) :]
+
+
+@cache
+def _css_class(kind: tuple[str, ...]) -> str:
+    return next((name for parent, name in _CLASSES if kind[: len(parent)] == parent), "")
 
 
 def _lines_inside_strings(text: str) -> Iterator[tuple[int, str]]:

@@ -28,7 +28,8 @@ def warm_up() -> None:
     """Compile the templates and the lexer once, so that forked processes need not."""
     run = Run(grader="", title="", max_score=0)
     render_student(run, SubmissionResult(id="", status="graded", score=0, max_score=0))
-    Excerpts({"a.py": "pass"}).around(Frame("a.py", 1))
+    sanitise('<svg viewBox="0 0 1 1"/>')
+    Excerpts({"a.py": 'def f(x): return f"{x}" + 1  # text'}).around(Frame("a.py", 1, column=1))
 
 
 def _chart_rows(depths: list[Depth]) -> list[Depth]:

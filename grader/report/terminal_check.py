@@ -97,14 +97,15 @@ def _print_failures(
 def _print_verdict(console: Console, result: SubmissionResult, hidden_to_come: bool) -> None:
     console.line()
     score = out_of(result.score or 0, result.max_score)
-    score = f"Score on the public checks: {score}." if hidden_to_come else f"Score: {score}."
+    label = "Score on the public checks" if hidden_to_come else "Score"
+    console.say(f"{label}: {score}", "strong")
     if gated(result):
-        console.say(f"{score} Nothing earns points until the basic requirements are met.", "bad")
+        console.say("Nothing earns points until the basic requirements are met.")
     elif any(criterion.status == "failed" for criterion in result.criteria):
-        console.say(f"{score} Start with the first problem above, then check again.", "bad")
+        console.say("Start with the first problem above, then check again.")
     elif all(criterion.status == "passed" for criterion in result.criteria):
-        console.say(f"{score} Everything passed.", "good")
+        console.say("Everything passed.", "good")
     else:
-        console.say(f"{score} Everything that ran passed.", "good")
+        console.say("Everything that ran passed.", "good")
     if hidden_to_come:
         console.say("Hidden checks are still to come, so your final score may differ.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grader.report.console import Console, cells
+from grader.report.console import Console, cells, fitting
 from grader.report.difference import Span, compare
 from grader.report.failures import Failure, cycle_names, place
 from grader.report.style_advice import advice
@@ -152,8 +152,11 @@ def _print_picture(console: Console, picture: Picture) -> None:
         console.line()
     rows = console.safe(picture.text).rstrip("\n").split("\n")
     room = console.width - _INDENT - 2
-    for start in range(0, max(map(len, rows)), room):
-        if start:
-            console.say("[continued to the right]", "quiet", indent=_INDENT)
-        for row in "\n".join(row[start : start + room] for row in rows).strip("\n").split("\n"):
+    while any(rows):
+        cuts = [fitting(row, room) for row in rows]
+        shown = "\n".join(row[:cut] for row, cut in zip(rows, cuts, strict=True))
+        for row in shown.strip("\n").split("\n"):
             console.line((row, "plain"), indent=_INDENT + 2)
+        rows = [row[cut:].rstrip() for row, cut in zip(rows, cuts, strict=True)]
+        if any(rows):
+            console.say("[further to the right]", "quiet", indent=_INDENT)

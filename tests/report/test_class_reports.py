@@ -1,0 +1,92 @@
+"""Summaries, the class page and scores.csv."""
+
+import csv
+import io
+
+import msgspec
+import pytest
+from report import sample_results as samples
+
+from grader.report.class_page import render_class
+from grader.report.scores import render_scores
+from grader.report.summary import Summary, summarise
+
+
+def rows(*results):
+    table = render_scores(samples.RUN, [summarise(result) for result in results])
+    return list(csv.reader(io.StringIO(table)))
+
+
+def index(*results, **changes):
+    run = msgspec.structs.replace(samples.RUN, **changes)
+    return render_class(run, [summarise(result) for result in results])
+
+
+def test_a_summary_is_small_and_can_cross_processes():
+    summary = summarise(samples.failing(samples.Problem(cause="exception", message="x" * 99_999)))
+    encoded = msgspec.json.encode(summary)
+    assert len(encoded) < 1000
+    assert msgspec.json.decode(encoded, type=Summary) == summary
+
+
+def test_a_summary_gives_the_first_problem():
+    assert summarise(samples.gated()).message == "Python expected ':' here."
+    assert summarise(samples.untidy()).message == "5 style faults to fix"
+    assert summarise(samples.perfect()).message == ""
+
+
+def test_scores_tell_a_zero_from_no_score():
+    assert rows(samples.partial(), samples.gated(), samples.ungraded("missing")) == [
+        ["id", "status", "score", "max_score", "style", "forward", "reverse"],
+        ["partial", "graded", "77.5", "100", "30", "7.5", "40"],
+        ["gated", "graded", "0", "100", "0", "0", "0"],
+        ["s7", "missing", "", "100", "", "", ""],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("=1+1", "'=1+1"),
+        ("+1", "'+1"),
+        ("-1", "'-1"),
+        (" @SUM(A1)", "' @SUM(A1)"),
+        ("\t=1", r"\t=1"),
+        ("a\n=1", r"a\n=1"),
+        ("a;=1", "a;'=1"),
+        ('a-b, "c"', 'a-b, "c"'),
+        ("caf\udce9", r"caf\udce9"),
+    ],
+    ids=ascii,
+)
+def test_no_cell_is_a_formula(name, cell):
+    assert rows(samples.submission(id=name))[1][0] == cell
+
+
+def test_links_are_quoted():
+    page = index(samples.submission(id="a b#?%é"), samples.submission(id="caf\udce9"))
+    assert 'href="students/a%20b%23%3F%25%C3%A9.html"' in page
+    assert 'href="students/caf%E9.html"' in page
+
+
+def test_the_class_page_lists_what_needs_a_person():
+    odd = samples.submission(attention=["An odd trace."])
+    page = index(*samples.whole_class(), odd, ignored=["notes.docx"])
+    assert page.count("The suite is missing.") == 1
+    for part in ("no score for 2 students", "An odd trace.", "Nothing handed in", "notes.docx"):
+        assert part in page
+
+
+def test_ungraded_work_does_not_lower_the_mean():
+    page = index(samples.perfect(), samples.wrong(), samples.ungraded("missing"))
+    assert "<dt>Mean</dt><dd>80</dd>" in page
+
+
+def test_a_run_without_confinement_says_so_first():
+    assert "No sandbox" not in index(samples.perfect())
+    page = index(samples.perfect(), confinement=[])
+    assert page.index("No sandbox") < page.index("Mean")
+
+
+def test_an_empty_class_has_a_page():
+    assert "0 submissions" in index()
