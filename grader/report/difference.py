@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from difflib import SequenceMatcher
-from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 _TOKEN = re.compile(r"\w{1,20}|\W")
@@ -56,9 +55,14 @@ def _align(expected: str, actual: str) -> list[tuple[str, str]]:
     return [pair for pair in pairs if any(pair)]
 
 
+def _common_prefix(left: str, right: str) -> str:
+    unequal = (index for index, (a, b) in enumerate(zip(left, right, strict=False)) if a != b)
+    return left[: next(unequal, len(right))]
+
+
 def _shared_start(left: str, right: str) -> int:
     """How far two texts agree, without cutting a short word: True and False share no `e`."""
-    shared = commonprefix([left, right])  # noqa: RUF071 (characters, not paths)
+    shared = _common_prefix(left, right)
     size = len(shared)
     inside_word = left[size : size + 1].isalnum() or right[size : size + 1].isalnum()
     word = _WORD_START.match(shared[::-1]) if inside_word else None
@@ -97,7 +101,7 @@ def _fold(same: str, context: int) -> list[Span]:
 
 
 def _first_difference(expected: str, actual: str) -> str:
-    shared = commonprefix([expected, actual])  # noqa: RUF071 (characters, not paths)
+    shared = _common_prefix(expected, actual)
     wanted, found = (value[len(shared) : len(shared) + 1] for value in (expected, actual))
     easy_to_see = all("!" <= character <= "~" for character in (wanted, found))
     if easy_to_see and max(len(expected), len(actual)) < 40:

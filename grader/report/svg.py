@@ -1,6 +1,7 @@
 """Rebuild an untrusted SVG from an allowlist, so that it can be inlined in a page."""
 
 import re
+from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 from xml.parsers import expat
@@ -75,6 +76,7 @@ class _Builder:
         self.parts.append(escape(printable(text)))
 
 
+@lru_cache(maxsize=1024)  # a drawing repeats a few attributes hundreds of times
 def _attribute(item: tuple[str, str]) -> str:
     name, value = item
     if _ATTRIBUTES.fullmatch(name):

@@ -101,7 +101,7 @@ def test_all_text_has_enough_contrast(phone, pages, scheme, is_dark):
 
 def test_a_wide_picture_stays_readable_on_a_phone_and_whole_on_paper(phone, pages):
     phone.goto(pages["wide"])
-    assert phone.locator(".drawing rect").first.bounding_box()["width"] >= 20
+    assert phone.locator(".drawing rect").first.bounding_box()["width"] >= 30
     phone.emulate_media(media="print")
     assert phone.locator(".drawing").bounding_box()["width"] <= 360
 

@@ -8,7 +8,7 @@ from report import sample_results as samples
 
 from grader.report.highlight import Source
 from grader.report.student_page import render_student, warm_up
-from grader.results import Finding, Frame, Picture, Problem
+from grader.results import Depth, Finding, Frame, Picture, Problem, RecursionEvidence, TestResult
 
 
 def page(result):
@@ -53,6 +53,24 @@ def test_recursion_evidence_is_shown_on_a_pass():
     assert "Checker.py was read as checker.py." in text
 
 
+def test_a_refused_recursion_is_explained_once():
+    evidence = RecursionEvidence(
+        recursive=False, summary="A loop does the work.", depths=[Depth("40 tiles", 1)]
+    )
+    problem = Problem(cause="not_recursive", message=evidence.summary)
+    reverse = samples.criterion("reverse", "failed", problems=[problem], recursion=[evidence])
+    text = words(samples.submission(reverse))
+    assert text.count("A loop does the work.") == 1
+    assert "40 tiles" in text
+
+
+def test_backticks_mark_code_in_a_hint_only():
+    problem = Problem(cause="exception", message="Bad `x`", hint="Use `return` <b>here")
+    assert "Use <code>return</code> &lt;b&gt;here" in page(samples.failing(problem))
+    assert "Bad `x`" in page(samples.failing(problem))
+    assert "a ` b" in page(samples.failing(Problem(cause="exception", message="", hint="a ` b")))
+
+
 def test_one_cause_is_told_once_with_all_its_tests():
     text = words(samples.partial())
     assert text.count("KeyError: 3") == 1
@@ -93,7 +111,7 @@ def test_a_flood_of_style_findings_is_summed_up():
 
 
 def test_nothing_meant_for_staff_is_on_the_page():
-    hidden = samples.TestResult(
+    hidden = TestResult(
         id="SECRET",
         name="Hidden test 1",
         status="failed",
