@@ -1,0 +1,60 @@
+"""Puts cases to a student's checker. The checker learns a board's text and a tile, nothing more."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from board_advice import Advice, on_board, on_play, tile_name
+from board_ascii import draw_ascii
+from board_case import Case
+from board_layout import Place
+from board_scene import Scene
+from board_svg import draw_svg
+from pa3.game import Board
+
+from grader.testing import Picture, ask, fail, illustrate
+
+
+def try_plays(checker_class: Any, cases: Iterable[Case]) -> None:
+    for case in cases:
+        _try(
+            case,
+            lambda board, tile: checker_class(board).check_play(tile),
+            lambda case, answer, _checked: on_play(case, answer),
+        )
+
+
+def try_boards(checker_class: Any, cases: Iterable[Case]) -> None:
+    for case in cases:
+        _try(case, lambda board, tile: checker_class(board).check(tile), on_board)
+
+
+def _try(
+    case: Case,
+    run: Callable[[Board, Any], object],
+    explain: Callable[[Case, object, frozenset[Place]], Advice],
+) -> None:
+    board = None
+    with illustrate(lambda: _picture(case, _checked(case, board)), reveal=True):
+        board = Board.from_text(case.layout.text)
+        answer = run(board, board.get_tile(*case.start))
+        if answer is not case.expected:
+            message, hint = explain(case, answer, _checked(case, board))
+            fail(message, expected=case.expected, actual=answer, hint=hint)
+
+
+def _checked(case: Case, board: Board | None) -> frozenset[Place]:
+    """The tiles that the student's code marked. The reply is untrusted, so it is only searched."""
+    if board is None:
+        return frozenset()
+    reply = ask(lambda: board.get_checked_places(), default=())
+    if type(reply) is not tuple:
+        return frozenset()
+    places = reply[: len(case.layout)]
+    return frozenset(place for place in case.layout.numbers if place in places)
+
+
+def _picture(case: Case, checked: frozenset[Place]) -> Picture:
+    scene = Scene(case.layout, case.start, case.faults, checked)
+    name = case.file or f"A hidden board of {len(case.layout)} tiles"
+    caption = f"{name}, starting from {tile_name(case, case.start)}"
+    return Picture(draw_svg(scene, caption), draw_ascii(scene), caption)

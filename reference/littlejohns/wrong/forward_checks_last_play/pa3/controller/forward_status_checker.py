@@ -1,0 +1,25 @@
+"""Wrong: checks the last play, whichever tile it is given."""
+
+from pa3.game import Board, Direction, Tile
+
+
+class ForwardStatusChecker:
+    """Decides whether the two tiles of a play obey the rules."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    def check_play(self, tile: Tile) -> bool:
+        last = self._board.get_last()
+        return self._fits(last) and self._fits(self._board.get_attached(last))
+
+    def _fits(self, tile: Tile) -> bool:
+        for direction in Direction:
+            other = self._board.get_adjacent(tile, direction)
+            if other is not None and self._clash(tile, other):
+                return False
+        return True
+
+    def _clash(self, tile: Tile, other: Tile) -> bool:
+        differ = tile.get_number() != other.get_number()
+        return differ and not self._board.are_attached(tile, other)

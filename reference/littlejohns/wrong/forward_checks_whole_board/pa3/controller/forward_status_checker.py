@@ -1,0 +1,30 @@
+"""Wrong: blames the play for a fault elsewhere."""
+
+from pa3.game import Board, Direction, Tile
+
+
+class ForwardStatusChecker:
+    """Decides whether the two tiles of a play obey the rules."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    def check_play(self, tile: Tile) -> bool:
+        self._board.set_checked(tile)
+        for direction in Direction:
+            other = self._board.get_adjacent(tile, direction)
+            if other is not None and not self._board.is_checked(other):
+                if not self.check_play(other):
+                    return False
+        return self._fits(tile)
+
+    def _fits(self, tile: Tile) -> bool:
+        for direction in Direction:
+            other = self._board.get_adjacent(tile, direction)
+            if other is not None and self._clash(tile, other):
+                return False
+        return True
+
+    def _clash(self, tile: Tile, other: Tile) -> bool:
+        differ = tile.get_number() != other.get_number()
+        return differ and not self._board.are_attached(tile, other)

@@ -1,0 +1,28 @@
+"""Wrong: refuses a tile that touches only its partner."""
+
+from pa3.game import Board, Direction, Tile
+
+
+class ForwardStatusChecker:
+    """Decides whether the two tiles of a play obey the rules."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    def check_play(self, tile: Tile) -> bool:
+        """Return whether `tile` and its attached tile both fit."""
+        partner = self._board.get_attached(tile)
+        return self._fits(tile) and self._fits(partner)
+
+    def _fits(self, tile: Tile) -> bool:
+        others = [other for other in self._neighbours(tile)
+                  if not self._board.are_attached(tile, other)]
+        return bool(others) and not any(self._clash(tile, n) for n in others)
+
+    def _neighbours(self, tile: Tile) -> list[Tile]:
+        found = [self._board.get_adjacent(tile, way) for way in Direction]
+        return [other for other in found if other is not None]
+
+    def _clash(self, tile: Tile, other: Tile) -> bool:
+        differ = tile.get_number() != other.get_number()
+        return differ and not self._board.are_attached(tile, other)

@@ -1,0 +1,35 @@
+"""Wrong: walks in a loop; only the four sides of a tile are recursive."""
+
+from pa3.game import Board, Direction, Tile
+
+
+class ReverseStatusChecker:
+    """Decides, recursively, whether every tile obeys the rules."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    def check(self, tile: Tile) -> bool:
+        self._board.set_checked(tile)
+        tiles = [tile]
+        for here in tiles:
+            for other in self._neighbours(here):
+                if not self._board.is_checked(other):
+                    self._board.set_checked(other)
+                    tiles.append(other)
+        return all(self._match(n, self._neighbours(n)) for n in tiles)
+
+    def _match(self, tile: Tile, others: list[Tile]) -> bool:
+        if not others:
+            return True
+        if self._clash(tile, others[0]):
+            return False
+        return self._match(tile, others[1:])
+
+    def _neighbours(self, tile: Tile) -> list[Tile]:
+        found = [self._board.get_adjacent(tile, way) for way in Direction]
+        return [other for other in found if other is not None]
+
+    def _clash(self, tile: Tile, other: Tile) -> bool:
+        differ = tile.get_number() != other.get_number()
+        return differ and not self._board.are_attached(tile, other)
