@@ -1,7 +1,19 @@
 """Turn a text file's bytes into text, however an editor saved it."""
 
 import codecs
+import re
 from typing import NamedTuple
+
+_COOKIE = re.compile(r"coding[:=][ \t]*([-\w.]+)", re.ASCII)
+# Python looks for a cookie in comments on the first two lines, before any code.
+_COOKIE_LINES = re.compile(r"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n|\Z)){0,2}")
+_WIDE_MARKS = (  # UTF-32 first: its little-endian mark begins with that of UTF-16
+    (codecs.BOM_UTF32_LE, "UTF-32"),
+    (codecs.BOM_UTF32_BE, "UTF-32"),
+    (codecs.BOM_UTF16_LE, "UTF-16"),
+    (codecs.BOM_UTF16_BE, "UTF-16"),
+)
+_ASCII_SAMPLE = "# +-~{ \\u0041\n"
 
 
 class Decoded(NamedTuple):
@@ -9,15 +21,71 @@ class Decoded(NamedTuple):
     repairs: tuple[str, ...]  # what differed from plain UTF-8, such as "UTF-16"
 
 
-def decode(data: bytes) -> Decoded:
-    repairs = []
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-        repairs.append("UTF-16")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-            repairs.append("Windows-1252")
+def decode(data: bytes, declared: str = "") -> Decoded:
+    """Decode any bytes. `declared` is tried only for what is neither UTF-8 nor UTF-16."""
+    text, encoding = _characters(data, declared)
+    repairs = [encoding] if encoding else []
+    if "\r" in text:
+        repairs.append("Windows line ends" if "\r\n" in text else "old Mac line ends")
+    text = text.lstrip("\ufeff").removesuffix("\x1a")  # Ctrl-Z, the DOS end-of-file mark
     return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), tuple(repairs))
+
+
+def decode_source(data: bytes) -> Decoded:
+    """Decode Python source into text that means the same once it is saved as UTF-8."""
+    cookie = _COOKIE.search(_cookie_lines(data[:1000].decode("latin-1")))
+    text, repairs = decode(data, cookie[1] if cookie else "")
+    head = _cookie_lines(text)
+    disarmed = _COOKIE.sub(_disarm, head)
+    if disarmed != head:
+        repairs += ("a coding line for another encoding",)
+    return Decoded(disarmed + text[len(head) :], repairs)
+
+
+def _characters(data: bytes, declared: str) -> tuple[str, str]:
+    """The text, and the name of its encoding unless that is plain UTF-8."""
+    for mark, encoding in _WIDE_MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace"), encoding
+    if data.startswith(codecs.BOM_UTF8):
+        return data.decode("utf-8", "replace"), "a byte-order mark"
+    if unmarked := _unmarked_utf16(data):
+        return data.decode(unmarked, "replace"), "UTF-16"
+    # Other encodings hardly ever form valid UTF-8, while editors often leave a stale cookie.
+    if (text := _try_decoding(data, "utf-8")) is not None:
+        return text, ""
+    if declared and _extends_ascii(declared) and (text := _try_decoding(data, declared)):
+        return text, declared
+    return data.decode("cp1252", "replace"), "Windows-1252"
+
+
+def _unmarked_utf16(data: bytes) -> str:
+    """In UTF-16, ASCII has a zero in every other byte, always on the same side."""
+    even, odd = data[0::2].count(0), data[1::2].count(0)
+    if max(even, odd) * 6 <= len(data) or min(even, odd) * 8 > max(even, odd):
+        return ""
+    return "utf-16-le" if odd > even else "utf-16-be"
+
+
+def _try_decoding(data: bytes, encoding: str) -> str | None:
+    try:
+        return data.decode(encoding)
+    except (LookupError, ValueError):
+        return None
+
+
+def _extends_ascii(encoding: str) -> bool:
+    """False for unknown codecs and for those, like unicode_escape, that rewrite plain text."""
+    return _try_decoding(_ASCII_SAMPLE.encode(), encoding) == _ASCII_SAMPLE
+
+
+def _cookie_lines(text: str) -> str:
+    head = _COOKIE_LINES.match(text)
+    return head[0] if head else ""
+
+
+def _disarm(cookie: re.Match[str]) -> str:
+    if cookie[1].lower() in ("utf-8", "utf8", "utf_8"):
+        return cookie[0]
+    # Python ignores "Coding", and the line keeps its length, so style findings do not change.
+    return cookie[0].replace("coding", "Coding")

@@ -1,0 +1,86 @@
+"""The files of one submission in memory, as they were handed in, within the limits."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grader.intake import limits
+from grader.intake.limits import MEGABYTE, Refusal
+from grader.intake.names import Parts, is_litter, is_skipped, is_zip
+
+LINK = "it is a link or a special file, and those are never opened"
+
+
+class Listed(NamedTuple):
+    """A file in a folder or a zip, not yet read."""
+
+    parts: Parts
+    size: int  # the most that reading it can cost, in bytes
+    read: Callable[[], bytes]  # raises Refusal
+    obstacle: str = ""  # why it must not be read
+
+
+class HandedFile(NamedTuple):
+    parts: Parts
+    data: bytes
+    obstacle: str = ""  # why it was not read, worded to follow "because"
+
+
+@dataclass
+class Contents:
+    files: list[HandedFile] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    single_file: bool = False  # the entry is a bare file, not a folder or a zip
+    bytes_left: int = limits.MAX_READ_BYTES
+    index_bytes_left: int = limits.MAX_ZIP_INDEX_BYTES
+
+    def add(self, listing: Iterable[Listed], under: Parts = ()) -> None:
+        """Read the files listed. Source and small files go first, so bulk never crowds them out."""
+        wanted = sorted(
+            self._without_litter(listing),
+            key=lambda file: (not file.parts[-1].lower().endswith(".py"), file.size, file.parts),
+        )
+        self.files += [HandedFile(under + file.parts, *self.read(file)) for file in wanted]
+        self.files.sort()
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def read(self, file: Listed) -> tuple[bytes, str]:
+        """A file's bytes, or else why it was not read."""
+        if obstacle := file.obstacle or self._obstacle(file):
+            return b"", obstacle
+        self.bytes_left -= file.size
+        try:
+            return file.read(), ""
+        except Refusal as refusal:
+            return b"", str(refusal)
+
+    def _obstacle(self, file: Listed) -> str:
+        if ".." in file.parts:
+            return "its path leads out of the submission"
+        if file.size > limits.MAX_FILE_BYTES and not is_zip(file.parts[-1]):
+            return f"it is larger than {limits.MAX_FILE_BYTES // MEGABYTE} MB"
+        if file.size > self.bytes_left:
+            return f"the submission is larger than {limits.MAX_READ_BYTES // MEGABYTE} MB"
+        return ""
+
+    def _without_litter(self, listing: Iterable[Listed]) -> list[Listed]:
+        wanted = []
+        for file in listing:
+            if any(map(is_litter, file.parts)):
+                self.note("Files that macOS or Windows added, such as .DS_Store, were ignored.")
+            elif not any(map(is_skipped, file.parts)):
+                wanted.append(file)
+                self._check_limits(len(wanted), file.parts)
+        return wanted
+
+    def _check_limits(self, count: int, parts: Parts) -> None:
+        if len(self.files) + count > limits.MAX_FILES:
+            raise limits.too_many_files()
+        if len(parts) > limits.MAX_FOLDER_DEPTH:
+            raise Refusal(
+                f"The submission's folders are nested more than {limits.MAX_FOLDER_DEPTH} deep. "
+                "Hand in only your own work."
+            )

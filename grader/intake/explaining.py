@@ -1,0 +1,89 @@
+"""Tell the student what was repaired on the way in, and what could not be."""
+
+from pathlib import PurePosixPath
+
+from grader.intake import limits
+from grader.intake.contents import Contents, HandedFile
+from grader.intake.matching import Candidate, content_of
+from grader.intake.names import OTHER_ARCHIVES, Parts, folded, shown
+from grader.intake.reading import inner_zips
+from grader.results import Problem
+from grader.wording import listed, near_miss
+
+
+def repair_notes(chosen: Candidate, candidates: list[Candidate]) -> list[str]:
+    source, target = shown(chosen.file.parts), shown(chosen.target)
+    notes = []
+    if chosen.home:
+        notes.append(f"Your work was found inside the extra folder {shown(chosen.home)}/.")
+    if chosen.folders < len(chosen.target) - 1:
+        notes.append(f"{source} was moved into the folder {shown(chosen.target[:-1])}/.")
+    if chosen.renamed:
+        notes.append(f"{source} was renamed to {chosen.target[-1]}.")
+    elif not chosen.exact_case:
+        notes.append(f"{source} was read as {target}; mind the spelling and the letter case.")
+    others = [
+        shown(other.file.parts)
+        for other in candidates
+        if other is not chosen and content_of(other.file) != content_of(chosen.file)
+    ]
+    if others:
+        notes.append(f"{source} was graded, and not the different {listed(others)}.")
+    return notes
+
+
+def conflict(target: Parts, candidates: list[Candidate]) -> Problem:
+    paths = listed(shown(candidate.file.parts) for candidate in candidates)
+    return Problem(
+        cause="files",
+        message=f"{len(candidates)} different files could be {shown(target)}: {paths}.",
+        hint="Keep the one that you want graded, and remove the rest.",
+    )
+
+
+def unreadable(file: HandedFile) -> Problem:
+    return Problem(
+        cause="files",
+        message=f"{shown(file.parts)} was not read, because {file.obstacle}.",
+        hint="Hand in the file itself, in a folder or an ordinary zip.",
+    )
+
+
+def missing(target: Parts, unused: list[HandedFile]) -> Problem:
+    by_stem = {_stem(file.parts[-1]): file for file in reversed(unused)}
+    if guess := near_miss(_stem(target[-1]), by_stem, cutoff=0.75):
+        path = shown(by_stem[guess].parts)
+        same_kind = PurePosixPath(folded(path)).suffix == PurePosixPath(target[-1]).suffix
+        remedy = "rename it" if same_kind else "save it as a plain text file with that name"
+        hint = f"You handed in {path}. If that is meant to be {shown(target)}, {remedy}."
+    elif unused:
+        hint = f"Check its name. You handed in {listed(shown(file.parts) for file in unused)}."
+    else:
+        hint = "Add it, with exactly this name."
+    return Problem(cause="files", message=f"{shown(target)} is missing.", hint=hint)
+
+
+def closed_archives(contents: Contents) -> list[str]:
+    """Why archives that may hold the missing files were not opened."""
+    foreign = [
+        f"{shown(file.parts)} is a kind of archive that cannot be opened. Hand in a .zip instead."
+        for file in contents.files
+        if file.parts[-1].lower().endswith(OTHER_ARCHIVES)
+    ]
+    return foreign + [
+        f"{shown(file.parts)} was not opened: zips are nested more than {limits.MAX_ZIP_DEPTH} "
+        "deep. Zip your files once."
+        for file in inner_zips(contents)
+    ]
+
+
+def grouped_notes(template: str, paths_by_reason: dict[str, list[str]]) -> list[str]:
+    return [
+        template.format(paths=listed(dict.fromkeys(paths)), reason=reason)
+        for reason, paths in paths_by_reason.items()
+    ]
+
+
+def _stem(name: str) -> str:
+    """ "ForwardChecker.py" and "forward-checker.java" come out the same."""
+    return "".join(filter(str.isalnum, name.partition(".")[0][:100]))

@@ -1,0 +1,172 @@
+"""From what was handed in to the files that are graded, at the paths the assignment expects."""
+
+import sys
+from collections import defaultdict
+from pathlib import PurePosixPath
+
+from grader.assignment import Assignment
+from grader.decoding import decode, decode_source
+from grader.intake import explaining, limits
+from grader.intake.contents import Contents, HandedFile
+from grader.intake.extras import Layout, Moves, can_be_staged, is_settings
+from grader.intake.limits import MEGABYTE, Refusal
+from grader.intake.matching import Candidate, best_candidates, find_candidates
+from grader.intake.names import OTHER_ARCHIVES, Parts, folded, is_zip, shown
+from grader.intake.reading import inner_zips, open_inner_zips, read_entry
+from grader.results import Problem
+from grader.submission import Entry, Submission
+from grader.wording import listed
+
+_GRADER_PACKAGES = ("grader", "pytest", "_pytest", "pluggy")
+_MAX_ARCHIVE_PROBLEMS = 5
+
+
+def take_in(entry: Entry, assignment: Assignment) -> Submission:
+    """Read and repair one student's work. Bad input becomes `problems`, never an exception."""
+    try:
+        contents = read_entry(entry.path)
+    except Refusal as refusal:
+        return Submission(id=entry.id, problems=[Problem(cause="files", message=str(refusal))])
+    return _Staging(entry.id, contents, assignment).run()
+
+
+class _Staging:
+    def __init__(self, id_: str, contents: Contents, assignment: Assignment) -> None:
+        self.contents = contents
+        self.assignment = assignment
+        self.submission = Submission(id=id_)
+        self.required = [tuple(file.split("/")) for file in assignment.settings.files]
+        self.provided = [tuple(file.split("/")) for file in assignment.provided_files()]
+        self.import_folders = list(dict.fromkeys([(), *(parts[:-1] for parts in self.required)]))
+        self.recoded: dict[str, list[str]] = defaultdict(list)  # paths, by repair
+        self.left_out: dict[str, list[str]] = defaultdict(list)  # paths, by reason
+
+    def run(self) -> Submission:
+        found, failures = self._search()
+        self.submission.empty = not self.contents.files and not failures
+        chosen = self._stage_required(found, failures)
+        self._stage_extras(chosen)
+        self._drop_stray_shadows()
+        self.submission.notes = [
+            *self.contents.notes,
+            *explaining.grouped_notes(
+                "Read as if plain UTF-8, despite {reason}: {paths}.", self.recoded
+            ),
+            *explaining.grouped_notes("Left out, because {reason}: {paths}.", self.left_out),
+        ]
+        return self.submission
+
+    def _search(self) -> tuple[dict[Parts, list[Candidate]], list[str]]:
+        """Candidates for each required file, and why any archive stayed closed.
+
+        Inner zips are opened only while a file is missing, so an old backup does no harm.
+        """
+        failures = []
+        found = find_candidates(self.contents.files, self.required)
+        for _ in range(limits.MAX_ZIP_DEPTH):
+            if all(found.values()) or not inner_zips(self.contents):
+                break
+            failures += open_inner_zips(self.contents)
+            found = find_candidates(self.contents.files, self.required)
+        if not any(found.values()) and self._is_the_one_file():
+            found[self.required[0]] = [Candidate(self.contents.files[0], self.required[0], 0, True)]
+        if not all(found.values()):
+            return found, failures + explaining.closed_archives(self.contents)
+        for failure in failures[:_MAX_ARCHIVE_PROBLEMS]:
+            self.contents.note(failure)
+        if unopened := listed(shown(file.parts) for file in inner_zips(self.contents)):
+            self.contents.note(f"Not opened, since your files were found without: {unopened}.")
+        return found, []
+
+    def _is_the_one_file(self) -> bool:
+        """Whether one file is wanted and one was handed in, so that its name cannot matter."""
+        if len(self.required) != 1 or len(self.contents.files) != 1:
+            return False
+        parts = self.contents.files[0].parts
+        name = folded(parts[-1])
+        if self.contents.single_file:
+            return not name.endswith(OTHER_ARCHIVES)
+        suffix = PurePosixPath(self.required[0][-1]).suffix
+        not_theirs = is_settings(name) or any(name == folded(p[-1]) for p in self.provided)
+        return name.endswith(suffix) and not (not_theirs or is_zip(name) or ".." in parts)
+
+    def _stage_required(
+        self, found: dict[Parts, list[Candidate]], failures: list[str]
+    ) -> list[Candidate]:
+        problems = self.submission.problems
+        problems += [Problem(cause="files", message=m) for m in failures[:_MAX_ARCHIVE_PROBLEMS]]
+        used = {candidate.file.parts for candidates in found.values() for candidate in candidates}
+        unused = [file for file in self.contents.files if file.parts not in used]
+        chosen = []
+        for target, candidates in found.items():
+            best = best_candidates(candidates)
+            if len(best) > 1:
+                problems.append(explaining.conflict(target, best))
+            elif best and best[0].file.obstacle:
+                problems.append(explaining.unreadable(best[0].file))
+            elif best:
+                chosen.append(best[0])
+                self._stage(best[0].file, target)
+                for note in explaining.repair_notes(best[0], candidates):
+                    self.contents.note(note)
+            elif not failures:  # else it may well be in the archive, which has its own problem
+                problems.append(explaining.missing(target, unused))
+        return chosen
+
+    def _stage_extras(self, chosen: list[Candidate]) -> None:
+        moves = Moves(chosen)
+        data = [PurePosixPath(path).parts for path in self.assignment.settings.data]
+        layout = Layout([*self.required, *self.provided, *data], self.import_folders)
+        used = {candidate.file.parts for candidate in chosen}
+        extras = [file for file in self.contents.files if file.parts not in used]
+        room = limits.MAX_STAGED_BYTES
+        for file in sorted(extras, key=lambda f: (not f.parts[-1].endswith(".py"), len(f.data))):
+            if file.obstacle:
+                self.left_out[file.obstacle].append(shown(file.parts))
+                continue
+            for target in filter(can_be_staged, moves.destinations(file)):
+                if reason := self._reason_to_leave_out(target, layout, len(file.data) > room):
+                    self.left_out[reason].append(shown(file.parts))
+                elif not layout.shadows(target) and layout.claim(target):
+                    room -= len(file.data)
+                    self._stage(file, target)
+
+    def _reason_to_leave_out(self, target: Parts, layout: Layout, too_large: bool) -> str:
+        if is_settings(target[-1]):
+            return "only the assignment's own settings count"
+        if layout.shadows(target) and target not in self.required:
+            return "the assignment's own files of that name are used"
+        if too_large:
+            return f"your other files come to more than {limits.MAX_STAGED_BYTES // MEGABYTE} MB"
+        return ""
+
+    def _stage(self, file: HandedFile, target: Parts) -> None:
+        path, data = "/".join(target), file.data
+        is_source = path.endswith(".py")
+        if is_source or (target in self.required and path.endswith((".txt", ".md"))):
+            text, repairs = decode_source(data) if is_source else decode(data)
+            data = text.encode(errors="replace")
+            for repair in repairs:
+                self.recoded[repair].append(path)
+        self.submission.files[path] = data
+
+    def _drop_stray_shadows(self) -> None:
+        """A forgotten `random.py` would break the standard modules that import `random`."""
+        files = self.submission.files
+        shadows = [path for path in files if self._hides_a_library(tuple(path.split("/")))]
+        if not shadows:
+            return
+        from grader.checks.sources import read_sources
+
+        imported = read_sources(self.submission, self.assignment).texts
+        for path in shadows:
+            if path not in imported:
+                del files[path]
+                self.left_out["a library module has the same name"].append(path)
+
+    def _hides_a_library(self, parts: Parts) -> bool:
+        module = parts[:-1] if parts[-1] == "__init__.py" else (*parts[:-1], parts[-1][:-3])
+        if not parts[-1].endswith(".py") or not module or module[:-1] not in self.import_folders:
+            return False
+        others = (*_GRADER_PACKAGES, *self.assignment.settings.packages)
+        return module[-1] in sys.stdlib_module_names or module[-1] in others

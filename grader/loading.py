@@ -1,0 +1,133 @@
+"""Find an assignment and read its `assignment.toml`."""
+
+import os
+import re
+import sys
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import msgspec
+
+from grader.assignment import Assignment, Settings
+from grader.decoding import decode
+from grader.errors import InputError
+from grader.settings_rules import check_assignment, check_path
+from grader.settings_shape import check_shape
+from grader.wording import listed, near_miss
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+SETTINGS_FILE = "assignment.toml"
+
+
+def load_assignment(name_or_path: str | Path) -> Assignment:
+    """Load a bundled assignment by name, or any other by its folder or its settings file."""
+    folder = _find_folder(str(name_or_path))
+    try:
+        settings = _to_settings(_read_toml(folder / SETTINGS_FILE))
+        assignment = Assignment(folder, settings, _find_boards(folder, settings.boards))
+        check_assignment(assignment)
+    except (InputError, OSError) as error:
+        raise InputError(f"{folder / SETTINGS_FILE}: {error}") from None
+    return assignment
+
+
+def bundled_folder() -> Path:
+    """The folder that holds `reference/` and `boards/`, in a wheel or in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "bundled" if (package / "bundled").is_dir() else package.parent
+
+
+def _find_folder(given: str) -> Path:
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 (pathlib raises for an unknown user)
+    folder = path.parent if path.name == SETTINGS_FILE else path
+    if os.path.isfile(folder / SETTINGS_FILE):  # noqa: PTH113 (pathlib raises for a long name)
+        return folder.resolve()
+    bundled = {
+        settings.parent.name: settings.parent
+        for settings in sorted(bundled_folder().glob(f"reference/*/{SETTINGS_FILE}"))
+    }
+    if given in bundled:
+        return bundled[given].resolve()
+    raise InputError(_not_found(given, path, list(bundled)))
+
+
+def _not_found(given: str, path: Path, bundled: list[str]) -> str:
+    if os.path.isdir(path):  # noqa: PTH112
+        similar = near_miss(SETTINGS_FILE, (file.name for file in path.glob("*.*")))
+        remedy = f"Rename {similar} to that." if similar else "Name the assignment's own folder."
+        return f"The folder {given} holds no {SETTINGS_FILE}. {remedy}"
+    guess = near_miss(given, bundled)
+    remedy = f"Did you mean {guess!r}?" if guess else f"Bundled: {listed(bundled) or 'none'}."
+    return f"{given!r} is neither a bundled assignment nor a folder with {SETTINGS_FILE}. {remedy}"
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    text = decode(path.read_bytes()).text
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_syntax_message(str(error), text)) from None
+    except (RecursionError, ValueError):
+        raise InputError("A value is too long or too deeply nested. Simplify it.") from None
+
+
+def _syntax_message(reason: str, text: str) -> str:
+    lines = text.rstrip("\n").split("\n")
+    place = re.search(r"\(at line (\d+)", reason)
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    line = lines[number - 1].strip()
+    shown = "".join(char if char.isprintable() else "?" for char in line[:200])
+    cause = reason.partition(" (at ")[0]
+    return f"line {number} is not valid TOML ({cause}). {_syntax_remedy(line, cause)}\n    {shown}"
+
+
+def _syntax_remedy(line: str, cause: str) -> str:
+    if re.search("[\u2018\u2019\u201c\u201d\u201e]", line):
+        return 'Replace the curly quotes with straight ones (").'
+    if "\\" in line:
+        return "Write paths with forward slashes (/), on Windows too."
+    if re.search("[\u00a0\u200b\u202f\ufeff]", line):
+        return "It holds an invisible character, shown as ?. Type the line again."
+    if re.search(r"=\s*(True|False|TRUE|FALSE|yes|no)\b", line):
+        return "Write true or false, in lower case."
+    if "twice" in cause or "overwrite" in cause:
+        return "Give each key once, and begin each criterion with [[criteria]]."
+    return 'Write key = value, with text in "quotes" and lists in [brackets].'
+
+
+def _to_settings(table: dict[str, Any]) -> Settings:
+    criteria = table.setdefault("criteria", [])
+    for criterion in criteria if isinstance(criteria, list) else ():
+        if isinstance(criterion, dict):
+            criterion.setdefault("kind", "suite")
+    try:
+        settings = msgspec.convert(table, Settings)
+    except msgspec.ValidationError as error:
+        check_shape(table)  # finds the same mistake, and explains it
+        raise InputError(str(error)) from None
+    gates = msgspec.structs.replace(settings.gates, scripts=_tidy(settings.gates.scripts))
+    return msgspec.structs.replace(settings, files=_tidy(settings.files), gates=gates)
+
+
+def _tidy(paths: tuple[str, ...]) -> tuple[str, ...]:
+    """Spell "./leap.py" as "leap.py", since these paths are compared as text."""
+    return tuple(str(PurePosixPath(path)) for path in paths)
+
+
+def _find_boards(folder: Path, name: str) -> Path | None:
+    if not name:
+        return None
+    check_path("`boards`", name)
+    places = [
+        folder / "boards",
+        folder.parent.parent / "boards" / name,
+        bundled_folder() / "boards" / name,
+    ]
+    for place in places:
+        if place.is_dir():
+            return place.resolve()
+    raise InputError(f"`boards`: no boards called {name!r} were found. Put them in {places[0]}.")

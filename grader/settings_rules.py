@@ -1,0 +1,164 @@
+"""What well-typed settings must also satisfy: safe paths, unique ids, things that exist."""
+
+import re
+import sys
+from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import PurePosixPath
+
+from grader.assignment import (
+    Assignment,
+    Criterion,
+    Settings,
+    StyleCriterion,
+    SuiteCriterion,
+    files_under,
+    module_name,
+)
+from grader.errors import InputError
+from grader.signatures import parse_signature
+from grader.wording import listed, near_miss
+
+
+def check_assignment(assignment: Assignment) -> None:
+    """Raise InputError for the first mistake. A missing suite is reported when it is run."""
+    _check_files(assignment)
+    _check_criteria(assignment.settings.criteria)
+    _check_gates(assignment.settings)
+    for path in assignment.settings.data:
+        _check_data(path, assignment)
+    for package in assignment.settings.packages:
+        _check_package(package)
+
+
+def check_path(key: str, path: str) -> None:
+    # In "suites\test.py" TOML reads a tab, so a control character is a backslash in disguise.
+    if re.search(r"[\\\x00-\x1f]", path):
+        raise InputError(f"{key}: write {path!r} with forward slashes (/), on Windows too.")
+    parts = PurePosixPath(path).parts
+    if not parts:
+        raise InputError(f"{key}: a path is empty. Name a file.")
+    if ".." in parts or re.match(r"/|[A-Za-z]:", path):
+        raise InputError(
+            f"{key}: {path!r} leads out of the folder. Use a relative path without '..'."
+        )
+
+
+def _check_files(assignment: Assignment) -> None:
+    files = assignment.settings.files
+    if not files:
+        raise InputError('`files` is empty. List what students hand in, such as ["leap.py"].')
+    provided = {path.casefold() for path in assignment.provided_files()}
+    for file in files:
+        check_path("`files`", file)
+        if any(part.startswith(".") for part in file.split("/")) or re.search(r"[*?]", file):
+            raise InputError(f"`files`: {file!r} is hidden or a pattern. Name each file plainly.")
+        if file.casefold() in provided:
+            raise InputError(
+                f"`files`: {file!r} is also in provided/, which wins over a student's copy. "
+                "Move it to starter/, or take it out of `files`."
+            )
+    if twice := _repeated(files):
+        raise InputError(f"`files` lists {twice!r} twice. Remove one.")
+
+
+def _check_criteria(criteria: tuple[Criterion, ...]) -> None:
+    if not criteria:
+        raise InputError(
+            "there are no `criteria`. Add a [[criteria]] table with an id, points and a suite."
+        )
+    if twice := _repeated(criterion.id for criterion in criteria):
+        raise InputError(f"two criteria have the `id` {twice!r}. Rename one.")
+    for number, criterion in enumerate(criteria, 1):
+        if not criterion.id.strip() or not criterion.id.isprintable():
+            raise InputError(f'criterion {number}: `id` must be a short name, such as "tests".')
+        owner = f"criterion {criterion.id!r}: "
+        if isinstance(criterion, SuiteCriterion):
+            _check_suites(criterion, owner)
+        elif isinstance(criterion, StyleCriterion):
+            _check_style_codes(criterion.ignore, f"{owner}`ignore`")
+            _check_style_codes(criterion.select, f"{owner}`select`")
+
+
+def _check_suites(criterion: SuiteCriterion, owner: str) -> None:
+    check_path(f"{owner}`suite`", criterion.suite)
+    if criterion.hidden_suite:
+        check_path(f"{owner}`hidden_suite`", criterion.hidden_suite)
+    if criterion.hidden_suite == criterion.suite:
+        raise InputError(f"{owner}`hidden_suite` repeats `suite`. To hide it, set hidden = true.")
+
+
+def _check_style_codes(codes: tuple[str, ...], key: str) -> None:
+    if not codes:
+        return
+    from grader.checks.style import known_codes
+
+    for code in codes:
+        if not code or not any(known.startswith(code) for known in known_codes()):
+            guess = code.strip().upper()
+            remedy = (
+                f"Did you mean {guess!r}?"
+                if guess in known_codes()
+                else 'Give one code or prefix an item, such as ["E501", "W2"].'
+            )
+            raise InputError(f"{key}: pycodestyle has no code {code!r}. {remedy}")
+
+
+def _check_gates(settings: Settings) -> None:
+    for script in settings.gates.scripts:
+        if script not in settings.files:
+            guess = near_miss(script, settings.files)
+            remedy = f"Did you mean {guess!r}?" if guess else "Add it there."
+            raise InputError(f"`gates.scripts`: {script!r} is not in `files`. {remedy}")
+    for name in settings.gates.forbidden_names:
+        if not all(part.isidentifier() for part in name.split(".")):
+            raise InputError(
+                f"`gates.forbidden_names`: {name!r} is not a Python name. "
+                'Give one name an item, such as ["eval", "os.system"].'
+            )
+    modules = [module_name(file) for file in settings.files if file.endswith(".py")]
+    for signature in settings.gates.signatures:
+        try:
+            parse_signature(signature, modules)
+        except InputError as error:
+            raise InputError(f"`gates.signatures`: {error}") from None
+
+
+def _check_data(path: str, assignment: Assignment) -> None:
+    check_path("`data`", path)
+    folder = assignment.folder
+    if not (folder / path).exists():
+        guess = near_miss(path, (f.relative_to(folder).as_posix() for f in files_under(folder)))
+        remedy = f"Did you mean {guess!r}?" if guess else "Add it, or take it out of `data`."
+        raise InputError(f"`data`: {path!r} is not in the assignment's folder. {remedy}")
+
+
+def _check_package(name: str) -> None:
+    if name.isidentifier() and (name in sys.modules or find_spec(name)):
+        return
+    if import_names := _import_names(name):
+        remedy = f"Give the name that is imported: {listed(map(repr, import_names))}."
+    elif name.isidentifier():
+        remedy = f"Install it for {sys.executable}, or take it out of `packages`."
+    else:
+        remedy = "Give the top-level name that is imported, with no version, such as 'numpy'."
+    raise InputError(f"`packages`: no package {name!r} is installed. {remedy}")
+
+
+def _import_names(distribution: str) -> list[str]:
+    from importlib.metadata import packages_distributions
+
+    return sorted(
+        name
+        for name, owners in packages_distributions().items()
+        if name.isidentifier() and distribution.lower() in map(str.lower, owners)
+    )
+
+
+def _repeated(words: Iterable[str]) -> str:
+    seen = set()
+    for word in words:
+        if word.casefold() in seen:
+            return word
+        seen.add(word.casefold())
+    return ""
