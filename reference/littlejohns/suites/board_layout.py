@@ -1,7 +1,6 @@
 """The suites' own model of a board. It owes nothing to `pa3.game`, which runs as untrusted code."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 
 Place = tuple[int, int]  # row and column, counted from 1
@@ -18,26 +17,27 @@ def around(place: Place) -> tuple[Place, Place, Place, Place]:
     return (row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Layout:
     numbers: dict[Place, int]
     pairs: frozenset[Edge]
     last: Place
+    width: int = field(init=False)
+    text: str = field(init=False)  # the board in the file format, with nothing else
+
+    def __post_init__(self) -> None:
+        # Not left until first use, which would be once for every submission.
+        self.width = max(column for _, column in self.numbers)
+        self.text = self._written()
 
     def __len__(self) -> int:
         return len(self.numbers)
-
-    @cached_property
-    def width(self) -> int:
-        return max(column for _, column in self.numbers)
 
     def play_of(self, place: Place) -> Edge:
         """The attached pair that a tile belongs to."""
         return next(pair for other in around(place) if (pair := edge(place, other)) in self.pairs)
 
-    @cached_property
-    def text(self) -> str:
-        """The board in the file format, with nothing else."""
+    def _written(self) -> str:
         height = max(self.numbers)[0]
         rows = [list(".   " * self.width) for _ in range(height)]
         bars = [list("    " * self.width) for _ in range(height)]

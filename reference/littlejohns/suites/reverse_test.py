@@ -1,5 +1,7 @@
 """ReverseStatusChecker on the public boards. Right answers come first, then recursion."""
 
+from typing import Any
+
 from board_case import Case
 from board_trials import try_boards
 from pa3.controller.reverse_status_checker import ReverseStatusChecker
@@ -20,7 +22,8 @@ def test_large_public_boards() -> None:
 def test_recursion_does_the_work() -> None:
     def check(case: Case) -> object:
         board = Board.from_text(case.layout.text)
-        return ReverseStatusChecker(board).check(board.get_tile(*case.start))
+        tile: Any = board.get_tile(*case.start)
+        return ReverseStatusChecker(board).check(tile)
 
     assert_recursive(
         lambda: check(SMALL),

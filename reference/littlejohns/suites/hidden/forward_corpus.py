@@ -65,7 +65,7 @@ def _every_play(dice: Dice, painter: Painter) -> Iterator[Case]:
     """A legal play of each two numbers, doubles among them."""
     shape = line(6)
     play = shape.places[2:4]
-    seen = set()
+    seen: set[frozenset[int]] = set()
     while len(seen) < 21:
         layout = painter.paint(shape)
         numbers = frozenset(layout.numbers[place] for place in play)
