@@ -130,4 +130,6 @@ def _find_boards(folder: Path, name: str) -> Path | None:
     for place in places:
         if place.is_dir():
             return place.resolve()
-    raise InputError(f"`boards`: no boards called {name!r} were found. Put them in {places[0]}.")
+    guess = near_miss(name, (path.name for place in places[1:] for path in place.parent.glob("*")))
+    remedy = f"Did you mean {guess!r}?" if guess else f"Put them in {places[0]}."
+    raise InputError(f"`boards`: no boards called {name!r} were found. {remedy}")

@@ -28,7 +28,8 @@ except (SyntaxError, ValueError):
     pass
 """
 _STRINGS_AND_COMMENTS = re.compile(
-    r"""#[^\n]*|("{3}|'{3})(?:\\.|[^\\])*?\1|(["'])(?:\\.|[^\\\n])*?\2""", re.DOTALL
+    r"""#[^\n]*|("{3}|'{3})(?:\\.?|[^\\])*?(?:\1|\Z)|(["'])(?:\\.?|[^\\])*?(?:\2|\n|\Z)""",
+    re.DOTALL,
 )
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 _HINTS = {  # by a part of Python's own message

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from posixpath import dirname, join
 from typing import NamedTuple
 
@@ -16,8 +16,8 @@ class Import(NamedTuple):
     names: tuple[str, ...] = ()  # what follows `from module import`
 
 
-def imports_in(tree: ast.Module) -> Iterator[Import]:
-    for node in ast.walk(tree):
+def imports_in(nodes: Iterable[ast.AST]) -> Iterator[Import]:
+    for node in nodes:
         if isinstance(node, ast.Import):
             yield from (Import(alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

@@ -1,9 +1,9 @@
 """Work out what a name in a student's module stands for: a built-in, an import or their own."""
 
 import ast
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Optional
 
 from grader.checks.imports import called_name, constant_text, dynamic_import
 
@@ -14,7 +14,7 @@ _MAX_STEPS = 40  # aliases and attributes followed for one expression
 
 @dataclass
 class Scope:
-    parent: Optional["Scope"] = None
+    parent: "Scope | None" = None
     node: ast.AST | None = None
     # For each name: the dotted names it was imported as, and the expressions assigned to it.
     bindings: dict[str, list[str | ast.expr]] = field(default_factory=dict)
@@ -63,15 +63,22 @@ class Scope:
         return scope, [f"{module}.{name.id}" for module in ("builtins", *scope.starred[:8])]
 
 
-def scoped_nodes(tree: ast.Module) -> list[tuple[ast.AST, Scope]]:
-    """Every node with the scope that it is evaluated in. No recursion: trees can be deep."""
+def scoped_nodes(tree: ast.Module, own_names: Iterable[str] = ()) -> list[tuple[ast.AST, Scope]]:
+    """Every node with the scope that it is evaluated in.
+
+    `own_names` are those that `from helper import *` could bring from the student's other files.
+    """
     nodes = []
-    pending: list[tuple[ast.AST, Scope]] = [(tree, Scope())]
-    while pending:
+    module = Scope()
+    pending: list[tuple[ast.AST, Scope]] = [(tree, module)]
+    while pending:  # no recursion: trees can be deep
         node, scope = pending.pop()
         nodes.append((node, scope))
         _bind_names(node, scope)
         pending += reversed(list(_children(node, scope)))
+    if any(name.partition(".")[0] not in sys.stdlib_module_names for name in module.starred):
+        for name in own_names:
+            module.bind(name)
     return nodes
 
 
@@ -136,6 +143,10 @@ def _bind_names(node: ast.AST, scope: Scope) -> None:
                     scope.bind(target.id, value)
         case ast.AnnAssign(target=ast.Name(name), value=assigned):
             scope.bind(name, assigned)
+        case ast.NamedExpr(ast.Name(name), value):
+            while isinstance(scope.node, _COMPREHENSIONS) and scope.parent:
+                scope = scope.parent
+            scope.bind(name, value)
         case ast.Import(aliases):
             for alias in aliases:
                 top = alias.name.partition(".")[0]

@@ -1,6 +1,7 @@
 """The source that gates and style cover: the required files and whatever they import."""
 
 import ast
+import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,7 +14,8 @@ from grader.results import Frame, Problem
 from grader.submission import Submission
 
 MAX_SOURCE_CHARACTERS = 1_000_000  # in all; some 25,000 lines
-MAX_PROBLEMS = 10
+MAX_SECONDS = 10  # of processor time
+MAX_PROBLEMS = 5
 
 
 @dataclass
@@ -22,6 +24,13 @@ class Sources:
     trees: dict[str, ast.Module] = field(default_factory=dict)  # of those that compile
     problems: list[Problem] = field(default_factory=list)  # of those that do not
     imported: set[str] = field(default_factory=set)  # modules that are not the student's
+    _nodes: dict[str, list[ast.AST]] = field(default_factory=dict, repr=False, compare=False)
+
+    def nodes(self, path: str) -> list[ast.AST]:
+        """Every node of a file's tree. Kept, since walking a tree costs more than parsing it."""
+        if path not in self._nodes:
+            self._nodes[path] = list(ast.walk(self.trees[path]))
+        return self._nodes[path]
 
 
 def read_sources(submission: Submission, assignment: Assignment) -> Sources:
@@ -31,14 +40,14 @@ def read_sources(submission: Submission, assignment: Assignment) -> Sources:
     finder = Finder({*submission.files, *provided}, import_folders)
     sources = Sources()
     pending = deque(path for path in required if path.endswith(".py"))
-    room = MAX_SOURCE_CHARACTERS
+    room, deadline = MAX_SOURCE_CHARACTERS, time.process_time() + MAX_SECONDS
     while pending and len(sources.problems) < MAX_PROBLEMS:
         path = pending.popleft()
         if path in sources.texts or path not in submission.files:
             continue
         text = submission.files[path].decode(errors="replace")
         room -= len(text)
-        if room < 0:
+        if room < 0 or time.process_time() > deadline:
             sources.problems.append(_too_long(path))
             break
         _add(sources, path, text)
@@ -65,7 +74,7 @@ def _add(sources: Sources, path: str, text: str) -> None:
 
 def _imports_of(path: str, sources: Sources) -> Iterator[Import]:
     if tree := sources.trees.get(path):
-        yield from imports_in(tree)
+        yield from imports_in(sources.nodes(path))
         if path.endswith("/__init__.py"):
             yield Import("", 1, _exported_names(tree))
 
@@ -82,7 +91,7 @@ def _exported_names(package: ast.Module) -> tuple[str, ...]:
 def _too_long(path: str) -> Problem:
     return Problem(
         cause="syntax",
-        message=f"With {path}, your code is longer than {MAX_SOURCE_CHARACTERS:,} characters.",
-        hint="Remove generated code and pasted data.",
+        message=f"With {path}, your code is too large to check.",
+        hint=f"Keep it under {MAX_SOURCE_CHARACTERS:,} characters: remove generated code and data.",
         frames=[Frame(path, 1)],
     )

@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from grader.checks.imports import called_name, constant_text, dynamic_import
 from grader.checks.scopes import Scope, named_by_text, scoped_nodes
@@ -42,6 +43,7 @@ _OPENERS = frozenset(
     for name in names.split()
 )
 _PATH_METHODS = frozenset({"open", "read_text", "read_bytes", "write_text", "write_bytes", "touch"})
+_TELLTALE_NAMES = _PATH_METHODS | {opener.rpartition(".")[2] for opener in _OPENERS}
 _PATH_MODULES = ("pathlib", "importlib.resources")
 
 Place = tuple[str, ast.AST]  # a file's path, and a node in it
@@ -54,8 +56,9 @@ def forbidden_names(sources: Sources, names: Iterable[str]) -> list[Problem]:
         return []
     dotted = any("." in name for name in places)
     for path, tree in sources.trees.items():
-        mentions = [(name, node) for node in ast.walk(tree) for name in _mentioned_names(node)]
-        for name, node in mentions + (list(_dotted_names(tree)) if dotted else []):
+        for name, node in chain(
+            _mentions(sources.nodes(path)), _dotted_names(tree) if dotted else ()
+        ):
             if name in places:
                 places[name].append((path, node))
     hint = "Remove it, or turn the line into a comment. An import counts too."
@@ -68,11 +71,18 @@ def forbidden_names(sources: Sources, names: Iterable[str]) -> list[Problem]:
 
 def opened_files(sources: Sources) -> list[Problem]:
     """One problem for each way in which the code opens files."""
-    scoped = {path: scoped_nodes(tree) for path, tree in sources.trees.items()}
     suspects = _unclaimed_path_methods(sources)
+    own_names = _TELLTALE_NAMES & {
+        statement.name
+        for tree in sources.trees.values()
+        for statement in tree.body
+        if isinstance(statement, ast.FunctionDef)
+    }
     places: dict[str, list[Place]] = defaultdict(list)
-    for path, nodes in scoped.items():
-        for node, scope in nodes:
+    for path, tree in sources.trees.items():
+        if _TELLTALE_NAMES.isdisjoint(name for name, _ in _mentions(sources.nodes(path))):
+            continue
+        for node, scope in scoped_nodes(tree, own_names):
             if opener := _opener(node, scope, suspects):
                 places[opener].append((path, node))
     hint = "In this assignment your code must not read or write files. Remove those lines."
@@ -82,15 +92,18 @@ def opened_files(sources: Sources) -> list[Problem]:
     ]
 
 
-def _mentioned_names(node: ast.AST) -> list[str]:
-    match node:
-        case ast.Name(name) | ast.Attribute(attr=name):
-            return [name]
-        case ast.alias(name) | ast.ImportFrom(module=str(name)):
-            return name.split(".")
-        case ast.Call() | ast.Subscript():
-            return _names_in_strings(node)
-    return []
+def _mentions(nodes: list[ast.AST]) -> Iterator[tuple[str, ast.AST]]:
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            yield node.id, node
+        elif isinstance(node, ast.Attribute):
+            yield node.attr, node
+        elif isinstance(node, (ast.Call, ast.Subscript)):
+            yield from ((name, node) for name in _names_in_strings(node))
+        elif isinstance(node, ast.alias):
+            yield from ((name, node) for name in node.name.split("."))
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield from ((name, node) for name in node.module.split("."))
 
 
 def _names_in_strings(node: ast.Call | ast.Subscript) -> list[str]:
@@ -140,7 +153,7 @@ def _unclaimed_path_methods(sources: Sources) -> frozenset[str]:
     if "pathlib" not in sources.imported:
         return frozenset()
     defined = set()
-    for node in (node for tree in sources.trees.values() for node in ast.walk(tree)):
+    for node in (node for path in sources.trees for node in sources.nodes(path)):
         match node:
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
                 defined.add(name)

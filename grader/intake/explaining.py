@@ -22,11 +22,8 @@ def repair_notes(chosen: Candidate, candidates: list[Candidate]) -> list[str]:
         notes.append(f"{source} was renamed to {chosen.target[-1]}.")
     elif not chosen.exact_case:
         notes.append(f"{source} was read as {target}; mind the spelling and the letter case.")
-    others = [
-        shown(other.file.parts)
-        for other in candidates
-        if other is not chosen and content_of(other.file) != content_of(chosen.file)
-    ]
+    content = content_of(chosen.file)
+    others = [shown(other.file.parts) for other in candidates if content_of(other.file) != content]
     if others:
         notes.append(f"{source} was graded, and not the different {listed(others)}.")
     return notes
@@ -85,5 +82,5 @@ def grouped_notes(template: str, paths_by_reason: dict[str, list[str]]) -> list[
 
 
 def _stem(name: str) -> str:
-    """ "ForwardChecker.py" and "forward-checker.java" come out the same."""
+    """The same for GameBoard.py and game-board.java, but for letter case."""
     return "".join(filter(str.isalnum, name.partition(".")[0][:100]))

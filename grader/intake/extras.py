@@ -50,7 +50,7 @@ class Moves:
         self._moves.setdefault(source, {})[target] = None
 
     def destinations(self, file: HandedFile) -> Iterator[Parts]:
-        """None for a file that lies outside the folders of the required files."""
+        """There are none for a file that lies outside the required files' folders."""
         for end in reversed(range(len(file.parts))):
             if targets := self._moves.get(file.parts[:end]):
                 yield from (target + file.parts[end:] for target in targets)

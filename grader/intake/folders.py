@@ -22,7 +22,14 @@ def list_folder(root: Path) -> Iterator[Listed]:
     count = 0
     while pending:
         folder, above = pending.pop()
-        for name in _names_in(folder):
+        try:
+            names = _names_in(folder)
+        except OSError as error:
+            if not above:
+                raise
+            yield Listed(above, 0, bytes, _closed(error))
+            continue
+        for name in names:
             # A zip with backslashes, unpacked on Linux, leaves whole paths as names.
             path, parts = folder / name, above + (split_path(name) or (name,))
             count += not is_skipped(name)
@@ -68,4 +75,8 @@ def _read(path: Path, size: int) -> bytes:
         with open_plainly(path) as file:
             return file.read(size) or b""
     except OSError as error:
-        raise Refusal(f"the system could not open it ({error.strerror})") from None
+        raise Refusal(_closed(error)) from None
+
+
+def _closed(error: OSError) -> str:
+    return f"the system could not open it ({error.strerror})"

@@ -5,6 +5,7 @@ MEGABYTE = 2**20
 MAX_FILES = 5000  # files and folders, not counting litter and tools' folders
 MAX_FOLDER_DEPTH = 40
 MAX_ZIP_DEPTH = 3  # zips inside the folder or zip that was handed in
+MAX_ZIPS = 20  # opened at each of those levels
 MAX_FILE_BYTES = 4 * MEGABYTE
 MAX_READ_BYTES = 64 * MEGABYTE  # in all, after expansion
 MAX_STAGED_BYTES = 16 * MEGABYTE  # helpers and data files

@@ -55,7 +55,9 @@ def best_candidates(candidates: list[Candidate]) -> list[Candidate]:
         home = candidate.home
         rivals = (rival for end in range(len(home) + 1) for rival in unbeaten.get(home[:end], ()))
         if not any(_beats(rival, candidate) for rival in rivals):
-            unbeaten.setdefault(home, []).append(candidate)
+            peers = unbeaten.setdefault(home, [])
+            if all(_fit(peer) != _fit(candidate) for peer in peers):  # one of a kind is enough
+                peers.append(candidate)
             best.setdefault(content_of(candidate.file), candidate)
     return list(best.values())
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.intake.contents import Contents, HandedFile, Listed
 from grader.intake.folders import is_folder, list_file, list_folder
-from grader.intake.limits import Refusal
+from grader.intake.limits import MAX_ZIPS, Refusal
 from grader.intake.names import Parts, is_zip, shown
 from grader.submission import Entry
 
@@ -28,9 +28,12 @@ def read_entry(path: Path) -> Contents:
 
 def open_inner_zips(contents: Contents) -> list[str]:
     """Replace each zip among the files by its own files. Returns why any could not be opened."""
+    zips = inner_zips(contents)
+    contents.files = [file for file in contents.files if not is_zip(file.parts[-1])]
+    if len(zips) > MAX_ZIPS:
+        return [f"The submission holds more than {MAX_ZIPS} zips. Hand in only your own work."]
     failures = []
-    for file in inner_zips(contents):
-        contents.files.remove(file)
+    for file in zips:
         try:
             _add_zip(contents, _bytes_of(file), shown(file.parts), under=file.parts)
             contents.note(f"{shown(file.parts)} was unpacked.")

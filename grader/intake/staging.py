@@ -49,9 +49,7 @@ class _Staging:
         self._drop_stray_shadows()
         self.submission.notes = [
             *self.contents.notes,
-            *explaining.grouped_notes(
-                "Read as if plain UTF-8, despite {reason}: {paths}.", self.recoded
-            ),
+            *explaining.grouped_notes("Saved with {reason}, and converted: {paths}.", self.recoded),
             *explaining.grouped_notes("Left out, because {reason}: {paths}.", self.left_out),
         ]
         return self.submission
