@@ -17,8 +17,9 @@ from grader.wording import listed
 
 MAX_FINDINGS = 100
 MAX_SECONDS = 10  # of processor time, for one submission
-LONGEST_CHECKED_LINE = 2000  # some of pycodestyle's patterns are quadratic in a line's length
 
+# Some of pycodestyle's patterns are quadratic in a line's length, and most of all in its blanks.
+_UNCHECKABLE_LINE = re.compile(r"^.{2001}|\s{200}")
 _NOQA = re.compile(r"(?<=# n)o(?=qa|pep8)", re.IGNORECASE)
 
 
@@ -124,7 +125,7 @@ def _check_file(path: str, text: str, options: SimpleNamespace, report: _Report)
     lines = io.StringIO(_NOQA.sub("_", text)).readlines()
     width = options.max_line_length
     for number, line in enumerate(lines, 1):
-        if len(line) > max(LONGEST_CHECKED_LINE, width + 1):
+        if len(line) > width + 1 and _UNCHECKABLE_LINE.search(line):
             length = len(line.rstrip("\n"))
             message = f"line too long ({length} > {width} characters)"
             report.add(Finding(path, number, width + 1, "E501", message))

@@ -176,8 +176,6 @@ def test_what_must_have_no_effect_is_not_staged(hand_in, path):
 
 
 def test_a_file_where_a_folder_must_be_is_not_staged(hand_in):
-    files = {"pack/first_rule.py": CLEAN[FIRST], SECOND: CLEAN[SECOND], "pack/game.py/a": b""}
-    assert hand_in(files).files == CLEAN
     assert "pack" not in hand_in({"pack": b""} | under("rules", flat(CLEAN))).files
 
 

@@ -98,7 +98,7 @@ def nested_finally(depth):
 EXHAUSTING = {
     "brackets": "x = " + "(" * 5000 + ")" * 5000,
     "sum": "x = " + "1 + " * 100_000 + "1",
-    "sum over lines": "x = (" + "a+\n" * 9000 + "a)",
+    "sum over lines": "x = (" + "a+\n" * 50_000 + "a)",
     "signs": "x = " + "-" * 100_000 + "1",
     "attributes": "x" + ".a" * 100_000,
     "lambdas": "x = (" + "lambda:\n" * 3500 + "1)",

@@ -85,8 +85,9 @@ def test_findings_are_capped(check):
     assert f"more than {MAX_FINDINGS}" in result.problems[0].message
 
 
-def test_an_enormous_line_fails_at_once(check):
-    text = "x = 1" + " " * 200_000 + "+ 1\n"
+@pytest.mark.parametrize(("blanks", "lines"), [(200_000, 1), (1900, 400)])
+def test_enormous_lines_fail_at_once(check, blanks, lines):
+    text = "x = [\n" + f"1{' ' * blanks}+ 1,\n" * lines + "]\n"
     start = time.process_time()
     assert codes(check(text)) == ["E501"]
     assert "too long to check" in check(text, ignore=("E501",)).problems[0].message
