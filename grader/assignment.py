@@ -104,6 +104,15 @@ class Assignment(Struct, frozen=True):
     def max_score(self) -> Points:
         return total(criterion.points for criterion in self.settings.criteria)
 
+    @property
+    def has_hidden_tests(self) -> bool:
+        """As far as `assignment.toml` says; a suite's decorators may hide more."""
+        suites = [one for one in self.settings.criteria if isinstance(one, SuiteCriterion)]
+        return any(
+            any(one.suites.values()) or any(test.hidden for test in one.tests.values())
+            for one in suites
+        )
+
     def provided_files(self) -> dict[str, bytes]:
         """The files under `provided/`, by their path from there."""
         provided = self.folder / "provided"

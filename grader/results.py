@@ -157,6 +157,11 @@ class SubmissionResult(Struct, kw_only=True):
     sources: dict[str, str] = {}  # the files that were checked, as they were read
     confinement: list[str] = []  # the layers that were on
 
+    @property
+    def is_faultless(self) -> bool:
+        statuses = [gate.status for gate in self.gates] + [one.status for one in self.criteria]
+        return self.status == "graded" and "failed" not in statuses
+
 
 class Run(Struct, kw_only=True):
     """What `results.json` holds besides the submissions."""

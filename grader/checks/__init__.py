@@ -1,0 +1,1 @@
+"""The gates and the kinds of criterion, a file to each."""

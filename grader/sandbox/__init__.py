@@ -1,0 +1,1 @@
+"""Starting, confining, measuring and ending the processes that run student code."""

@@ -1,12 +1,14 @@
 """Where a suite finds its assignment's boards."""
 
-import functools
 from pathlib import Path
 
+from grader.testing import host
 
-@functools.cache
+
 def boards_folder(suite_file: str | Path) -> Path:
     """The folder that `boards` names in the `assignment.toml` above `suite_file`."""
+    if host.current.boards:
+        return host.current.boards
     from grader.loading import load_assignment
 
     for folder in Path(suite_file).resolve().parents:

@@ -83,10 +83,8 @@ def illustrate(draw: Callable[[], Picture], *, reveal: bool = False) -> Iterator
 
 def ask(question: Callable[[], T], default: Any = None) -> T | Any:
     """Ask the student's code something for a picture. It may be broken, or no longer running."""
-    if not host.current.running:
-        return default
     try:
-        return question()
+        return host.current.aside(question)
     except KeyboardInterrupt:
         raise
     except BaseException:

@@ -7,10 +7,12 @@ grader runs a suite it puts its own host in `current`.
 import sysconfig
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from grader.recursion.tracer import Tracer, code_of
 from grader.results import Frame, RecursionEvidence
 
+T = TypeVar("T")
 NOT_STUDENT = (
     "<",
     str(Path(__file__).parents[1] / "_")[:-1],
@@ -22,11 +24,11 @@ class Host:
     def __init__(self) -> None:
         self.recursion: list[RecursionEvidence] = []
         self.attention: list[str] = []
+        self.boards: Path | None = None
 
-    @property
-    def running(self) -> bool:
-        """Whether the student's code can still be asked anything."""
-        return True
+    def aside(self, question: Callable[[], T]) -> T:
+        """Ask something that is no part of the test."""
+        return question()
 
     def trace(self, run: Callable[[], object], watch: Sequence[object]) -> object:
         """Call `run`, and return the trace of the student's calls."""

@@ -1,0 +1,123 @@
+"""The mutable containers that are kept alike on both sides.
+
+Each is read and written through its base class's own methods, so that a student's subclass
+shows what it really holds.
+"""
+
+from array import array
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+from grader.bridge.values import plain_dtype
+
+
+class ContainerType(NamedTuple):
+    read: Callable[[Any], list[Any]]
+    write: Callable[[Any, list[Any]], None]
+    create: Callable[..., Any]
+    recipe: Callable[[Any], tuple[Any, ...]] = lambda _: ()  # the arguments of `create`
+    raw: bool = False  # `read` gives fresh bytes, to be compared by value
+
+
+def write_list(target: list[Any], items: list[Any]) -> None:
+    list.__setitem__(target, slice(None), items)
+
+
+def write_set(target: set[Any], items: list[Any]) -> None:
+    set.clear(target)
+    for item in items:
+        set.add(target, item)
+
+
+def write_deque(target: deque[Any], items: list[Any]) -> None:
+    deque.clear(target)
+    deque.extend(target, items)
+
+
+def mapping_type(base: Any, create: Callable[..., Any]) -> ContainerType:
+    """A mapping is sent as all its keys, then all its values."""
+
+    def write(target: Any, items: list[Any]) -> None:
+        half = len(items) // 2
+        base.clear(target)
+        for key, value in zip(items[:half], items[half:], strict=True):
+            base.__setitem__(target, key, value)
+
+    return ContainerType(lambda source: [*base.keys(source), *base.values(source)], write, create)
+
+
+def write_array(target: Any, items: list[Any]) -> None:
+    target[:] = array(target.typecode, bytes.__add__(b"", items[0]))
+
+
+def create_numpy(dtype: str, shape: tuple[int, ...]) -> Any:
+    import numpy
+
+    return numpy.empty(shape, plain_dtype(dtype))  # untouched pages cost nothing
+
+
+def write_numpy(target: Any, items: list[Any]) -> None:
+    import numpy
+
+    if target.size:
+        target[...] = numpy.frombuffer(items[0], target.dtype).reshape(target.shape)
+
+
+DICT = mapping_type(dict, dict)
+
+BY_TYPE: dict[type, ContainerType] = {
+    list: ContainerType(list.copy, write_list, list),
+    dict: DICT,
+    set: ContainerType(lambda source: list(set.__iter__(source)), write_set, set),
+    bytearray: ContainerType(
+        lambda source: [bytes(memoryview(source))],
+        lambda target, items: bytearray.__setitem__(target, slice(None), items[0]),
+        bytearray,
+        raw=True,
+    ),
+    deque: ContainerType(
+        lambda source: list(deque.__iter__(source)),
+        write_deque,
+        lambda longest: deque(maxlen=longest),
+        lambda source: (source.maxlen,),
+    ),
+    OrderedDict: mapping_type(OrderedDict, OrderedDict),
+    Counter: mapping_type(dict, Counter),
+    defaultdict: DICT._replace(create=defaultdict, recipe=lambda source: (source.default_factory,)),
+    array: ContainerType(
+        lambda source: [source.tobytes()],
+        write_array,
+        lambda typecode: array(typecode),
+        lambda source: (source.typecode,),
+        raw=True,
+    ),
+    SimpleNamespace: ContainerType(
+        lambda source: DICT.read(vars(source)),
+        lambda target, items: DICT.write(vars(target), items),
+        SimpleNamespace,
+    ),
+}
+NAMES = {cls: cls.__name__ for cls in BY_TYPE}
+
+BY_NAME: dict[str, ContainerType] = {
+    **{NAMES[cls]: kind for cls, kind in BY_TYPE.items()},
+    "numpy.ndarray": ContainerType(
+        lambda source: [source.tobytes()],
+        write_numpy,
+        create_numpy,
+        lambda source: (source.dtype.str, source.shape),
+        raw=True,
+    ),
+}
+
+
+def container_name(value: Any) -> str | None:
+    """The name in `BY_NAME` for exactly this value's class, if it is kept alike."""
+    cls = type(value)
+    if name := NAMES.get(cls):
+        return name
+    if (cls.__module__, cls.__name__) == ("numpy", "ndarray") and value.dtype.kind not in "OVT":
+        return "numpy.ndarray"
+    return None

@@ -1,0 +1,232 @@
+"""Carry a suite's changes to its own process over to the student's.
+
+A patch of `random`, of `input` or of the environment would otherwise land in the judge and do
+nothing. Before each request, whatever has changed since the last one is repeated in the sandbox.
+"""
+
+import builtins
+import contextlib
+import os
+import random
+import runpy
+import sys
+from collections.abc import Callable, Collection, Iterator
+from os import getcwd
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+from grader.assignment import module_name
+from grader.bridge.judge.connection import Bridge
+from grader.bridge.judge.guests import library_name
+from grader.bridge.judge.links import is_stand_in
+from grader.sandbox.workspace import Workspace
+
+ABSENT = object()
+# A suite may assign to these directly. Patches by mock and monkeypatch are seen anywhere.
+OFTEN_ASSIGNED = ("random", "time", "datetime", "math", "os", "secrets", "getpass")
+FORWARDED_ANYWAY = {("sys", "", name) for name in ("stdin", "stdout", "stderr", "argv", "path")}
+SET_BY_PYTEST = {"PYTEST_CURRENT_TEST", "PYTEST_VERSION"}
+
+Key = tuple[str, str, str]  # a module, the path from it to the owner, and the attribute
+
+
+class Ambient:
+    def __init__(self, bridge: Bridge, workspace: Workspace, imported: Collection[str]) -> None:
+        self._bridge = bridge
+        self._workspace = workspace
+        self._imported = {name.partition(".")[0] for name in imported}
+        self._packages = frozenset(bridge.plan["packages"])
+        self._busy = False
+        self._pending: list[tuple[Any, ...]] = []
+        self._seeded: dict[str, Callable[[], object]] = {}
+        # For each patched attribute: its owner, its original, and what the sandbox has now.
+        self._patched: dict[Key, list[Any]] = {}
+        self._namespaces: list[tuple[ModuleType, dict[str, Any]]] = []
+        self._environment = dict(raw_environment())
+        self._decoded_environment = dict(os.environ)
+        self._arguments = list(sys.argv)
+        self._folder = getcwd()
+        self._recursion_limit = sys.getrecursionlimit()
+
+    @contextlib.contextmanager
+    def installed(self, suite_text: str) -> Iterator[None]:
+        with pytest.MonkeyPatch.context() as ours:
+            self._notice_seeds(ours, random, "random", "getstate", "setstate")
+            if "numpy" in self._imported & self._packages and "seed" in suite_text:
+                from numpy import random as numpy_random
+
+                self._notice_seeds(ours, numpy_random, "numpy.random", "get_state", "set_state")
+            if "mock" in suite_text:
+                self._notice_mock(ours)
+            if "logging" in self._imported and any(w in suite_text for w in ("caplog", "Logs(")):
+                self._pending.append(("forward_logging",))
+            self._forward_runpy(ours)
+            self._notice_monkeypatch(ours)
+            libraries = [sys.modules.get(name) for name in OFTEN_ASSIGNED if name in self._imported]
+            modules = [builtins, *(m for m in libraries if type(m) is ModuleType)]
+            self._namespaces = [(module, dict(vars(module))) for module in modules]
+            self._bridge.before_request = self.forward
+            try:
+                yield
+            finally:
+                self._undo_assignments()
+
+    def _undo_assignments(self) -> None:
+        """A patch that a suite never took back must not reach the next suite."""
+        self._find_patches()
+        for (_, _, name), (owner, original, current) in self._patched.items():
+            if current is not original and original is not ABSENT:
+                setattr(owner, name, original)
+
+    def forward(self) -> None:
+        if self._busy or self._bridge.wire.unpacking:
+            return
+        self._busy, observed = True, self._bridge.record.observed
+        try:
+            self._workspace.share_scratch()
+            self._find_patches()
+            self._find_other_changes()
+            while self._pending:
+                self._bridge.request(*self._pending.pop(0))
+        finally:
+            self._busy, self._bridge.record.observed = False, observed
+
+    def _find_patches(self) -> None:
+        for module, before in self._namespaces:
+            now = vars(module)
+            if now != before:
+                for name, original in before.items():
+                    if now.get(name, ABSENT) is not original and not name.startswith("_"):
+                        self._watch(module, name, original)
+                before.clear()
+                before.update(now)
+        for key, (owner, original, sent) in self._patched.items():
+            if (value := vars(owner).get(key[2], ABSENT)) is not sent:
+                self._patched[key][2] = value
+                replacement = () if value is original or value is ABSENT else (value,)
+                if replacement or sent is not original:
+                    self._pending.append(("patch", *key, *replacement))
+
+    def _find_other_changes(self) -> None:
+        if raw_environment() != self._environment:
+            before, now = self._decoded_environment, dict(os.environ)
+            self._environment, self._decoded_environment = dict(raw_environment()), now
+            names = {name for name, _ in before.items() ^ now.items()} - SET_BY_PYTEST
+            if names:
+                self._pending.append(("set_environment", *((n, now.get(n)) for n in names)))
+        if sys.argv != self._arguments:
+            self._arguments = list(sys.argv)
+            self._pending.append(("set_arguments", *sys.argv))
+        if (limit := sys.getrecursionlimit()) != self._recursion_limit:
+            self._recursion_limit = limit
+            self._pending.append(("set_recursion_limit", limit))
+        if (folder := getcwd()) != self._folder:
+            if not Path(folder).is_relative_to(self._workspace.scratch):
+                way_out = "Change to tmp_path instead, and list the files it needs under `data`."
+                raise self._bridge.unsupported("changes to a folder of its own", way_out)
+            self._folder = folder
+            self._pending.append(("call_library", "os", "chdir", folder))
+        while self._seeded:
+            setter, state = self._seeded.popitem()
+            self._pending.append(("call_library", *setter.rsplit(".", 1), state()))
+
+    def _watch(self, owner: object, name: str, original: object = ABSENT) -> None:
+        """Called just before a patch is applied, or with the original just after."""
+        if is_stand_in(owner) or not (place := library_name(owner, self._packages)):
+            return
+        key = (*place, name)
+        is_ours = place[0].partition(".")[0] in ("unittest", "runpy")
+        if key not in self._patched and key not in FORWARDED_ANYWAY and not is_ours:
+            original = vars(owner).get(name, ABSENT) if original is ABSENT else original
+            self._patched[key] = [owner, original, original]
+
+    def _watch_mapping(self, mapping: object) -> None:
+        if mapping is sys.modules:
+            raise self._bridge.unsupported("replaces a module in sys.modules")
+
+    def _notice_monkeypatch(self, ours: pytest.MonkeyPatch) -> None:
+        set_attribute, set_item = pytest.MonkeyPatch.setattr, pytest.MonkeyPatch.setitem
+
+        def noticed_setattr(
+            patcher: Any, target: Any, name: Any, *more: Any, **options: Any
+        ) -> Any:
+            if isinstance(target, str):
+                from _pytest.monkeypatch import derive_importpath
+
+                self._watch(*derive_importpath(target, raising=False)[::-1])
+            else:
+                self._watch(target, name)
+            return set_attribute(patcher, target, name, *more, **options)
+
+        def noticed_setitem(patcher: Any, dic: Any, name: Any, value: Any) -> None:
+            self._watch_mapping(dic)
+            set_item(patcher, dic, name, value)
+
+        ours.setattr(pytest.MonkeyPatch, "setitem", noticed_setitem)
+        ours.setattr(pytest.MonkeyPatch, "setattr", noticed_setattr)
+
+    def _notice_mock(self, ours: pytest.MonkeyPatch) -> None:
+        from unittest import mock
+
+        patcher: Any = mock._patch
+        dict_patcher: Any = mock.patch.dict
+        get_original, patch_dict = patcher.get_original, dict_patcher._patch_dict
+
+        def noticed_get_original(patch: Any) -> Any:
+            self._watch(patch.getter(), patch.attribute)
+            return get_original(patch)
+
+        def noticed_patch_dict(patch: Any) -> None:
+            self._watch_mapping(sys.modules if patch.in_dict == "sys.modules" else patch.in_dict)
+            patch_dict(patch)
+
+        ours.setattr(patcher, "get_original", noticed_get_original)
+        ours.setattr(dict_patcher, "_patch_dict", noticed_patch_dict)
+
+    def _notice_seeds(
+        self, ours: pytest.MonkeyPatch, module: ModuleType, name: str, getter: str, setter: str
+    ) -> None:
+        """The state goes one way only, or student code could choose a suite's random inputs."""
+        state = getattr(module, getter)
+
+        def noticed(function: Callable[..., None]) -> Callable[..., None]:
+            def seed(*arguments: Any, **keywords: Any) -> None:
+                function(*arguments, **keywords)
+                self._seeded[f"{name}.{setter}"] = state
+
+            return seed
+
+        for attribute in ("seed", setter):
+            ours.setattr(module, attribute, noticed(getattr(module, attribute)))
+
+    def _forward_runpy(self, ours: pytest.MonkeyPatch) -> None:
+        run_module, run_path = runpy.run_module, runpy.run_path
+        modules = self._bridge.plan["modules"]
+
+        def module_there(
+            mod_name: str, init_globals: Any = None, run_name: Any = None, alter_sys: bool = False
+        ) -> Any:
+            if mod_name.partition(".")[0] not in modules:
+                return run_module(mod_name, init_globals, run_name, alter_sys)
+            return self._bridge.request("run", mod_name, run_name, init_globals)
+
+        def path_there(path_name: Any, init_globals: Any = None, run_name: Any = None) -> Any:
+            path = Path(path_name)
+            inside = path.is_relative_to(self._workspace.code)
+            name = module_name(
+                path.relative_to(self._workspace.code).as_posix() if inside else path.name
+            )
+            if name.partition(".")[0] not in modules:
+                return run_path(path_name, init_globals, run_name)
+            return module_there(name, init_globals, run_name or "<run_path>")
+
+        ours.setattr(runpy, "run_module", module_there)
+        ours.setattr(runpy, "run_path", path_there)
+
+
+def raw_environment() -> Any:
+    """The dictionary behind os.environ, which is compared in a microsecond."""
+    return getattr(os.environ, "_data", os.environ)

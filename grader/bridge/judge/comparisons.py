@@ -1,0 +1,108 @@
+"""The rules that keep an object which agrees to everything from passing a test.
+
+Plain values are compared in the judge. A student's object is still asked, so that a test never
+gives another verdict than under plain pytest in silence: where its answer would be the only
+reason to pass, the test fails and says why.
+"""
+
+from numbers import Number
+from typing import Any
+
+from grader.bridge import containers, values
+from grader.bridge.judge.links import ask_special, is_stand_in, link_of, shape_of
+from grader.results import Problem
+
+# assertAlmostEqual and approx subtract the expected value; some suites divide by it.
+MEASURES_DISTANCE = frozenset({"__sub__", "__rsub__", "__truediv__", "__rtruediv__"})
+SYMBOLS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+
+
+def is_plain(value: object) -> bool:
+    cls = type(value)
+    return (
+        cls in (type(None), bool, str, float)
+        or bool(values.value_name(cls) or containers.container_name(value))
+        or (not is_stand_in(value) and issubclass(cls, int | float | str | tuple | list | dict))
+    )
+
+
+def compare(stand_in: Any, name: str, other: object) -> Any:
+    __tracebackhide__ = True
+    shape = shape_of(stand_in)
+    if is_stand_in(other):
+        return ask_special(stand_in, name, other)
+    ours = getattr(shape.base, name)(stand_in, other) if shape.base else NotImplemented
+    if not is_plain(other):  # such as approx(), which compares in its own way
+        return ours
+    theirs = ask_about(stand_in, name, other)
+    if theirs is NotImplemented:
+        return ours
+    if ours is NotImplemented and name in ("__eq__", "__ne__"):
+        ours = name == "__ne__"
+    if ours is NotImplemented or bool(theirs) != ours:
+        raise refusal(stand_in, f"compared with a plain value by {SYMBOLS[name.strip('_')]}")
+    return ours
+
+
+def contains(stand_in: Any, item: object) -> bool:
+    __tracebackhide__ = True
+    if link_of(stand_in).asked_for or is_stand_in(item):
+        return bool(ask_special(stand_in, "__contains__", item))
+    if not ask_about(stand_in, "__contains__", item):
+        return False
+    shape = shape_of(stand_in)
+    in_snapshot = getattr(shape.base, "__contains__", None)
+    if in_snapshot and in_snapshot(stand_in, item):
+        return True
+    if is_stand_in(type(stand_in)) and link_of(type(stand_in)).asked_for:
+        return True  # its `in` is one of the things under test
+    if not shape.special.isdisjoint({"__iter__", "__getitem__"}) and item in iter(stand_in):
+        return True
+    raise refusal(stand_in, "searched for a plain value with `in`")
+
+
+def calculate(stand_in: Any, name: str, *operands: object) -> Any:
+    """Arithmetic is the student's to define, except where it measures an answer's distance."""
+    __tracebackhide__ = True
+    link = link_of(stand_in)
+    with_number = any(is_plain(other) and isinstance(other, Number) for other in operands)
+    if not (
+        link.saw_expected or (with_number and name in MEASURES_DISTANCE and not link.asked_for)
+    ):
+        return ask_special(stand_in, name, *operands)
+    result = ask_about(stand_in, name, *operands)
+    if result is NotImplemented:
+        return result
+    if is_stand_in(result) and shape_of(result).base is None:
+        link_of(result).saw_expected = True
+        return result
+    base = shape_of(stand_in).base
+    if base and hasattr(base, name) and result == getattr(base, name)(stand_in, *operands):
+        return result
+    raise refusal(stand_in, "measured against a plain number")
+
+
+def ask_about(stand_in: object, name: str, *plain: object) -> Any:
+    link_of(stand_in).peer.disclose()
+    return ask_special(stand_in, name, *map(detached, plain))
+
+
+def detached(value: Any) -> Any:
+    """A copy through which the student's code cannot change what the suite expects."""
+    if is_stand_in(value):
+        return value
+    if isinstance(value, dict):
+        return {key: detached(item) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(detached, value))
+    return value.__class__(value) if type(value) in (set, bytearray) else value
+
+
+def refusal(stand_in: object, how: str) -> BaseException:
+    problem = Problem(
+        cause="comparison",
+        message=f"Your {type(stand_in).__name__} object was {how}, and only its own word says "
+        "that they agree. That does not count as an answer.",
+        hint="Return the plain value that is asked for, such as a number, a string or a list.",
+    )
+    return link_of(stand_in).peer.refuse(problem)

@@ -1,0 +1,268 @@
+"""The judge's conversation with one sandbox, from its start to its end."""
+
+import contextlib
+import sys
+import threading
+import warnings
+from collections import deque
+from collections.abc import Callable, Collection
+from typing import Any
+
+import msgspec
+
+from grader.bridge.channel import Channel, Closed, Garbled, TooLarge
+from grader.bridge.judge import console, endings, guests
+from grader.bridge.judge.links import is_stand_in, link_of
+from grader.bridge.judge.objects import JudgeWire
+from grader.bridge.judge.record import Call, Record
+from grader.bridge.judge.stops import WAY_OUT, Ending, Unsupported
+from grader.bridge.protocols import REMEMBERED_ARGUMENTS, immutable
+from grader.bridge.tracebacks import KEPT_INNER, KEPT_OUTER, LONGEST_MESSAGE, Place
+from grader.errors import GraderError
+from grader.results import Problem
+from grader.sandbox.launchers import Launcher
+from grader.sandbox.watched import Allowance, Sandbox
+from grader.sandbox.workspace import Workspace
+from grader.testing.failures import Failure
+
+START_UP = Allowance(processor_seconds=60, elapsed_seconds=120, output_bytes=1 << 20)
+INTERFERED = "Your code interfered with the grader's connection to it, so it was stopped."
+
+
+class Bridge:
+    def __init__(self, launcher: Launcher, workspace: Workspace, files: Collection[str]) -> None:
+        self.plan = launcher.plan
+        self.record = Record()
+        self.ending: Problem | None = None
+        self.before_request: Callable[[], None] = lambda: None
+        self.handlers: dict[str, Callable[..., Any]] = {"use": self._use, "read": self._read}
+        self._files = files
+        self._packages = frozenset(self.plan["packages"])
+        self.wire = JudgeWire(self, self._packages)
+        self._arguments: deque[object] = deque(maxlen=REMEMBERED_ARGUMENTS)
+        self._lock = threading.RLock()
+        self.sandbox = Sandbox(launcher, workspace, START_UP)
+        self._channel = Channel(self.sandbox.process.replies, self.sandbox.process.requests)
+        try:
+            self._receive()
+        except (Closed, Garbled):
+            last_words = self.sandbox.end().diagnostics.strip().rpartition("\n")[2]
+            raise GraderError(f"The sandbox did not start: {last_words}") from None
+
+    @property
+    def running(self) -> bool:
+        return self.ending is None
+
+    def begin(self, allowance: Allowance) -> None:
+        """Start a test, or the imports, with a clean record and fresh limits."""
+        self.record = Record()
+        if self.running:
+            self.sandbox.allow(allowance)
+
+    def check_limits(self) -> None:
+        if self.running and not self.sandbox.within_limits():
+            self._died()
+
+    def close(self) -> None:
+        self.ending = self.ending or endings.problem("exit", "Your code is no longer running.")
+        self.sandbox.end()
+
+    def get(self, target: object, name: str) -> Any:
+        __tracebackhide__ = True
+        try:
+            value = self.request("get", target, name)
+        except AttributeError:
+            self.record.missed = (target, name)
+            self.record.observed |= not name.startswith("_")
+            raise
+        if is_stand_in(value) and callable(value):
+            link_of(value).label = name
+            link_of(value).asked_for |= isinstance(value, type)
+        elif not name.startswith("__"):
+            self.record.note_result(value)
+        return value
+
+    def call(self, function: object, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        __tracebackhide__ = True
+        changes = self.wire.changes_received
+        try:
+            result = self.request("call", function, arguments, *keywords.items())
+        finally:
+            changed = self.wire.changes_received != changes
+            self.record.call = Call(function, arguments, keywords, changed)
+        self.record.note_result(result)
+        return result
+
+    def request(self, name: str, *arguments: Any) -> Any:
+        __tracebackhide__ = True
+        with self._lock:
+            if self.ending:
+                raise Ending(self.ending)
+            self._notice_thread()
+            self.before_request()
+            self.record.observed |= name not in ("get", "load", "exported")
+            if name == "call":
+                self._arguments.extend(immutable(arguments[1]))
+            try:
+                succeeded, outcome = self._converse(name, arguments)
+            except Closed:
+                raise self._died() from None
+            except Garbled:
+                raise self.stop(endings.problem("channel", INTERFERED)) from None
+            except TooLarge as reason:
+                message = f"Your code gave a value that is too large to check: {reason}."
+                raise self.stop(endings.problem("output", message)) from None
+            except Ending:
+                raise
+            except BaseException:
+                self._interrupt()
+                raise
+        self._repeat_overheard()
+        if succeeded:
+            return outcome
+        raise outcome
+
+    def stop(self, problem: Problem) -> Ending:
+        """End the sandbox for a fault of the student's."""
+        self.ending = self.ending or problem
+        self.sandbox.end()
+        return Ending(self.ending)
+
+    def disclose(self) -> None:
+        self.record.disclosed = True
+
+    def refuse(self, problem: Problem) -> BaseException:
+        self.record.refusal = self.record.refusal or problem
+        return Failure(problem)
+
+    def unsupported(self, idiom: str, way_out: str = WAY_OUT) -> BaseException:
+        self.record.unsupported = self.record.unsupported or Unsupported(idiom, way_out)
+        return self.record.unsupported
+
+    def _converse(self, name: str, arguments: tuple[Any, ...]) -> tuple[bool, Any]:
+        self._send(name, arguments)
+        while True:
+            kind, payload = self._receive()
+            if kind == "return":
+                return True, payload
+            if kind == "same" and type(payload) is int and 0 <= payload < len(self._arguments):
+                return True, self._arguments[payload]
+            if kind == "raise":
+                return False, self._exception(payload)
+            if kind == "too large":
+                raise TooLarge(str.__str__(payload)[:100] if type(payload) is str else "")
+            if kind == "no memory":
+                raise self.stop(endings.out_of_memory(self.plan))
+            if kind == "not understood":
+                raise self.unsupported("passes a value that the sandbox cannot rebuild")
+            if kind not in self.handlers or type(payload) is not tuple:
+                raise Garbled(kind)
+            self._send(*self._serve(kind, payload))
+
+    def _send(self, kind: str, payload: object) -> None:
+        try:
+            self._channel.send([kind, self.wire.pack(payload), self.wire.take_released()])
+        except TooLarge as reason:
+            raise self.unsupported(f"passes a value that is too large ({reason})") from None
+
+    def _receive(self) -> tuple[str, Any]:
+        while True:
+            kind, packed, printed = checked(self._channel.receive(), Message)
+            if printed:
+                text = console.relay(printed)
+                self.record.transcript.add(text)
+                self.sandbox.count_output(len(text))
+            if kind != "printed":
+                values = self.wire.unpack(packed)
+                if type(values) is not tuple or not values:
+                    raise Garbled(kind)
+                self.record.overheard += values[1:]
+                return kind, values[0]
+
+    def _serve(self, kind: str, request: tuple[Any, ...]) -> tuple[str, object]:
+        try:
+            return "return", self.handlers[kind](*request)
+        except Garbled:
+            raise
+        except (Exception, SystemExit) as error:
+            return "raise", error
+
+    def _use(self, *request: Any) -> Any:
+        number, operation = checked(request[:2], tuple[int, str])
+        guest, allowed = self.wire.guests.get(number, (None, frozenset()))
+        if operation not in allowed or len(request) != 4 or type(request[3]) is not dict:
+            raise Garbled(operation)
+        if operation != "__getattr__":
+            return guests.carry_out(guest, operation, *request[2:])
+        (name,) = checked(request[2], tuple[str])
+        if guests.would_have(guest, name):
+            kind = type(guest).__name__
+            raise self.unsupported(f"hands over a {kind} object, whose attribute the student reads")
+        raise AttributeError(f"{type(guest).__name__!r} object has no attribute {name!r}")
+
+    def _read(self, *request: Any) -> str:
+        method, size, places = checked(request, tuple[str, int, list[Place]])
+        if type(sys.stdin) is console.NoKeyboard:
+            raise self.stop(endings.waiting_for_input(self._own(places)))
+        text: str = sys.stdin.readline(size) if method == "readline" else sys.stdin.read(size)
+        self.record.transcript.add(text)
+        return text
+
+    def _exception(self, payload: Any) -> BaseException:
+        if type(payload) is not tuple or not payload:
+            raise Garbled("raise")
+        error: object = payload[0]
+        message, hint, places, omitted = checked(payload[1:], tuple[str, str, list[Place], int])
+        raised = endings.Raised(message[:LONGEST_MESSAGE], hint[:100], self._own(places), omitted)
+        if not issubclass(type(error), Exception | SystemExit):
+            text = f"Your code raised {type(error).__name__}, which stops a program."
+            raise self.stop(endings.problem("exit", text, raised.places))
+        assert isinstance(error, BaseException)
+        self.record.raised[id(error)] = error, raised
+        self.record.observed |= bool(places)
+        return error
+
+    def _own(self, places: list[Place]) -> list[Place]:
+        kept = places[-KEPT_OUTER - KEPT_INNER :]
+        return [(file, line, name[:100]) for file, line, name in kept if file in self._files]
+
+    def _died(self) -> Ending:
+        death = self.sandbox.end()
+        if death.breach is None and death.status == -9:  # it hung up, and we killed it
+            return self.stop(endings.problem("channel", INTERFERED))
+        return self.stop(endings.from_death(death, self.sandbox.allowance, self.plan))
+
+    def _interrupt(self) -> None:
+        """A call that is left half-way can never be picked up again."""
+        if self.running:
+            self.record.interrupted = True
+            self.sandbox.stop_for("elapsed")
+            self._died()
+
+    def _notice_thread(self) -> None:
+        thread = threading.current_thread()
+        if thread is not threading.main_thread():
+            if self.record.thread not in (None, thread):
+                raise self.unsupported("calls the student's code from several threads")
+            self.record.thread = thread
+
+    def _repeat_overheard(self) -> None:
+        """Issue the student's warnings and log records here, where the suite listens for them."""
+        overheard, self.record.overheard = self.record.overheard, []
+        for item in overheard:
+            if issubclass(type(item), Warning):
+                warnings.warn(item, stacklevel=4)
+            elif logging := sys.modules.get("logging"):
+                with contextlib.suppress(Garbled):
+                    name, level, text = checked(item, tuple[str, int, str])
+                    logging.getLogger(name if name != "root" else None).log(level, "%s", text)
+
+
+Message = tuple[str, Any, list[tuple[str, str]]]
+
+
+def checked(value: object, shape: Any) -> Any:
+    try:
+        return msgspec.convert(value, shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Garbled(str(error)) from None

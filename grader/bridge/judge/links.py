@@ -1,0 +1,68 @@
+"""What the judge knows of each stand-in. It is kept apart, since a stand-in's attributes are all
+the student's."""
+
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from grader.results import Problem
+
+
+class Peer(Protocol):
+    """The bridge, as a stand-in sees it."""
+
+    @property
+    def running(self) -> bool: ...
+
+    def request(self, name: str, *arguments: Any) -> Any: ...
+
+    def get(self, target: object, name: str) -> Any: ...
+
+    def call(
+        self, function: object, arguments: tuple[Any, ...], keywords: dict[str, Any]
+    ) -> Any: ...
+
+    def disclose(self) -> None: ...
+
+    def refuse(self, problem: Problem) -> BaseException: ...
+
+    def unsupported(self, idiom: str) -> BaseException: ...
+
+
+@dataclass
+class Shape:
+    """What a class in the sandbox is like."""
+
+    special: frozenset[str] = frozenset()  # the special methods that it defines itself
+    base: type | None = None  # the built-in type of which its instances carry a snapshot
+    library_class: type | None = None  # the judge's own copy, if it is a library's
+
+
+@dataclass
+class Link:
+    peer: Peer
+    handle: int
+    shape: Shape = field(default_factory=Shape)  # for a class, that of its instances
+    label: str = ""  # the name by which the suite got it
+    asked_for: bool = False  # the suite named this class, or built this instance, itself
+    saw_expected: bool = False  # it came of arithmetic with a plain number
+    keeper: object = None  # the weak reference that ends this link, or the stand-in itself
+
+
+LINKS: dict[int, Link] = {}  # by id() of the stand-in
+
+
+def is_stand_in(value: object) -> bool:
+    return id(value) in LINKS
+
+
+def link_of(stand_in: object) -> Link:
+    return LINKS[id(stand_in)]
+
+
+def shape_of(stand_in: object) -> Shape:
+    link = LINKS.get(id(type(stand_in)))
+    return link.shape if link else Shape()
+
+
+def ask_special(stand_in: object, name: str, *arguments: Any) -> Any:
+    return link_of(stand_in).peer.request("special", stand_in, name, *arguments)

@@ -1,0 +1,159 @@
+"""How objects cross, seen from the judge: the sandbox's as stand-ins, the suite's as guests."""
+
+import dataclasses
+import inspect
+import sys
+import weakref
+from typing import Any
+
+from grader.bridge import containers
+from grader.bridge.channel import TooLarge
+from grader.bridge.judge import classes, guests
+from grader.bridge.judge.links import LINKS, Link, Peer, Shape, is_stand_in, link_of
+from grader.bridge.wire import Wire
+
+MOST_CLASSES = 5000
+LONGEST_NAME = 200
+MARKERS = {name: vars(dataclasses)[name] for name in ("MISSING", "_FIELD")}
+
+
+class JudgeWire(Wire):
+    def __init__(self, peer: Peer, packages: frozenset[str]) -> None:
+        super().__init__(sign=1)
+        self._peer = peer
+        self._packages = packages
+        self._stand_ins: dict[int, Any] = {}  # by handle: a weak reference, or the like
+        self._classes: dict[int, type] = {}
+        self._released: set[int] = set()
+        self.guests: dict[int, tuple[object, frozenset[str]]] = {}  # and what may be done to each
+        self._guest_numbers: dict[int, int] = {}  # by id() of the guest
+
+    def take_released(self) -> list[int]:
+        """The handles whose stand-ins have gone, so that the sandbox can free their objects."""
+        if self.unpacking or not self._released:
+            return []
+        released, self._released = self._released, set()
+        return list(released)
+
+    def adopt(self, stand_in: object, handle: int, shape: Shape | None = None) -> None:
+        link = LINKS[id(stand_in)] = Link(self._peer, handle, shape or Shape())
+        self._released.discard(handle)
+        key = id(stand_in)
+
+        def forget(reference: object) -> None:
+            del LINKS[key]
+            if self._stand_ins.get(handle) is reference:
+                del self._stand_ins[handle]
+                self._released.add(handle)
+
+        try:
+            link.keeper = weakref.ref(stand_in, forget)
+        except TypeError:  # subclasses of int and tuple
+            link.keeper = lambda: stand_in
+        self._stand_ins[handle] = link.keeper
+
+    def encode_object(self, value: Any, depth: int) -> list[Any]:
+        if is_stand_in(value):
+            if link_of(value).peer is not self._peer:
+                raise self._peer.unsupported("keeps a student's object from an earlier run")
+            return ["o", link_of(value).handle]
+        if name := guests.library_name(value, self._packages):
+            return ["name", *name]
+        cls = type(value)
+        if is_named_tuple(cls):
+            return ["nt", self.encode(cls, depth + 1), self.encode_all(value, depth)]
+        if is_named_tuple(value):
+            return ["tuple class", self._guest(value), value.__name__, value._fields]
+        if inspect.isroutine(value):
+            return ["function", self._guest(value), value.__name__, inspect.getdoc(value)]
+        if isinstance(value, BaseException):
+            base = next(b for b in cls.__mro__ if guests.library_name(b, self._packages))
+            described = cls.__name__, self.encode(base, depth), self.encode_all(value.args, depth)
+            return ["exception", self._guest(value), *described]
+        if isinstance(value, int | float | str | bytes | tuple | list | dict | set | frozenset):
+            raise self._peer.unsupported(f"passes a {cls.__name__}, its own kind of built-in value")
+        number = self._guest(value)
+        return ["guest", number, cls.__name__, sorted(self.guests[number][1])]
+
+    def _guest(self, value: object) -> int:
+        if id(value) not in self._guest_numbers:
+            self._guest_numbers[id(value)] = len(self.guests)
+            self.guests[len(self.guests)] = value, guests.allowed_operations(value)
+        return self._guest_numbers[id(value)]
+
+    def decode_object(self, tag: str, fields: list[Any], depth: int) -> Any:
+        if tag == "o":
+            return self._decode_instance(*fields, depth=depth)
+        if tag == "k":
+            return self._decode_class(fields[0], fields[1:], depth)
+        if tag == "oc":
+            number, name, instance, items = fields
+            stand_in = self.decode(instance, depth + 1)
+            if not is_stand_in(stand_in) or name not in containers.NAMES.values():
+                raise TypeError(name)
+            return self.decode_container(stand_in, number, name, items, depth)
+        if tag == "g":
+            return self.guests[fields[0]][0]
+        if tag == "nt":
+            cls: Any = self.guests[fields[0]][0]
+            if not is_named_tuple(cls):
+                raise TypeError(tag)
+            return cls._make(self.decode_all(fields[1], depth))
+        if tag == "marker":
+            return MARKERS[fields[0]]
+        raise ValueError(tag)
+
+    def _decode_instance(self, handle: int, described: Any, state: Any, *, depth: int) -> Any:
+        cls, snapshot = self.decode(described, depth + 1), self.decode(state, depth + 1)
+        if type(handle) is not int or not isinstance(cls, type):
+            raise TypeError(handle)
+        if handle in self._stand_ins and (known := self._stand_ins[handle]()) is not None:
+            return known
+        if issubclass(cls, Exception | SystemExit):
+            instance = classes.rebuild_exception(cls, snapshot)
+            if not is_stand_in(cls):
+                self._released.add(handle)
+                return instance
+        else:
+            if not is_stand_in(cls):  # a bare object(), or data of a kind that does not cross
+                cls = self._plain_stand_in(cls)
+            instance = classes.instantiate(cls, link_of(cls).shape.base, snapshot)
+        self.adopt(instance, handle)
+        return instance
+
+    def _plain_stand_in(self, cls: type) -> type:
+        handle = -id(cls)
+        if handle not in self._classes:
+            made, shape = classes.stand_in_class(cls.__module__, cls.__name__, [], [[]] * 3, None)
+            self._classes[handle] = made
+            self.adopt(made, handle, shape)
+        return self._classes[handle]
+
+    def _decode_class(self, handle: int, description: list[Any], depth: int) -> type:
+        if not description:
+            return self._classes[handle]
+        if len(self._classes) > MOST_CLASSES:
+            raise TooLarge(f"it has more than {MOST_CLASSES} classes")
+        encoded_ancestors, module, name, *methods = description
+        ancestors = self.decode_all(encoded_ancestors, depth)
+        if not all(isinstance(base, type) for base in ancestors) or handle in self._classes:
+            raise TypeError(handle)
+        module, name = (str.__str__(text)[:LONGEST_NAME] for text in (module, name))
+        own = classes.library_class(module, name, self._packages)
+        if own and classes.is_rebuilt(own):
+            self._classes[handle] = own
+            return own
+        top = module.partition(".")[0]
+        if (
+            top in self._packages
+            and top in sys.modules
+            and name in ("DataFrame", "Series", "ndarray")
+        ):
+            raise self._peer.unsupported(f"examines a {top} {name} that holds objects")
+        self._classes[handle], shape = classes.stand_in_class(module, name, ancestors, methods, own)
+        self.adopt(self._classes[handle], handle, shape)
+        return self._classes[handle]
+
+
+def is_named_tuple(cls: object) -> bool:
+    return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")

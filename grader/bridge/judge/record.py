@@ -1,0 +1,39 @@
+"""What happened on the bridge during one test. A suite's `except` cannot erase any of it."""
+
+from dataclasses import dataclass, field
+from threading import Thread
+from typing import Any, NamedTuple
+
+from grader.bridge.judge.console import Transcript
+from grader.bridge.judge.endings import Raised
+from grader.bridge.judge.stops import Unsupported
+from grader.results import Problem
+
+NOTHING = object()
+
+
+class Call(NamedTuple):
+    function: object
+    arguments: tuple[Any, ...]
+    keywords: dict[str, Any]
+    changed_arguments: bool = False
+
+
+@dataclass
+class Record:
+    observed: bool = False  # the suite learnt more than that the names it asked for exist
+    disclosed: bool = False  # the student's code was shown a value that the suite compares with
+    interrupted: bool = False
+    refusal: Problem | None = None
+    unsupported: Unsupported | None = None
+    call: Call | None = None
+    missed: tuple[object, str] | None = None  # the last attribute that was not there
+    raised: dict[int, tuple[BaseException, Raised]] = field(default_factory=dict)  # by id()
+    result: object = NOTHING  # the latest value that the student's code gave
+    overheard: list[Any] = field(default_factory=list)
+    transcript: Transcript = field(default_factory=Transcript)
+    thread: Thread | None = None
+
+    def note_result(self, value: object) -> None:
+        self.observed = True
+        self.result = value

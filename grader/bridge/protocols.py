@@ -1,0 +1,52 @@
+"""What both sides must agree on about objects that do not cross by value."""
+
+import datetime as dt
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+
+def dunders(names: str) -> frozenset[str]:
+    return frozenset(f"__{name}__" for name in names.split())
+
+
+OPERATORS = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor"
+COMPARISONS = dunders("eq ne lt le gt ge")
+ARITHMETIC = dunders(" ".join(side + name for name in OPERATORS.split() for side in ("", "r", "i")))
+CONVERSIONS = dunders("neg pos abs invert round trunc floor ceil int float complex index")
+TEXT = dunders("repr str format")
+COLLECTING = dunders("len getitem setitem delitem iter next reversed contains")
+OTHERS = dunders("call hash bool bytes fspath enter exit await aiter aenter")
+
+# The special methods of a student's class that its stand-in forwards.
+SPECIAL = COMPARISONS | ARITHMETIC | CONVERSIONS | TEXT | COLLECTING | OTHERS
+
+# An instance of a subclass of one of these also crosses as a snapshot of its base.
+IMMUTABLE_BASES: dict[type, Any] = {
+    int: int.__int__,
+    float: float.__float__,
+    complex: lambda number: complex(number.real, number.imag),
+    str: str.__str__,
+    bytes: lambda data: bytes(memoryview(data)),
+    tuple: lambda items: tuple(tuple.__iter__(items)),
+    frozenset: lambda items: frozenset(frozenset.__iter__(items)),
+    Decimal: Decimal,
+    Fraction: lambda number: Fraction(*Fraction.as_integer_ratio(number)),
+    dt.date: lambda day: dt.date(day.year, day.month, day.day),
+    dt.datetime: lambda moment: dt.datetime.combine(moment.date(), moment.timetz()),
+}
+MUTABLE_BASES = (list, dict, set, bytearray, deque, OrderedDict, Counter, defaultdict)
+
+# How many of the latest immutable arguments keep their identity when they come back.
+REMEMBERED_ARGUMENTS = 32
+
+
+def plain_base(classes: Iterable[type]) -> type | None:
+    """The first of a class's ancestors that has a snapshot."""
+    return next((cls for cls in classes if cls in IMMUTABLE_BASES or cls in MUTABLE_BASES), None)
+
+
+def immutable(arguments: Iterable[object]) -> list[object]:
+    return [value for value in arguments if type(value) in IMMUTABLE_BASES]

@@ -1,0 +1,60 @@
+"""Compare a module's names and parameters with those that the assignment asks for."""
+
+import inspect
+from typing import Any
+
+from grader.bridge.tracebacks import StudentFiles, near_miss
+
+# The position of the step, what is wrong with it, what was found in its place, and where.
+Mismatch = tuple[int, str, str, str, int]
+
+
+def first_mismatch(owner: Any, steps: Any, files: StudentFiles) -> Mismatch | None:
+    """Follow steps of (name, number of arguments or None), calling nothing."""
+    on_instance = False
+    for position, (name, count) in enumerate(steps):
+        if not hasattr(owner, name):
+            if on_instance and is_set_on_instances(owner, name):
+                return None
+            other = near_miss(name, dir(owner))
+            return position, "missing", other, *place_of(getattr(owner, other, owner), files)
+        target = getattr(owner, name)
+        if count is not None and not callable(target):
+            return position, "not callable", "", *place_of(owner, files)
+        takes_self = on_instance and is_instance_method(owner, name)
+        if count is not None and (found := unsuitable_parameters(target, count + takes_self)):
+            return position, "parameters", found, *place_of(target, files)
+        if count is not None and not inspect.isclass(target):
+            return None  # what a function returns cannot be known without calling it
+        owner, on_instance = target, count is not None
+    return None
+
+
+def is_instance_method(cls: type, name: str) -> bool:
+    stored = inspect.getattr_static(cls, name, None)
+    return hasattr(stored, "__get__") and not isinstance(stored, staticmethod | classmethod)
+
+
+def is_set_on_instances(cls: type, name: str) -> bool:
+    constructor = getattr(vars(cls).get("__init__"), "__code__", None)
+    return hasattr(cls, "__getattr__") or name in getattr(constructor, "co_names", ())
+
+
+def unsuitable_parameters(function: Any, count: int) -> str:
+    """The parameter list, if it cannot take that many arguments. Names are the student's choice."""
+    try:
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):
+        return ""
+    try:
+        signature.bind(*range(count))
+    except TypeError:
+        return f"({', '.join(signature.parameters)})"
+    return ""
+
+
+def place_of(target: Any, files: StudentFiles) -> tuple[str, int]:
+    if inspect.isclass(target):
+        target = vars(target).get("__init__")
+    code = getattr(inspect.unwrap(target), "__code__", None) if callable(target) else None
+    return (files.name(code.co_filename) or "", code.co_firstlineno) if code else ("", 0)

@@ -1,0 +1,160 @@
+"""How objects cross, seen from the sandbox: its own as handles, the suite's as guests."""
+
+import builtins
+import functools
+import importlib
+import sys
+from collections import namedtuple
+from collections.abc import Callable
+from typing import Any
+
+from grader.bridge import containers
+from grader.bridge.protocols import IMMUTABLE_BASES, SPECIAL, plain_base
+from grader.bridge.wire import Wire
+
+# Attributes of built-in exceptions that their arguments do not restore.
+EXCEPTION_DETAILS = ("name", "filename", "filename2")
+
+# Asks the judge to use one of its objects: its number, the operation, arguments and keywords.
+Use = Callable[[int, str, tuple[Any, ...], dict[str, Any]], Any]
+
+
+class StudentWire(Wire):
+    def __init__(self, use: Use) -> None:
+        super().__init__(sign=-1)
+        self._use = use
+        self.objects: dict[int, object] = {}
+        self._handles: dict[int, int] = {}  # by id() of the object
+        self._handle_count = 0
+        self._guests: dict[int, object] = {}
+        self._guest_numbers: dict[int, int] = {}  # by id() of the guest
+
+    def handle_of(self, value: object) -> int:
+        if id(value) not in self._handles:
+            self._handle_count += 1
+            self._handles[id(value)] = self._handle_count
+            self.objects[self._handle_count] = value
+        return self._handles[id(value)]
+
+    def release(self, handles: list[int]) -> None:
+        for handle in handles:
+            if handle in self.objects:
+                del self._handles[id(self.objects[handle])]
+                del self.objects[handle]
+
+    def encode_object(self, value: Any, depth: int) -> list[Any]:
+        cls = type(value)
+        if id(value) in self._guest_numbers:
+            return ["g", self._guest_numbers[id(value)]]
+        if id(cls) in self._guest_numbers and issubclass(cls, tuple):
+            return ["nt", self._guest_numbers[id(cls)], self.encode_all(value, depth)]
+        if issubclass(cls, type):
+            return self._encode_class(value, depth)
+        if cls.__module__ == "dataclasses" and (name := marker_name(value)):
+            return ["marker", name]
+        base = plain_base(cls.__mro__)
+        snapshot = None
+        if base in IMMUTABLE_BASES:
+            snapshot = IMMUTABLE_BASES[base](value)
+        elif issubclass(cls, BaseException):
+            snapshot = exception_state(value)
+        described = self.encode(cls, depth + 1)
+        encoded = ["o", self.handle_of(value), described, self.encode(snapshot, depth + 1)]
+        if base in containers.NAMES:
+            return self.encode_container("oc", value, containers.NAMES[base], encoded, depth)
+        return encoded
+
+    def _encode_class(self, cls: type, depth: int) -> list[Any]:
+        if id(cls) in self._handles:
+            return ["k", self._handles[id(cls)]]
+        ancestors = [base for base in cls.__mro__[1:-1] if id(base) not in self._guest_numbers]
+        description = (
+            self.encode_all(ancestors, depth),
+            str(cls.__module__),
+            cls.__qualname__,
+            *special_methods(cls),
+            special_methods(type(cls))[0],
+        )
+        return ["k", self.handle_of(cls), *description]
+
+    def decode_object(self, tag: str, fields: list[Any], depth: int) -> Any:
+        if tag == "o":
+            return self.objects[fields[0]]
+        if tag == "name":
+            return resolve(*fields)
+        if tag == "nt":
+            return self.decode(fields[0], depth + 1)._make(self.decode_all(fields[1], depth))
+        number, *description = fields
+        if number not in self._guests:
+            guest = self._guests[number] = self._make_guest(tag, number, description, depth)
+            self._guest_numbers[id(guest)] = number
+        return self._guests[number]
+
+    def _make_guest(self, tag: str, number: int, description: list[Any], depth: int) -> object:
+        if tag == "function":
+            return self._guest_function(number, *description)
+        if tag == "tuple class":
+            return namedtuple(description[0], description[1], rename=True)
+        if tag == "exception":
+            name, base, arguments = description
+            return guest_exception(
+                name, self.decode(base, depth), self.decode_all(arguments, depth)
+            )
+        name, operations = description
+        methods = {name: self._guest_method(number, name) for name in operations}
+        return type(name, (), methods)()
+
+    def _guest_function(self, number: int, name: str, doc: str | None) -> object:
+        def function(*arguments: Any, **keywords: Any) -> Any:
+            return self._use(number, "__call__", arguments, keywords)
+
+        function.__name__ = function.__qualname__ = name
+        function.__doc__ = doc
+        return function
+
+    def _guest_method(self, number: int, name: str) -> object:
+        return lambda _, /, *arguments, **keywords: self._use(number, name, arguments, keywords)
+
+
+def resolve(module: str, path: str) -> Any:
+    return functools.reduce(getattr, filter(None, path.split(".")), importlib.import_module(module))
+
+
+def marker_name(value: object) -> str | None:
+    """`dataclasses` compares these by identity, so the judge must use its own."""
+    markers = vars(sys.modules["dataclasses"])
+    return next((name for name in ("MISSING", "_FIELD") if markers[name] is value), None)
+
+
+def special_methods(cls: type) -> tuple[list[str], list[str]]:
+    """Those that a class defines beyond its built-in base, and those that it sets to None."""
+    base = plain_base(cls.__mro__) or (type if issubclass(cls, type) else object)
+    found: dict[str, object] = {}
+    for ancestor in reversed(cls.__mro__):
+        own = vars(ancestor)
+        for name in SPECIAL.intersection(own):
+            if ancestor in base.__mro__:
+                found.pop(name, None)
+            else:
+                found[name] = own[name]
+    names = sorted(found)
+    return [n for n in names if found[n] is not None], [n for n in names if found[n] is None]
+
+
+def exception_state(error: BaseException) -> tuple[Any, ...]:
+    details = {}
+    if type(error).__module__.partition(".")[0] in sys.stdlib_module_names:
+        details = {name: getattr(error, name, None) for name in EXCEPTION_DETAILS} | vars(error)
+    return tuple(error.args), tuple(details.items()), error.__cause__
+
+
+def guest_exception(name: str, base: type[BaseException], arguments: list[Any]) -> BaseException:
+    cls: Any = base if name == base.__name__ else type(name, (base,), {})
+    error: BaseException = cls.__new__(cls)
+    if vars(builtins).get(base.__name__) is base:
+        try:
+            base.__init__(error, *arguments)
+        except TypeError:  # a subclass with arguments of its own
+            pass
+    error.args = tuple(arguments)
+    return error

@@ -1,0 +1,133 @@
+"""What the judge can ask of the sandbox."""
+
+import importlib
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from copy import copy, deepcopy
+from typing import Any
+
+from grader.bridge.student.interface import first_mismatch, place_of
+from grader.bridge.student.objects import resolve
+from grader.bridge.tracebacks import StudentFiles
+from grader.recursion.tracer import Tracer
+
+ABSENT = object()
+OWN_FRAMES = 20  # the bridge's frames must not count against the student
+
+
+class Operations:
+    """Each public method is a request of that name."""
+
+    def __init__(self, files: StudentFiles, handle_of: Callable[[object], int]) -> None:
+        self._files = files
+        self._handle_of = handle_of
+        self._unpatched: dict[tuple[str, str, str], object] = {}
+        self.overheard: list[object] = []  # warnings, and log records as tuples
+        self.set_recursion_limit(sys.getrecursionlimit())
+
+    get = staticmethod(getattr)
+    set = staticmethod(setattr)
+    delete = staticmethod(delattr)
+    names = staticmethod(dir)
+    shallow_copy = staticmethod(copy)
+    deep_copy = staticmethod(deepcopy)
+
+    def call(self, function: Any, arguments: tuple[Any, ...], *keywords: tuple[str, Any]) -> Any:
+        return function(*arguments, **dict(keywords))
+
+    def special(self, target: Any, name: str, *arguments: Any) -> Any:
+        for cls in type(target).__mro__:
+            if name in vars(cls):
+                method = vars(cls)[name]
+                bind = getattr(type(method), "__get__", None)
+                return (bind(method, target, type(target)) if bind else method)(*arguments)
+        raise TypeError(f"{type(target).__name__!r} object has no {name}")
+
+    def load(self, name: str, how: str) -> tuple[int, str | None, bool]:
+        """Import a module; return its handle, its file and whether it is a package."""
+        if how == "afresh":
+            sys.modules.pop(name, None)
+        module = importlib.import_module(name)
+        if how == "reload":
+            module = importlib.reload(module)
+        return self._handle_of(module), vars(module).get("__file__"), "__path__" in vars(module)
+
+    def exported(self, module: object) -> tuple[str, ...]:
+        public = [name for name in vars(module) if not name.startswith("_")]
+        return tuple(getattr(module, "__all__", public))
+
+    def run(self, module: str, run_name: str | None, given: Any) -> dict[str, Any]:
+        import runpy
+
+        left = runpy.run_module(module, given, run_name, alter_sys=True)
+        return {name: value for name, value in left.items() if not name.startswith("__")}
+
+    def parameters(self, function: Any) -> tuple[tuple[Any, ...], ...]:
+        """A signature as plain data, with a one-tuple for a default or an annotation."""
+        signature = inspect.signature(function)
+
+        def optional(value: object) -> tuple[object, ...]:
+            return () if value is signature.empty else (value,)
+
+        described = [
+            (one.name, int(one.kind), optional(one.default), optional(one.annotation))
+            for one in signature.parameters.values()
+        ]
+        return optional(signature.return_annotation), *described
+
+    def compare_signature(self, module: str, steps: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        return first_mismatch(importlib.import_module(module), steps, self._files)
+
+    def place(self, function: object) -> tuple[str, int]:
+        return place_of(function, self._files)
+
+    def start_trace(self, *watch: object) -> None:
+        self._tracer = Tracer(watch, self._files.name)
+        self._tracer.start()
+
+    def stop_trace(self) -> object:
+        return self._tracer.stop()
+
+    def patch(self, module: str, path: str, name: str, *value: object) -> None:
+        """Repeat a suite's patch of a library; with no value, undo it."""
+        owner, key = resolve(module, path), (module, path, name)
+        if value:
+            self._unpatched.setdefault(key, vars(owner).get(name, ABSENT))
+            setattr(owner, name, value[0])
+        elif (original := self._unpatched.pop(key)) is ABSENT:
+            delattr(owner, name)
+        else:
+            setattr(owner, name, original)
+
+    def set_environment(self, *changes: tuple[str, str | None]) -> None:
+        for name, value in changes:
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+
+    def set_arguments(self, *arguments: str) -> None:
+        sys.argv[:] = arguments
+
+    def set_recursion_limit(self, limit: int) -> None:
+        sys.setrecursionlimit(limit + OWN_FRAMES)
+
+    def call_library(self, module: str, path: str, *arguments: object) -> None:
+        resolve(module, path)(*arguments)
+
+    def forward_logging(self) -> None:
+        import logging
+
+        handler = logging.Handler()
+        handler.emit = lambda record: self.overheard.append(  # type: ignore[method-assign]
+            (record.name, record.levelno, record.getMessage())
+        )
+        logging.root.addHandler(handler)
+        logging.root.setLevel(logging.NOTSET)  # the judge applies the suite's levels
+
+    def run_shared(self, request: bytes) -> None:
+        from grader.pytest_run.shared import run_inside
+
+        run_inside(request)

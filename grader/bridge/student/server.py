@@ -1,0 +1,147 @@
+"""Answer the judge's requests, one at a time, until it ends this process."""
+
+import sys
+import threading
+import warnings
+from collections import deque
+from os import _exit
+from typing import Any, NoReturn
+
+from grader.bridge.channel import Channel, Closed, Garbled, TooLarge
+from grader.bridge.protocols import REMEMBERED_ARGUMENTS, immutable
+from grader.bridge.student import startup
+from grader.bridge.student.objects import StudentWire
+from grader.bridge.student.operations import Operations
+from grader.bridge.student.streams import Input, Output
+from grader.bridge.tracebacks import StudentFiles, intended_name, message_of
+from grader.sandbox.plan import MEGABYTE, Plan
+
+FLUSH_CHARACTERS = 1 << 16
+MOST_WARNINGS = 100
+RESERVE_BYTES = 8 * MEGABYTE
+
+
+class Server:
+    def __init__(self, plan: Plan, channel: Channel) -> None:
+        self.plan = plan
+        self._channel = channel
+        self._files = StudentFiles(plan)
+        self._wire = StudentWire(lambda *use: self.ask("use", *use))
+        self._operations = Operations(self._files, self._wire.handle_of)
+        self._arguments: deque[object] = deque(maxlen=REMEMBERED_ARGUMENTS)
+        self._printed: list[tuple[str, str]] = []
+        self._printed_size = 0
+        # Only the thread that holds this may use the channel. It is free while student code runs.
+        self._turn = threading.RLock()
+        self._reserve = bytes(RESERVE_BYTES)  # given up to report that memory ran out
+        self._stdout = Output("stdout", self._print)
+        vars(sys).update(
+            stdout=self._stdout, stderr=Output("stderr", self._print), stdin=Input(self._read)
+        )
+        vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr, __stdin__=sys.stdin)
+        warnings.simplefilter("always")
+        vars(warnings).update(showwarning=self._warn)
+
+    def serve(self) -> NoReturn:
+        self._turn.acquire()
+        self._send("ready", None)
+        while True:
+            self._answer(self._receive())
+
+    def ask(self, *request: Any) -> Any:
+        """Make a request of the judge, and serve its own until it answers."""
+        with self._turn:
+            self._send(request[0], request[1:])
+            while (message := self._receive())[0] not in ("return", "raise"):
+                self._answer(message)
+        if message[0] == "raise":
+            raise message[1]
+        return message[1]
+
+    def _answer(self, message: list[Any]) -> None:
+        self._turn.release()
+        try:
+            reply = self._carry_out(*message)
+        finally:
+            self._turn.acquire()
+        message.clear()  # so that arguments which the student did not keep are seen to be unheld
+        self._send(*reply)
+
+    def _carry_out(self, name: str, arguments: tuple[Any, ...]) -> tuple[str, object]:
+        if name == "call":
+            self._arguments.extend(immutable(arguments[1]))
+        try:
+            result = getattr(self._operations, name)(*arguments)
+            if sys.stdout is not self._stdout:
+                sys.stdout.flush()
+        except BaseException as error:
+            self._reserve = b""
+            places, omitted = self._files.stack_of(error)
+            hint = intended_name(error) if places else ""
+            error.__traceback__ = None
+            return "raise", (error, message_of(error), hint, tuple(places), omitted)
+        for position, argument in enumerate(self._arguments):
+            if argument is result:
+                return "same", position
+        return "return", result
+
+    def _send(self, kind: str, payload: object) -> None:
+        try:
+            overheard, self._operations.overheard = self._operations.overheard, []
+            packed = self._wire.pack((payload, *overheard))
+            self._channel.send([kind, packed, self._take_printed()])
+        except (TooLarge, RecursionError) as error:
+            self._give_up("too large", str(error))
+        except MemoryError:
+            self._reserve = b""
+            self._give_up("no memory", "")
+        except Closed:
+            _exit(1)
+
+    def _give_up(self, kind: str, reason: str) -> NoReturn:
+        """A message that was half encoded leaves the two sides out of step for good."""
+        self._channel.send([kind, [[], ["v", "tuple", reason], []], []])
+        _exit(1)
+
+    def _receive(self) -> list[Any]:
+        try:
+            kind, packed, released = self._channel.receive()
+            payload = self._wire.unpack(packed)
+        except Closed:
+            _exit(1)
+        except (Garbled, TooLarge) as error:
+            self._give_up("not understood", str(error))
+        self._wire.release(released)
+        return [kind, payload]
+
+    def _print(self, stream: str, text: str) -> None:
+        for start in range(0, len(text), FLUSH_CHARACTERS):
+            self._printed.append((stream, text[start : start + FLUSH_CHARACTERS]))
+            self._printed_size += min(len(text), FLUSH_CHARACTERS) + len(stream)
+            if self._printed_size > FLUSH_CHARACTERS:
+                with self._turn:
+                    self._channel.send(["printed", None, self._take_printed()])
+
+    def _take_printed(self) -> list[tuple[str, str]]:
+        printed = self._printed[:]
+        del self._printed[: len(printed)]  # another thread may have added more
+        self._printed_size = 0
+        return printed
+
+    def _read(self, method: str, size: int) -> str:
+        places, _ = self._files.stack_at(sys._getframe())
+        return str(self.ask("read", method, size, tuple(places)))
+
+    def _warn(self, warning: Any, category: type[Warning], *place: Any, **more: Any) -> None:
+        if len(self._operations.overheard) < MOST_WARNINGS and category is not ResourceWarning:
+            self._operations.overheard.append(warning)
+
+
+running: Server  # for a suite that runs in here
+
+
+def serve(plan: Plan, requests: int, replies: int) -> NoReturn:
+    global running
+    startup.prepare_sandbox(plan)
+    running = Server(plan, Channel(requests, replies))
+    running.serve()

@@ -1,0 +1,61 @@
+"""Standard streams that lead to the judge, where a suite can capture or replace them."""
+
+import codecs
+import io
+from collections.abc import Callable
+from typing import Any
+
+
+class Output(io.TextIOBase):
+    encoding = "utf-8"
+    errors = "replace"
+
+    def __init__(self, name: str, forward: Callable[[str, str], None]) -> None:
+        self.name = name
+        self._forward = forward
+        self.buffer = BinaryOutput(self)
+
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        self._forward(self.name, str.__str__(text))
+        return len(text)
+
+    def writable(self) -> bool:
+        return True
+
+    def reconfigure(self, **options: Any) -> None:
+        """Accepted and ignored: any text can be printed."""
+
+    def detach(self) -> Any:
+        return self.buffer
+
+
+class BinaryOutput(io.BufferedIOBase):
+    def __init__(self, text: Output) -> None:
+        self._text = text
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def write(self, data: Any) -> int:
+        self._text.write(self._decoder.decode(bytes(memoryview(data))))
+        return len(data)
+
+    def writable(self) -> bool:
+        return True
+
+
+class Input(io.TextIOBase):
+    encoding = "utf-8"
+    errors = "replace"
+
+    def __init__(self, ask: Callable[[str, int], str]) -> None:
+        self._ask = ask
+
+    def read(self, size: int | None = -1) -> str:
+        return self._ask("read", -1 if size is None else size)
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        return self._ask("readline", size)
+
+    def readable(self) -> bool:
+        return True

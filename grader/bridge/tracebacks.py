@@ -1,0 +1,85 @@
+"""Reduce a stack to the student's own frames."""
+
+import os
+from collections.abc import Iterable
+from traceback import walk_stack, walk_tb
+from types import FrameType
+
+from grader.sandbox.plan import Plan
+
+KEPT_OUTER, KEPT_INNER = 20, 200
+LONGEST_MESSAGE = 2000
+
+Place = tuple[str, int, str]
+# The outermost and the innermost places, and how many more lay between them.
+Stack = tuple[list[Place], int]
+
+
+class StudentFiles:
+    """Tells the student's files from the provided ones, the library's and ours."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._prefix = plan["code"] + os.sep
+        self._provided = set(plan["provided"])
+
+    def name(self, path: str) -> str | None:
+        if not path.startswith(self._prefix):
+            return None
+        name = path[len(self._prefix) :].replace(os.sep, "/")
+        return None if name in self._provided else name
+
+    def shorten(self, text: str) -> str:
+        """Take this machine's folders out of a message."""
+        return text.replace(self._prefix, "")
+
+    def stack_of(self, error: BaseException) -> Stack:
+        return self._reduce(walk_tb(error.__traceback__))
+
+    def stack_at(self, frame: FrameType) -> Stack:
+        return self._reduce(reversed(list(walk_stack(frame))))
+
+    def _reduce(self, frames: Iterable[tuple[FrameType, int]]) -> Stack:
+        places: list[Place] = []
+        omitted = 0
+        for frame, line in frames:
+            if name := self.name(frame.f_code.co_filename):
+                places.append((name, line or 0, frame.f_code.co_name))
+                if len(places) > KEPT_OUTER + KEPT_INNER:
+                    del places[KEPT_OUTER]
+                    omitted += 1
+        return places, omitted
+
+
+def message_of(error: BaseException) -> str:
+    try:
+        return str(error)[:LONGEST_MESSAGE]
+    except BaseException:
+        return ""
+
+
+def near_miss(name: str, names: Iterable[str]) -> str:
+    """The one of `names` that was most likely meant, or ""."""
+    from difflib import get_close_matches
+
+    def squeeze(text: str) -> str:
+        return text.replace("_", "").lower()
+
+    others = {squeeze(other): other for other in names if other != name and other[:2] != "__"}
+    matches = get_close_matches(squeeze(name), others, n=1, cutoff=0.75)
+    return others[matches[0]] if matches else ""
+
+
+def intended_name(error: BaseException) -> str:
+    """What a mistyped variable or attribute was probably meant to be."""
+    name = getattr(error, "name", None) if type(error) in (NameError, AttributeError) else None
+    if not isinstance(name, str) or error.__traceback__ is None:
+        return ""
+    if isinstance(error, AttributeError):
+        try:
+            return near_miss(name, dir(error.obj))
+        except BaseException:
+            return ""
+    *_, (frame, _) = walk_tb(error.__traceback__)
+    if name in getattr(frame.f_locals.get("self"), "__dir__", list)():
+        return f"self.{name}"
+    return near_miss(name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins])

@@ -1,0 +1,95 @@
+"""The gates that need the student's code running: it imports, and has the names asked for."""
+
+import time
+from typing import NamedTuple
+
+from grader.assignment import module_name
+from grader.bench import Bench
+from grader.bridge.channel import Garbled
+from grader.bridge.judge import endings
+from grader.bridge.judge.connection import INTERFERED, Bridge, checked
+from grader.bridge.judge.stops import Ending
+from grader.results import Frame, Problem
+from grader.signatures import Signature, parse_signature
+
+RUNS_ON_IMPORT = (
+    "Importing a file runs every line that is not inside a function. "
+    'Move code that only tries things out under if __name__ == "__main__":'
+)
+
+
+class ImportFindings(NamedTuple):
+    imports: list[Problem]
+    signatures: list[Problem]
+
+
+def check_imports(bench: Bench, deadline: float) -> ImportFindings:
+    settings = bench.assignment.settings
+    python = [file for file in settings.files if file.endswith(".py")]
+    modules = {module_name(file): file for file in python if file not in settings.gates.scripts}
+    if not modules:
+        return ImportFindings([], [])
+    bridge = bench.connect()
+    bridge.begin(bench.allowance(bench.limits.import_seconds, deadline - time.monotonic()))
+    try:
+        for module, file in modules.items():
+            if problem := import_problem(bridge, module, file):
+                problem.output = str(bridge.record.transcript)
+                return ImportFindings([problem], [])
+        signatures = [parse_signature(text, modules) for text in settings.gates.signatures]
+        found = [signature_problem(bridge, one, modules[one.module]) for one in signatures]
+        distinct = {problem.message: problem for problem in found if problem}
+        return ImportFindings([], list(distinct.values()))
+    finally:
+        bridge.close()
+
+
+def import_problem(bridge: Bridge, module: str, file: str) -> Problem | None:
+    problem = attempt(bridge, "load", module, "once")
+    bridge.check_limits()
+    problem = problem if isinstance(problem, Problem) else bridge.ending
+    if problem:
+        problem.message = f"{file} could not be imported. {problem.message}"
+        if problem.cause in ("timeout", "input", "exit", "output"):
+            problem.hint = RUNS_ON_IMPORT
+    return problem
+
+
+def attempt(bridge: Bridge, *request: object) -> object:
+    """The answer to a request, or the problem that it met."""
+    try:
+        return bridge.request(*request)  # type: ignore[arg-type]
+    except Ending as ending:
+        return ending.problem
+    except (Exception, SystemExit) as error:
+        if id(error) not in bridge.record.raised:
+            raise
+        return endings.from_exception(error, bridge.record.raised[id(error)][1], bridge.plan)
+
+
+def signature_problem(bridge: Bridge, signature: Signature, file: str) -> Problem | None:
+    counts = [None if step.parameters is None else len(step.parameters) for step in signature.steps]
+    steps = tuple(zip((step.name for step in signature.steps), counts, strict=True))
+    answer = attempt(bridge, "compare_signature", signature.module, steps)
+    if answer is None or isinstance(answer, Problem):
+        return answer
+    try:
+        position, fault, found, at, line = checked(answer, tuple[int, str, str, str, int])
+        step = signature.steps[position]
+    except (Garbled, IndexError):
+        return endings.problem("channel", INTERFERED)
+    owner = f"The class {signature.steps[position - 1].name}" if position else file
+    frames = [Frame(at, line)] if at else []
+    if fault == "missing":
+        hint = f"You have {found[:100]}. Rename it to {step.name}: the spelling must be exact."
+        message = f"{owner} has nothing called {step.name}."
+        frames = frames if found else []
+        return Problem(
+            cause="missing_name", message=message, hint=hint if found else "", frames=frames
+        )
+    is_method = position > 0 and signature.steps[position - 1].parameters is not None
+    wanted = ", ".join(["self"] * is_method + list(step.parameters or ()))
+    have = f"yours takes {found[:200]}" if fault == "parameters" else "yours cannot be called"
+    message = f"{step.name} must take ({wanted}), but {have}."
+    hint = "You may choose the names of the parameters. Any extra one needs a default value."
+    return Problem(cause="signature", message=message, hint=hint, frames=frames)

@@ -1,0 +1,125 @@
+"""Turn the outcomes of a criterion's tests into points, and into what a student may see."""
+
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from grader.assignment import SuiteCriterion, TestSettings
+from grader.errors import GraderError
+from grader.pytest_run.outcomes import Collected, Outcome
+from grader.results import CriterionResult, Problem, Status, TestResult, as_points, exact
+from grader.wording import near_miss
+
+HIDDEN_FAILURE = "Your code failed a hidden test."
+OUT_OF_TIME = "The time for your submission ran out, so the remaining tests were not run."
+
+
+def names_of(test: Collected) -> list[str]:
+    """The keys of `tests` that can mean this test, most particular first."""
+    bare = test.name.partition("[")[0]
+    owner, _, function = bare.rpartition("::")
+    return [test.name, test.name.removeprefix(f"{owner}::"), bare, function, owner]
+
+
+def settings_for(test: Collected, criterion: SuiteCriterion) -> TestSettings:
+    found = (criterion.tests[name] for name in names_of(test) if name in criterion.tests)
+    return next(found, TestSettings())
+
+
+def is_hidden(test: Collected, criterion: SuiteCriterion) -> bool:
+    chosen = settings_for(test, criterion).hidden
+    return criterion.suites.get(test.suite, True) or (test.hidden if chosen is None else chosen)
+
+
+def check_named_tests_exist(criterion: SuiteCriterion, tests: list[Collected]) -> None:
+    known = {name for test in tests for name in names_of(test) if name}
+    for name in criterion.tests:
+        if name not in known:
+            guess = near_miss(name, known)
+            raise GraderError(
+                f"`tests` in assignment.toml names {name!r}, which the suite does not have."
+                + (f" Did you mean {guess!r}?" if guess else "")
+            )
+
+
+def weights_of(tests: list[Collected], criterion: SuiteCriterion) -> list[Fraction]:
+    # As on Gradescope, once a suite weighs its tests, one without a weight is worth nothing.
+    default = 0 if any(test.weight for test in tests) else 1
+    chosen = [(settings_for(test, criterion).weight, test.weight, default) for test in tests]
+    return [max(Fraction(), exact(next(w for w in ways if w is not None))) for ways in chosen]
+
+
+def share_earned(test: Collected, outcome: Outcome | None) -> Fraction:
+    if outcome is None:
+        return Fraction()
+    if outcome.points is not None and test.weight:
+        return min(Fraction(1), max(Fraction(), exact(outcome.points) / exact(test.weight)))
+    return Fraction(outcome.status == "passed")
+
+
+def mark(
+    criterion: SuiteCriterion, runs: list[tuple[Collected, Outcome | None]]
+) -> CriterionResult:
+    """`runs` holds each test that counts, with no outcome if it never ran."""
+    weights = weights_of([test for test, _ in runs], criterion)
+    if not sum(weights):
+        if not criterion.all_or_nothing:
+            raise GraderError("Every test has the weight 0, so the points cannot be shared.")
+        weights = [Fraction(1)] * len(runs)
+    worths = [exact(criterion.points) * weight / sum(weights) for weight in weights]
+    shares = [share_earned(*run) for run in runs]
+    in_full = all(share == 1 for share in shares)
+    earned = sum(map(Fraction.__mul__, worths, shares), Fraction())
+    if criterion.all_or_nothing:
+        earned = exact(criterion.points) * in_full
+    elif criterion.points:
+        in_full = earned == exact(criterion.points)
+    result = CriterionResult(
+        id=criterion.id,
+        title=criterion.label,
+        status="passed" if in_full else "failed",
+        score=as_points(earned),
+        max_score=criterion.max_score,
+        shared_isolation=criterion.isolation == "shared",
+    )
+    hidden_count = 0
+    for (test, outcome), worth, share in zip(runs, worths, shares, strict=True):
+        entry = mark_test(test, outcome, share, criterion)
+        if entry.hidden:
+            hidden_count += 1
+            entry.name = f"Hidden test {hidden_count}"
+        if not criterion.all_or_nothing:
+            entry.score, entry.max_score = as_points(worth * share), as_points(worth)
+        if outcome and (outcome.reveal or not entry.hidden or share == 1):
+            result.recursion += outcome.recursion
+        result.tests.append(entry)
+    if not in_full and not (criterion.all_or_nothing and any(t.problem for t in result.tests)):
+        if any(outcome is None for _, outcome in runs):
+            result.problems.append(Problem(cause="timeout", message=OUT_OF_TIME))
+    return result
+
+
+def mark_test(
+    test: Collected, outcome: Outcome | None, share: Fraction, criterion: SuiteCriterion
+) -> TestResult:
+    status: Status = "skipped" if outcome is None else "passed" if share == 1 else "failed"
+    hidden = is_hidden(test, criterion)
+    entry = TestResult(
+        id=f"{test.suite}::{test.name}", name=test.title, status=status, hidden=hidden
+    )
+    if outcome is None or status == "passed":
+        return entry
+    full = outcome.problem or Problem(
+        cause="wrong_answer", message="This test gave part of its points."
+    )
+    hint = settings_for(test, criterion).hint or criterion.hint
+    if hidden and outcome.reveal:
+        # What the code printed could hold every hidden input so far.
+        entry.problem, entry.staff_problem = replace(full, output="", check="", call=""), full
+    elif hidden or test.error_text is not None:
+        message = HIDDEN_FAILURE if hidden else test.error_text or ""
+        entry.problem, entry.staff_problem = Problem(cause="hidden", message=message), full
+    else:
+        entry.problem = full
+    entry.problem.hint = " ".join(filter(None, [entry.problem.hint, hint]))
+    return entry

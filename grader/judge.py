@@ -1,0 +1,127 @@
+"""Judge one submission: the gates, then each criterion in the rubric's order."""
+
+import time
+from collections.abc import Iterator
+
+from grader.assignment import Criterion, StyleCriterion
+from grader.bench import Bench
+from grader.checks.import_gates import check_imports
+from grader.checks.sources import Sources, read_sources
+from grader.checks.static_gates import forbidden_names, opened_files
+from grader.checks.style import check_style
+from grader.checks.suite import SuiteCheck
+from grader.errors import GraderError
+from grader.results import CriterionResult, GateResult, Problem, Status, SubmissionResult, total
+from grader.submission import Submission
+from grader.wording import listed
+
+GATED = "It was not checked, because a basic requirement is not met."
+# Of a submission's time, what is kept back to end its sandbox and write its report.
+RESERVED_SHARE, LEAST_RESERVED_SECONDS = 0.02, 1
+
+
+def judge(submission: Submission, bench: Bench, *, public_only: bool = False) -> SubmissionResult:
+    assignment = bench.assignment
+    result = SubmissionResult(
+        id=submission.id,
+        status="missing" if submission.empty else "graded",
+        score=None,
+        max_score=assignment.max_score,
+        notes=submission.notes,
+        confinement=list(bench.machine.layers),
+    )
+    if submission.empty:
+        return result
+    clock = Clock(bench.limits.submission_seconds, parts=len(bench.files.criteria) + 1)
+    sources = read_sources(submission, assignment)
+    result.sources = sources.texts
+    result.gates = list(pass_gates(submission, sources, bench, clock))
+    forfeit = GATED if any(gate.status == "failed" for gate in result.gates) else ""
+    for criterion in assignment.settings.criteria:
+        if forfeit:
+            result.criteria.append(unjudged(criterion, "skipped", forfeit))
+            continue
+        try:
+            judged = check(criterion, sources, bench, clock, result.attention, public_only)
+        except GraderError as error:
+            result.status = "grader_error"
+            result.error = result.error or f"Criterion {criterion.id!r}: {error}"
+            judged = unjudged(criterion, "error")
+        result.criteria.append(judged)
+        if criterion.required and judged.status == "failed":
+            forfeit = f"It was not checked, because {criterion.label} must pass first."
+    result.attention = list(dict.fromkeys(result.attention))
+    if result.status == "graded":
+        result.score = total(criterion.score for criterion in result.criteria)
+    return result
+
+
+class Clock:
+    """Shares out a submission's time, so that no part can use up what the later ones need."""
+
+    def __init__(self, seconds: float, parts: int) -> None:
+        seconds -= min(seconds / 2, max(LEAST_RESERVED_SECONDS, RESERVED_SHARE * seconds))
+        self._end = time.monotonic() + seconds
+        self._kept_for_each = seconds / parts / 2
+        self._parts_left = parts
+
+    def next_deadline(self) -> float:
+        self._parts_left -= 1
+        return self._end - self._parts_left * self._kept_for_each
+
+
+def pass_gates(
+    submission: Submission, sources: Sources, bench: Bench, clock: Clock
+) -> Iterator[GateResult]:
+    rules = bench.assignment.settings.gates
+    yield gate("files", "The files are there", submission.problems)
+    yield gate("compiles", "The code compiles", sources.problems, checked=not submission.problems)
+    readable = not submission.problems and not sources.problems
+    at_import: list[Problem] = []
+    at_signatures: list[Problem] = []
+    forbidden = forbidden_names(sources, rules.forbidden_names) if readable else []
+    opened = opened_files(sources) if readable and not rules.may_open_files else []
+    # Code that breaks these rules often fails to import for that very reason: one cause.
+    runnable = readable and not forbidden and not opened
+    if runnable:
+        bench.stage(submission.files)
+        at_import, at_signatures = check_imports(bench, clock.next_deadline())
+    if rules.forbidden_names:
+        title = f"{listed(rules.forbidden_names)} is not used"
+        yield gate("forbidden_names", title, forbidden, checked=readable)
+    if not rules.may_open_files:
+        yield gate("opens_no_files", "The code opens no files", opened, checked=readable)
+    yield gate("imports", "The code can be imported", at_import, checked=runnable)
+    if rules.signatures:
+        title = "Names and parameters are as asked"
+        yield gate("signatures", title, at_signatures, checked=runnable and not at_import)
+
+
+def gate(id: str, title: str, problems: list[Problem], *, checked: bool = True) -> GateResult:
+    status: Status = "failed" if problems else "passed" if checked else "skipped"
+    return GateResult(id=id, title=title, status=status, problems=problems)
+
+
+def check(
+    criterion: Criterion,
+    sources: Sources,
+    bench: Bench,
+    clock: Clock,
+    attention: list[str],
+    public_only: bool,
+) -> CriterionResult:
+    if isinstance(criterion, StyleCriterion):
+        return check_style(criterion, sources)
+    deadline = clock.next_deadline()
+    return SuiteCheck(criterion, bench, sources, deadline, public_only, attention).result()
+
+
+def unjudged(criterion: Criterion, status: Status, reason: str = "") -> CriterionResult:
+    return CriterionResult(
+        id=criterion.id,
+        title=criterion.label,
+        status=status,
+        score=0,
+        max_score=criterion.max_score,
+        reason=reason,
+    )

@@ -1,0 +1,1 @@
+"""One run of pytest over a criterion's suites, in the judge (`split`) or the sandbox (`shared`)."""

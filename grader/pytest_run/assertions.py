@@ -1,0 +1,116 @@
+"""Put a failed assertion into words: what was expected, and what came."""
+
+import linecache
+import re
+from traceback import walk_tb
+from typing import Any, NamedTuple
+
+from grader.results import Problem
+from grader.testing.failures import safe_repr
+
+LONGEST_VALUE = 2000
+LONGEST_MESSAGE = 1000
+ADDRESS = re.compile(r"<(?:[\w.<>]+\.)?(\w+) object at 0x[0-9a-fA-F]+>")
+WRONG = "Your code gave a different answer from the one expected."
+# unittest's methods that compare two values, and its names for them.
+EQUALITIES = re.compile(r"assert(?:Is|\w*(?<!Not)(?<!NotAlmost)(?<!Greater)(?<!Less)Equal)")
+
+
+class Comparison(NamedTuple):
+    operator: str
+    left: object
+    right: object
+
+
+def from_assertion(error: BaseException, compared: Comparison | None, answer: object) -> Problem:
+    """`answer` is the student's latest value, which tells the two sides apart."""
+    text = tidy(str(error))
+    if call := unittest_call(error):
+        method, values, note = call
+        compared = Comparison("==", *values[:2]) if EQUALITIES.fullmatch(method) else None
+    elif isinstance(error, AssertionError) and re.search(r"^assert ", text, re.MULTILINE):
+        note = re.split(r"^assert ", text, flags=re.MULTILINE)[0].strip()
+        # Any other comparison on the line is only a part of what failed.
+        if re.search(r"^assert (not |\()", text, re.MULTILINE):
+            compared = None
+    else:
+        note, compared = text, None
+    if compared is None or compared.operator not in ("==", "is"):
+        return Problem(
+            cause="wrong_answer", message=(note or without_values(text))[:LONGEST_MESSAGE]
+        )
+    _, actual, expected = compared
+    if expected is answer and actual is not answer:
+        actual, expected = expected, actual
+    shown = around_difference(tidy(safe_repr(expected)), tidy(safe_repr(actual)))
+    found = Problem(cause="wrong_answer", message=note[:LONGEST_MESSAGE] or WRONG)
+    found.expected, found.actual = shown
+    if actual is None:
+        found.hint = "A function gives None when it ends without reaching a return statement."
+    return found
+
+
+def without_values(text: str) -> str:
+    first_line = text.partition("\n")[0].removeprefix("assert ")
+    return f"A check on your answer failed: {first_line}" if first_line else WRONG
+
+
+def missing_exception(error: BaseException) -> Problem | None:
+    text = str(error)
+    found = re.match(r"DID NOT RAISE (?:<class ')?(?:[\w.]+\.)?(\w+)|(\w+) not raised", text)
+    if not found:
+        return None
+    message = f"Your code should have raised {found[1] or found[2]} here, but it raised nothing."
+    return Problem(cause="wrong_answer", message=message)
+
+
+def unittest_call(error: BaseException) -> tuple[str, list[Any], str] | None:
+    """The assert method that the suite called, its arguments, and the suite's own message."""
+    for frame, _ in walk_tb(error.__traceback__):
+        code = frame.f_code
+        if frame.f_globals.get("__name__") == "unittest.case" and code.co_name[:6] == "assert":
+            values = [frame.f_locals.get(name) for name in code.co_varnames[1 : code.co_argcount]]
+            note = str(error).rpartition(" : ")[2] if frame.f_locals.get("msg") else ""
+            return code.co_name, values, "" if note == str(error) else note
+    return None
+
+
+def tidy(text: str) -> str:
+    """Addresses mean nothing to a student, and would differ between runs."""
+    return ADDRESS.sub(r"<\1 object>", text)
+
+
+def around_difference(first: str, second: str) -> tuple[str, str]:
+    """Shorten both alike, keeping the place where they part."""
+    if max(len(first), len(second)) <= LONGEST_VALUE:
+        return first, second
+    pairs = enumerate(zip(first, second, strict=False))
+    parting = next((n for n, (a, b) in pairs if a != b), min(len(first), len(second)))
+    start = max(0, parting - LONGEST_VALUE // 4)
+
+    def window(text: str) -> str:
+        end = start + LONGEST_VALUE // 2
+        return "..." * (start > 0) + text[start:end] + "..." * (end < len(text))
+
+    return window(first), window(second)
+
+
+def suite_place(error: BaseException, root: str) -> tuple[str, int] | None:
+    """The innermost line of the suite's own code on the way to an error."""
+    places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
+    own = [
+        place
+        for place in places
+        if place[0].startswith(root) and "-packages" not in place[0][len(root) :]
+    ]
+    return own[-1] if own else None
+
+
+def statement_at(file: str, line: int) -> str:
+    """The text of a statement, over as many lines as its brackets stay open."""
+    text = ""
+    for number in range(line, line + 8):
+        text += " " + linecache.getline(file, number).strip()
+        if sum(map(text.count, "([{")) <= sum(map(text.count, ")]}")):
+            break
+    return text.strip()[:LONGEST_MESSAGE]

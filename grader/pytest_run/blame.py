@@ -1,0 +1,135 @@
+"""Decide whose fault a test's exception is, and say it in words."""
+
+import os
+import unittest
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import pytest
+from msgspec.structs import replace
+
+from grader.bridge.judge import endings
+from grader.bridge.tracebacks import message_of, near_miss
+from grader.pytest_run import assertions
+from grader.pytest_run.outcomes import Outcome
+from grader.results import Problem
+from grader.testing.failures import Failure, attachments, safe_repr
+from grader.testing.host import Host
+
+SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
+# No answer of a student's can cause these in the suite's own code.
+SUITE_MISTAKES = (NameError, ImportError, SyntaxError, pytest.FixtureLookupError, pytest.UsageError)
+
+
+class Witness(Host):
+    """Knows what the student's code did during a test. There is one for each isolation."""
+
+    def begin(self) -> None:
+        self.recursion, self.attention = [], []
+
+    @property
+    def observed(self) -> bool:
+        """Whether the suite has seen anything that depends on the student's work."""
+        raise NotImplementedError
+
+    def observed_in_collection(self) -> bool:
+        """Asked once, when collection is over."""
+        raise NotImplementedError
+
+    def note_observed(self) -> None:
+        pass
+
+    @property
+    def latest_answer(self) -> object:
+        return self
+
+    def is_students(self, value: object) -> bool:
+        raise NotImplementedError
+
+    def student_fault(self, error: BaseException) -> Problem | None:
+        """The problem, if the student's code raised this or lacks a name."""
+        raise NotImplementedError
+
+    def add_call(self, problem: Problem) -> None:
+        """Say which call into the student's code it was, where that is known."""
+
+    def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
+        """The last word, for what a suite may have caught and hidden."""
+        return outcome
+
+
+class Fault(NamedTuple):
+    error: BaseException
+    compared: assertions.Comparison | None = None
+
+
+def blame(fault: Fault, witness: Witness, root: str) -> Outcome:
+    error = fault.error
+    place = assertions.suite_place(error, root + os.sep)
+    where = f"{place[0][len(root) + 1 :]}, line {place[1]}" if place else "the suite"
+    attached = attachments(error)
+    doubt = ""
+    if isinstance(error, Failure):
+        problem = error.problem
+        if problem.expected is not None and problem.actual is not None:
+            shown = map(assertions.tidy, (problem.expected, problem.actual))
+            problem.expected, problem.actual = assertions.around_difference(*shown)
+    elif own := witness.student_fault(error):
+        problem = own
+    elif isinstance(error, SKIPS):
+        if not witness.observed:
+            return Outcome(status="excused")
+        message = (
+            f"This test could not be run on your code: {message_of(error) or 'it was skipped'}"
+        )
+        problem, doubt = Problem(cause="skipped", message=message), "skipped"
+    elif is_suite_mistake(error) or not (witness.observed or isinstance(error, AssertionError)):
+        return Outcome(status="error", error=f"{where}: {summary_of(error)}")
+    elif isinstance(error, AssertionError | pytest.fail.Exception):
+        problem = from_failure(fault, witness)
+        doubt = "" if witness.observed else f"{where}: {summary_of(error)}"
+    else:
+        problem, doubt = from_unusable_answer(error, witness), f"{where}: {summary_of(error)}"
+    problem = replace(problem, pictures=attached.pictures)
+    if not attached.pictures and not isinstance(error, Failure):
+        witness.add_call(problem)
+        if place and problem.cause == "wrong_answer":
+            problem.check = assertions.statement_at(*place)
+    return Outcome(status="failed", problem=problem, doubt=doubt, reveal=attached.reveal)
+
+
+def is_suite_mistake(error: BaseException) -> bool:
+    return isinstance(error, SUITE_MISTAKES) and not isinstance(error, UnboundLocalError)
+
+
+def summary_of(error: BaseException) -> str:
+    if isinstance(error, pytest.FixtureLookupError):
+        return f"the fixture {error.argname!r} was not found"
+    return assertions.tidy(f"{type(error).__name__}: {message_of(error)[:300]}")
+
+
+def from_failure(fault: Fault, witness: Witness) -> Problem:
+    if isinstance(fault.error, pytest.fail.Exception) and str(fault.error).startswith("Timeout"):
+        return endings.problem("timeout", "The test ran out of time while it was using your code.")
+    return assertions.missing_exception(fault.error) or assertions.from_assertion(
+        fault.error, fault.compared, witness.latest_answer
+    )
+
+
+def from_unusable_answer(error: BaseException, witness: Witness) -> Problem:
+    answer = witness.latest_answer
+    return Problem(
+        cause="wrong_answer",
+        message=f"The test could not use what your code gave it ({summary_of(error)}).",
+        actual=None if answer is witness else assertions.tidy(safe_repr(answer))[:500],
+        hint="Check that you return the kind of value that is asked for.",
+    )
+
+
+def missing_name(owner: str, name: str, names: Iterable[str]) -> Problem:
+    other = near_miss(name, names)
+    return Problem(
+        cause="missing_name",
+        message=f"The tests need {name} from {owner}, which has nothing of that name.",
+        hint=f"You have {other}. Should that be called {name}?" if other else "",
+    )

@@ -1,0 +1,212 @@
+"""Drive pytest over the suites, and report each test's outcome as it finishes."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+import pytest_timeout
+from _pytest.assertion import util as assertion_hooks
+from _pytest.config import ConftestImportFailure
+from _pytest.runner import runtestprotocol
+
+from grader.bridge.judge.console import Discard
+from grader.pytest_run.assertions import Comparison
+from grader.pytest_run.blame import SKIPS, Fault, Witness, blame
+from grader.pytest_run.decorators import describe_test, points_set_by
+from grader.pytest_run.outcomes import Listener, Order, Outcome
+from grader.results import Problem
+from grader.testing import host
+
+UNNEEDED_PLUGINS = (
+    "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly "
+    "setupplan stepwise terminalprogress threadexception unraisableexception"
+)
+
+
+def run_pytest(order: Order, witness: Witness, listener: Listener) -> None:
+    options = [
+        *("-c", os.devnull, "--rootdir", order.root, "--confcutdir", order.root),
+        *("-qq", "-s", "--no-header", "--no-summary", "--tb=no", "--disable-plugin-autoload"),
+        *(f"--basetemp={order.temporary}", f"--timeout={order.backstop_seconds}"),
+        *(f"-pno:{name}" for name in UNNEEDED_PLUGINS.split()),
+    ]
+    suites = [str(Path(order.root, suite)) for suite in order.suites]
+    plugin = Reporter(order, witness, listener)
+    witness.boards = Path(order.boards) if order.boards else None
+    with leaving_no_trace(order.root), pytest.MonkeyPatch.context() as patches:
+        patches.setattr(host, "current", witness)
+        patches.setattr(sys, "stdout", Discard())  # pytest's own report goes nowhere
+        with contextlib.suppress(NotCollected):
+            status = pytest.main([*options, *suites], plugins=[pytest_timeout, plugin])
+            if not plugin.reported:
+                error = plugin.internal_error or f"pytest stopped with {status!r}"
+                listener.not_collected(Outcome(status="error", error=error))
+
+
+@contextlib.contextmanager
+def leaving_no_trace(root: str) -> Iterator[None]:
+    """The next run must import its suites afresh, into the same surroundings."""
+    modules, path, environment = set(sys.modules), sys.path[:], dict(os.environ)
+    limit, folder, arguments = sys.getrecursionlimit(), Path.cwd(), sys.argv[:]
+    try:
+        yield
+    finally:
+        for name in sys.modules.keys() - modules:
+            file = str(getattr(sys.modules[name], "__file__", None) or "")
+            if file.startswith(root) and "-packages" not in file[len(root) :]:
+                del sys.modules[name]
+        sys.path[:], sys.argv = path, arguments
+        sys.setrecursionlimit(limit)
+        os.chdir(folder)
+        if os.environ != environment:
+            os.environ.clear()
+            os.environ.update(environment)
+
+
+class NotCollected(Exception):
+    """The failure has been reported, and pytest need not go on."""
+
+
+class Reporter:
+    """A pytest plugin."""
+
+    def __init__(self, order: Order, witness: Witness, listener: Listener) -> None:
+        self._root, self._witness, self._listener = order.root, witness, listener
+        self._stdout = sys.stdout
+        self._compared: Comparison | None = None
+        self._outcome: Outcome | None = None
+        self._error: BaseException | None = None
+        self._ran = self._skips_depend_on_student = False
+        self.reported = False
+        self.internal_error = ""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_load_initial_conftests(self) -> Generator[None, Any, Any]:
+        try:
+            return (yield)
+        except ConftestImportFailure as failure:
+            self._not_collected(failure.cause, "")
+        except BaseException as error:
+            self._not_collected(error, "")
+        raise NotCollected
+
+    def pytest_collection(self) -> None:
+        sys.stdout = self._stdout
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, obj: object) -> list[Any] | None:
+        """What a suite imports from the student is never a test, whatever its name."""
+        return [] if self._witness.is_students(obj) else None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
+        report = yield
+        if report.call.excinfo and (report.failed or isinstance(collector, pytest.Module)):
+            error = report.call.excinfo.value
+            if isinstance(error, collector.CollectError | ConftestImportFailure):
+                error = error.__cause__ or error
+            self._not_collected(error, collector.nodeid.partition("::")[0])
+        return report
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self.internal_error = f"pytest failed with {excinfo.exconly()}"
+
+    def _not_collected(self, error: BaseException, suite: str) -> None:
+        if self.reported:
+            return
+        self.reported = True
+        if isinstance(error, SKIPS) and isinstance(error.__context__, ImportError):
+            error = error.__context__
+        outcome = self._witness.review(blame(Fault(error), self._witness, self._root), error)
+        if outcome.status == "excused":
+            outcome = Outcome(status="error", error=f"{suite} skips all its tests: {error}")
+        outcome.suite = suite
+        self._listener.not_collected(outcome)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        if self.reported:
+            return True
+        self.reported = True
+        collection = self._witness.review(Outcome(status="passed"), None)
+        if collection.status != "passed":
+            self._listener.not_collected(collection)
+            return True
+        self._skips_depend_on_student = self._witness.observed_in_collection()
+        tests = [describe_test(item, Path(self._root)) for item in session.items]
+        chosen = self._listener.collected(tests)
+        for position, following in zip(chosen, [*chosen[1:], None], strict=False):
+            self._listener.begin(position)
+            next_item = None if following is None else session.items[following]
+            if not self._listener.finish(position, self._run(session.items[position], next_item)):
+                break
+        sys.stdout = Discard()
+        return True
+
+    def _run(self, item: pytest.Item, next_item: pytest.Item | None) -> Outcome:
+        self._witness.begin()
+        self._outcome = self._error = self._compared = None
+        self._ran = False
+        # Formatting a failure costs more than the test did, and we word it ourselves.
+        vars(item).update(repr_failure=lambda *_, **__: "", _repr_failure_py=lambda *_, **__: "")
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=next_item)
+        unrecorded = Outcome(status="error", error=f"{item.nodeid} gave no result")
+        outcome = self._outcome or (Outcome(status="passed") if self._ran else unrecorded)
+        outcome.points = points_set_by(item)
+        outcome = self._witness.review(outcome, self._error)
+        outcome.recursion = self._witness.recursion
+        outcome.attention += self._witness.attention
+        return outcome
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool:
+        assertion_hooks._reprcompare = self._note_comparison
+        runtestprotocol(item, log=False, nextitem=nextitem)
+        return True
+
+    def _note_comparison(self, operator: str, left: object, right: object) -> None:
+        self._compared = Comparison(operator, left, right)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """Called for set-up, the test, each subtest and tear-down. The first failure stands."""
+        report = yield
+        self._ran |= call.when == "call" and report.passed
+        if self._outcome is None or self._outcome.status == "excused":
+            self._outcome = self._outcome_of(item, call, report) or self._outcome
+        return report
+
+    def _outcome_of(
+        self, item: pytest.Item, call: pytest.CallInfo[None], report: pytest.TestReport
+    ) -> Outcome | None:
+        error = call.excinfo.value if call.excinfo else None
+        by_marker = hasattr(report, "wasxfail") and (
+            item.get_closest_marker("xfail") or is_marked(item, "__unittest_expecting_failure__")
+        )
+        is_skipped = isinstance(error, SKIPS) and (
+            (call.when == "setup" and any(map(item.get_closest_marker, ("skip", "skipif"))))
+            or is_marked(item, "__unittest_skip__")
+        )
+        if by_marker or is_skipped:
+            if item.get_closest_marker("skip") or not self._skips_depend_on_student:
+                return Outcome(status="excused")
+            self._witness.note_observed()
+        if error is None:
+            message = "This test was expected to fail, and it passed."
+            failed = Outcome(
+                status="failed", problem=Problem(cause="wrong_answer", message=message)
+            )
+            return failed if report.failed else None
+        self._error = error
+        return blame(Fault(error, self._compared), self._witness, self._root)
+
+
+def is_marked(item: pytest.Item, attribute: str) -> bool:
+    owner = getattr(item, "cls", None)
+    return any(getattr(one, attribute, False) for one in (owner, getattr(owner, item.name, None)))

@@ -1,0 +1,178 @@
+"""Split isolation: pytest runs here in the judge, and reaches the student's code by the bridge."""
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
+
+from grader.bridge.channel import Garbled
+from grader.bridge.judge import endings
+from grader.bridge.judge.ambient import Ambient
+from grader.bridge.judge.connection import Bridge, checked
+from grader.bridge.judge.guards import guarded
+from grader.bridge.judge.importing import student_imports
+from grader.bridge.judge.links import is_stand_in, link_of
+from grader.bridge.judge.record import NOTHING, Call
+from grader.bridge.judge.stops import Ending
+from grader.checks.sources import Sources
+from grader.pytest_run.assertions import tidy
+from grader.pytest_run.blame import Witness, missing_name
+from grader.pytest_run.outcomes import Listener, Order, Outcome
+from grader.pytest_run.session import run_pytest
+from grader.recursion.source_check import is_possible
+from grader.results import Frame, Problem
+from grader.sandbox.workspace import Workspace
+from grader.testing.failures import Failure, ask, safe_repr
+
+T = TypeVar("T")
+LONGEST_ARGUMENT = 200
+DECLARE_IT = "List the file under `data` in assignment.toml."
+
+
+def run_split(
+    order: Order,
+    listener: Listener,
+    bridge: Bridge,
+    workspace: Workspace,
+    sources: Sources,
+    *,
+    suite_text: str,
+    imported: Collection[str],
+    shadowable: Collection[str],
+) -> None:
+    witness = BridgeWitness(bridge, sources, order, suite_text)
+    with (
+        Ambient(bridge, workspace, imported).installed(suite_text),
+        student_imports(bridge, shadowable),
+        guarded(bridge, sources.texts),
+    ):
+        run_pytest(order, witness, listener)
+
+
+class BridgeWitness(Witness):
+    def __init__(self, bridge: Bridge, sources: Sources, order: Order, suite_text: str) -> None:
+        super().__init__()
+        self._bridge, self._sources, self._order = bridge, sources, order
+        self._suite_text = suite_text
+        self._observed_before = False
+
+    @property
+    def observed(self) -> bool:
+        # A fixture or a module's variable may hold what the student's code gave earlier.
+        return self._bridge.record.observed or self._observed_before
+
+    def observed_in_collection(self) -> bool:
+        return self.observed
+
+    def note_observed(self) -> None:
+        self._bridge.record.observed = True
+
+    @property
+    def latest_answer(self) -> object:
+        return self if self._bridge.record.result is NOTHING else self._bridge.record.result
+
+    def is_students(self, value: object) -> bool:
+        return is_stand_in(value)
+
+    def aside(self, question: Callable[[], T]) -> T:
+        record = self._bridge.record
+        before = record.call, record.result, record.missed
+        try:
+            return question()
+        finally:
+            record.call, record.result, record.missed = before
+
+    def trace(self, run: Callable[[], object], watch: Sequence[object]) -> object:
+        self._bridge.request("start_trace", *watch)
+        try:
+            run()
+        finally:
+            trace = self._bridge.request("stop_trace") if self._bridge.running else None
+        return trace
+
+    def could_happen(self, cycle: list[Frame]) -> bool:
+        return is_possible(cycle, self._sources.trees)
+
+    def student_fault(self, error: BaseException) -> Problem | None:
+        record = self._bridge.record
+        if isinstance(error, Ending):
+            return error.problem
+        _, raised = record.raised.get(id(error), (None, None))
+        if record.missed and not (raised and raised.places):
+            owner, name = record.missed
+            if isinstance(error, AttributeError | ImportError) and repr(name) in str(error):
+                return missing_name(describe_owner(owner), name, ask(lambda: dir(owner), []))
+        if raised is None:
+            return None
+        self._check_file_was_declared(error)
+        return endings.from_exception(error, raised, self._bridge.plan)
+
+    def _check_file_was_declared(self, error: BaseException) -> None:
+        """Student code that cannot open a file which the suite points it to is not at fault."""
+        if type(error) not in (FileNotFoundError, PermissionError):
+            return
+        wanted = getattr(error, "filename", None)
+        if not isinstance(wanted, str) or Path(wanted).name not in self._suite_text:
+            return
+        root = Path(self._order.root)
+        folders = [root, *(root / Path(suite).parent for suite in self._order.suites)]
+        places = [Path(os.path.normpath(folder / wanted)) for folder in folders]
+        if any(
+            p.is_relative_to(root) and p.suffix != ".py" and os.access(p, os.R_OK) for p in places
+        ):
+            self._bridge.unsupported(f"has student code open {Path(wanted).name}", DECLARE_IT)
+
+    def add_call(self, problem: Problem) -> None:
+        call = self._bridge.record.call
+        if call is None or problem.cause == "missing_name":
+            return
+        problem.call = describe_call(call)
+        if problem.cause == "wrong_answer":
+            problem.frames = self._definition_of(call.function)
+
+    def _definition_of(self, function: object) -> list[Frame]:
+        try:
+            file, line = checked(
+                ask(lambda: self._bridge.request("place", function)), tuple[str, int]
+            )
+        except Garbled:
+            return []
+        return [Frame(file, line, link_of(function).label)] if file in self._sources.texts else []
+
+    def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
+        bridge, record = self._bridge, self._bridge.record
+        self._observed_before |= record.observed
+        if record.unsupported:
+            return Outcome(status="error", error=str(record.unsupported))
+        bridge.check_limits()
+        explained = isinstance(error, Ending | Failure) or id(error) in record.raised
+        hidden_fault = bridge.ending or record.refusal
+        if hidden_fault and (outcome.status != "failed" or not explained):
+            pictures = outcome.problem.pictures if outcome.problem else []
+            outcome = Outcome(status="failed", problem=hidden_fault, reveal=outcome.reveal)
+            hidden_fault.pictures = pictures
+        if record.refusal:
+            outcome.points = None
+            outcome.attention.append(record.refusal.message.replace("Your ", "Their "))
+        return outcome
+
+
+def describe_owner(owner: object) -> str:
+    if issubclass(type(owner), ModuleType):
+        return f"your module {owner.__name__}"  # type: ignore[attr-defined]
+    cls = owner if issubclass(type(owner), type) else type(owner)
+    return f"your class {cls.__name__}"  # type: ignore[attr-defined]
+
+
+def describe_call(call: Call) -> str:
+    name = link_of(call.function).label
+    if not name or call.changed_arguments:  # they are no longer what was passed
+        return ""
+
+    def short(value: object) -> str:
+        text = tidy(ask(lambda: safe_repr(value), "..."))
+        return text if len(text) <= LONGEST_ARGUMENT else text[:LONGEST_ARGUMENT] + "..."
+
+    named = (f"{keyword}={short(value)}" for keyword, value in call.keywords.items())
+    return f"{name}({', '.join([*map(short, call.arguments), *named])})"

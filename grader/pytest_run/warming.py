@@ -1,0 +1,69 @@
+"""Do once, before judges are forked, what every run of the suites would do again."""
+
+import contextlib
+import functools
+import importlib
+import random
+import sys
+from pathlib import Path
+
+import pytest
+from _pytest.config import default_plugins
+
+from grader.assignment import Assignment
+from grader.pytest_run.session import UNNEEDED_PLUGINS
+from grader.suite_files import SuiteFiles, imports_of
+from grader.testing import host
+
+# A helper that uses these may do more on import than build its values.
+UNSAFE_IMPORTS = frozenset(
+    ". builtins importlib os pytest runpy subprocess sys tempfile threading time unittest".split()
+)
+
+
+def warm_up_suites(files: SuiteFiles, assignment: Assignment, *, public_only: bool) -> None:
+    for plugin in set(default_plugins) - set(UNNEEDED_PLUGINS.split()):
+        importlib.import_module(f"_pytest.{plugin}")
+    suites = [
+        name
+        for criterion in files.criteria
+        for name, hidden in criterion.suites.items()
+        if criterion.isolation == "split" and not (hidden and public_only)
+    ]
+    _ = files.working_files, files.provided_imports, files.shadowable
+    if "mock" in files.text_of(suites):
+        importlib.import_module("unittest.mock")
+    host.current.boards = assignment.boards
+    keep_helpers(files, [assignment.folder / suite for suite in suites], files.used_by(suites))
+
+
+def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> None:
+    """Import the helpers that build a suite's cases and never touch the student's code."""
+    python = [file for file in used if file.suffix == ".py" and file.name != "conftest.py"]
+    folders = list(
+        dict.fromkeys(file.parent for file in used if file in suites or file.name == "conftest.py")
+    )
+    helpers = {file.stem: file for file in python if file.parent in folders and file not in suites}
+    is_ambiguous = len({file.stem for file in python}) < len(python)
+    if is_ambiguous or any((folder / "__init__.py").exists() for folder in folders):
+        return
+
+    def reached_from(file: Path, seen: set[str]) -> set[str]:
+        for name in imports_of(files.text(file)) - seen:
+            seen.add(name)
+            if name in helpers:
+                reached_from(helpers[name], seen)
+        return seen
+
+    needed = functools.reduce(lambda seen, suite: reached_from(suite, seen), suites, set[str]())
+    unsafe = {*UNSAFE_IMPORTS, *files.modules, *(suite.stem for suite in suites), "conftest"}
+    before, state = set(sys.modules), random.getstate()
+    with pytest.MonkeyPatch.context() as patches:
+        patches.setattr(sys, "path", [*map(str, folders), *sys.path])
+        for name in sorted(needed & helpers.keys()):
+            if unsafe.isdisjoint(reached_from(helpers[name], set())):
+                with contextlib.suppress(Exception):  # the real run will report it
+                    importlib.import_module(name)
+    if random.getstate() != state:  # a fork would not carry their seed
+        for name in helpers.keys() & sys.modules.keys() - before:
+            del sys.modules[name]

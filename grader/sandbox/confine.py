@@ -1,0 +1,70 @@
+"""Confine this process for good. Runs in each sandbox on Linux, before any student code."""
+
+import os
+import resource
+
+from grader.sandbox import landlock, linux, seccomp
+from grader.sandbox.plan import JAIL, LANDLOCK, MEGABYTE, RLIMITS, SECCOMP, UNPRIVILEGED_USER, Plan
+
+OPEN_FILES = 128
+# Room for deep recursion on Python 3.10, where every call takes some of the C stack.
+STACK_BYTES = 64 * MEGABYTE
+
+
+class Confinement:
+    """Prepared once in the zygote, so that each sandbox has little left to do."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._layers = plan["layers"]
+        self._zygote = os.getpid()
+        linux.share_one_heap()
+        with open("/proc/self/statm") as sizes:  # noqa: PTH123
+            self._own_bytes = int(sizes.read().split()[0]) * resource.getpagesize()
+        if SECCOMP in self._layers:
+            seccomp.fixed_part()
+        if LANDLOCK in self._layers:
+            self._ruleset = landlock.build(
+                read=[*plan["read"], plan["code"]],
+                list_only=plan["list_only"],
+                write=[plan["scratch"], os.devnull],
+            )
+
+    def enter(self, keep: list[int]) -> None:
+        """Apply every layer, and close all descriptors but the standard three and `keep`."""
+        os.setsid()  # away from the instructor's terminal
+        if RLIMITS in self._layers:
+            self._limit_resources()
+        if JAIL in self._layers:
+            enter_jail(self._plan["root"])
+        os.chdir(self._plan["scratch"])
+        linux.drop_privileges()
+        linux.die_with_parent(self._zygote)
+        if LANDLOCK in self._layers:
+            landlock.enforce(self._ruleset)
+        for low, high in zip([2, *sorted(keep)], [*sorted(keep), 1024], strict=True):
+            os.closerange(low + 1, high)
+        if SECCOMP in self._layers:
+            seccomp.enforce()
+
+    def _limit_resources(self) -> None:
+        limits = {
+            resource.RLIMIT_AS: self._own_bytes + self._plan["memory_mb"] * MEGABYTE,
+            resource.RLIMIT_FSIZE: self._plan["scratch_mb"] * MEGABYTE,
+            resource.RLIMIT_CPU: self._plan["processor_seconds"],
+            resource.RLIMIT_STACK: STACK_BYTES,
+            resource.RLIMIT_NOFILE: OPEN_FILES,
+            resource.RLIMIT_CORE: 0,
+        }
+        for kind, wanted in limits.items():
+            ceiling = resource.getrlimit(kind)[1]
+            limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+            resource.setrlimit(kind, (limit, limit))
+
+
+def enter_jail(root: str) -> None:
+    os.chroot(root)
+    os.chdir("/")
+    os.setgroups([])
+    os.setgid(UNPRIVILEGED_USER)
+    os.setuid(UNPRIVILEGED_USER)

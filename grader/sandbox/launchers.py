@@ -1,0 +1,215 @@
+"""The judge's way to start a sandbox and to measure it from outside, on either back end."""
+
+import contextlib
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Protocol
+
+from grader.errors import GraderError
+from grader.sandbox.plan import Plan
+
+PACKAGE_PARENT = str(Path(__file__).parents[2])
+# The same on both sides of the bridge, so that a set's order changes no score between runs.
+HASH_SEED = {"PYTHONHASHSEED": "0"}
+
+
+class Process(Protocol):
+    pid: int
+    requests: int
+    replies: int
+    diagnostics: int  # its real standard output and error
+
+    def processor_seconds(self) -> float: ...
+
+    def unlimited_memory_bytes(self) -> int:
+        """The memory in use, where the kernel does not limit it; otherwise 0."""
+
+    def ask_where(self) -> None:
+        """Have it write its stack to `diagnostics` soon."""
+
+    def kill(self) -> None: ...
+
+    def end(self) -> int:
+        """Kill it, and return its exit status, or minus the signal that ended it."""
+
+
+class Launcher(Protocol):
+    plan: Plan
+
+    def start(self) -> Process: ...
+
+    def close(self) -> None: ...
+
+
+def bare_interpreter(module: str) -> list[str]:
+    """A command that runs one of our modules with the standard library alone on its path."""
+    start = (
+        f"import sys; sys.path[:] = [*sys.path[1:], {PACKAGE_PARENT!r}]; "
+        f"from {module} import main; del sys.path[-1]; main()"
+    )
+    # On Windows a virtual environment's python.exe only starts the real one as its child.
+    return [getattr(sys, "_base_executable", sys.executable), "-S", "-X", "utf8", "-c", start]
+
+
+def environment(plan: Plan) -> dict[str, str]:
+    needed = {
+        name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ
+    }
+    folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP"), plan["scratch"])
+    # Numerical libraries would reserve memory for a thread on every core.
+    threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    return needed | folders | threads | HASH_SEED
+
+
+class ForkLauncher:
+    """Linux: sandboxes are forked from a zygote, and confine themselves."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        with theirs:
+            self._zygote = subprocess.Popen(
+                [
+                    *bare_interpreter("grader.sandbox.zygote"),
+                    str(theirs.fileno()),
+                    str(os.getpid()),
+                ],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                env=environment(plan),
+                cwd="/",
+            )
+        assert self._zygote.stdin
+        with self._zygote.stdin as pipe:
+            pipe.write(json.dumps(plan).encode())
+
+    def start(self) -> Process:
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
+        diagnostics, their_diagnostics = os.pipe()
+        theirs = [their_requests, their_replies, their_diagnostics]
+        try:
+            return ForkedProcess(self, self.order(b"S", theirs), requests, replies, diagnostics)
+        finally:
+            for descriptor in theirs:
+                os.close(descriptor)
+
+    def order(self, order: bytes, descriptors: list[int]) -> int:
+        try:
+            socket.send_fds(self._control, [order], descriptors)
+            return int(self._control.recv(32))
+        except (OSError, ValueError):
+            raise GraderError("The process that starts sandboxes has stopped.") from None
+
+    def close(self) -> None:
+        self._control.close()
+        self._zygote.kill()
+        self._zygote.wait()
+
+
+class ForkedProcess:
+    def __init__(
+        self, launcher: ForkLauncher, pid: int, requests: int, replies: int, diagnostics: int
+    ) -> None:
+        self._launcher = launcher
+        self.pid, self.requests, self.replies = pid, requests, replies
+        self.diagnostics = diagnostics
+        self._clock = ~pid << 3 | 2  # what clock_getcpuclockid() returns
+
+    def processor_seconds(self) -> float:
+        try:
+            return time.clock_gettime(self._clock)
+        except OSError:  # some container runtimes have no such clock
+            return seconds_used(self.pid)
+
+    def unlimited_memory_bytes(self) -> int:
+        return 0
+
+    def ask_where(self) -> None:
+        os.kill(self.pid, signal.SIGUSR1)
+
+    def kill(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(self.pid, signal.SIGKILL)
+
+    def end(self) -> int:
+        self.kill()
+        with contextlib.suppress(OSError):  # without seccomp it may have children
+            os.killpg(self.pid, signal.SIGKILL)
+        return self._launcher.order(b"E%d" % self.pid, [])
+
+
+class SpawnLauncher:
+    """Any system: each sandbox is a new interpreter, limited from outside only."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+
+    def start(self) -> Process:
+        return SpawnedProcess(self.plan)
+
+    def close(self) -> None:
+        pass
+
+
+class SpawnedProcess:
+    def __init__(self, plan: Plan) -> None:
+        import psutil
+
+        their_requests, self.requests = os.pipe()
+        self.replies, their_replies = os.pipe()
+        self.diagnostics, their_diagnostics = os.pipe()
+        self._child = subprocess.Popen(
+            bare_interpreter("grader.sandbox.spawned"),
+            stdin=their_requests,
+            stdout=their_replies,
+            stderr=their_diagnostics,
+            env=environment(plan),
+            cwd=plan["root"],
+        )
+        for descriptor in (their_requests, their_replies, their_diagnostics):
+            os.close(descriptor)
+        self.pid = self._child.pid
+        self._measured = psutil.Process(self.pid)
+        self._gone = psutil.Error
+        os.write(self.requests, json.dumps(plan).encode() + b"\n")
+
+    def processor_seconds(self) -> float:
+        return seconds_used(self.pid)
+
+    def unlimited_memory_bytes(self) -> int:
+        try:
+            return int(self._measured.memory_info().rss)
+        except self._gone:
+            return 0
+
+    def ask_where(self) -> None:
+        pass  # it reports unasked
+
+    def kill(self) -> None:
+        with contextlib.suppress(self._gone):
+            for child in self._measured.children(recursive=True):
+                child.kill()
+        self._child.kill()
+
+    def end(self) -> int:
+        with contextlib.suppress(self._gone):
+            self.kill()
+        return self._child.wait()
+
+
+def seconds_used(pid: int) -> float:
+    import psutil
+
+    try:
+        times = psutil.Process(pid).cpu_times()
+    except psutil.Error:
+        return 0.0
+    return times.user + times.system

@@ -1,0 +1,29 @@
+"""All that a sandbox is told before it starts. Student code can read it, so it holds no secret."""
+
+from typing import TypedDict
+
+LANDLOCK = "landlock"
+JAIL = "jail"
+SECCOMP = "seccomp"
+RLIMITS = "rlimits"
+TMPFS = "tmpfs"
+
+UNPRIVILEGED_USER = 65534
+MEGABYTE = 1 << 20
+
+
+class Plan(TypedDict):
+    layers: list[str]
+    root: str  # of the workspace
+    code: str
+    scratch: str
+    import_path: list[str]
+    provided: list[str]  # files under `code` that are not the student's
+    modules: list[str]  # top-level names that win over the standard library's
+    packages: dict[str, str]  # an importable name, and the folder that holds it
+    preload: list[str]
+    read: list[str]
+    list_only: list[str]
+    memory_mb: int
+    scratch_mb: int
+    processor_seconds: int

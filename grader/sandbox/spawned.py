@@ -1,0 +1,36 @@
+"""A sandbox of the portable back end: a new interpreter each time, and no confinement."""
+
+import faulthandler
+import json
+import os
+import sys
+import threading
+from time import sleep
+
+from grader.bridge.student import server, startup
+from grader.sandbox.plan import Plan
+
+REPORT_SECONDS = 0.2
+
+
+def main() -> None:
+    # The judge waits for the greeting before it sends more, so nothing is left in the buffer.
+    plan: Plan = json.loads(sys.stdin.buffer.readline())
+    requests, replies = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    os.chdir(plan["scratch"])
+    startup.prepare_interpreter(plan)
+    threading.Thread(target=report_until_orphaned, daemon=True).start()
+    server.serve(plan, requests, replies)
+
+
+def report_until_orphaned() -> None:
+    """No signal can ask where the code is, so say it unasked. Once nobody listens, stop."""
+    try:
+        while True:
+            sleep(REPORT_SECONDS)
+            os.write(2, b"\n")
+            faulthandler.dump_traceback(2)
+    except OSError:
+        os._exit(1)

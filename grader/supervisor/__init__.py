@@ -1,0 +1,1 @@
+"""Schedule submissions over worker processes, and kill whatever overruns."""

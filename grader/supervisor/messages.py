@@ -1,0 +1,54 @@
+"""What the supervisor and its workers say to each other. Both ends are trusted."""
+
+import pickle
+from pathlib import Path
+from typing import IO, Any
+
+from msgspec import Struct
+
+from grader.assignment import Assignment
+from grader.results import Run, SubmissionResult
+from grader.sandbox.machine import Machine
+
+
+class Setup(Struct, kw_only=True, frozen=True):
+    """The same for every submission of a run."""
+
+    assignment: Assignment
+    machine: Machine
+    run: Run
+    private: list[Path] = []
+    public_only: bool = False
+    with_pages: bool = True
+
+
+class Posting(Struct, frozen=True):
+    """One worker's place."""
+
+    folder: Path
+    load: float  # workers to a core
+    core: int | None
+
+
+class Judged(Struct, frozen=True):
+    result: SubmissionResult
+    page: str
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Any:
+    """Raises EOFError if the other end has gone."""
+    try:
+        return pickle.load(pipe)
+    except pickle.UnpicklingError:  # cut off in the middle
+        raise EOFError from None
+
+
+def grader_error(student: str, setup: Setup, error: str) -> SubmissionResult:
+    return SubmissionResult(
+        id=student, status="grader_error", score=None, max_score=setup.run.max_score, error=error
+    )

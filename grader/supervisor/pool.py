@@ -1,0 +1,166 @@
+"""Judge submissions side by side, one worker process to a thread."""
+
+import contextlib
+import os
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from grader.sandbox.launchers import HASH_SEED, PACKAGE_PARENT
+from grader.submission import Entry
+from grader.supervisor.messages import Judged, Posting, Setup, grader_error, receive, send
+
+ATTEMPTS = 2
+# A judge keeps to the submission's time by itself, so this is for one that hangs.
+GRACE_SECONDS = 20
+# These would change how suites run.
+IGNORED_SETTINGS = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHONDEVMODE")
+START = (
+    f"import sys; sys.path[:] = [*filter(None, sys.path), {PACKAGE_PARENT!r}]; "
+    "from grader.supervisor.worker import main; main()"
+)
+
+
+def usable_cores() -> list[int]:
+    if hasattr(os, "sched_getaffinity"):
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
+def judge_all(entries: Sequence[Entry], setup: Setup, jobs: int, folder: Path) -> Iterator[Judged]:
+    """Yield each result as it finishes. Closing the generator ends every process."""
+    cores = usable_cores()
+    jobs = min(jobs, len(entries))
+    pinned = setup.machine.forks and jobs % len(cores) == 0
+    postings = [
+        Posting(folder / str(n), jobs / len(cores), cores[n % len(cores)] if pinned else None)
+        for n in range(jobs)
+    ]
+    workers = [Worker(setup, posting) for posting in postings]
+    pending = iter(entries)
+    finished: queue.Queue[Judged | BaseException] = queue.Queue(maxsize=2 * jobs)
+
+    def work(worker: Worker) -> None:
+        try:
+            for entry in pending:
+                if worker.dismissed:
+                    break
+                finished.put(worker.judge(entry))
+        except BaseException as error:
+            finished.put(error)
+        finally:
+            worker.stop()
+
+    threads = [threading.Thread(target=work, args=[worker], daemon=True) for worker in workers]
+    try:
+        for thread in threads:
+            thread.start()
+        for _ in entries:
+            outcome = next_from(finished)
+            if isinstance(outcome, BaseException):
+                raise outcome
+            yield outcome
+    finally:
+        for worker in workers:
+            worker.dismiss()
+        while not finished.empty():
+            finished.get()
+        for thread in filter(threading.Thread.is_alive, threads):
+            thread.join(5)
+
+
+def next_from(finished: "queue.Queue[Judged | BaseException]") -> Judged | BaseException:
+    while True:
+        with contextlib.suppress(queue.Empty):  # on Windows an endless wait is deaf to Ctrl-C
+            return finished.get(timeout=0.5)
+
+
+class Worker:
+    """The supervisor's end of one worker process, which is started again whenever it has gone."""
+
+    def __init__(self, setup: Setup, posting: Posting) -> None:
+        self._setup, self._posting = setup, posting
+        self._log = posting.folder.with_suffix(".log")
+        self._process: subprocess.Popen[bytes] | None = None
+        self._overran = False
+        self.dismissed = False
+
+    def judge(self, entry: Entry) -> Judged:
+        self._overran = False
+        for _ in range(ATTEMPTS):
+            try:
+                return self._attempt(entry)
+            except (EOFError, BrokenPipeError):
+                self.stop()
+            if self._overran or self.dismissed:
+                break
+        return Judged(grader_error(entry.id, self._setup, self._cause_of_death()), "")
+
+    def _attempt(self, entry: Entry) -> Judged:
+        process = self._process or self._start()
+        assert process.stdin and process.stdout
+        seconds = self._setup.assignment.settings.limits.submission_seconds + GRACE_SECONDS
+        timer = threading.Timer(seconds, self._end_overrun)
+        timer.daemon = True
+        timer.start()
+        try:
+            send(process.stdin, entry)
+            judged: Judged = receive(process.stdout)
+        finally:
+            timer.cancel()
+        if not self._setup.machine.forks:
+            self.stop()
+        return judged
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        kept = {k: v for k, v in os.environ.items() if not k.startswith(IGNORED_SETTINGS)}
+        with self._log.open("wb") as log:
+            self._process = process = subprocess.Popen(
+                [sys.executable, "-X", "utf8", "-c", START],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                env=kept | HASH_SEED,
+                cwd=self._log.parent,
+                start_new_session=True,  # Ctrl-C is the supervisor's to handle
+            )
+        assert process.stdin
+        if self.dismissed:
+            process.kill()
+        send(process.stdin, (self._setup, self._posting))
+        return process
+
+    def _end_overrun(self) -> None:
+        self._overran = True
+        self._kill()
+
+    def dismiss(self) -> None:
+        self.dismissed = True
+        self._kill()
+
+    def _kill(self) -> None:
+        if (process := self._process) is None:
+            return
+        if not self._setup.machine.forks:  # no kernel will end its sandbox for it
+            import psutil
+
+            with contextlib.suppress(psutil.Error):
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    child.kill()
+        process.kill()
+
+    def stop(self) -> None:
+        self._kill()
+        process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(OSError), process:  # closes its pipes, and waits
+                pass
+
+    def _cause_of_death(self) -> str:
+        if self._overran:
+            return "Judging ran past the time for a submission, in the suite or in the grader."
+        last_words = self._log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
+        return f"The judge stopped twice on this submission. {last_words[:300]}".strip()

@@ -1,0 +1,118 @@
+"""A worker process: it warms up once, then forks a judge for each submission.
+
+A judge that dies takes its worker with it, and the supervisor starts another. Where there is no
+fork, a worker judges one submission itself and ends.
+"""
+
+import contextlib
+import gc
+import os
+import sys
+import threading
+import traceback
+from typing import IO
+
+import msgspec
+
+from grader.bench import Bench
+from grader.errors import GraderError
+from grader.intake import take_in
+from grader.judge import judge
+from grader.pytest_run.warming import warm_up_suites
+from grader.results import SubmissionResult
+from grader.sandbox.plan import MEGABYTE
+from grader.storable import to_json
+from grader.submission import Entry
+from grader.supervisor.messages import Judged, Posting, Setup, grader_error, receive, send
+
+# Answers are capped as they cross, but a suite may multiply one.
+JUDGE_HEADROOM_BYTES = 4096 * MEGABYTE
+
+
+def main() -> None:
+    supervisor = os.getppid()
+    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for standard in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+    setup, posting = receive(orders)
+    try:
+        bench = set_up(setup, posting)
+        serve = fork_judges if setup.machine.forks else judge_once
+        serve(setup, bench, orders, answers, supervisor)
+    except EOFError:
+        pass
+    except BaseException:
+        traceback.print_exc(file=sys.__stderr__)
+        os._exit(1)
+    os._exit(0)
+
+
+def set_up(setup: Setup, posting: Posting) -> Bench:
+    if posting.core is not None:
+        # A judge and its sandbox take turns, which is three times as quick on one core.
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(0, {posting.core})
+    bench = Bench(setup.assignment, setup.machine, posting.folder, setup.private, posting.load)
+    bench.move_in()
+    return bench
+
+
+def fork_judges(
+    setup: Setup, bench: Bench, orders: IO[bytes], answers: IO[bytes], supervisor: int
+) -> None:
+    from grader.sandbox.linux import die_with_parent
+
+    die_with_parent(supervisor)
+    warm_up_suites(bench.files, bench.assignment, public_only=setup.public_only)
+    if setup.with_pages:
+        from grader.report.student_page import warm_up
+
+        warm_up()
+    gc.freeze()
+    worker = os.getpid()
+    while True:
+        entry = receive(orders)
+        if (pid := os.fork()) == 0:
+            die_with_parent(worker)
+            limit_memory()
+            send(answers, judge_entry(entry, setup, bench))
+            os._exit(0)
+        if os.waitpid(pid, 0)[1] != 0:
+            os._exit(1)
+
+
+def limit_memory() -> None:
+    import resource
+
+    with contextlib.suppress(ValueError):  # a lower limit is in force
+        resource.setrlimit(resource.RLIMIT_DATA, (JUDGE_HEADROOM_BYTES, JUDGE_HEADROOM_BYTES))
+
+
+def judge_once(
+    setup: Setup, bench: Bench, orders: IO[bytes], answers: IO[bytes], supervisor: int
+) -> None:
+    import psutil
+
+    def end_with_supervisor() -> None:
+        orders.read()
+        for child in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+        os._exit(1)
+
+    entry = receive(orders)
+    threading.Thread(target=end_with_supervisor, daemon=True).start()
+    send(answers, judge_entry(entry, setup, bench))
+
+
+def judge_entry(entry: Entry, setup: Setup, bench: Bench) -> Judged:
+    try:
+        result = judge(take_in(entry, setup.assignment), bench, public_only=setup.public_only)
+    except GraderError as error:
+        result = grader_error(entry.id, setup, str(error))
+    result = msgspec.json.decode(to_json(result), type=SubmissionResult)
+    if not setup.with_pages:
+        return Judged(result, "")
+    from grader.report.student_page import render_student
+
+    return Judged(result, render_student(setup.run, result))
