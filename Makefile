@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start hundreds of interpreters, which would each compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint clean
 

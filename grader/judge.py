@@ -15,7 +15,7 @@ from grader.results import CriterionResult, GateResult, Problem, Status, Submiss
 from grader.submission import Submission
 from grader.wording import listed
 
-GATED = "It was not checked, because a basic requirement is not met."
+GATED = "A basic requirement is not met."
 # Of a submission's time, what is kept back to end its sandbox and write its report.
 RESERVED_SHARE, LEAST_RESERVED_SECONDS = 0.02, 1
 
@@ -49,7 +49,7 @@ def judge(submission: Submission, bench: Bench, *, public_only: bool = False) ->
             judged = unjudged(criterion, "error")
         result.criteria.append(judged)
         if criterion.required and judged.status == "failed":
-            forfeit = f"It was not checked, because {criterion.label} must pass first."
+            forfeit = f"{criterion.label} must pass first."
     result.attention = list(dict.fromkeys(result.attention))
     if result.status == "graded":
         result.score = total(criterion.score for criterion in result.criteria)

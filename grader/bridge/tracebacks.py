@@ -9,6 +9,7 @@ from grader.sandbox.plan import Plan
 
 KEPT_OUTER, KEPT_INNER = 20, 200
 LONGEST_MESSAGE = 2000
+COMPREHENSIONS = ("<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>")
 
 Place = tuple[str, int, str]
 # The outermost and the innermost places, and how many more lay between them.
@@ -43,6 +44,13 @@ class StudentFiles:
         omitted = 0
         for frame, line in frames:
             if name := self.name(frame.f_code.co_filename):
+                # To a student a comprehension is a line of its function, not another call.
+                if (
+                    frame.f_code.co_name in COMPREHENSIONS
+                    and places
+                    and places[-1][:2] == (name, line)
+                ):
+                    continue
                 places.append((name, line or 0, frame.f_code.co_name))
                 if len(places) > KEPT_OUTER + KEPT_INNER:
                     del places[KEPT_OUTER]

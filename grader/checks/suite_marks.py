@@ -93,9 +93,9 @@ def mark(
         if outcome and (outcome.reveal or not entry.hidden or share == 1):
             result.recursion += outcome.recursion
         result.tests.append(entry)
-    if not in_full and not (criterion.all_or_nothing and any(t.problem for t in result.tests)):
-        if any(outcome is None for _, outcome in runs):
-            result.problems.append(Problem(cause="timeout", message=OUT_OF_TIME))
+    stopped_at_failure = criterion.all_or_nothing and any(test.problem for test in result.tests)
+    if not stopped_at_failure and any(outcome is None for _, outcome in runs):
+        result.problems.append(Problem(cause="timeout", message=OUT_OF_TIME))
     return result
 
 

@@ -1,5 +1,6 @@
 """Turn the sandbox's description of a class into the judge's own class, or into a stand-in."""
 
+import contextlib
 import datetime as dt
 import sys
 from types import ModuleType
@@ -81,10 +82,8 @@ def rebuild_exception(cls: Any, state: Any) -> BaseException:
     is_group = built_in.__name__.endswith("Group")
     error: BaseException = built_in.__new__(cls, *(arguments if is_group else ()))
     if cls is built_in:
-        try:
+        with contextlib.suppress(TypeError):  # its arguments were replaced after it was made
             error.__init__(*arguments)  # type: ignore[misc]
-        except TypeError:  # its arguments were replaced after it was made
-            pass
     error.args = arguments
     for name, value in () if is_stand_in(cls) else details:
         if value is not None and name[0] != "_" and not callable(getattr(cls, name, None)):

@@ -1,6 +1,7 @@
 """How objects cross, seen from the sandbox: its own as handles, the suite's as guests."""
 
 import builtins
+import contextlib
 import functools
 import importlib
 import sys
@@ -152,9 +153,7 @@ def guest_exception(name: str, base: type[BaseException], arguments: list[Any]) 
     cls: Any = base if name == base.__name__ else type(name, (base,), {})
     error: BaseException = cls.__new__(cls)
     if vars(builtins).get(base.__name__) is base:
-        try:
+        with contextlib.suppress(TypeError):  # a subclass with arguments of its own
             base.__init__(error, *arguments)
-        except TypeError:  # a subclass with arguments of its own
-            pass
     error.args = tuple(arguments)
     return error
