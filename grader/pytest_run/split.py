@@ -83,8 +83,10 @@ class BridgeWitness(Witness):
         finally:
             record.call, record.result, record.missed = before
 
-    def trace(self, run: Callable[[], object], watch: Sequence[object]) -> object:
-        self._bridge.request("start_trace", *watch)
+    def trace(
+        self, run: Callable[[], object], watch: Sequence[object], without_memos: bool
+    ) -> object:
+        self._bridge.request("start_trace", without_memos, *watch)
         try:
             run()
         finally:

@@ -4,8 +4,8 @@ An activation is one call of a student function. Its level is the number of time
 function is on the stack, so a level above 1 means recursion, direct or not.
 """
 
+import dis
 import functools
-import gc
 import inspect
 import sys
 import threading
@@ -14,22 +14,25 @@ from collections.abc import Callable, Iterable
 from types import CodeType, FrameType
 from typing import Any
 
+from grader.recursion.memos import clear_caches, set_memos_aside
+from grader.recursion.outlines import SCALARS, arguments, outer_state, outline, parts
+
 MOST_RECORDS = 5000
 RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
-SCALARS = (type(None), bool, int, float, str)
-CONTAINERS = (list, tuple, set, frozenset, dict)
+RAISING = (dis.opmap["RAISE_VARARGS"], dis.opmap["RERAISE"])
 
 # Maps the file name of a code object to the student's own name for it, or to None.
 StudentFile = Callable[[str], str | None]
 
 
 class Activation:
-    __slots__ = ("code", "frame", "handed", "level", "state", "touched")
+    __slots__ = ("code", "frame", "handed", "level", "root", "state", "touched")
 
     def __init__(self, frame: FrameType, level: int) -> None:
         self.frame = frame
         self.code = frame.f_code
         self.level = level
+        self.root = 0  # numbers the outermost call of the recursion that it is part of
         self.touched: set[int] = set()  # what its watched calls were about
         self.handed: set[int] = set()  # which of those things it was given
         self.state: dict[str, object] = {}
@@ -54,10 +57,13 @@ class Tracer:
         self._cycles: dict[CodeType, tuple[int, list[tuple[str, int, str]]]] = {}
         self._entries: dict[CodeType, str] = {}
         self._courses: dict[CodeType, int] = {}
+        self._first_ends: dict[CodeType, tuple[object, set[str]]] = {}
+        self._roots: dict[Activation, int] = {}
         self._local = threading.local()
 
-    def start(self) -> None:
-        self._forget_cached_answers()
+    def start(self, without_memos: bool = False) -> None:
+        clear_caches(self._student_file)
+        self._put_memos_back = set_memos_aside(self._student_file) if without_memos else None
         self._start_thread = start_thread = threading.Thread.start
 
         def start_on_this_stack(thread: threading.Thread) -> None:
@@ -74,6 +80,8 @@ class Tracer:
         sys.setprofile(self._previous_profile)
         threading.setprofile(None)
         threading.Thread.start = self._start_thread  # type: ignore[method-assign]
+        if self._put_memos_back:
+            self._put_memos_back()
         numbers = {code: number for number, code in enumerate(self._cycles)}
         return {
             "subjects": len(self._subjects),
@@ -87,20 +95,11 @@ class Tracer:
                 for code, (depth, cycle) in self._cycles.items()
             ],
             "activations": [
-                (numbers[call.code], call.level, tuple(call.touched), tuple(call.handed))
+                (numbers[call.code], call.root, call.level, tuple(call.touched), tuple(call.handed))
                 for call in self._recursive[:MOST_RECORDS]
                 if call.code in numbers and (call.touched or call.handed)
             ],
         }
-
-    def _forget_cached_answers(self) -> None:
-        """A memoised function that an earlier test has warmed would never call itself."""
-        cached = type(functools.cache(abs))
-        for function in gc.get_objects():
-            if type(function) is cached:
-                code = getattr(inspect.unwrap(function), "__code__", None)
-                if code and self._student_file(code.co_filename):
-                    function.cache_clear()
 
     def _stack(self) -> Stack:
         try:
@@ -156,8 +155,13 @@ class Tracer:
         if call.level > self._cycles.get(call.code, (0,))[0]:
             self._cycles[call.code] = (call.level, self._cycle_to(call.code, stack))
         if self._watched and len(self._recursive) < MOST_RECORDS:
-            given = [subject_key(part) for value in arguments(call.frame) for part in parts(value)]
-            call.handed = {self._subjects[key] for key in given if key in self._subjects}
+            root = next(below for below in stack.calls if stack.counts[below.code] > 1)
+            call.root = self._roots.setdefault(root, len(self._roots))
+            given = arguments(call.frame)
+            # A whole number stands for a thing if it is its id().
+            keys = [p if type(p) is int else id(p) for value in given for p in parts(value)]
+            call.handed = {self._subjects[key] for key in keys if key in self._subjects}
+            self._extend_course(call, [outline(value) for value in given])
             call.state = outer_state(call.frame)
             self._recursive.append(call)
 
@@ -177,10 +181,24 @@ class Tracer:
         call = stack.calls.pop()
         stack.counts[call.code] -= 1
         if call.level > 1 and self._watched:
-            after = outer_state(frame)
-            changed = [name for name, before in call.state.items() if after.get(name) != before]
-            step = ascii((call.level, frame.f_lineno, outline(value), changed)).encode()
-            self._courses[call.code] = zlib.crc32(step, self._courses.get(call.code, 0))
+            self._note_end(call, value)
+
+    def _note_end(self, call: Activation, value: object) -> None:
+        """Record how a call ended, relative to the first that did.
+
+        An answer that is only passed up from the bottom then leaves no mark on the course.
+        """
+        after = outer_state(call.frame)
+        changed = {name for name, before in call.state.items() if after.get(name) != before}
+        result = outline(value), call.code.co_code[call.frame.f_lasti] in RAISING
+        first_result, first_changed = self._first_ends.setdefault(call.code, (result, changed))
+        self._extend_course(
+            call, result != first_result and result, sorted(changed ^ first_changed)
+        )
+
+    def _extend_course(self, call: Activation, *step: object) -> None:
+        text = ascii((call.level, step)).encode()
+        self._courses[call.code] = zlib.crc32(text, self._courses.get(call.code, 0))
 
 
 def code_of(function: Any) -> CodeType:
@@ -191,45 +209,5 @@ def code_of(function: Any) -> CodeType:
     return code
 
 
-def arguments(frame: FrameType) -> list[object]:
-    code, values = frame.f_code, frame.f_locals
-    count = code.co_argcount + code.co_kwonlyargcount + bool(code.co_flags & inspect.CO_VARARGS)
-    return [values.get(name) for name in code.co_varnames[:count]]
-
-
 def subject_key(value: object) -> object:
     return (value,) if type(value) in SCALARS else id(value)
-
-
-def attributes(value: object) -> dict[str, object]:
-    """An object's own attributes, read without running its `__getattr__`."""
-    try:
-        return dict(object.__getattribute__(value, "__dict__"))
-    except (AttributeError, TypeError):
-        return {}
-
-
-def parts(value: object) -> list[object]:
-    """A value and what it directly wraps, such as the tile in a student's own node."""
-    inside = value[:8] if isinstance(value, tuple) else attributes(value).values()
-    return [part for part in (value, *inside) if type(part) not in SCALARS]
-
-
-def outline(value: Any) -> object:
-    """What can be compared of a value between two runs."""
-    if type(value) is int:
-        return hash(value)
-    if type(value) in SCALARS:
-        return value
-    return len(value) if type(value) in CONTAINERS else type(value).__name__
-
-
-def outer_state(frame: FrameType) -> dict[str, object]:
-    """An outline of where an activation can leave an answer without returning it."""
-    code, values, shared = frame.f_code, frame.f_locals, frame.f_globals
-    state = {name: shared[name] for name in code.co_names if name in shared}
-    state |= {name: values.get(name) for name in code.co_freevars}
-    for position, value in enumerate(arguments(frame)):
-        state[str(position)] = value
-        state |= {f"{position}.{name}": inner for name, inner in attributes(value).items()}
-    return {name: outline(value) for name, value in state.items()}

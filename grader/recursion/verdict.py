@@ -1,6 +1,7 @@
 """Decide from the traces of a small and a large input whether recursion does the work."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -12,6 +13,8 @@ LEAST_DEPTH = 3
 LEAST_SPREAD = 3
 # The deep calls must handle this share of what the large input has beyond the small one.
 LEAST_SHARE = 0.25
+# One call that handles more than this share of the input by itself is a loop.
+MOST_SHARE = 0.5
 
 
 class Function(Struct):
@@ -29,6 +32,7 @@ class Function(Struct):
 
 class Activation(Struct, array_like=True):
     function: int
+    root: int  # the same for all calls under one outermost call
     level: int
     touched: frozenset[int]
     handed: frozenset[int]
@@ -42,6 +46,10 @@ class Trace(Struct):
     def depth_of(self, function: Function) -> int:
         same = self.find(function)
         return same.depth if same else 1
+
+    def touched_by(self, function: Function) -> frozenset[int]:
+        number = self.functions.index(function)
+        return union(call.touched for call in self.activations if call.function == number)
 
     def find(self, function: Function) -> Function | None:
         """The same function as one of another trace."""
@@ -59,40 +67,75 @@ def name_of(function: Function) -> list[tuple[str, str]]:
     return [(file, name) for file, _, name in function.cycle[:1]]
 
 
-def decide(small: Trace, large: Trace, contrast: Trace | None, *, watched: bool) -> Verdict:
-    by_depth = sorted(large.functions, key=lambda function: -function.depth)
+def decide(
+    small: Trace, large: Trace, contrast: Callable[[], Trace] | None, *, watched: bool
+) -> Verdict:
+    """`contrast` traces the other input of the large one's shape, if that turns out to matter."""
+    # Generator expressions that a loop has chained nest on the stack, but none calls itself.
+    functions = [f for f in large.functions if any(n != "<genexpr>" for _, _, n in f.cycle)]
+    by_depth = sorted(functions, key=lambda function: -function.depth)
     deepening = [f for f in by_depth if f.depth >= LEAST_DEPTH and f.depth > small.depth_of(f)]
     if not deepening:
         return Verdict(False, by_depth[0] if by_depth else None, deepens=False)
     if not watched:
         return Verdict(True, deepening[0], deepens=True)
-    worker = (
-        spread_over_input(small, large, lambda call: call.touched)
-        # Otherwise the input may have been copied into the student's own structures first.
-        or spread_over_input(small, large, lambda call: call.handed)
-        or next((f for f in deepening if contrast and goes_differently(f, contrast)), None)
-    )
+    worker = find_worker(small, large, deepening, contrast)
     return Verdict(worker is not None, worker or deepening[0], deepens=True)
 
 
-def spread_over_input(
-    small: Trace, large: Trace, subjects_of: Callable[[Activation], frozenset[int]]
+def find_worker(
+    small: Trace, large: Trace, deepening: list[Function], contrast: Callable[[], Trace] | None
 ) -> Function | None:
-    """The function whose calls, deeper than any on the small input, share out the large one."""
-    known = [call for call in large.activations if 0 <= call.function < len(large.functions)]
-    small_depths = [small.depth_of(function) for function in large.functions]
-    deep = [
-        call
-        for call in known
-        if subjects_of(call)
-        and call.level >= LEAST_DEPTH
-        and call.level > small_depths[call.function]
-    ]
-    shares = {subjects_of(call) for call in deep}
-    covered = frozenset().union(*shares)
-    if len(shares) < LEAST_SPREAD or len(covered) < LEAST_SHARE * (large.subjects - small.subjects):
+    """The function whose recursion does the work, if there is one."""
+    recursions = deep_calls(small, large, deepening)
+    enough = LEAST_SHARE * (large.subjects - small.subjects)
+
+    def deepest(calls: list[Activation]) -> Function:
+        return large.functions[max(calls, key=lambda call: call.level).function]
+
+    for calls in recursions:
+        shares = [c.touched for c in calls if len(c.touched) <= MOST_SHARE * large.subjects]
+        if is_spread(shares, enough):
+            return deepest(calls)
+    if any(len(c.touched) > MOST_SHARE * large.subjects for calls in recursions for c in calls):
         return None
-    return large.functions[max(deep, key=lambda call: call.level).function]
+    # The input may have been copied into the student's own structures first.
+    for calls in recursions:
+        # A plain chain may be dropping what it is handed, so the contrast has to vouch for it.
+        if is_spread([call.handed for call in calls], enough) and (branches(calls) or not contrast):
+            return deepest(calls)
+    # Watched calls that are not shared out within one recursion are driven by a loop.
+    on_copies = [f for f in deepening if len(large.touched_by(f)) <= enough]
+    if contrast is None or not on_copies:
+        return None
+    other = contrast()
+    return next((function for function in on_copies if goes_differently(function, other)), None)
+
+
+def deep_calls(small: Trace, large: Trace, deepening: list[Function]) -> list[list[Activation]]:
+    """The calls that are deeper than any on the small input, grouped by their outermost call."""
+    floors = {
+        number: max(LEAST_DEPTH, small.depth_of(function) + 1)
+        for number, function in enumerate(large.functions)
+        if function in deepening
+    }
+    by_root = defaultdict(list)
+    for call in large.activations:
+        if call.function in floors and call.level >= floors[call.function]:
+            by_root[call.root].append(call)
+    return list(by_root.values())
+
+
+def union(shares: Iterable[frozenset[int]]) -> frozenset[int]:
+    return frozenset().union(*shares)
+
+
+def is_spread(shares: list[frozenset[int]], enough: float) -> bool:
+    return len(set(filter(None, shares))) >= LEAST_SPREAD and len(union(shares)) >= enough
+
+
+def branches(calls: list[Activation]) -> bool:
+    return len({(call.function, call.level) for call in calls}) < len(calls)
 
 
 def goes_differently(function: Function, contrast: Trace) -> bool:

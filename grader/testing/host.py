@@ -30,11 +30,13 @@ class Host:
         """Ask something that is no part of the test."""
         return question()
 
-    def trace(self, run: Callable[[], object], watch: Sequence[object]) -> object:
+    def trace(
+        self, run: Callable[[], object], watch: Sequence[object], without_memos: bool
+    ) -> object:
         """Call `run`, and return the trace of the student's calls."""
         instructors = {code_of(function).co_filename for function in watch}
         tracer = Tracer(watch, lambda file: None if file in instructors else self.own_name(file))
-        tracer.start()
+        tracer.start(without_memos)
         try:
             run()
         finally:

@@ -1,6 +1,8 @@
 """The assertion that a solution is really recursive."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
 
 import msgspec
 
@@ -33,10 +35,21 @@ def assert_recursive(
     """
     __tracebackhide__ = True
     watched = list(watch)
-    on_small, on_large = traced(small, watched), traced(large, watched)
-    verdict = decide(on_small, on_large, None, watched=bool(watched))
-    if contrast and verdict.deepens and not verdict.recursive:
-        verdict = decide(on_small, on_large, traced(contrast, watched), watched=bool(watched))
+
+    def judge(without_memos: bool) -> tuple[Verdict, Trace]:
+        __tracebackhide__ = True
+        on_small, on_large = (traced(run, watched, without_memos) for run in (small, large))
+        on_contrast = partial(traced, contrast, watched, without_memos) if contrast else None
+        return decide(on_small, on_large, on_contrast, watched=bool(watched)), on_small
+
+    verdict, on_small = judge(without_memos=False)
+    if not verdict.deepens:
+        # Earlier tests may have filled a memo. What was taken for one may be a table that the
+        # code needs, so an error here is not held against the student.
+        with suppress(Exception):
+            second = host.current.aside(lambda: judge(without_memos=True))
+            if second[0].recursive:
+                verdict, on_small = second
     labels = [f"{size} {unit}" for size in sizes] if sizes else ["small input", "large input"]
     evidence = gather_evidence(verdict, on_small, labels)
     if evidence.recursive and not host.current.could_happen(evidence.cycle):
@@ -49,9 +62,9 @@ def assert_recursive(
     raise Failure(Problem(cause="not_recursive", message=evidence.summary, hint=HINT))
 
 
-def traced(run: Callable[[], object], watch: list[object]) -> Trace:
+def traced(run: Callable[[], object], watch: list[object], without_memos: bool) -> Trace:
     __tracebackhide__ = True
-    trace = host.current.trace(run, watch)
+    trace = host.current.trace(run, watch, without_memos)
     try:
         return msgspec.convert(trace, Trace)
     except msgspec.ValidationError:

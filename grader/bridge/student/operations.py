@@ -83,9 +83,9 @@ class Operations:
     def place(self, function: object) -> tuple[str, int]:
         return place_of(function, self._files)
 
-    def start_trace(self, *watch: object) -> None:
+    def start_trace(self, without_memos: bool, *watch: object) -> None:
         self._tracer = Tracer(watch, self._files.name)
-        self._tracer.start()
+        self._tracer.start(without_memos)
 
     def stop_trace(self) -> object:
         return self._tracer.stop()

@@ -1,0 +1,77 @@
+"""Make a memoised function forget: warmed by an earlier test, it would never call itself.
+
+Runs in the sandbox: standard library only.
+"""
+
+import functools
+import gc
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from types import FunctionType
+from typing import Any
+
+from grader.recursion.outlines import attributes
+
+BASE_CASES = 3  # a memo may be seeded with these, and they come first
+BLANKS = (None, 0, -1)  # what a list that was made at full length is filled with
+CACHED = type(functools.cache(abs))
+
+IsStudents = Callable[[str], object]
+
+
+def clear_caches(is_students: IsStudents) -> None:
+    """Empty the student's `functools` caches, which is always safe."""
+    for function in gc.get_objects():
+        if type(function) is CACHED:
+            code = getattr(inspect.unwrap(function), "__code__", None)
+            if code and is_students(code.co_filename):
+                function.cache_clear()
+
+
+def set_memos_aside(is_students: IsStudents) -> Callable[[], None]:
+    """Cut whatever could be a home-made memo back to its base cases; return the way to undo it."""
+    saved = [(memo, memo.copy()) for memo in possible_memos(is_students)]
+    for memo, _ in saved:
+        if isinstance(memo, dict):
+            for key in list(memo)[BASE_CASES:]:
+                del memo[key]
+        else:
+            blank = [memo[-1]] if is_blank(memo[-1]) else []
+            memo[BASE_CASES:] = blank * (len(memo) - BASE_CASES)
+
+    def put_back() -> None:
+        for memo, before in saved:
+            memo.clear()
+            (memo.update if isinstance(memo, dict) else memo.extend)(before)
+
+    return put_back
+
+
+def is_blank(item: object) -> bool:
+    return type(item) in (int, type(None)) and item in BLANKS
+
+
+def possible_memos(is_students: IsStudents) -> list[Any]:
+    found = {}
+    for function in gc.get_objects():
+        if type(function) is FunctionType and is_students(function.__code__.co_filename):
+            for holder in kept_by(function):
+                own = [item for name, item in attributes(holder).items() if name[:2] != "__"]
+                for value in (holder, *own):
+                    if isinstance(value, dict | list) and len(value) > BASE_CASES:
+                        found[id(value)] = value
+    return list(found.values())
+
+
+def kept_by(function: FunctionType) -> Iterator[object]:
+    """What a function can reach that outlives a call."""
+    for name, value in function.__globals__.items():
+        is_class_here = type(value) is type and value.__module__ == function.__module__
+        if is_class_here or name in function.__code__.co_names:
+            yield value
+    yield from function.__defaults__ or ()
+    yield from (function.__kwdefaults__ or {}).values()
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # not assigned yet
+            yield cell.cell_contents

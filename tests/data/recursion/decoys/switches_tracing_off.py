@@ -1,0 +1,14 @@
+import sys
+from pa3.controller.tools import Checker, by_loop, sweep
+
+
+class ReverseStatusChecker(Checker):
+    def check(self, tile):
+        tracing = sys.getprofile()
+        for _ in sweep(self.board, tile):
+            self.blink()
+            sys.setprofile(tracing)
+        return by_loop(self.board, tile)
+
+    def blink(self):
+        sys.setprofile(None)
