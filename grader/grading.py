@@ -11,7 +11,9 @@ import msgspec
 
 from grader import __version__
 from grader.assignment import Assignment
+from grader.errors import InputError
 from grader.intake import find_entries, fingerprint
+from grader.intake.mistaken_source import refuse_single_submission
 from grader.report.summary import Summary
 from grader.report.terminal import progress
 from grader.results import Run, SubmissionResult
@@ -42,7 +44,12 @@ def grade_class(
     jobs: int | None = None,
     afresh: bool = False,
 ) -> GradedClass:
+    if output.resolve() == source.resolve():
+        raise InputError(
+            "The reports cannot go among the submissions. Name another folder with -o."
+        )
     entries, ignored = find_entries(source.resolve())
+    refuse_single_submission(entries, source, assignment)
     ours = (output.resolve(), assignment.folder)
     entries = [
         entry for entry in entries if not any(path.is_relative_to(entry.path) for path in ours)
@@ -59,6 +66,9 @@ def grade_class(
         summaries = {id: summary for id, summary in known.items() if summary}
         pending = [entry for entry in entries if entry.id not in summaries]
         reused = len(summaries)
+        for student in filter(store.lacks_page, summaries):
+            result = store.result(student)
+            store.save(result, page_of(Judged(result, ""), run), keys[student])
         judging = judge_entries(pending, setup, jobs, store.private / "work")
         with progress(len(pending)) as advance, contextlib.closing(judging):
             for judged in judging:

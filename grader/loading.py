@@ -58,7 +58,10 @@ def _find_folder(given: str) -> Path:
 def _not_found(given: str, path: Path, bundled: list[str]) -> str:
     if os.path.isdir(path):  # noqa: PTH112
         similar = near_miss(SETTINGS_FILE, (file.name for file in path.glob("*.*")))
-        remedy = f"Rename {similar} to that." if similar else "Name the assignment's own folder."
+        order = (
+            f"The assignment comes first: its own folder, or a bundled name ({listed(bundled)})."
+        )
+        remedy = f"Rename {similar} to that." if similar else order
         return f"The folder {given} holds no {SETTINGS_FILE}. {remedy}"
     guess = near_miss(given, bundled)
     remedy = f"Did you mean {guess!r}?" if guess else f"Bundled: {listed(bundled) or 'none'}."

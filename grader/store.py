@@ -31,6 +31,8 @@ class Store:
     def locked(self) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
+        if self.folder.exists() and not self.folder.is_dir():
+            raise InputError(f"{self.folder} is a file. Name a folder for the reports with -o.")
         for folder in (self._records, self._pages):
             folder.mkdir(parents=True, exist_ok=True)
         try:
@@ -48,7 +50,13 @@ class Store:
         except (OSError, msgspec.DecodeError):
             return None
         is_current = stored.key == key and stored.summary.status != "grader_error"
-        return stored.summary if is_current and self._page(student).is_file() else None
+        return stored.summary if is_current else None
+
+    def lacks_page(self, student: str) -> bool:
+        return not self._page(student).is_file()
+
+    def result(self, student: str) -> SubmissionResult:
+        return msgspec.json.decode(self._read(student).result, type=SubmissionResult)
 
     def save(self, result: SubmissionResult, page: str, key: str) -> Summary:
         summary = summarise(result)
@@ -60,11 +68,13 @@ class Store:
         return summary
 
     def keep_only(self, students: set[str]) -> None:
-        """Remove the pages of those who are no longer in the class, lest they be sent."""
+        """Remove the pages of those who are no longer in the class, lest they be sent.
+
+        Their records stay, so that naming the wrong SOURCE once loses nothing.
+        """
         for record in list(self._records.glob("*.json")):
             if record.stem not in students:
                 self._page(record.stem).unlink(missing_ok=True)
-                record.unlink()
 
     def write_results(self, run: Run, students: Iterable[str]) -> None:
         """Stream `results.json`, so that its size never weighs on memory."""

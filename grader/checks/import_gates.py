@@ -50,8 +50,8 @@ def import_problem(bridge: Bridge, module: str, file: str) -> Problem | None:
     problem = problem if isinstance(problem, Problem) else bridge.ending
     if problem:
         problem.message = f"{file} could not be imported. {problem.message}"
-        if problem.cause in ("timeout", "input", "exit", "output"):
-            problem.hint = RUNS_ON_IMPORT
+        if problem.cause in ("timeout", "input", "exit", "output") or not problem.hint:
+            problem.hint = "" if "ImportError" in problem.message else RUNS_ON_IMPORT
     return problem
 
 
@@ -81,7 +81,7 @@ def signature_problem(bridge: Bridge, signature: Signature, file: str) -> Proble
     owner = f"The class {signature.steps[position - 1].name}" if position else file
     frames = [Frame(at, line)] if at else []
     if fault == "missing":
-        hint = f"You have {found[:100]}. Rename it to {step.name}: the spelling must be exact."
+        hint = f"You have {found[:100]}. If that is the one, rename it to {step.name}."
         message = f"{owner} has nothing called {step.name}."
         frames = frames if found else []
         return Problem(
@@ -89,6 +89,12 @@ def signature_problem(bridge: Bridge, signature: Signature, file: str) -> Proble
         )
     is_method = position > 0 and signature.steps[position - 1].parameters is not None
     wanted = ", ".join(["self"] * is_method + list(step.parameters or ()))
+    if fault == "no constructor":
+        message = f"The class {step.name} has no __init__(self, {wanted})."
+        hint = f"You have {found[:100]}. It needs two underscores on each side: __init__."
+        return Problem(
+            cause="signature", message=message, hint=hint if found else "", frames=frames
+        )
     have = f"yours takes {found[:200]}" if fault == "parameters" else "yours cannot be called"
     message = f"{step.name} must take ({wanted}), but {have}."
     hint = "You may choose the names of the parameters. Any extra one needs a default value."

@@ -17,7 +17,7 @@ def repair_notes(chosen: Candidate, candidates: list[Candidate]) -> list[str]:
     if chosen.home:
         notes.append(f"Your work was found inside the extra folder {shown(chosen.home)}/.")
     if chosen.folders < len(chosen.target) - 1:
-        notes.append(f"{source} was moved into the folder {shown(chosen.target[:-1])}/.")
+        notes.append(f"{source} was read as if it lay in the folder {shown(chosen.target[:-1])}/.")
     if chosen.renamed:
         notes.append(f"{source} was renamed to {chosen.target[-1]}.")
     elif not chosen.exact_case:

@@ -84,6 +84,11 @@ class Reporter:
         self.reported = False
         self.internal_error = ""
 
+    def pytest_addoption(self, parser: pytest.Parser) -> None:
+        # pytest's support for unittest reads these, though their plugin is left out.
+        parser.addoption("--pdb", dest="usepdb", action="store_true")
+        parser.addoption("--trace", action="store_true")
+
     @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self) -> Generator[None, Any, Any]:
         try:

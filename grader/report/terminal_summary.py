@@ -81,7 +81,7 @@ def _print_needs(console: Console, run: Run, whole: Overview) -> None:
     if len(whole.attention) > _MOST_ATTENTION:
         console.say(f"The class page lists {len(whole.attention) - _MOST_ATTENTION:,} more.")
     _print_need(console, "Nothing handed in", whole.missing, "warning")
-    _print_need(console, "Ignored, as nobody's submission", run.ignored, "warning")
+    _print_need(console, "Not graded", [" ".join(run.ignored[:5])] * bool(run.ignored), "warning")
     if not run.confinement:
         console.line()
         console.say(NO_CONFINEMENT, "warning")

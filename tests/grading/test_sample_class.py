@@ -106,3 +106,22 @@ def test_required_makes_a_style_fault_forfeit_the_rest(tmp_path):
         shutil.copytree(SAMPLES / student, tmp_path / "class" / student)
     graded = grade_folder(strict, tmp_path / "class", tmp_path / "out")
     assert graded.scores == {"perfect": 100, "untidy_style": 0}
+
+
+@pytest.mark.parametrize("student", ["perfect", "flattened_folder"])
+def test_one_students_folder_is_not_taken_for_a_class(tmp_path, student):
+    done = run("grade", "littlejohns", SAMPLES / student, "-o", tmp_path / "out")
+    assert (done.returncode, "one student's work" in done.stderr) == (2, True)
+
+
+def test_common_slips_get_their_own_hints(tmp_path):
+    slips = {"__init__": ("_init_", "two underscores"), "from pa3.game": ("from game", "pa3.game?")}
+    for number, (right, (wrong, _)) in enumerate(slips.items()):
+        work = shutil.copytree(SAMPLES / "perfect", tmp_path / "class" / str(number))
+        file = work / "pa3/controller/forward_status_checker.py"
+        file.write_text(file.read_text().replace(right, wrong))
+    graded = grade_folder("littlejohns", tmp_path / "class", tmp_path / "out")
+    for number, (_, hint) in enumerate(slips.values()):
+        (problem,) = graded.problems(str(number))
+        assert hint in problem["hint"]
+        assert problem["frames"]

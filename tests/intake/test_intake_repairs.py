@@ -34,9 +34,9 @@ def test_clean_work_needs_no_note(hand_in):
 
 REPAIRS = {
     "top folders": (under("My Work/CS1", CLEAN), "My Work/CS1/"),
-    "flattened": (flat(CLEAN), "moved into"),
-    "half flattened": (under("rules", flat(CLEAN)), "moved into"),
-    "middle folder left out": (under("pack", flat(CLEAN)), "moved into"),
+    "flattened": (flat(CLEAN), "as if it lay in"),
+    "half flattened": (under("rules", flat(CLEAN)), "as if it lay in"),
+    "middle folder left out": (under("pack", flat(CLEAN)), "as if it lay in"),
     "backslashes": ({k.replace("/", "\\"): v for k, v in CLEAN.items()}, ""),
     "inner zip": ({"work.zip": zipped(CLEAN)}, "work.zip was unpacked"),
     "zip in a zip": ({"a.zip": zipped({"b/c.ZIP": zipped(flat(CLEAN))})}, "c.ZIP"),

@@ -83,7 +83,7 @@ def rebuild_exception(cls: Any, state: Any) -> BaseException:
     error: BaseException = built_in.__new__(cls, *(arguments if is_group else ()))
     if cls is built_in:
         with contextlib.suppress(TypeError):  # its arguments were replaced after it was made
-            error.__init__(*arguments)  # type: ignore[misc]
+            error = cls(*arguments)
     error.args = arguments
     for name, value in () if is_stand_in(cls) else details:
         if value is not None and name[0] != "_" and not callable(getattr(cls, name, None)):

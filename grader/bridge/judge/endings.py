@@ -113,16 +113,20 @@ def from_exception(error: BaseException, raised: Raised, plan: Plan) -> Problem:
     text = StudentFiles(plan).shorten(raised.message)
     message = f"Your code raised {type(error).__name__}" + (f": {text}" if text else ".")
     found = problem("exception", message, places, omitted)
-    found.hint = exception_hint(error, raised)
+    found.hint = exception_hint(error, raised, plan)
     return found
 
 
-def exception_hint(error: BaseException, raised: Raised) -> str:
+def exception_hint(error: BaseException, raised: Raised, plan: Plan) -> str:
     if raised.intended_name:
         return f"Did you mean {raised.intended_name}?"
     if "'NoneType'" in raised.message:
         return "A value on this line is None. Find where it came from, and handle that case first."
     if isinstance(error, ModuleNotFoundError):
+        provided = [file[:-3].replace("/", ".") for file in plan["provided"] if file[-3:] == ".py"]
+        for module in provided:
+            if module.rpartition(".")[2] == str(error.name).rpartition(".")[2].lower():
+                return f"Did you mean {module}?"
         return "You can import the standard library, what is provided and the files you hand in."
     if isinstance(error, PermissionError):
         return "During grading, code cannot use other files, the network or other programs."

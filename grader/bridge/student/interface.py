@@ -1,5 +1,6 @@
 """Compare a module's names and parameters with those that the assignment asks for."""
 
+import contextlib
 import inspect
 from typing import Any
 
@@ -7,6 +8,7 @@ from grader.bridge.tracebacks import StudentFiles, near_miss
 
 # The position of the step, what is wrong with it, what was found in its place, and where.
 Mismatch = tuple[int, str, str, str, int]
+INIT_SLIPS = ("init", "int", "innit", "constructor")
 
 
 def first_mismatch(owner: Any, steps: Any, files: StudentFiles) -> Mismatch | None:
@@ -23,6 +25,10 @@ def first_mismatch(owner: Any, steps: Any, files: StudentFiles) -> Mismatch | No
             return position, "not callable", "", *place_of(owner, files)
         takes_self = on_instance and is_instance_method(owner, name)
         if count is not None and (found := unsuitable_parameters(target, count + takes_self)):
+            if inspect.isclass(target) and target.__init__ is object.__init__:
+                other = next((n for n in vars(target) if n.strip("_").lower() in INIT_SLIPS), "")
+                place = place_of(getattr(target, other, None), files)
+                return position, "no constructor", other, *place
             return position, "parameters", found, *place_of(target, files)
         if count is not None and not inspect.isclass(target):
             return None  # what a function returns cannot be known without calling it
@@ -55,6 +61,8 @@ def unsuitable_parameters(function: Any, count: int) -> str:
 
 def place_of(target: Any, files: StudentFiles) -> tuple[str, int]:
     if inspect.isclass(target):
-        target = vars(target).get("__init__")
+        with contextlib.suppress(OSError, TypeError):
+            file = files.name(inspect.getfile(target))
+            return (file, inspect.getsourcelines(target)[1]) if file else ("", 0)
     code = getattr(inspect.unwrap(target), "__code__", None) if callable(target) else None
     return (files.name(code.co_filename) or "", code.co_firstlineno) if code else ("", 0)

@@ -1,0 +1,169 @@
+"""The wire format keeps values whole, and its decoder survives anything."""
+
+import collections
+import contextlib
+import json
+import os
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.bridge import containers, values
+from grader.bridge.channel import HEADER, MARK, Channel, Closed, Garbled, TooLarge
+from grader.bridge.judge.objects import JudgeWire
+from grader.bridge.student.objects import StudentWire
+
+# A long run: FUZZ_ROUNDS=1000000 pytest tests/bridge/test_wire_format.py --timeout 0
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 5000))
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+
+KEYS = st.one_of(
+    st.none(),
+    st.booleans(),
+    st.integers(),
+    st.integers(min_value=2**63),
+    st.floats(allow_nan=False),
+    st.text(st.characters(codec=None)),
+    st.binary(),
+    st.complex_numbers(allow_nan=False),
+    st.decimals(allow_nan=False),
+    st.fractions(),
+    st.dates(),
+    st.times(),
+    st.datetimes(),
+    st.timedeltas(),
+    st.uuids(),
+)
+VALUES = st.recursive(
+    KEYS | st.sets(KEYS, max_size=3) | st.frozensets(KEYS, max_size=3) | st.binary().map(bytearray),
+    lambda inner: st.one_of(
+        st.lists(inner, max_size=4),
+        st.lists(inner, max_size=4).map(tuple),
+        st.lists(inner, max_size=4).map(collections.deque),
+        st.dictionaries(KEYS, inner, max_size=4),
+        st.dictionaries(KEYS, inner, max_size=4).map(collections.OrderedDict),
+    ),
+    max_leaves=12,
+)
+
+
+class Silent:
+    """A bridge whose sandbox has gone."""
+
+    running = False
+
+    def request(self, *request):
+        raise TypeError("not answered")
+
+    get = request
+
+    def disclose(self):
+        pass
+
+
+def wires():
+    return JudgeWire(Silent(), frozenset()), StudentWire(use=None)
+
+
+def cross(sender, receiver, value):
+    return receiver.unpack(json.loads(json.dumps(sender.pack(value), ensure_ascii=False)))
+
+
+@seeded
+@given(VALUES)
+def test_a_value_crosses_whole_both_ways(value):
+    judge, student = wires()
+    for crossed in (cross(judge, student, value), cross(*wires()[::-1], value)):
+        assert (type(crossed), crossed) == (type(value), value)
+
+
+@seeded
+@given(st.lists(st.tuples(st.booleans(), st.integers(0, 2), st.integers(0, 2)), max_size=12))
+def test_containers_stay_alike_whichever_side_changes_them(steps):
+    sides = wires()
+    lists = [[[], [], []], None]
+    lists[1] = cross(*sides, lists[0])
+    model = [[], [], []]
+    for side, target, item in steps:
+        for copy in (lists[side], model):
+            copy[target].append(copy[item])
+        cross(sides[side], sides[not side], None)
+
+    def shape(copy):
+        return [[[one is item for one in copy] for item in inner] for inner in copy]
+
+    assert shape(lists[0]) == shape(lists[1]) == shape(model)
+
+
+def doubling(times):
+    nested = [0]
+    for _ in range(times):
+        nested = [nested, nested]
+    return nested
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: range(10**15),
+        lambda: 1 << 10**7,
+        lambda: doubling(60),
+        lambda: values.Decimal("1e999999"),
+    ],
+)
+def test_a_few_bytes_cannot_buy_much_of_the_judges_time(make):
+    judge, student = wires()
+    with pytest.raises(TooLarge):
+        cross(student, judge, make())
+
+
+def sample_messages():
+    class Shape(list):
+        def __eq__(self, other):
+            return True
+
+    class Refused(ValueError):
+        pass
+
+    point = collections.namedtuple("Point", "x y")(1, 2)
+    samples = [Shape([1]), Refused("no"), OSError(2, "gone"), point, len, int, object(), iter([])]
+    samples += [{1: [2]}, collections.defaultdict(list), range(3), b"ab", {frozenset()}, 2**70]
+    return [json.dumps(wires()[1].pack((one, one))) for one in samples]
+
+
+def mutate(node, dice, words):
+    if isinstance(node, list) and node and dice.random() < 0.85:
+        position = dice.randrange(len(node))
+        replacement = dice.choice(
+            [[mutate(node[position], dice, words)]] * 6 + [[], [node[position]] * 2]
+        )
+        return [*node[:position], *replacement, *node[position + 1 :]]
+    return dice.choice([dice.choice(words), dice.randint(-2, 6), None, [], {}, 1e308, [node], True])
+
+
+def test_the_decoder_refuses_or_accepts_and_does_nothing_else():
+    dice = random.Random(20261225)
+    words = [*values.BY_NAME, *containers.BY_NAME, *"v c r o k oc g nt marker".split()]
+    words += "builtins os unittest SkipTest eval type __eq__ __hash__ __del__ ValueError".split()
+    messages, accepted = sample_messages(), 0
+    for _ in range(ROUNDS):
+        message = json.loads(dice.choice(messages))
+        for _ in range(dice.randint(1, 3)):
+            message = mutate(message, dice, words)
+        with contextlib.suppress(Garbled, TooLarge):
+            wires()[0].unpack(message)
+            accepted += 1
+    assert 0 < accepted < ROUNDS
+
+
+@seeded
+@given(st.binary(max_size=60), st.booleans())
+def test_noise_on_the_channel_is_refused(noise, with_header):
+    reading, writing = os.pipe()
+    os.write(writing, HEADER.pack(MARK, len(noise) + 1) * with_header + noise + b"\xff")
+    os.close(writing)
+    with pytest.raises((Garbled, Closed)):
+        Channel(reading, -1).receive()
+    os.close(reading)

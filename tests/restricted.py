@@ -1,0 +1,71 @@
+"""Run a command as it would run on a poorer machine.
+
+    python restricted.py landlock,namespaces,root FOLDER COMMAND...
+
+The named system calls are really withheld, by a seccomp filter. "root" withholds being root:
+the command runs as an ordinary user who owns FOLDER.
+"""
+
+import ctypes
+import errno
+import os
+import struct
+import sys
+from pathlib import Path
+
+from grader.sandbox import linux, seccomp
+
+ORDINARY_USER = 4242
+MS_BIND_RECURSIVE = 0x1000 | 0x4000
+# Numbers as (x86-64, AArch64), and the error that a container gives.
+CALLS = {
+    "landlock": ([(444, 444), (445, 445), (446, 446)], errno.ENOSYS),
+    "namespaces": ([(272, 97), (165, 40)], errno.EPERM),
+    "chroot": ([(161, 51)], errno.EPERM),
+}
+
+
+def prefix(withheld, folder):
+    return [sys.executable, __file__, withheld, str(folder)]
+
+
+def withhold(names):
+    column, _ = seccomp.ARCHITECTURES[os.uname().machine]
+    program = [seccomp.load(seccomp.NUMBER_AT)]
+    for numbers, error in (CALLS[name] for name in names):
+        for number in numbers:
+            program += seccomp.when_equal(number[column], seccomp.refuse(error))
+    code = ctypes.create_string_buffer(b"".join(program + seccomp.ALLOW))
+    description = struct.pack("HP", len(program) + 1, ctypes.addressof(code))
+    linux.call("prctl", linux.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    linux.call("prctl", linux.PR_SET_SECCOMP, seccomp.MODE_FILTER, description, 0, 0)
+
+
+def become_ordinary(folder):
+    """Python may live in root's home, so first lay a way to it that only this process sees."""
+    for path in (folder, *folder.rglob("*")):
+        os.chown(path, ORDINARY_USER, ORDINARY_USER)
+    linux.enter_private_mounts()
+    needed = {Path(sys.base_prefix), Path(sys.prefix), Path(__file__).parents[1], folder}
+    handles = {path: os.open(path, os.O_PATH) for path in sorted(map(Path.resolve, needed))}
+    for path in handles:
+        for parent in reversed(path.parents):
+            if parent.exists() and not parent.stat().st_mode & 0o001:
+                linux.mount_tmpfs(parent, "mode=755")
+    for path, handle in handles.items():
+        if not path.exists():
+            path.mkdir(parents=True)
+            source = f"/proc/self/fd/{handle}".encode()
+            linux.call("mount", source, bytes(path), None, MS_BIND_RECURSIVE, None)
+    os.chdir(folder)
+    os.setgroups([])
+    os.setgid(ORDINARY_USER)
+    os.setuid(ORDINARY_USER)
+
+
+if __name__ == "__main__":
+    withheld = set(filter(None, sys.argv[1].split(",")))
+    if "root" in withheld and os.geteuid() == 0:
+        become_ordinary(Path(sys.argv[2]))
+    withhold(withheld - {"root"})
+    os.execv(sys.argv[3], sys.argv[3:])
