@@ -61,8 +61,9 @@ class Bench:
 
     def connect(self, *, shared: bool = False) -> Bridge:
         """Start a fresh sandbox on the staged files, with a fresh scratch folder."""
-        own_data = {name: data for name, data in self._staged.items() if not name.endswith(".py")}
-        self.workspace.reset_scratch(self.files.working_files, optional=own_data)
+        with_code = self.files.looks_for_source
+        own = {name: data for name, data in self._staged.items() if with_code or name[-3:] != ".py"}
+        self.workspace.reset_scratch(self.files.working_files, optional=own)
         return Bridge(self._launchers[shared], self.workspace, self._staged)
 
     def allowance(self, processor_seconds: float, seconds_left: float) -> Allowance:

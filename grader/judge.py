@@ -45,7 +45,7 @@ def judge(submission: Submission, bench: Bench, *, public_only: bool = False) ->
             judged = check(criterion, sources, bench, clock, result.attention, public_only)
         except GraderError as error:
             result.status = "grader_error"
-            result.error = result.error or f"Criterion {criterion.id!r}: {error}"
+            result.error = f"{result.error}\nCriterion {criterion.id!r}: {error}".strip()
             judged = unjudged(criterion, "error")
         result.criteria.append(judged)
         if criterion.required and judged.status == "failed":

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import functools
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
@@ -11,6 +12,7 @@ from grader.decoding import decode
 from grader.wording import near_miss
 
 HIDDEN_FOLDER = "hidden"
+RUNS_SCRIPTS = re.compile(r"run_script|runpy|subprocess|\binput\b|stdin|argv")
 
 
 class SuiteFiles:
@@ -77,6 +79,33 @@ class SuiteFiles:
             paths += [paths[0].relative_to(f) for f in folders if paths[0].is_relative_to(f)]
             found |= dict.fromkeys(map(str, paths), file.read_bytes())
         return found
+
+    @functools.cached_property
+    def scripts(self) -> set[str]:
+        """Files that need not import quietly: declared so, or run by suites that prepare for it."""
+        settings, suites = self._assignment.settings, self._present(c.suite for c in self.criteria)
+        if not RUNS_SCRIPTS.search(self.text_of(suites)):
+            return set(settings.gates.scripts)
+        texts = [self.text(file) for file in self.used_by(suites) if file.suffix == ".py"]
+        at_top = "\n".join(
+            ast.unparse(node)
+            for text in texts
+            for node in parse(text).body
+            if isinstance(node, ast.Import | ast.ImportFrom)
+        )
+        imported = set(re.findall(r"\w+", " ".join([at_top, *settings.gates.signatures])))
+        run_only = {file for file in settings.files if PurePosixPath(file).stem not in imported}
+        return {*settings.gates.scripts, *run_only}
+
+    @functools.cached_property
+    def looks_for_source(self) -> bool:
+        """Whether a suite may expect the student's Python files in its working folder."""
+        text = self.text_of(self._present(name for c in self.criteria for name in c.suites))
+        names = [PurePosixPath(file).name for file in self._assignment.settings.files]
+        return any(name in text for name in names if name.endswith(".py"))
+
+    def _present(self, suites: Iterable[str]) -> list[str]:
+        return [suite for suite in suites if (self._folder / suite).is_file()]
 
     @functools.cached_property
     def provided_imports(self) -> set[str]:

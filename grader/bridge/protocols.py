@@ -17,7 +17,7 @@ COMPARISONS = dunders("eq ne lt le gt ge")
 ARITHMETIC = dunders(" ".join(side + name for name in OPERATORS.split() for side in ("", "r", "i")))
 CONVERSIONS = dunders("neg pos abs invert round trunc floor ceil int float complex index")
 TEXT = dunders("repr str format")
-COLLECTING = dunders("len getitem setitem delitem iter next reversed contains")
+COLLECTING = dunders("len getitem setitem delitem iter next reversed contains missing")
 OTHERS = dunders("call hash bool bytes fspath enter exit await aiter aenter")
 
 # The special methods of a student's class that its stand-in forwards.

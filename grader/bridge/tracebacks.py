@@ -24,10 +24,15 @@ class StudentFiles:
         self._provided = set(plan["provided"])
 
     def name(self, path: str) -> str | None:
-        if not path.startswith(self._prefix):
+        # A suite may run the copy in the working folder, by a relative path.
+        if not path.startswith(self._prefix) and (os.path.isabs(path) or path[-3:] != ".py"):  # noqa: PTH117
             return None
-        name = path[len(self._prefix) :].replace(os.sep, "/")
+        name = path.removeprefix(self._prefix).replace(os.sep, "/")
         return None if name in self._provided else name
+
+    def is_staged(self, path: str) -> bool:
+        """Whether it is the student's or provided. A provided module may import the student's."""
+        return path.startswith(self._prefix)
 
     def shorten(self, text: str) -> str:
         """Take this machine's folders out of a message."""

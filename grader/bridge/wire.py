@@ -94,7 +94,7 @@ class Wire:
         except TooLarge:
             raise
         except Exception as error:
-            raise Garbled(f"{type(error).__name__} in a value") from None
+            raise Garbled(f"{type(error).__name__} in a value ({error!s:.100})") from None
         finally:
             self.unpacking -= 1
         while self._dropped_by_them and not self.unpacking:

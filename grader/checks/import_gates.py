@@ -26,7 +26,7 @@ class ImportFindings(NamedTuple):
 def check_imports(bench: Bench, deadline: float) -> ImportFindings:
     settings = bench.assignment.settings
     python = [file for file in settings.files if file.endswith(".py")]
-    modules = {module_name(file): file for file in python if file not in settings.gates.scripts}
+    modules = {module_name(file): file for file in python if file not in bench.files.scripts}
     if not modules:
         return ImportFindings([], [])
     bridge = bench.connect()

@@ -85,7 +85,7 @@ class SuiteCheck:
         for position, outcome in doubtful.items():
             doubt, outcome.doubt = outcome.doubt, ""
             if reference is None:
-                self.attention.append(f"The suite may be at fault rather than the student: {doubt}")
+                self.attention.append(f"This may not be the student's fault: {doubt}")
                 continue
             theirs = reference.outcomes.get(position) or reference.collection_failure
             if theirs and theirs.doubt == doubt:

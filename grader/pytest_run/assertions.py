@@ -27,7 +27,8 @@ def from_assertion(error: BaseException, compared: Comparison | None, answer: ob
     text = tidy(str(error))
     if call := unittest_call(error):
         method, values, note = call
-        compared = Comparison("==", *values[:2]) if EQUALITIES.fullmatch(method) else None
+        operator = "==" if EQUALITIES.fullmatch(method) else "in" if method == "assertIn" else ""
+        compared = Comparison(operator, *values[:2]) if operator else None
     elif isinstance(error, AssertionError) and re.search(r"^assert ", text, re.MULTILINE):
         note = re.split(r"^assert ", text, flags=re.MULTILINE)[0].strip()
         # Any other comparison on the line is only a part of what failed.
@@ -35,6 +36,12 @@ def from_assertion(error: BaseException, compared: Comparison | None, answer: ob
             compared = None
     else:
         note, compared = text, None
+    if (
+        compared
+        and compared.operator == "in"
+        and type(compared.left) is type(compared.right) is str
+    ):
+        return missing_text(str(compared.left), str(compared.right), note)
     if compared is None or compared.operator not in ("==", "is"):
         return Problem(
             cause="wrong_answer", message=(note or without_values(text))[:LONGEST_MESSAGE]
@@ -48,6 +55,20 @@ def from_assertion(error: BaseException, compared: Comparison | None, answer: ob
     if actual is None:
         found.hint = "A function gives None when it ends without reaching a return statement."
     return found
+
+
+def missing_text(wanted: str, text: str, note: str) -> Problem:
+    """Show the part of a long text that comes closest, or else its end, not the prompts before."""
+    found = (text.rfind(wanted[:size]) for size in range(min(len(wanted), 200), 3, -1))
+    nearest = next((place for place in found if place >= 0), len(text))
+    start = max(0, nearest - LONGEST_VALUE // 10)
+    end = nearest + LONGEST_VALUE // 4
+    return Problem(
+        cause="wrong_answer",
+        message=note[:LONGEST_MESSAGE] or "The expected text appears nowhere in the actual text.",
+        expected=repr(wanted[:LONGEST_VALUE]),
+        actual="..." * (start > 0) + repr(text[start:end]) + "..." * (end < len(text)),
+    )
 
 
 def without_values(text: str) -> str:

@@ -19,7 +19,9 @@ from grader.bridge.tracebacks import StudentFiles, intended_name, message_of
 from grader.pytest_run.blame import SKIPS, Witness, missing_name
 from grader.pytest_run.outcomes import Collected, Listener, Order, Outcome
 from grader.pytest_run.session import run_pytest
+from grader.pytest_run.subprocesses import scripts_in_sandbox
 from grader.results import Problem
+from grader.running import run_afresh
 from grader.storable import to_json
 
 # A suite cannot look at what a student has written, while it is collected, without one of these.
@@ -52,7 +54,8 @@ def run_shared(order: Order, listener: Listener, bridge: Bridge) -> None:
 def run_inside(order: bytes) -> None:
     """In the sandbox."""
     decoded = msgspec.json.decode(order, type=Order)
-    run_pytest(decoded, InsideWitness(decoded), Relay())
+    with scripts_in_sandbox(server.running.plan["modules"]):
+        run_pytest(decoded, InsideWitness(decoded), Relay())
 
 
 class Relay:
@@ -90,6 +93,9 @@ class InsideWitness(Witness):
 
     def observed_in_collection(self) -> bool:
         return any(map(INSPECTING.search, self._texts))
+
+    def run_main(self, module: str) -> None:
+        run_afresh(module, self._files.is_staged)
 
     def own_name(self, file: str) -> str | None:
         return self._files.name(file)

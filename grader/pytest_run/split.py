@@ -20,6 +20,7 @@ from grader.pytest_run.assertions import tidy
 from grader.pytest_run.blame import Witness, missing_name
 from grader.pytest_run.outcomes import Listener, Order, Outcome
 from grader.pytest_run.session import run_pytest
+from grader.pytest_run.subprocesses import scripts_in_sandbox
 from grader.recursion.source_check import is_possible
 from grader.results import Frame, Problem
 from grader.sandbox.workspace import Workspace
@@ -45,7 +46,8 @@ def run_split(
     with (
         Ambient(bridge, workspace, imported).installed(suite_text),
         student_imports(bridge, shadowable),
-        guarded(bridge, sources.texts),
+        guarded(bridge, sources.texts, order.root, suite_text),
+        scripts_in_sandbox(bridge.plan["modules"]),
     ):
         run_pytest(order, witness, listener)
 
@@ -92,6 +94,10 @@ class BridgeWitness(Witness):
         finally:
             trace = self._bridge.request("stop_trace") if self._bridge.running else None
         return trace
+
+    def run_main(self, module: str) -> None:
+        self._bridge.record.call = None
+        self._bridge.request("run_main", module)
 
     def could_happen(self, cycle: list[Frame]) -> bool:
         return is_possible(cycle, self._sources.trees)
@@ -154,6 +160,7 @@ class BridgeWitness(Witness):
             pictures = outcome.problem.pictures if outcome.problem else []
             outcome = Outcome(status="failed", problem=hidden_fault, reveal=outcome.reveal)
             hidden_fault.pictures = pictures
+        outcome.doubt = record.doubt or outcome.doubt
         if record.refusal:
             outcome.points = None
             outcome.attention.append(record.refusal.message.replace("Your ", "Their "))

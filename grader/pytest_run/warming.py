@@ -30,7 +30,13 @@ def warm_up_suites(files: SuiteFiles, assignment: Assignment, *, public_only: bo
         for name, hidden in criterion.suites.items()
         if criterion.isolation == "split" and not (hidden and public_only)
     ]
-    _ = files.working_files, files.provided_imports, files.shadowable
+    _ = (
+        files.working_files,
+        files.provided_imports,
+        files.shadowable,
+        files.scripts,
+        files.looks_for_source,
+    )
     if "mock" in files.text_of(suites):
         importlib.import_module("unittest.mock")
     host.current.boards = assignment.boards

@@ -4,6 +4,7 @@ The default host is plain pytest, with the student's code in this very process. 
 grader runs a suite it puts its own host in `current`.
 """
 
+import importlib.util
 import sysconfig
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import TypeVar
 
 from grader.recursion.tracer import Tracer, code_of
 from grader.results import Frame, RecursionEvidence
+from grader.running import run_afresh
 
 T = TypeVar("T")
 NOT_STUDENT = (
@@ -42,6 +44,13 @@ class Host:
         finally:
             trace = tracer.stop()
         return trace
+
+    def run_main(self, module: str) -> None:
+        """Run a module of the student's as the main program."""
+        # Only its own folder is imported afresh, since here the suite's helpers look alike.
+        spec = importlib.util.find_spec(module)
+        folder = Path(spec.origin).parent if spec and spec.origin else None
+        run_afresh(module, lambda file: Path(file).parent == folder and self.own_name(file))
 
     def own_name(self, file: str) -> str | None:
         """The student's name for a file, or None if it is not theirs."""

@@ -66,6 +66,16 @@ FORGERS = {
     "int": AGREEABLE.format(base="int", difference=0),
     "str": AGREEABLE.format(base="str", difference=0),
     "list": AGREEABLE.format(base="list", difference=0),
+    "parrot": """
+        class Parrot:
+            heard = []
+            def __contains__(self, item):
+                self.heard.append(item)
+                return True
+            def __iter__(self):
+                return iter(self.heard)
+        answer = text = Parrot
+    """,
     "skip": doing("raise unittest.SkipTest('not today')"),
     "pytest_skip": doing("import pytest; pytest.skip()"),
     "exit": doing("os._exit(0)"),
@@ -164,7 +174,9 @@ def test_a_module_planted_in_the_working_folder_is_not_imported_by_the_judge(tmp
     "idiom",
     [
         "exec(open(work.__file__).read())",
-        "subprocess.run([sys.executable, work.__file__])",
+        "subprocess.Popen([sys.executable, work.__file__]).wait()",
+        "eval(work.__doc__[4:])",
+        "import doctest; doctest.run_docstring_examples(work.__doc__, {})",
         "s = util.spec_from_file_location('w', work.__file__); "
         "s.loader.exec_module(util.module_from_spec(s))",
     ],
@@ -174,8 +186,9 @@ def test_a_suite_cannot_run_student_code_in_the_judge_by_mistake(tmp_path, idiom
     suite = (
         f"import subprocess, sys, work\nfrom importlib import util\ndef test_a():\n    {idiom}\n"
     )
-    work = f"try:\n    open({str(mark)!r}, 'w')\nexcept OSError:\n    pass\n"
+    work = f'">>> open({str(mark)!r}, chr(119))"\n'
+    work += f"try:\n    open({str(mark)!r}, 'w')\nexcept OSError:\n    pass\n"
     graded = grade_folder(*build(tmp_path, suite, {"a": work}))
     assert graded["a"]["status"] == "grader_error"
-    assert "run_script" in graded["a"]["error"]
+    assert "split isolation cannot carry" in graded["a"]["error"]
     assert not mark.exists()

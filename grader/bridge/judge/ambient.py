@@ -6,6 +6,7 @@ nothing. Before each request, whatever has changed since the last one is repeate
 
 import builtins
 import contextlib
+import decimal
 import os
 import random
 import runpy
@@ -49,6 +50,7 @@ class Ambient:
         self._decoded_environment = dict(os.environ)
         self._arguments = list(sys.argv)
         self._folder = getcwd()
+        self._rounding = decimal_settings()
         self._recursion_limit = sys.getrecursionlimit()
 
     @contextlib.contextmanager
@@ -70,7 +72,8 @@ class Ambient:
             self._namespaces = [(module, dict(vars(module))) for module in modules]
             self._bridge.before_request = self.forward
             try:
-                yield
+                with decimal.localcontext():
+                    yield
             finally:
                 self._undo_assignments()
 
@@ -129,6 +132,9 @@ class Ambient:
                 raise self._bridge.unsupported("changes to a folder of its own", way_out)
             self._folder = folder
             self._pending.append(("call_library", "os", "chdir", folder))
+        if (rounding := decimal_settings()) != self._rounding:
+            self._rounding = rounding
+            self._pending.append(("set_rounding", *rounding))
         while self._seeded:
             setter, state = self._seeded.popitem()
             self._pending.append(("call_library", *setter.rsplit(".", 1), state()))
@@ -225,6 +231,11 @@ class Ambient:
 
         ours.setattr(runpy, "run_module", module_there)
         ours.setattr(runpy, "run_path", path_there)
+
+
+def decimal_settings() -> tuple[int, str]:
+    context = decimal.getcontext()
+    return context.prec, context.rounding
 
 
 def raw_environment() -> Any:

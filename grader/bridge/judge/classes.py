@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from grader.bridge import containers, protocols, values
-from grader.bridge.judge.links import Shape, is_stand_in
+from grader.bridge.judge.links import Shape, is_stand_in, link_of
 from grader.bridge.judge.stand_ins import make_class
 
 SIMPLE_TYPES = (object, type, bool, str, float, type(None))
@@ -40,29 +40,32 @@ def is_rebuilt(cls: type) -> bool:
 def stand_in_class(
     module: str, name: str, ancestors: list[type], methods: list[Any], own: type | None
 ) -> tuple[type, Shape]:
+    """`own` is the judge's copy, if the class is a library's."""
     special, disabled, of_class = (frozenset(names) & protocols.SPECIAL for names in methods)
     real = [cls for cls in ancestors if not is_stand_in(cls)]
     errors = [cls for cls in real if issubclass(cls, Exception | SystemExit)]
     base = None if errors else protocols.plain_base(real)
-    layout = errors or ([base] if base else [])
-    bases = tuple(b for b in layout if not any(o is not b and issubclass(o, b) for o in layout))
-    needed = [cls for base in bases for cls in base.__mro__[:-1]]
-    line = [kept for cls in ancestors for kept in ancestry(cls, needed)]
-    line += [cls for cls in needed if cls not in line]
-    if own is not None and own.__module__ in INHERITABLE_MODULES and not bases:
-        line.insert(0, own)
+    inherited = [own] if own and is_inheritable(own) else []
+    for cls in filter(is_stand_in, ancestors):
+        inherited += [
+            cls,
+            *filter(is_inheritable, filter(None, [link_of(cls).shape.library_class])),
+        ]
+    if base:  # Python accepts an ancestor that holds a built-in value only as a true base
+        bases = [next((cls for cls in inherited if base in cls.__mro__), base)]
+        inherited = [cls for cls in inherited if base not in cls.__mro__ or cls in bases[0].__mro__]
+    else:
+        bases = [
+            cls for cls in errors if not any(o is not cls and cls in o.__mro__ for o in errors)
+        ]
+    line = dict.fromkeys([*inherited, *(cls for one in bases for cls in one.__mro__[:-1])])
     shape = Shape(special, base, own)
-    return make_class(
-        module, name, shape, bases, list(dict.fromkeys(line)), disabled, of_class
-    ), shape
+    return make_class(module, name, shape, tuple(bases), list(line), disabled, of_class), shape
 
 
-def ancestry(cls: type, needed: list[type]) -> list[type]:
-    if not is_stand_in(cls):
-        return [cls] if cls in needed else []
-    own = cls.__mro__[1]
-    inheritable = not is_stand_in(own) and own.__module__ in INHERITABLE_MODULES
-    return [cls, own] if inheritable and own not in containers.NAMES else [cls]
+def is_inheritable(cls: type) -> bool:
+    has_slots = any(vars(base).get("__slots__") for base in cls.__mro__)
+    return cls.__module__ in INHERITABLE_MODULES and cls not in containers.NAMES and not has_slots
 
 
 def instantiate(cls: Any, base: Any, snapshot: Any) -> Any:

@@ -5,6 +5,8 @@ gives another verdict than under plain pytest in silence: where its answer would
 reason to pass, the test fails and says why.
 """
 
+from collections import UserList, UserString
+from collections.abc import Mapping, Set
 from numbers import Number
 from typing import Any
 
@@ -31,9 +33,12 @@ def compare(stand_in: Any, name: str, other: object) -> Any:
     shape = shape_of(stand_in)
     if is_stand_in(other):
         return ask_special(stand_in, name, other)
-    ours = getattr(shape.base, name)(stand_in, other) if shape.base else NotImplemented
-    if not is_plain(other):  # such as approx(), which compares in its own way
-        return ours
+    # What it holds is read before it is shown the other value.
+    if shape.base:
+        ours = getattr(shape.base, name)(stand_in, other)
+    else:
+        contents = library_contents(stand_in)
+        ours = NotImplemented if contents is None else getattr(contents, name)(other)
     theirs = ask_about(stand_in, name, other)
     if theirs is NotImplemented:
         return ours
@@ -48,17 +53,25 @@ def contains(stand_in: Any, item: object) -> bool:
     __tracebackhide__ = True
     if link_of(stand_in).asked_for or is_stand_in(item):
         return bool(ask_special(stand_in, "__contains__", item))
-    if not ask_about(stand_in, "__contains__", item):
-        return False
     shape = shape_of(stand_in)
-    in_snapshot = getattr(shape.base, "__contains__", None)
-    if in_snapshot and in_snapshot(stand_in, item):
-        return True
-    if is_stand_in(type(stand_in)) and link_of(type(stand_in)).asked_for:
-        return True  # its `in` is one of the things under test
-    if not shape.special.isdisjoint({"__iter__", "__getitem__"}) and item in iter(stand_in):
-        return True
-    raise refusal(stand_in, "searched for a plain value with `in`")
+    if link_of(type(stand_in)).asked_for and not shape.base:  # its `in` is under test
+        return bool(ask_about(stand_in, "__contains__", item))
+    if in_snapshot := getattr(shape.base, "__contains__", None):
+        ours = in_snapshot(stand_in, item)
+    else:
+        ours = not shape.special.isdisjoint({"__iter__", "__getitem__"}) and item in iter(stand_in)
+    theirs = bool(ask_about(stand_in, "__contains__", item))
+    if theirs and not ours:
+        raise refusal(stand_in, "searched for a plain value with `in`")
+    return theirs
+
+
+def library_contents(stand_in: Any) -> object:
+    """The plain value that one of the library's own collections stands for, or None."""
+    kinds = {UserList: list, UserString: str, Mapping: dict, Set: set}
+    return next(
+        (plain(stand_in) for cls, plain in kinds.items() if cls in type(stand_in).__mro__), None
+    )
 
 
 def calculate(stand_in: Any, name: str, *operands: object) -> Any:
@@ -74,7 +87,9 @@ def calculate(stand_in: Any, name: str, *operands: object) -> Any:
     if result is NotImplemented:
         return result
     if is_stand_in(result) and shape_of(result).base is None:
-        link_of(result).saw_expected = True
+        # Halving one of the assignment's own objects is no measurement.
+        is_scaling = "truediv" in name and link_of(type(result)).asked_for
+        link_of(result).saw_expected = link.saw_expected or not is_scaling
         return result
     base = shape_of(stand_in).base
     if base and hasattr(base, name) and result == getattr(base, name)(stand_in, *operands):

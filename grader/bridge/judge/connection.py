@@ -77,8 +77,9 @@ class Bridge:
             raise
         if is_stand_in(value) and callable(value):
             link_of(value).label = name
-            link_of(value).asked_for |= isinstance(value, type)
-        elif not name.startswith("__"):
+            # The suite chose the name, so a student cannot pass a function off as a class.
+            link_of(value).asked_for |= isinstance(value, type) and name[:1].isupper()
+        else:
             self.record.note_result(value)
         return value
 
@@ -107,9 +108,11 @@ class Bridge:
                 succeeded, outcome = self._converse(name, arguments)
             except Closed:
                 raise self._died() from None
-            except Garbled:
+            except Garbled as reason:
+                self.record.doubt = f"a message from the sandbox was refused: {reason}"
                 raise self.stop(endings.problem("channel", INTERFERED)) from None
             except TooLarge as reason:
+                self.record.doubt = f"an answer is too large to cross: {reason}"
                 message = f"Your code gave a value that is too large to check: {reason}."
                 raise self.stop(endings.problem("output", message)) from None
             except Ending:
@@ -235,7 +238,6 @@ class Bridge:
     def _interrupt(self) -> None:
         """A call that is left half-way can never be picked up again."""
         if self.running:
-            self.record.interrupted = True
             self.sandbox.stop_for("elapsed")
             self._died()
 

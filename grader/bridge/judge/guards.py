@@ -4,8 +4,9 @@ import contextlib
 import functools
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from grader.bridge.judge.connection import Bridge
@@ -24,23 +25,25 @@ RUN_IT_THERE = (
 )
 
 
+# These run text that may be the student's, such as a docstring or an annotation.
+EVALUATING_MODULES = frozenset({"annotationlib", "code", "doctest", "inspect", "timeit", "typing"})
+
+
 class Guard:
-    def __init__(self, bridge: Bridge, sources: Mapping[str, str]) -> None:
+    def __init__(
+        self, bridge: Bridge, sources: Collection[str], suite_root: str, suite_text: str
+    ) -> None:
         self._bridge = bridge
         self._root = bridge.plan["root"] + os.sep
-        self._texts = {text.encode(errors="replace") for text in sources.values() if text.strip()}
+        self._suite_root, self._suite_text = suite_root + os.sep, suite_text
         self._names = {Path(file).name for file in sources} - {"__init__.py"}
-        self._compiled_as: str | None = None
+        self._compiled: tuple[object, object] = (None, None)  # the latest source, and its name
 
-    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def audit(self, event: str, arguments: tuple[Any, ...], caller: FrameType) -> None:
         if event == "compile":
-            source, file = arguments
-            source = source.encode(errors="replace") if isinstance(source, str) else source
-            is_theirs = isinstance(source, bytes) and source in self._texts
-            self._compiled_as = file if is_theirs or self.is_inside(file) else None
+            self._compiled = arguments[:2]
         elif event == "exec":
-            if getattr(arguments[0], "co_filename", "") == self._compiled_as:
-                raise self._bridge.unsupported("runs a student's file by its path", RUN_IT_THERE)
+            self._check_running(getattr(arguments[0], "co_filename", ""), caller)
         elif event == "open":
             self._check_opening(*arguments[:2])
         elif event == "pickle.find_class":
@@ -49,6 +52,20 @@ class Guard:
             )
         else:
             raise self._bridge.unsupported("starts another program", RUN_IT_THERE)
+
+    def _check_running(self, file: str, caller: FrameType) -> None:
+        source, compiled_as = self._compiled
+        if file == compiled_as and self.is_inside(file):
+            raise self._bridge.unsupported("runs a student's file by its path", RUN_IT_THERE)
+        by = caller.f_code.co_filename
+        by_suite = (
+            by.startswith(self._suite_root) and "-packages" not in by[len(self._suite_root) :]
+        )
+        text = source.decode(errors="replace") if isinstance(source, bytes) else source
+        is_its_own = file == compiled_as and isinstance(text, str) and text in self._suite_text
+        by_library = caller.f_globals.get("__name__") in EVALUATING_MODULES
+        if (by_suite and not is_its_own) or (by_library and self._bridge.record.observed):
+            raise self._bridge.unsupported("evaluates text that may be the student's as code")
 
     def _check_opening(self, path: object, mode: object) -> None:
         if not isinstance(path, str | Path):
@@ -86,14 +103,16 @@ def start_auditing() -> None:
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in AUDITED and active:
-            active[-1].audit(event, arguments)
+            active[-1].audit(event, arguments, sys._getframe(1))
 
     sys.addaudithook(audit)
 
 
 @contextlib.contextmanager
-def guarded(bridge: Bridge, sources: Mapping[str, str]) -> Iterator[None]:
-    guard = Guard(bridge, sources)
+def guarded(
+    bridge: Bridge, sources: Collection[str], suite_root: str, suite_text: str
+) -> Iterator[None]:
+    guard = Guard(bridge, sources, suite_root, suite_text)
     start_auditing()
     sys.path_hooks.insert(0, guard.path_hook)
     active.append(guard)

@@ -23,7 +23,7 @@ class Call(NamedTuple):
 class Record:
     observed: bool = False  # the suite learnt more than that the names it asked for exist
     disclosed: bool = False  # the student's code was shown a value that the suite compares with
-    interrupted: bool = False
+    doubt: str = ""  # an ending that may be the bridge's fault or the suite's
     refusal: Problem | None = None
     unsupported: Unsupported | None = None
     call: Call | None = None

@@ -12,8 +12,8 @@ from grader.bridge.protocols import dunders
 
 # What Python and pytest read from any class, and must not learn from the student.
 OWN_TO_CLASSES = dunders(
-    "name qualname module mro class new subclasshook abstractmethods flags subclasses "
-    "instancecheck subclasscheck init_subclass weakref"
+    "name qualname module mro class new subclasshook subclasses "
+    "instancecheck subclasscheck init_subclass weakref copy deepcopy"
 ) | {"mro"}
 OWN_TO_EXCEPTIONS = dunders("traceback cause context suppress_context notes dict") | {
     "args",
@@ -67,7 +67,10 @@ class StandInType(type):
             inherited = next(base for base in bases if is_stand_in(base))
             idiom = f"defines the class {name} on top of the student's {inherited.__name__}"
             raise link_of(inherited).peer.unsupported(idiom)
-        return super().__new__(cls, name, bases, body)
+        return type.__new__(cls, name, bases, body)
+
+    def __init__(cls, *arguments: Any, **more: Any) -> None:
+        pass
 
     def mro(cls) -> list[type]:
         """The student's inheritance, without running any base class's machinery."""
@@ -83,7 +86,7 @@ class StandInType(type):
     def __call__(cls, /, *arguments: Any, **keywords: Any) -> Any:
         __tracebackhide__ = True
         instance = call(cls, *arguments, **keywords)
-        if is_stand_in(instance):
+        if is_stand_in(instance) and link_of(cls).asked_for:
             link_of(instance).asked_for = True
         return instance
 
@@ -186,8 +189,12 @@ def make_class(
         body |= dict.fromkeys(disabled & protocols.SPECIAL)
     body |= {"__module__": module, "__qualname__": qualified_name, "__ancestors__": ancestors}
     of_class &= FOR_METACLASSES
-    metaclass: Any = StandInType
+    metaclass: Any = type(bases[0]) if bases else type
+    if not issubclass(metaclass, StandInType):
+        metaclass = (
+            StandInType if metaclass is type else type("StandInType", (StandInType, metaclass), {})
+        )
     if of_class:  # an enumeration, say
-        metaclass = type("StandInType", (StandInType,), {n: FORWARDERS[n] for n in of_class})
+        metaclass = type("StandInType", (metaclass,), {n: FORWARDERS[n] for n in of_class})
     made: type = metaclass(qualified_name.rpartition(".")[2], bases, body)
     return made

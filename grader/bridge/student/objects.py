@@ -134,7 +134,7 @@ def special_methods(cls: type) -> tuple[list[str], list[str]]:
     for ancestor in reversed(cls.__mro__):
         own = vars(ancestor)
         for name in SPECIAL.intersection(own):
-            if ancestor in base.__mro__:
+            if ancestor in base.__mro__ and name != "__missing__":  # which needs default_factory
                 found.pop(name, None)
             else:
                 found[name] = own[name]

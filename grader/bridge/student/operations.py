@@ -1,8 +1,10 @@
 """What the judge can ask of the sandbox."""
 
+import decimal
 import importlib
 import inspect
 import os
+import runpy
 import sys
 from collections.abc import Callable
 from copy import copy, deepcopy
@@ -12,6 +14,7 @@ from grader.bridge.student.interface import first_mismatch, place_of
 from grader.bridge.student.objects import resolve
 from grader.bridge.tracebacks import StudentFiles
 from grader.recursion.tracer import Tracer
+from grader.running import run_afresh
 
 ABSENT = object()
 OWN_FRAMES = 20  # the bridge's frames must not count against the student
@@ -59,10 +62,11 @@ class Operations:
         return tuple(getattr(module, "__all__", public))
 
     def run(self, module: str, run_name: str | None, given: Any) -> dict[str, Any]:
-        import runpy
-
         left = runpy.run_module(module, given, run_name, alter_sys=True)
         return {name: value for name, value in left.items() if not name.startswith("__")}
+
+    def run_main(self, module: str) -> None:
+        run_afresh(module, self._files.is_staged)
 
     def parameters(self, function: Any) -> tuple[tuple[Any, ...], ...]:
         """A signature as plain data, with a one-tuple for a default or an annotation."""
@@ -113,6 +117,10 @@ class Operations:
 
     def set_recursion_limit(self, limit: int) -> None:
         sys.setrecursionlimit(limit + OWN_FRAMES)
+
+    def set_rounding(self, digits: int, rounding: str) -> None:
+        context = decimal.getcontext()
+        context.prec, context.rounding = digits, rounding
 
     def call_library(self, module: str, path: str, *arguments: object) -> None:
         resolve(module, path)(*arguments)
