@@ -199,7 +199,7 @@ class Reporter:
             or is_marked(item, "__unittest_skip__")
         )
         if by_marker or is_skipped:
-            if item.get_closest_marker("skip") or not self._skips_depend_on_student:
+            if is_always_excused(item) or not self._skips_depend_on_student:
                 return Outcome(status="excused")
             self._witness.note_observed()
         if error is None:
@@ -210,6 +210,16 @@ class Reporter:
             return failed if report.failed else None
         self._error = error
         return blame(Fault(error, self._compared), self._witness, self._root)
+
+
+def is_always_excused(item: pytest.Item) -> bool:
+    """Whether its marker has no condition, which a value of the student's could have swayed."""
+    xfails = item.iter_markers("xfail")
+    return (
+        item.get_closest_marker("skip") is not None
+        or any(not mark.args and "condition" not in mark.kwargs for mark in xfails)
+        or is_marked(item, "__unittest_expecting_failure__")
+    )
 
 
 def is_marked(item: pytest.Item, attribute: str) -> bool:
