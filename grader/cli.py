@@ -13,6 +13,13 @@ from grader.errors import GraderError, InputError
 FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 GO_ON = "Finished results are kept, and the same command goes on from there."
 
+jobs_option = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="How many to grade at once.  [default: one a core]",
+)
 portable_option = click.option(
     "--portable",
     is_flag=True,
@@ -39,13 +46,7 @@ def commands() -> None:
     metavar="DIR",
     help="Where the reports go.  [default: reports]",
 )
-@click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(1, 1024),
-    metavar="N",
-    help="How many to grade at once.  [default: one a core]",
-)
+@jobs_option
 @click.option("--afresh", is_flag=True, help="Grade unchanged submissions again too.")
 @click.option(
     "--unconfined", is_flag=True, help="Go on even if student code cannot be confined here."
@@ -96,6 +97,40 @@ def check(assignment: str, path: Path, portable: bool) -> int:
     run, result = check_work(loaded, path, probe(portable=portable))
     print_check(run, result, hidden_to_come=loaded.has_hidden_tests)
     return 0 if result.is_faultless else FAULT
+
+
+@commands.command()
+@click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
+def new(folder: Path) -> int:
+    """Start an assignment: write a small, complete one to DIR."""
+    from grader.authoring.scaffold import write_assignment
+    from grader.report.text import one_line
+
+    files = "".join(f"  {name}\n" for name in write_assignment(folder))
+    shown = one_line(str(folder))
+    click.echo(f"Wrote a sample assignment to {shown}:\n{files}")
+    click.echo(f'Make it your own, and after each change run: grader verify "{shown}"')
+    return 0
+
+
+@commands.command()
+@click.argument("assignment")
+@click.option(
+    "--mutants", is_flag=True, help="Also list small changes to the solution that no test notices."
+)
+@jobs_option
+@portable_option
+def verify(assignment: str, mutants: bool, jobs: int | None, portable: bool) -> int:
+    """Prove an assignment sound before it is set."""
+    from grader.authoring.remarks import print_remarks
+    from grader.authoring.trials import Trials
+    from grader.authoring.verify import verify as verify_assignment
+    from grader.loading import load_assignment
+    from grader.sandbox.machine import probe
+
+    loaded = load_assignment(assignment)
+    remarks = verify_assignment(Trials(loaded, probe(portable=portable), jobs), mutants=mutants)
+    return 0 if print_remarks(loaded.settings.title, remarks) else FAULT
 
 
 @commands.command()

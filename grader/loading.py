@@ -27,7 +27,7 @@ def load_assignment(name_or_path: str | Path) -> Assignment:
     """Load a bundled assignment by name, or any other by its folder or its settings file."""
     folder = _find_folder(str(name_or_path))
     try:
-        settings = _to_settings(_read_toml(folder / SETTINGS_FILE))
+        settings = _to_settings(read_toml(folder / SETTINGS_FILE))
         assignment = Assignment(folder, settings, _find_boards(folder, settings.boards))
         check_assignment(assignment)
     except (InputError, OSError) as error:
@@ -68,7 +68,7 @@ def _not_found(given: str, path: Path, bundled: list[str]) -> str:
     return f"{given!r} is neither a bundled assignment nor a folder with {SETTINGS_FILE}. {remedy}"
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     text = decode(path.read_bytes()).text
     try:
         return tomllib.loads(text)

@@ -27,10 +27,8 @@ def is_tidy(folder):
     return style.check_files([str(path) for path in folder.rglob("*.py")]).total_errors == 0
 
 
-def test_the_solution_passes_and_the_starter_fails_every_test():
-    assert plain_pytest("solution") == "10 passed"
+def test_the_starter_is_tidy_and_fails_every_test():
     assert plain_pytest("starter") == "10 failed"
-    assert is_tidy(ASSIGNMENT / "solution")
     assert is_tidy(ASSIGNMENT / "starter")
 
 
@@ -54,13 +52,6 @@ def test_ten_frames_a_tile_fit_the_recursion_limit(tmp_path):
 
 def test_every_wrong_solution_is_listed():
     assert {path.name for path in WRONG.iterdir() if path.is_dir()} == set(EXPECTED)
-
-
-@pytest.mark.parametrize("name", EXPECTED)
-def test_a_wrong_solution_fails_just_what_it_should_in_public(name):
-    failed = [] if is_tidy(WRONG / name) else ["style"]
-    failed += [each for each in ("forward", "reverse") if first_public_failure(each, WRONG / name)]
-    assert failed == EXPECTED[name]
 
 
 @pytest.mark.parametrize(

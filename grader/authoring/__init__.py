@@ -1,0 +1,1 @@
+"""What an assignment's author uses: `grader new` and `grader verify`."""

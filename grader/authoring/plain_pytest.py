@@ -1,0 +1,65 @@
+"""Run a criterion's suites on the solution in an ordinary pytest process, with no sandbox."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from grader.assignment import Assignment
+from grader.authoring.trials import Files, write_files
+from grader.criteria.suite import SuiteCriterion
+from grader.errors import GraderError
+from grader.suite_files import SuiteFiles
+
+LINES_QUOTED = 15
+
+
+def run_plain_pytest(
+    assignment: Assignment, solution: Files, criterion: SuiteCriterion
+) -> dict[str, str]:
+    """Whether each test "passed" or "failed". Those that the suite skips are left out."""
+    files = SuiteFiles(assignment)
+    with tempfile.TemporaryDirectory(prefix="grader-verify-") as name:
+        work, verdicts = Path(name, "work"), Path(name, "verdicts.json")
+        write_files(work, {**solution, **files.provided, **files.working_files})
+        folders = [work, *((work / file).parent for file in assignment.settings.files)]
+        path = list(map(str, dict.fromkeys(folders)))
+        order = {"verdicts": str(verdicts), "modules": files.modules, "path": path}
+        command = [
+            *(sys.executable, "-m", "grader.authoring.plain_driver", json.dumps(order)),
+            *_arguments(assignment.folder, criterion, Path(name, "tmp")),
+        ]
+        printed = _run(command, work, path, assignment.settings.limits.submission_seconds)
+        if not verdicts.exists():
+            ending = printed.strip().splitlines()[-LINES_QUOTED:]
+            raise GraderError("\n".join(["It could not run the tests:", *ending]))
+        return dict(json.loads(verdicts.read_bytes()))
+
+
+def _arguments(root: Path, criterion: SuiteCriterion, temporary: Path) -> list[str]:
+    return [
+        *("-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}", f"--basetemp={temporary}"),
+        *("-q", "--tb=short", "--disable-plugin-autoload", "-pno:cacheprovider"),
+        *(str(root / suite) for suite in criterion.suites),
+    ]
+
+
+def _run(command: list[str], folder: Path, path: list[str], seconds: float) -> str:
+    inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    path = [*path, *(str(Path(entry).resolve()) for entry in inherited if entry)]
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env=environment | {"PYTHONPATH": os.pathsep.join(path)},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise GraderError(f"It was still running after {seconds:g} s.") from None
+    return done.stdout.decode(errors="replace")

@@ -1,0 +1,79 @@
+"""Judge the solution's mutants, and list those that no test notices."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from grader.assignment import Assignment, Criterion
+from grader.authoring.mutants import EXEMPT, Mutant, mutants_of
+from grader.authoring.remarks import Remark
+from grader.authoring.trials import Files, Trials
+from grader.criteria.style import StyleCriterion
+from grader.criteria.suite import SuiteCriterion
+from grader.decoding import decode
+from grader.report.text import counted
+
+# A mutant gets this many times the processor time in which the solution passed.
+PATIENCE = 4
+FIRST_SECONDS = 0.125
+ADVICE = (
+    "Each is a hole in the suites, unless it behaves just as the solution does.\n"
+    f"Add a test that it fails, or end its line with `{EXEMPT}`."
+)
+
+
+def check_mutants(trials: Trials, solution: Files) -> Iterator[Remark]:
+    mutants = list(_mutants(trials.assignment, solution))
+    criteria = [c for c in trials.assignment.settings.criteria if not isinstance(c, StyleCriterion)]
+    if not mutants or not criteria:
+        yield Remark("note", "There is no code to mutate, or no test to try mutants on.")
+        return
+    hasty = _hasty(trials, criteria, PATIENCE * _seconds_needed(trials, criteria, solution))
+    results = hasty.judge([{**solution, one.file: one.text.encode()} for one in mutants])
+    judged = list(zip(mutants, results, strict=True))
+    errors = [f"\n{one.diff}\n{result.error}" for one, result in judged if result.error]
+    survivors = [f"\n{one.diff}" for one, result in judged if result.is_faultless]
+    total = counted(len(mutants), "mutant")
+    if errors:
+        headline = f"A grader error, and so no score, for {len(errors)} of {total}:"
+        yield Remark("note", headline, errors)
+    if survivors:
+        yield Remark("note", f"{len(survivors)} of {total} survived.", [ADVICE, *survivors])
+    else:
+        yield Remark("ok", f"None of {total} survived.")
+
+
+def _mutants(assignment: Assignment, solution: Files) -> Iterator[Mutant]:
+    provided = assignment.provided_files()
+    for name, data in solution.items():
+        if name.endswith(".py") and name not in provided:
+            is_script = name in assignment.settings.gates.scripts
+            yield from mutants_of(name, decode(data).text, is_script=is_script)
+
+
+def _seconds_needed(trials: Trials, criteria: Sequence[Criterion], solution: Files) -> float:
+    """A limit on a test that is enough for the solution, and not much more."""
+    timeouts = [one.timeout for one in criteria if isinstance(one, SuiteCriterion)]
+    longest = max([*timeouts, trials.assignment.settings.limits.import_seconds])
+    seconds = FIRST_SECONDS
+    while PATIENCE * seconds < longest:
+        if _hasty(trials, criteria, seconds).judge([solution])[0].is_faultless:
+            break
+        seconds *= PATIENCE
+    return seconds
+
+
+def _hasty(trials: Trials, criteria: Sequence[Criterion], seconds: float) -> Trials:
+    """Judging that ends at the first failure, and gives a loop little time."""
+
+    def hasty(criterion: Criterion) -> Criterion:
+        if not isinstance(criterion, SuiteCriterion):
+            return criterion
+        timeout = min(criterion.timeout, seconds)
+        return replace(criterion, required=True, all_or_nothing=True, timeout=timeout)
+
+    limits = trials.assignment.settings.limits
+    return trials.with_settings(
+        criteria=tuple(map(hasty, criteria)),
+        limits=replace(limits, import_seconds=min(limits.import_seconds, seconds)),
+    )

@@ -1,0 +1,73 @@
+"""Judge versions of the work, such as the starter or a mutant, just as a class is judged."""
+
+import contextlib
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from grader.assignment import Assignment, files_under
+from grader.grading import describe_run, judge_entries
+from grader.report.terminal import progress
+from grader.results import SubmissionResult
+from grader.sandbox.machine import Machine
+from grader.submission import Entry
+from grader.supervisor.messages import Setup
+
+Files = Mapping[str, bytes]  # by their path from the top of the work
+
+
+class Trials(NamedTuple):
+    assignment: Assignment
+    machine: Machine
+    jobs: int | None
+
+    def with_settings(self, **changes: Any) -> "Trials":
+        settings = replace(self.assignment.settings, **changes)
+        return self._replace(assignment=replace(self.assignment, settings=settings))
+
+    def judge(
+        self, versions: Sequence[Files], *, public_only: bool = False
+    ) -> list[SubmissionResult]:
+        """The results, in the order of `versions`."""
+        with tempfile.TemporaryDirectory(prefix="grader-verify-") as name:
+            folder = Path(name).resolve()
+            entries = [Entry(str(number), folder / str(number)) for number in range(len(versions))]
+            for entry, files in zip(entries, versions, strict=True):
+                write_files(entry.path, files)
+            setup = Setup(
+                assignment=self.assignment,
+                machine=self.machine,
+                run=describe_run(self.assignment, self.machine, []),
+                private=[folder],
+                public_only=public_only,
+                with_pages=False,
+            )
+            results = self._results(entries, setup)
+        return [results[entry.id] for entry in entries]
+
+    def _results(self, entries: list[Entry], setup: Setup) -> dict[str, SubmissionResult]:
+        results = {}
+        judging = judge_entries(entries, setup, self.jobs)
+        with progress(len(entries)) as advance, contextlib.closing(judging):
+            for judged in judging:
+                results[judged.result.id] = judged.result
+                advance()
+        return results
+
+
+def read_files(folder: Path) -> Files:
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files_under(folder)}
+
+
+def write_files(folder: Path, files: Files) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def fails_a_gate(result: SubmissionResult) -> bool:
+    return any(gate.status == "failed" for gate in result.gates)

@@ -1,0 +1,24 @@
+"""`grader new` writes an assignment that is sound as it stands, and destroys nothing."""
+
+import pytest
+from harness import run, write_tree
+
+
+def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
+    folder = tmp_path / "course" / "week 1"
+    assert run("new", folder).returncode == 0
+    before = sorted(folder.rglob("*.*"))
+    done = run("verify", folder, "--mutants")
+    assert done.returncode == 0, done.stdout
+    levels = [line.split()[0] for line in done.stdout.splitlines()[2:-2]]
+    assert levels == ["ok"] * 8, done.stdout
+    assert "mutants survived" in done.stdout
+    assert [path for path in sorted(folder.rglob("*.*")) if path.suffix != ".pyc"] == before
+
+
+@pytest.mark.parametrize(("target", "words"), [(".", "holds files"), ("handout.md", "is a file")])
+def test_nothing_is_overwritten(tmp_path, target, words):
+    write_tree(tmp_path, {"handout.md": "mine"})
+    done = run("new", tmp_path / target)
+    assert (done.returncode, words in done.stderr) == (2, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
