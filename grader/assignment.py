@@ -1,19 +1,18 @@
 """An assignment: what `assignment.toml` says, and where its folders are."""
 
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Struct, field
 
+from grader.criteria.answers import AnswersCriterion
+from grader.criteria.base import Megabytes, Positive, Table
+from grader.criteria.conventions import ConventionsCriterion
+from grader.criteria.manual import ManualCriterion
+from grader.criteria.structure import StructureCriterion
+from grader.criteria.style import StyleCriterion
+from grader.criteria.suite import SuiteCriterion
+from grader.criteria.tester import TesterCriterion
 from grader.results import Points, total
-
-Positive = Annotated[float, Meta(gt=0, le=1_000_000)]
-Megabytes = Annotated[int, Meta(gt=0, le=1_000_000)]
-NotNegative = Annotated[float, Meta(ge=0, le=1_000_000)]
-
-
-class Table(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
-    """A table of `assignment.toml`."""
 
 
 class Limits(Table, kw_only=True, frozen=True):
@@ -33,53 +32,15 @@ class Gates(Table, kw_only=True, frozen=True):
     scripts: tuple[str, ...] = ()  # files that are run, and so need not import quietly
 
 
-class TestSettings(Table, kw_only=True, frozen=True):
-    __test__ = False
-
-    weight: NotNegative | None = None
-    hint: str = ""
-    hidden: bool | None = None
-
-
-class BaseCriterion(Table, kw_only=True, frozen=True, tag_field="kind"):
-    id: str
-    points: NotNegative
-    title: str = ""
-    required: bool = False
-    hint: str = ""
-
-    @property
-    def label(self) -> str:
-        return self.title or self.id
-
-    @property
-    def max_score(self) -> Points:
-        return total([self.points])
-
-
-class SuiteCriterion(BaseCriterion, kw_only=True, frozen=True, tag="suite"):
-    suite: str
-    hidden_suite: str = ""
-    hidden: bool = False
-    all_or_nothing: bool = True
-    timeout: Positive = 5
-    isolation: Literal["split", "shared"] = "split"
-    tests: dict[str, TestSettings] = {}
-
-    @property
-    def suites(self) -> dict[str, bool]:
-        """Each suite file in running order, and whether it is hidden."""
-        extra = {self.hidden_suite: True} if self.hidden_suite else {}
-        return {self.suite: self.hidden} | extra
-
-
-class StyleCriterion(BaseCriterion, kw_only=True, frozen=True, tag="style"):
-    ignore: tuple[str, ...] = ()  # on top of what pycodestyle ignores by default
-    select: tuple[str, ...] = ()  # if given, only these
-    max_line_length: Annotated[int, Meta(gt=0)] = 79
-
-
-Criterion = SuiteCriterion | StyleCriterion
+Criterion = (
+    SuiteCriterion
+    | StyleCriterion
+    | TesterCriterion
+    | StructureCriterion
+    | ConventionsCriterion
+    | AnswersCriterion
+    | ManualCriterion
+)
 
 
 class Settings(Table, kw_only=True, frozen=True):

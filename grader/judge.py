@@ -3,18 +3,28 @@
 import time
 from collections.abc import Iterator
 
-from grader.assignment import Criterion, StyleCriterion
+from grader.assignment import Criterion
 from grader.bench import Bench
+from grader.checks.case import Case
 from grader.checks.import_gates import check_imports
 from grader.checks.sources import Sources, read_sources
 from grader.checks.static_gates import forbidden_names, opened_files
 from grader.checks.style import check_style
 from grader.checks.suite import SuiteCheck
+from grader.criteria.answers import AnswersCriterion
+from grader.criteria.conventions import ConventionsCriterion
+from grader.criteria.manual import ManualCriterion
+from grader.criteria.structure import StructureCriterion
+from grader.criteria.style import StyleCriterion
+from grader.criteria.suite import SuiteCriterion
+from grader.criteria.tester import TesterCriterion
 from grader.errors import GraderError
 from grader.results import CriterionResult, GateResult, Problem, Status, SubmissionResult, total
 from grader.submission import Submission
 from grader.wording import listed
 
+RUNS_CODE = (SuiteCriterion, TesterCriterion, StructureCriterion)
+BY_HAND = "Your instructor marks this."
 GATED = "A basic requirement is not met."
 # Of a submission's time, what is kept back to end its sandbox and write its report.
 RESERVED_SHARE, LEAST_RESERVED_SECONDS = 0.02, 1
@@ -32,17 +42,19 @@ def judge(submission: Submission, bench: Bench, *, public_only: bool = False) ->
     )
     if submission.empty:
         return result
-    clock = Clock(bench.limits.submission_seconds, parts=len(bench.files.criteria) + 1)
+    timed = [one for one in assignment.settings.criteria if isinstance(one, RUNS_CODE)]
+    clock = Clock(bench.limits.submission_seconds, parts=len(timed) + 1)
     sources = read_sources(submission, assignment)
     result.sources = sources.texts
     result.gates = list(pass_gates(submission, sources, bench, clock))
     forfeit = GATED if any(gate.status == "failed" for gate in result.gates) else ""
+    case = Case(submission, sources, bench, public_only, result.attention)
     for criterion in assignment.settings.criteria:
         if forfeit:
             result.criteria.append(unjudged(criterion, "skipped", forfeit))
             continue
         try:
-            judged = check(criterion, sources, bench, clock, result.attention, public_only)
+            judged = check(criterion, case, clock)
         except GraderError as error:
             result.status = "grader_error"
             result.error = f"{result.error}\nCriterion {criterion.id!r}: {error}".strip()
@@ -102,18 +114,33 @@ def gate(id: str, title: str, problems: list[Problem], *, checked: bool = True) 
     return GateResult(id=id, title=title, status=status, problems=problems)
 
 
-def check(
-    criterion: Criterion,
-    sources: Sources,
-    bench: Bench,
-    clock: Clock,
-    attention: list[str],
-    public_only: bool,
-) -> CriterionResult:
-    if isinstance(criterion, StyleCriterion):
-        return check_style(criterion, sources)
-    deadline = clock.next_deadline()
-    return SuiteCheck(criterion, bench, sources, deadline, public_only, attention).result()
+def check(criterion: Criterion, case: Case, clock: Clock) -> CriterionResult:
+    match criterion:
+        case StyleCriterion():
+            return check_style(criterion, case.sources)
+        case SuiteCriterion():
+            deadline = clock.next_deadline()
+            return SuiteCheck(
+                criterion, case.bench, case.sources, deadline, case.public_only, case.attention
+            ).result()
+        case TesterCriterion():
+            from grader.checks.tester import check_tester
+
+            return check_tester(criterion, case, clock.next_deadline())
+        case StructureCriterion():
+            from grader.checks.structure import check_structure
+
+            return check_structure(criterion, case, clock.next_deadline())
+        case ConventionsCriterion():
+            from grader.checks.conventions import check_conventions
+
+            return check_conventions(criterion, case)
+        case AnswersCriterion():
+            from grader.checks.answers import check_answers
+
+            return check_answers(criterion, case)
+        case ManualCriterion():
+            return unjudged(criterion, "unmarked", BY_HAND)
 
 
 def unjudged(criterion: Criterion, status: Status, reason: str = "") -> CriterionResult:

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 FORMAT = 1
 
 Points = int | float
-Status = Literal["passed", "failed", "skipped", "error"]
+Status = Literal["passed", "failed", "skipped", "error", "unmarked"]
 Cause = Literal[
     # The work itself
     "files",
@@ -23,6 +23,9 @@ Cause = Literal[
     "not_recursive",
     "comparison",
     "skipped",
+    "design",
+    "documentation",
+    "weak_tests",
     # The ways in which a run ends early
     "timeout",
     "endless_recursion",

@@ -6,15 +6,9 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import PurePosixPath
 
-from grader.assignment import (
-    Assignment,
-    Criterion,
-    Settings,
-    StyleCriterion,
-    SuiteCriterion,
-    files_under,
-    module_name,
-)
+from grader.assignment import Assignment, Criterion, Settings, files_under, module_name
+from grader.criteria.style import StyleCriterion
+from grader.criteria.suite import SuiteCriterion
 from grader.errors import InputError
 from grader.signatures import parse_signature
 from grader.wording import listed, near_miss

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from grader.assignment import Assignment, SuiteCriterion, files_under, module_name
+from grader.assignment import Assignment, files_under, module_name
+from grader.criteria.suite import SuiteCriterion
 from grader.decoding import decode
 from grader.wording import near_miss
 

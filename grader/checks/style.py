@@ -10,8 +10,8 @@ from types import SimpleNamespace
 
 import pycodestyle
 
-from grader.assignment import StyleCriterion
 from grader.checks.sources import Sources
+from grader.criteria.style import StyleCriterion
 from grader.results import CriterionResult, Finding, Problem
 from grader.wording import listed
 

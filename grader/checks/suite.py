@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
-from grader.assignment import SuiteCriterion, files_under
+from grader.assignment import files_under
 from grader.bench import Bench
 from grader.checks import suite_marks
 from grader.checks.sources import Sources, read_sources
 from grader.checks.suite_run import SuiteRun
+from grader.criteria.suite import SuiteCriterion
 from grader.errors import GraderError
 from grader.pytest_run.outcomes import Collected, Outcome
 from grader.results import CriterionResult, Problem

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from intake.handing_in import CRITERION, write_files
 
-from grader.assignment import SuiteCriterion
+from grader.criteria.suite import SuiteCriterion
 from grader.errors import InputError
 from grader.loading import bundled_folder, load_assignment
 from grader.signatures import Step, parse_signature

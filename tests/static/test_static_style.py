@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from grader.assignment import StyleCriterion
 from grader.checks import style
 from grader.checks.style import MAX_FINDINGS, check_style
+from grader.criteria.style import StyleCriterion
 from grader.results import Finding
 
 LONG = "x = '" + "a" * 90 + "'"

@@ -1,0 +1,7 @@
+"""A criterion that the instructor marks."""
+
+from grader.criteria.base import BaseCriterion
+
+
+class ManualCriterion(BaseCriterion, kw_only=True, frozen=True, tag="manual"):
+    pass
