@@ -49,6 +49,9 @@ class Settings(Table, kw_only=True, frozen=True):
     title: str
     files: tuple[str, ...]
     criteria: tuple[Criterion, ...]
+    optional_files: tuple[str, ...] = ()  # lacking one fails no gate
+    note_other_files: bool = False
+    pairs: str = ""  # the optional file in which partners name each other
     boards: str = ""
     data: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
