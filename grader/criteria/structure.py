@@ -1,7 +1,13 @@
 """A criterion of design rules: who may use whom, and what stays private."""
 
-from grader.criteria.base import BaseCriterion
+from grader.criteria.base import BaseCriterion, Positive
 
 
 class StructureCriterion(BaseCriterion, kw_only=True, frozen=True, tag="structure"):
-    pass
+    chain: tuple[str, ...] = ()  # modules or classes, of which each must use the next
+    forbidden: dict[str, tuple[str, ...]] = {}  # a module, and the modules it must leave alone
+    private: tuple[str, ...] = ()  # classes whose data members must be private
+    program: str = ""  # the student's file that is run to see who touches what
+    inputs: tuple[tuple[str | int, ...], ...] = ((),)  # for each run, the lines typed
+    all_or_nothing: bool = True
+    timeout: Positive = 2  # processor seconds a run
