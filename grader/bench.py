@@ -1,9 +1,12 @@
 """A worker's bench: the workspace and the means to start sandboxes, for one assignment."""
 
+import functools
+import marshal
 import os
 import sys
 import tempfile
 from collections.abc import Mapping
+from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment
@@ -22,6 +25,7 @@ SHARED_PACKAGES = ("grader", "msgspec", "pytest", "pytest_timeout")
 # The elapsed-time backstop, unless the assignment sets one.
 ELAPSED_BASE_SECONDS = 10
 ELAPSED_PER_PROCESSOR_SECOND = 4
+CHECKED_HASH = (0b11).to_bytes(4, "little")  # the flags of a bytecode file
 
 
 class Bench:
@@ -53,7 +57,18 @@ class Bench:
 
     def stage(self, files: Mapping[str, bytes]) -> None:
         self._staged = files
-        self.workspace.stage({**files, **self.files.provided})
+        self.workspace.stage({**files, **self.files.provided, **self.provided_bytecode})
+
+    @functools.cached_property
+    def provided_bytecode(self) -> dict[str, bytes]:
+        """Compiled once here, not in every sandbox. Python checks it against the source's hash."""
+        compiled = {}
+        for name, source in self.files.provided.items():
+            if name.endswith(".py") and not sys.pycache_prefix:
+                code = compile(source, self.workspace.code / name, "exec", dont_inherit=True)
+                header = MAGIC_NUMBER + CHECKED_HASH + source_hash(source)
+                compiled[cache_from_source(name)] = header + marshal.dumps(code)
+        return compiled
 
     @property
     def staged(self) -> Mapping[str, bytes]:

@@ -31,7 +31,8 @@ class Channel:
         self._incoming, self._outgoing = incoming, outgoing
         self._buffer = bytearray()
 
-    def send(self, message: list[Any]) -> None:
+    def send(self, message: list[Any]) -> int:
+        """Returns the number of bytes."""
         body = to_json(message).encode("utf-8", "surrogatepass")
         if len(body) > MOST_BYTES:
             raise TooLarge(f"it takes more than {MOST_BYTES >> 20} MB")
@@ -41,6 +42,7 @@ class Channel:
                 data = data[write(self._outgoing, data) :]
         except OSError:
             raise Closed from None
+        return len(body)
 
     def receive(self) -> Any:
         self._fill(HEADER.size)

@@ -12,7 +12,8 @@ changed since the last one, and those that the sender no longer holds.
 """
 
 import operator
-from sys import getrefcount
+from collections.abc import Sequence
+from sys import getrefcount, implementation
 from typing import Any
 
 from grader.bridge import containers, values
@@ -21,6 +22,8 @@ from grader.bridge.channel import Garbled, TooLarge
 DEEPEST = 150
 # Shared parts count each time that they appear, as they would in a repr or a comparison.
 MOST_PARTS = 20_000_000
+LONG = 1000
+IS_CPYTHON = implementation.name == "cpython"
 SMALL = 1 << 63
 AS_THEY_ARE = frozenset({type(None), bool, str, float})
 IN_JSON = AS_THEY_ARE | {int}
@@ -43,10 +46,21 @@ class Mirror:
     def changed(self) -> bool:
         if self.agreed is None:
             return False
+        if len(self.agreed) > LONG and type(self.container) is list and IS_CPYTHON:
+            return addresses_in(self.container) != addresses_in(self.agreed)
         items = self.kind.read(self.container)
         if self.kind.raw:
             return items != self.agreed
         return len(items) != len(self.agreed) or any(map(operator.is_not, items, self.agreed))
+
+
+def addresses_in(items: list[Any]) -> bytes:
+    """Comparing these is comparing every item by identity, but fifty times as quick."""
+    import ctypes
+
+    word = ctypes.sizeof(ctypes.c_void_p)
+    array = ctypes.c_void_p.from_address(id(items) + list.__basicsize__ - 2 * word)
+    return ctypes.string_at(array, len(items) * word) if items else b""
 
 
 NO_OTHER_HOLDER = Mirror([], containers.DICT).holders()
@@ -66,21 +80,27 @@ class Wire:
         # Hashing a key can call the other side in the middle of a message.
         self.unpacking = 0
 
+    def encode_known(self, value: object) -> list[Any] | None:
+        """The short form of an object that the other side already knows."""
+        return None
+
     def encode_object(self, value: Any, depth: int) -> list[Any]:
         raise NotImplementedError
 
     def decode_object(self, tag: str, fields: list[Any], depth: int) -> Any:
         raise NotImplementedError
 
-    def pack(self, payload: object) -> list[Any]:
+    def pack(self, payload: Sequence[object]) -> list[Any]:
+        if not self._mirrors:
+            return [[], self.encode_all(payload, 0), []]
         changes = [
             [number, self._encode_items(mirror, 0)]
             for number, mirror in list(self._mirrors.items())
             if mirror.changed()
         ]
-        return [changes, self.encode(payload, 0), [] if self.unpacking else self._drop_unheld()]
+        return [changes, self.encode_all(payload, 0), [] if self.unpacking else self._drop_unheld()]
 
-    def unpack(self, packed: Any) -> Any:
+    def unpack(self, packed: Any) -> list[Any]:
         """Apply a message's changes and return its payload. Nothing in it is trusted."""
         self.unpacking += 1
         self._parts = 0
@@ -89,7 +109,7 @@ class Wire:
             for number, items in changes:
                 self._decode_items(self._mirrors[number], items, 0)
                 self.changes_received += 1
-            payload = self.decode(encoded, 0)
+            payload = self.decode_all(encoded, 0)
             self._dropped_by_them += map(operator.index, dropped)
         except TooLarge:
             raise
@@ -109,6 +129,8 @@ class Wire:
             raise TooLarge(f"it is nested more than {DEEPEST} deep")
         if number := self._numbers.get(id(value)):
             return ["r", number]
+        if known := self.encode_known(value):
+            return known
         if name := values.value_name(cls):
             return ["v", name, *self.encode_all(values.BY_NAME[name].split(value), depth)]
         if name := containers.container_name(value):
@@ -159,6 +181,8 @@ class Wire:
         return self.decode_object(tag, fields, depth)
 
     def decode_all(self, items: list[Any], depth: int) -> list[Any]:
+        if type(items) is not list:
+            raise TypeError(type(items))
         self._count_parts(len(items))
         return [item if type(item) in IN_JSON else self.decode(item, depth + 1) for item in items]
 

@@ -94,7 +94,7 @@ class SuiteRun:
             root=str(root),
             suites=self._suites,
             boards=str(boards) if boards else None,
-            temporary=str(bench.workspace.scratch / "tmp"),
+            temporary=str(bench.workspace.temporary),
             backstop_seconds=elapsed + BACKSTOP_MARGIN_SECONDS if has_backstop else 0,
         )
 

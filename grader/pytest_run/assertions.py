@@ -73,7 +73,8 @@ def missing_text(wanted: str, text: str, note: str) -> Problem:
 
 def without_values(text: str) -> str:
     first_line = text.partition("\n")[0].removeprefix("assert ")
-    return f"A check on your answer failed: {first_line}" if first_line else WRONG
+    says_little = first_line in ("", "False", "None") or first_line.startswith(("(", "not "))
+    return WRONG if says_little else f"A check on your answer failed: {first_line}"
 
 
 def missing_exception(error: BaseException) -> Problem | None:

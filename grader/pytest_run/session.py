@@ -8,43 +8,31 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-import pytest_timeout
 from _pytest.assertion import util as assertion_hooks
 from _pytest.config import ConftestImportFailure
 from _pytest.runner import runtestprotocol
 
-from grader.bridge.judge.console import Discard
 from grader.pytest_run.assertions import Comparison
 from grader.pytest_run.blame import SKIPS, Fault, Witness, blame
 from grader.pytest_run.decorators import describe_test, points_set_by
 from grader.pytest_run.outcomes import Listener, Order, Outcome
+from grader.pytest_run.standby import take_standby
 from grader.results import Problem
 from grader.testing import host
 
-UNNEEDED_PLUGINS = (
-    "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly "
-    "setupplan stepwise terminalprogress threadexception unraisableexception"
-)
-
 
 def run_pytest(order: Order, witness: Witness, listener: Listener) -> None:
-    options = [
-        *("-c", os.devnull, "--rootdir", order.root, "--confcutdir", order.root),
-        *("-qq", "-s", "--no-header", "--no-summary", "--tb=no", "--disable-plugin-autoload"),
-        *(f"--basetemp={order.temporary}", f"--timeout={order.backstop_seconds}"),
-        *(f"-pno:{name}" for name in UNNEEDED_PLUGINS.split()),
-    ]
     suites = [str(Path(order.root, suite)) for suite in order.suites]
     plugin = Reporter(order, witness, listener)
     witness.boards = Path(order.boards) if order.boards else None
     with leaving_no_trace(order.root), pytest.MonkeyPatch.context() as patches:
         patches.setattr(host, "current", witness)
-        patches.setattr(sys, "stdout", Discard())  # pytest's own report goes nowhere
-        with contextlib.suppress(NotCollected):
-            status = pytest.main([*options, *suites], plugins=[pytest_timeout, plugin])
-            if not plugin.reported:
-                error = plugin.internal_error or f"pytest stopped with {status!r}"
-                listener.not_collected(Outcome(status="error", error=error))
+        try:
+            take_standby(order.root, order.temporary).run(suites, plugin, order.backstop_seconds)
+        except ConftestImportFailure as failure:
+            plugin.not_collected(failure.cause, "")
+        except BaseException as error:  # in the middle of a test, the listener sees the silence
+            plugin.not_collected(error, "")
 
 
 @contextlib.contextmanager
@@ -67,40 +55,23 @@ def leaving_no_trace(root: str) -> Iterator[None]:
             os.environ.update(environment)
 
 
-class NotCollected(Exception):
-    """The failure has been reported, and pytest need not go on."""
-
-
 class Reporter:
     """A pytest plugin."""
 
     def __init__(self, order: Order, witness: Witness, listener: Listener) -> None:
         self._root, self._witness, self._listener = order.root, witness, listener
-        self._stdout = sys.stdout
         self._compared: Comparison | None = None
         self._outcome: Outcome | None = None
         self._error: BaseException | None = None
         self._ran = self._skips_depend_on_student = False
-        self.reported = False
-        self.internal_error = ""
+        self._reported = False
 
-    def pytest_addoption(self, parser: pytest.Parser) -> None:
-        # pytest's support for unittest reads these, though their plugin is left out.
-        parser.addoption("--pdb", dest="usepdb", action="store_true")
-        parser.addoption("--trace", action="store_true")
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_load_initial_conftests(self) -> Generator[None, Any, Any]:
-        try:
-            return (yield)
-        except ConftestImportFailure as failure:
-            self._not_collected(failure.cause, "")
-        except BaseException as error:
-            self._not_collected(error, "")
-        raise NotCollected
-
-    def pytest_collection(self) -> None:
-        sys.stdout = self._stdout
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        """A hidden suite may have the same file name as the public one."""
+        if isinstance(collector, pytest.Module):
+            namesake = getattr(sys.modules.get(collector.path.stem), "__file__", None) or ""
+            if namesake.startswith(self._root) and Path(namesake) != collector.path:
+                del sys.modules[collector.path.stem]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, obj: object) -> list[Any] | None:
@@ -114,16 +85,13 @@ class Reporter:
             error = report.call.excinfo.value
             if isinstance(error, collector.CollectError | ConftestImportFailure):
                 error = error.__cause__ or error
-            self._not_collected(error, collector.nodeid.partition("::")[0])
+            self.not_collected(error, collector.nodeid.partition("::")[0])
         return report
 
-    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        self.internal_error = f"pytest failed with {excinfo.exconly()}"
-
-    def _not_collected(self, error: BaseException, suite: str) -> None:
-        if self.reported:
+    def not_collected(self, error: BaseException, suite: str) -> None:
+        if self._reported:
             return
-        self.reported = True
+        self._reported = True
         if isinstance(error, SKIPS) and isinstance(error.__context__, ImportError):
             error = error.__context__
         outcome = self._witness.review(blame(Fault(error), self._witness, self._root), error)
@@ -134,9 +102,9 @@ class Reporter:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        if self.reported:
+        if self._reported:
             return True
-        self.reported = True
+        self._reported = True
         collection = self._witness.review(Outcome(status="passed"), None)
         if collection.status != "passed":
             self._listener.not_collected(collection)
@@ -149,7 +117,6 @@ class Reporter:
             next_item = None if following is None else session.items[following]
             if not self._listener.finish(position, self._run(session.items[position], next_item)):
                 break
-        sys.stdout = Discard()
         return True
 
     def _run(self, item: pytest.Item, next_item: pytest.Item | None) -> Outcome:

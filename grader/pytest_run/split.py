@@ -1,6 +1,7 @@
 """Split isolation: pytest runs here in the judge, and reaches the student's code by the bridge."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -14,9 +15,9 @@ from grader.bridge.judge.guards import guarded
 from grader.bridge.judge.importing import student_imports
 from grader.bridge.judge.links import is_stand_in, link_of
 from grader.bridge.judge.record import NOTHING, Call
-from grader.bridge.judge.stops import Ending
+from grader.bridge.judge.stops import Ending, Unsupported
 from grader.checks.sources import Sources
-from grader.pytest_run.assertions import tidy
+from grader.pytest_run.assertions import suite_place, tidy
 from grader.pytest_run.blame import Witness, missing_name
 from grader.pytest_run.outcomes import Listener, Order, Outcome
 from grader.pytest_run.session import run_pytest
@@ -28,6 +29,11 @@ from grader.testing.failures import Failure, ask, safe_repr
 
 T = TypeVar("T")
 LONGEST_ARGUMENT = 200
+# In the judge these would measure the wrong process.
+MEASURES_OWN_PROCESS = re.compile(
+    r"\b(process_time|thread_time|tracemalloc|getrusage|setprofile|settrace|cProfile)(?=[(.])"
+)
+REFUSED = "A comparison was refused. If the assignment asks for it, use shared isolation."
 DECLARE_IT = "List the file under `data` in assignment.toml."
 
 
@@ -43,6 +49,10 @@ def run_split(
     shadowable: Collection[str],
 ) -> None:
     witness = BridgeWitness(bridge, sources, order, suite_text)
+    if measure := MEASURES_OWN_PROCESS.search(suite_text):
+        error = Unsupported(f"measures the student's code with {measure[0]}")
+        listener.not_collected(Outcome(status="error", error=str(error)))
+        return
     with (
         Ambient(bridge, workspace, imported).installed(suite_text),
         student_imports(bridge, shadowable),
@@ -136,6 +146,10 @@ class BridgeWitness(Witness):
         if call is None or problem.cause == "missing_name":
             return
         problem.call = describe_call(call)
+        if problem.actual == "None" and str(self._bridge.record.transcript):
+            problem.hint = (
+                "Printing a value is not returning it. Does your function reach a return?"
+            )
         if problem.cause == "wrong_answer":
             problem.frames = self._definition_of(call.function)
 
@@ -152,7 +166,13 @@ class BridgeWitness(Witness):
         bridge, record = self._bridge, self._bridge.record
         self._observed_before |= record.observed
         if record.unsupported:
-            return Outcome(status="error", error=str(record.unsupported))
+            place = suite_place(record.unsupported, self._order.root + os.sep)
+            where = (
+                f"{os.path.relpath(place[0], self._order.root)}, line {place[1]}: " if place else ""
+            )
+            return Outcome(status="error", error=f"{where}{record.unsupported}")
+        if outcome.status == "error":
+            outcome.error += '. If it passes under plain pytest, try isolation = "shared".'
         bridge.check_limits()
         explained = isinstance(error, Ending | Failure) or id(error) in record.raised
         hidden_fault = bridge.ending or record.refusal
@@ -163,7 +183,7 @@ class BridgeWitness(Witness):
         outcome.doubt = record.doubt or outcome.doubt
         if record.refusal:
             outcome.points = None
-            outcome.attention.append(record.refusal.message.replace("Your ", "Their "))
+            outcome.attention.append(f"{REFUSED} The student was told: {record.refusal.message}")
         return outcome
 
 

@@ -8,10 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from _pytest.config import default_plugins
 
-from grader.assignment import Assignment
-from grader.pytest_run.session import UNNEEDED_PLUGINS
+from grader.bench import Bench
+from grader.pytest_run import standby
 from grader.suite_files import SuiteFiles, imports_of
 from grader.testing import host
 
@@ -21,9 +20,8 @@ UNSAFE_IMPORTS = frozenset(
 )
 
 
-def warm_up_suites(files: SuiteFiles, assignment: Assignment, *, public_only: bool) -> None:
-    for plugin in set(default_plugins) - set(UNNEEDED_PLUGINS.split()):
-        importlib.import_module(f"_pytest.{plugin}")
+def warm_up_suites(bench: Bench, *, public_only: bool) -> None:
+    files, assignment = bench.files, bench.assignment
     suites = [
         name
         for criterion in files.criteria
@@ -36,11 +34,19 @@ def warm_up_suites(files: SuiteFiles, assignment: Assignment, *, public_only: bo
         files.shadowable,
         files.scripts,
         files.looks_for_source,
+        bench.provided_bytecode,
     )
     if "mock" in files.text_of(suites):
         importlib.import_module("unittest.mock")
     host.current.boards = assignment.boards
-    keep_helpers(files, [assignment.folder / suite for suite in suites], files.used_by(suites))
+    paths = [assignment.folder / suite for suite in suites]
+    keep_helpers(files, paths, files.used_by(suites))
+    place = str(assignment.folder), str(bench.workspace.temporary)
+    standby.waiting += [standby.Standby(*place) for c in files.criteria if c.isolation == "split"]
+    for file in files.used_by(suites):
+        if file in paths or file.name == "conftest.py":
+            with contextlib.suppress(SyntaxError, ValueError):  # the real run will report it
+                standby.waiting[0].rewrite_asserts(file)
 
 
 def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> None:

@@ -55,6 +55,9 @@ class Sandbox:
         self._elapsed_deadline = monotonic() + allowance.elapsed_seconds
         self._output_left = allowance.output_bytes
 
+    def refund(self, processor_seconds: float) -> None:
+        self._processor_deadline += processor_seconds
+
     def count_output(self, size: int) -> None:
         self._output_left -= size
         if self._output_left < 0:

@@ -18,6 +18,7 @@ class Workspace:
         self.root = root.resolve()
         self.code = self.root / "code"
         self.scratch = self.root / "scratch"
+        self.temporary = self.scratch / "tmp"  # pytest makes it, for tmp_path
         self.suite = self.root / "suite"  # in use only during a shared criterion
         self._layers = layers
         self._scratch_bytes = scratch_mb * MEGABYTE

@@ -28,6 +28,8 @@ class Posting(Struct, frozen=True):
     folder: Path
     load: float  # workers to a core
     core: int | None
+    share: float  # of the submissions; warming up pays only for more than one
+    supervisor: int
 
 
 class Judged(Struct, frozen=True):

@@ -18,8 +18,9 @@ ATTEMPTS = 2
 GRACE_SECONDS = 20
 # These would change how suites run.
 IGNORED_SETTINGS = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHONDEVMODE")
+# Nothing that a worker loads is garbage, so it collects none until it judges.
 START = (
-    f"import sys; sys.path[:] = [*filter(None, sys.path), {PACKAGE_PARENT!r}]; "
+    f"import gc, sys; gc.disable(); sys.path[:] = [*filter(None, sys.path), {PACKAGE_PARENT!r}]; "
     "from grader.supervisor.worker import main; main()"
 )
 
@@ -36,7 +37,13 @@ def judge_all(entries: Sequence[Entry], setup: Setup, jobs: int, folder: Path) -
     jobs = min(jobs, len(entries))
     pinned = setup.machine.forks and jobs % len(cores) == 0
     postings = [
-        Posting(folder / str(n), jobs / len(cores), cores[n % len(cores)] if pinned else None)
+        Posting(
+            folder / str(n),
+            jobs / len(cores),
+            cores[n % len(cores)] if pinned else None,
+            len(entries) / jobs,
+            os.getpid(),
+        )
         for n in range(jobs)
     ]
     workers = [Worker(setup, posting) for posting in postings]

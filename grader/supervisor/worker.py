@@ -24,21 +24,23 @@ from grader.sandbox.plan import MEGABYTE
 from grader.storable import to_json
 from grader.submission import Entry
 from grader.supervisor.messages import Judged, Posting, Setup, grader_error, receive, send
+from grader.supervisor.rehearsal import rehearse
 
 # Answers are capped as they cross, but a suite may multiply one.
 JUDGE_HEADROOM_BYTES = 4096 * MEGABYTE
 
 
 def main() -> None:
-    supervisor = os.getppid()
     orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for standard in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     setup, posting = receive(orders)
     try:
         bench = set_up(setup, posting)
-        serve = fork_judges if setup.machine.forks else judge_once
-        serve(setup, bench, orders, answers, supervisor)
+        if setup.machine.forks:
+            fork_judges(setup, bench, orders, answers, posting)
+        else:
+            judge_once(setup, bench, orders, answers)
     except EOFError:
         pass
     except BaseException:
@@ -58,18 +60,16 @@ def set_up(setup: Setup, posting: Posting) -> Bench:
 
 
 def fork_judges(
-    setup: Setup, bench: Bench, orders: IO[bytes], answers: IO[bytes], supervisor: int
+    setup: Setup, bench: Bench, orders: IO[bytes], answers: IO[bytes], posting: Posting
 ) -> None:
     from grader.sandbox.linux import die_with_parent
 
-    die_with_parent(supervisor)
-    warm_up_suites(bench.files, bench.assignment, public_only=setup.public_only)
-    if setup.with_pages:
-        from grader.report.student_page import warm_up
-
-        warm_up()
-    gc.freeze()
+    die_with_parent(posting.supervisor)
+    if posting.share > 1:
+        warm_up(setup, bench)
     worker = os.getpid()
+    gc.freeze()
+    gc.enable()
     while True:
         entry = receive(orders)
         if (pid := os.fork()) == 0:
@@ -81,6 +81,15 @@ def fork_judges(
             os._exit(1)
 
 
+def warm_up(setup: Setup, bench: Bench) -> None:
+    rehearse(bench)
+    warm_up_suites(bench, public_only=setup.public_only)
+    if setup.with_pages:
+        from grader.report import student_page
+
+        student_page.warm_up()
+
+
 def limit_memory() -> None:
     import resource
 
@@ -88,9 +97,7 @@ def limit_memory() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (JUDGE_HEADROOM_BYTES, JUDGE_HEADROOM_BYTES))
 
 
-def judge_once(
-    setup: Setup, bench: Bench, orders: IO[bytes], answers: IO[bytes], supervisor: int
-) -> None:
+def judge_once(setup: Setup, bench: Bench, orders: IO[bytes], answers: IO[bytes]) -> None:
     import psutil
 
     def end_with_supervisor() -> None:
@@ -100,6 +107,7 @@ def judge_once(
                 child.kill()
         os._exit(1)
 
+    gc.enable()
     entry = receive(orders)
     threading.Thread(target=end_with_supervisor, daemon=True).start()
     send(answers, judge_entry(entry, setup, bench))

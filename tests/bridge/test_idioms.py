@@ -46,6 +46,12 @@ STOPPED = {
     "pickle": ("pickles", "assert pickle.loads(pickle.dumps(work.Card(1))) == work.Card(1)"),
     "eval": ("evaluates", "assert eval('work.' + repr(work.Vector(1, 1 + 1))).y == 2"),
     "fake module": ("sys.modules", "monkeypatch.setitem(sys.modules, 'json', None)\nwork.bump()"),
+    "assigned module": (
+        "sys.modules",
+        "real, sys.modules['json'] = sys.modules['json'], mock.Mock()\n"
+        "try: work.bump()\nfinally: sys.modules['json'] = real",
+    ),
+    "processor time": ("process_time", "import time\nassert work.bump() and time.process_time()"),
     "threads": (
         "several threads",
         "threads = [threading.Thread(target=work.bump) for _ in 'ab']\n"

@@ -68,7 +68,7 @@ def wires():
 
 
 def cross(sender, receiver, value):
-    return receiver.unpack(json.loads(json.dumps(sender.pack(value), ensure_ascii=False)))
+    return receiver.unpack(json.loads(json.dumps(sender.pack([value]), ensure_ascii=False)))[0]
 
 
 @seeded

@@ -171,6 +171,12 @@ def test_a_hidden_test_leaks_nothing(tmp_path, isolation):
     assert "SECRET" not in run("check", course[0], course[1] / "a").stdout
 
 
+def test_a_hidden_suite_may_share_the_public_ones_file_name(tmp_path):
+    toml = settings(criterion=PARTIAL + 'hidden_suite = "suites/hidden/work_test.py"')
+    extra = {"suites/hidden/work_test.py": "import work\ndef test_d():\n    assert work.echo(1)\n"}
+    assert grade(tmp_path, THREE, {"a": ECHO}, toml=toml, extra=extra).scores == {"a": 7.5}
+
+
 def test_a_trailing_space_in_a_long_answer_is_visible(tmp_path):
     suite = (
         "from work import echo\ndef test_long():\n    assert echo('x' * 5000 + ' ') == 'x' * 5000\n"

@@ -40,6 +40,7 @@ class Ambient:
         self._workspace = workspace
         self._imported = {name.partition(".")[0] for name in imported}
         self._packages = frozenset(bridge.plan["packages"])
+        self._libraries = self._imported - {*bridge.plan["modules"], "__main__"}
         self._busy = False
         self._pending: list[tuple[Any, ...]] = []
         self._seeded: dict[str, Callable[[], object]] = {}
@@ -114,6 +115,9 @@ class Ambient:
                     self._pending.append(("patch", *key, *replacement))
 
     def _find_other_changes(self) -> None:
+        for name in self._libraries:
+            if name in sys.modules and getattr(sys.modules[name], "__spec__", None) is None:
+                self._watch_mapping(sys.modules)  # a fake was assigned there
         if raw_environment() != self._environment:
             before, now = self._decoded_environment, dict(os.environ)
             self._environment, self._decoded_environment = dict(raw_environment()), now

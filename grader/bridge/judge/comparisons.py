@@ -116,8 +116,9 @@ def detached(value: Any) -> Any:
 def refusal(stand_in: object, how: str) -> BaseException:
     problem = Problem(
         cause="comparison",
-        message=f"Your {type(stand_in).__name__} object was {how}, and only its own word says "
-        "that they agree. That does not count as an answer.",
-        hint="Return the plain value that is asked for, such as a number, a string or a list.",
+        message=f"Your {type(stand_in).__name__} object was {how}. The grader cannot check "
+        "what a method of your own says to that, so it does not count.",
+        hint="If a plain number, string or list is asked for, return that. If you were asked to "
+        "write this method, it is not your mistake: your instructor has been told.",
     )
     return link_of(stand_in).peer.refuse(problem)

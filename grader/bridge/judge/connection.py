@@ -5,7 +5,7 @@ import sys
 import threading
 import warnings
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import msgspec
@@ -26,6 +26,7 @@ from grader.sandbox.workspace import Workspace
 from grader.testing.failures import Failure
 
 START_UP = Allowance(processor_seconds=60, elapsed_seconds=120, output_bytes=1 << 20)
+DECODING_SECONDS_A_BYTE = 1e-7  # what the suite sends is not the student's work
 INTERFERED = "Your code interfered with the grader's connection to it, so it was stopped."
 
 
@@ -87,7 +88,9 @@ class Bridge:
         __tracebackhide__ = True
         changes = self.wire.changes_received
         try:
-            result = self.request("call", function, arguments, *keywords.items())
+            result = self.request(
+                "call", function, tuple(keywords) or None, *arguments, *keywords.values()
+            )
         finally:
             changed = self.wire.changes_received != changes
             self.record.call = Call(function, arguments, keywords, changed)
@@ -103,7 +106,7 @@ class Bridge:
             self.before_request()
             self.record.observed |= name not in ("get", "load", "exported")
             if name == "call":
-                self._arguments.extend(immutable(arguments[1]))
+                self._arguments.extend(immutable(arguments[2:]))
             try:
                 succeeded, outcome = self._converse(name, arguments)
             except Closed:
@@ -120,7 +123,8 @@ class Bridge:
             except BaseException:
                 self._interrupt()
                 raise
-        self._repeat_overheard()
+        if self.record.overheard:
+            self._repeat_overheard()
         if succeeded:
             return outcome
         raise outcome
@@ -153,31 +157,36 @@ class Bridge:
             if kind == "raise":
                 return False, self._exception(payload)
             if kind == "too large":
-                raise TooLarge(str.__str__(payload)[:100] if type(payload) is str else "")
+                raise TooLarge(payload[:100] if type(payload) is str else "")
             if kind == "no memory":
                 raise self.stop(endings.out_of_memory(self.plan))
             if kind == "not understood":
                 raise self.unsupported("passes a value that the sandbox cannot rebuild")
             if kind not in self.handlers or type(payload) is not tuple:
                 raise Garbled(kind)
-            self._send(*self._serve(kind, payload))
+            reply, answer = self._serve(kind, payload)
+            self._send(reply, [answer])
 
-    def _send(self, kind: str, payload: object) -> None:
+    def _send(self, kind: str, payload: Sequence[object]) -> None:
         try:
-            self._channel.send([kind, self.wire.pack(payload), self.wire.take_released()])
+            size = self._channel.send([kind, self.wire.pack(payload), self.wire.take_released()])
+            self.sandbox.refund(size * DECODING_SECONDS_A_BYTE)
         except TooLarge as reason:
             raise self.unsupported(f"passes a value that is too large ({reason})") from None
 
     def _receive(self) -> tuple[str, Any]:
         while True:
-            kind, packed, printed = checked(self._channel.receive(), Message)
+            message = self._channel.receive()
+            if type(message) is not list or len(message) != 3 or type(message[0]) is not str:
+                raise Garbled("not a message")
+            kind, packed, printed = message
             if printed:
-                text = console.relay(printed)
+                text = console.relay(checked(printed, list[tuple[str, str]]))
                 self.record.transcript.add(text)
                 self.sandbox.count_output(len(text))
             if kind != "printed":
                 values = self.wire.unpack(packed)
-                if type(values) is not tuple or not values:
+                if not values:
                     raise Garbled(kind)
                 self.record.overheard += values[1:]
                 return kind, values[0]
@@ -258,9 +267,6 @@ class Bridge:
                 with contextlib.suppress(Garbled):
                     name, level, text = checked(item, tuple[str, int, str])
                     logging.getLogger(name if name != "root" else None).log(level, "%s", text)
-
-
-Message = tuple[str, Any, list[tuple[str, str]]]
 
 
 def checked(value: object, shape: Any) -> Any:

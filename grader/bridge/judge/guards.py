@@ -57,7 +57,7 @@ class Guard:
         source, compiled_as = self._compiled
         if file == compiled_as and self.is_inside(file):
             raise self._bridge.unsupported("runs a student's file by its path", RUN_IT_THERE)
-        by = caller.f_code.co_filename
+        by = str(caller.f_globals.get("__file__", ""))
         by_suite = (
             by.startswith(self._suite_root) and "-packages" not in by[len(self._suite_root) :]
         )

@@ -4,17 +4,21 @@ import dataclasses
 import inspect
 import sys
 import weakref
+from types import BuiltinMethodType, MethodType
 from typing import Any
 
 from grader.bridge import containers
 from grader.bridge.channel import TooLarge
 from grader.bridge.judge import classes, guests
 from grader.bridge.judge.links import LINKS, Link, Peer, Shape, is_stand_in, link_of
+from grader.bridge.protocols import SPECIAL
 from grader.bridge.wire import Wire
 
 MOST_CLASSES = 5000
 LONGEST_NAME = 200
 MARKERS = {name: vars(dataclasses)[name] for name in ("MISSING", "_FIELD")}
+# A suite asks whether a method is overridden by comparing it with these.
+MARKERS |= {name: own for name, own in vars(object).items() if name in {*SPECIAL, "__init__"}}
 
 
 class JudgeWire(Wire):
@@ -26,7 +30,7 @@ class JudgeWire(Wire):
         self._classes: dict[int, type] = {}
         self._released: set[int] = set()
         self.guests: dict[int, tuple[object, frozenset[str]]] = {}  # and what may be done to each
-        self._guest_numbers: dict[int, int] = {}  # by id() of the guest
+        self._guest_numbers: dict[object, int] = {}  # by id() of the guest
 
     def take_released(self) -> list[int]:
         """The handles whose stand-ins have gone, so that the sandbox can free their objects."""
@@ -52,11 +56,13 @@ class JudgeWire(Wire):
             link.keeper = lambda: stand_in
         self._stand_ins[handle] = link.keeper
 
+    def encode_known(self, value: object) -> list[Any] | None:
+        link = LINKS.get(id(value))
+        if link and link.peer is not self._peer:
+            raise self._peer.unsupported("keeps a student's object from an earlier run")
+        return ["o", link.handle] if link else None
+
     def encode_object(self, value: Any, depth: int) -> list[Any]:
-        if is_stand_in(value):
-            if link_of(value).peer is not self._peer:
-                raise self._peer.unsupported("keeps a student's object from an earlier run")
-            return ["o", link_of(value).handle]
         if name := guests.library_name(value, self._packages):
             return ["name", *name]
         cls = type(value)
@@ -65,7 +71,13 @@ class JudgeWire(Wire):
         if is_named_tuple(value):
             return ["tuple class", self._guest(value), value.__name__, value._fields]
         if inspect.isroutine(value):
-            return ["function", self._guest(value), value.__name__, inspect.getdoc(value)]
+            return [
+                "function",
+                self._guest(value),
+                value.__name__,
+                inspect.getdoc(value),
+                str(getattr(value, "__module__", "")),
+            ]
         if isinstance(value, BaseException):
             base = next(b for b in cls.__mro__ if guests.library_name(b, self._packages))
             described = cls.__name__, self.encode(base, depth), self.encode_all(value.args, depth)
@@ -76,10 +88,12 @@ class JudgeWire(Wire):
         return ["guest", number, cls.__name__, sorted(self.guests[number][1])]
 
     def _guest(self, value: object) -> int:
-        if id(value) not in self._guest_numbers:
-            self._guest_numbers[id(value)] = len(self.guests)
+        # Each mention of a method makes a new object, and student code must find them equal.
+        key = value if type(value) in (MethodType, BuiltinMethodType) else id(value)
+        if key not in self._guest_numbers:
+            self._guest_numbers[key] = len(self.guests)
             self.guests[len(self.guests)] = value, guests.allowed_operations(value)
-        return self._guest_numbers[id(value)]
+        return self._guest_numbers[key]
 
     def decode_object(self, tag: str, fields: list[Any], depth: int) -> Any:
         if tag == "o":

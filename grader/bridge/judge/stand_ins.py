@@ -187,6 +187,8 @@ def make_class(
         body["__hash__"] = (shape.base or object).__hash__
     if not is_exception:
         body |= dict.fromkeys(disabled & protocols.SPECIAL)
+    if shape.library_class is FunctionType:  # on a class of the suite's it becomes a method
+        body["__get__"] = lambda self, obj, _=None: self if obj is None else MethodType(self, obj)
     body |= {"__module__": module, "__qualname__": qualified_name, "__ancestors__": ancestors}
     of_class &= FOR_METACLASSES
     metaclass: Any = type(bases[0]) if bases else type

@@ -15,6 +15,7 @@ from grader.bridge.wire import Wire
 
 # Attributes of built-in exceptions that their arguments do not restore.
 EXCEPTION_DETAILS = ("name", "filename", "filename2")
+DEFAULT_METHODS = {id(own): n for n, own in vars(object).items() if n in {*SPECIAL, "__init__"}}
 
 # Asks the judge to use one of its objects: its number, the operation, arguments and keywords.
 Use = Callable[[int, str, tuple[Any, ...], dict[str, Any]], Any]
@@ -53,6 +54,8 @@ class StudentWire(Wire):
             return self._encode_class(value, depth)
         if cls.__module__ == "dataclasses" and (name := marker_name(value)):
             return ["marker", name]
+        if id(value) in DEFAULT_METHODS:
+            return ["marker", DEFAULT_METHODS[id(value)]]
         base = plain_base(cls.__mro__)
         snapshot = None
         if base in IMMUTABLE_BASES:
@@ -105,12 +108,12 @@ class StudentWire(Wire):
         methods = {name: self._guest_method(number, name) for name in operations}
         return type(name, (), methods)()
 
-    def _guest_function(self, number: int, name: str, doc: str | None) -> object:
+    def _guest_function(self, number: int, name: str, doc: str | None, module: str) -> object:
         def function(*arguments: Any, **keywords: Any) -> Any:
             return self._use(number, "__call__", arguments, keywords)
 
         function.__name__ = function.__qualname__ = name
-        function.__doc__ = doc
+        function.__doc__, function.__module__ = doc, module
         return function
 
     def _guest_method(self, number: int, name: str) -> object:

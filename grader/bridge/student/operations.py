@@ -10,8 +10,10 @@ from collections.abc import Callable
 from copy import copy, deepcopy
 from typing import Any
 
+from grader.bridge.student.contacts import Contacts
 from grader.bridge.student.interface import first_mismatch, place_of
 from grader.bridge.student.objects import resolve
+from grader.bridge.student.trial import Trial
 from grader.bridge.tracebacks import StudentFiles
 from grader.recursion.tracer import Tracer
 from grader.running import run_afresh
@@ -37,8 +39,12 @@ class Operations:
     shallow_copy = staticmethod(copy)
     deep_copy = staticmethod(deepcopy)
 
-    def call(self, function: Any, arguments: tuple[Any, ...], *keywords: tuple[str, Any]) -> Any:
-        return function(*arguments, **dict(keywords))
+    def call(self, function: Any, keywords: tuple[str, ...] | None, *values: Any) -> Any:
+        """The last of the values go with the keywords."""
+        if not keywords:
+            return function(*values)
+        count = len(values) - len(keywords)
+        return function(*values[:count], **dict(zip(keywords, values[count:], strict=True)))
 
     def special(self, target: Any, name: str, *arguments: Any) -> Any:
         for cls in type(target).__mro__:
@@ -93,6 +99,20 @@ class Operations:
 
     def stop_trace(self) -> object:
         return self._tracer.stop()
+
+    def load_subject(self, module: str, name: str, source: bytes, path: str) -> None:
+        self._trial = Trial(module, name, source, path)
+
+    def run_tester(self, module: str) -> bool:
+        return self._trial.run(module)
+
+    def tester_findings(self) -> object:
+        return self._trial.findings()
+
+    def run_watched(self, module: str, *owners: tuple[str, str]) -> bool:
+        from grader.bridge.student.server import running
+
+        return Contacts(dict(owners), lambda *one: running.ask("contact", *one)).run(module)
 
     def patch(self, module: str, path: str, name: str, *value: object) -> None:
         """Repeat a suite's patch of a library; with no value, undo it."""

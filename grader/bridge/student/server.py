@@ -14,6 +14,7 @@ from grader.bridge.student.objects import StudentWire
 from grader.bridge.student.operations import Operations
 from grader.bridge.student.streams import Input, Output
 from grader.bridge.tracebacks import StudentFiles, intended_name, message_of
+from grader.bridge.wire import LONG
 from grader.sandbox.plan import MEGABYTE, Plan
 
 FLUSH_CHARACTERS = 1 << 16
@@ -29,6 +30,7 @@ class Server:
         self._wire = StudentWire(lambda *use: self.ask("use", *use))
         self._operations = Operations(self._files, self._wire.handle_of)
         self._arguments: deque[object] = deque(maxlen=REMEMBERED_ARGUMENTS)
+        self._long_arguments: list[object] = []  # held, so that they need not cross again
         self._printed: list[tuple[str, str]] = []
         self._printed_size = 0
         # Only the thread that holds this may use the channel. It is free while student code runs.
@@ -54,9 +56,10 @@ class Server:
             self._send(request[0], request[1:])
             while (message := self._receive())[0] not in ("return", "raise"):
                 self._answer(message)
-        if message[0] == "raise":
-            raise message[1]
-        return message[1]
+        kind, (answer,) = message
+        if kind == "raise":
+            raise answer
+        return answer
 
     def _answer(self, message: list[Any]) -> None:
         self._turn.release()
@@ -67,9 +70,11 @@ class Server:
         message.clear()  # so that arguments which the student did not keep are seen to be unheld
         self._send(*reply)
 
-    def _carry_out(self, name: str, arguments: tuple[Any, ...]) -> tuple[str, object]:
+    def _carry_out(self, name: str, arguments: list[Any]) -> tuple[str, object]:
         if name == "call":
-            self._arguments.extend(immutable(arguments[1]))
+            self._arguments.extend(immutable(arguments[2:]))
+            long: list[object] = [one for one in arguments if type(one) is list and len(one) > LONG]
+            self._long_arguments = long or self._long_arguments
         try:
             result = getattr(self._operations, name)(*arguments)
             if sys.stdout is not self._stdout:
@@ -80,7 +85,7 @@ class Server:
             hint = intended_name(error) if places else ""
             error.__traceback__ = None
             return "raise", (error, message_of(error), hint, tuple(places), omitted)
-        for position, argument in enumerate(self._arguments):
+        for position, argument in enumerate(self._arguments if immutable([result]) else ()):
             if argument is result:
                 return "same", position
         return "return", result
@@ -100,7 +105,7 @@ class Server:
 
     def _give_up(self, kind: str, reason: str) -> NoReturn:
         """A message that was half encoded leaves the two sides out of step for good."""
-        self._channel.send([kind, [[], ["v", "tuple", reason], []], []])
+        self._channel.send([kind, [[], [reason], []], []])
         _exit(1)
 
     def _receive(self) -> list[Any]:

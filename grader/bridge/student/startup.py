@@ -16,6 +16,7 @@ from grader.sandbox.plan import MEGABYTE, SECCOMP, Plan
 
 # Every thread's stack counts against the memory limit; the system's default is 8 MB.
 THREAD_STACK_BYTES = 2 * MEGABYTE
+COMMONLY_IMPORTED = ("__future__", "linecache", "pkgutil", "tokenize")
 
 
 class AllowedPackages:
@@ -42,7 +43,7 @@ class AllowedPackages:
 def prepare_interpreter(plan: Plan) -> None:
     """What is the same for every sandbox."""
     sys.meta_path.append(AllowedPackages(plan["packages"]))
-    for name in plan["preload"]:
+    for name in (*COMMONLY_IMPORTED, *plan["preload"]):
         importlib.import_module(name)
     site.setquit()
     site.sethelper()

@@ -9,44 +9,38 @@ from board_case import Case
 from board_layout import Place
 from board_scene import Scene
 from board_svg import draw_svg
-from pa3.game import Board
+from pa3.trial import checked_in_latest_trial, trial
 
 from grader.testing import Picture, ask, fail, illustrate
 
 
 def try_plays(checker_class: Any, cases: Iterable[Case]) -> None:
     for case in cases:
-        _try(
-            case,
-            lambda board, tile: checker_class(board).check_play(tile),
-            lambda case, answer, _checked: on_play(case, answer),
-        )
+        _try(case, checker_class, "check_play", lambda case, answer, _: on_play(case, answer))
 
 
 def try_boards(checker_class: Any, cases: Iterable[Case]) -> None:
     for case in cases:
-        _try(case, lambda board, tile: checker_class(board).check(tile), on_board)
+        _try(case, checker_class, "check", on_board)
 
 
 def _try(
     case: Case,
-    run: Callable[[Board, Any], object],
+    checker_class: Any,
+    method: str,
     explain: Callable[[Case, object, frozenset[Place]], Advice],
 ) -> None:
-    board = None
-    with illustrate(lambda: _picture(case, _checked(case, board)), reveal=True):
-        board = Board.from_text(case.layout.text)
-        answer = run(board, board.get_tile(*case.start))
+    with illustrate(lambda: _picture(case, _checked(case)), reveal=True):
+        # One call, because each is a round trip to the sandbox.
+        answer = trial(checker_class, method, case.layout.text, *case.start)
         if answer is not case.expected:
-            message, hint = explain(case, answer, _checked(case, board))
+            message, hint = explain(case, answer, _checked(case))
             fail(message, expected=case.expected, actual=answer, hint=hint)
 
 
-def _checked(case: Case, board: Board | None) -> frozenset[Place]:
+def _checked(case: Case) -> frozenset[Place]:
     """The tiles that the student's code marked. The reply is untrusted, so it is only searched."""
-    if board is None:
-        return frozenset()
-    reply = ask(lambda: board.get_checked_places(), default=())
+    reply = ask(checked_in_latest_trial, default=())
     if type(reply) is not tuple:
         return frozenset()
     places = reply[: len(case.layout)]

@@ -395,6 +395,35 @@ def test_callback_raises():
         work.apply(raising)
 
 
+def test_bound_methods_are_equal():
+    cell, heard = work.Cell(), []
+    assert [cell.toggle(heard.append), cell.toggle(heard.append)] == [1, 0]
+
+
+@pytest.mark.parametrize("cls", [Vector, Account], ids=["good", "fails"])
+def test_method_is_overridden(cls):
+    assert cls.__repr__ is not object.__repr__ or cls.__eq__ != object.__eq__
+
+
+def test_decorated_method_of_the_suites():
+    class Mine:
+        @work.counted
+        def twice(self, n):
+            return 2 * n
+
+    assert Mine().twice(2) == 4
+
+
+def test_long_list_passed_again_and_again():
+    items = list(range(100_000))
+    for n in range(1000):
+        assert work.middle(items) == 50_000
+    items[50_000] = 50_000.0
+    assert type(work.middle(items)) is float
+    work.sort_in_place(backwards := items[::-1])
+    assert backwards == items
+
+
 def test_mock_callback():
     callback = mock.Mock(return_value=3)
     assert work.apply(callback, 1, [2]) == 3

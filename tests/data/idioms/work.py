@@ -484,6 +484,19 @@ class Box(typing.Generic[T]):
         return self.item
 
 
+class Cell:
+    def __init__(self):
+        self.listeners = []
+
+    def toggle(self, listener):
+        (self.listeners.remove if listener in self.listeners else self.listeners.append)(listener)
+        return len(self.listeners)
+
+
+def middle(items):
+    return items[len(items) // 2]
+
+
 class Node:
     def __init__(self, value, next=None):
         self.value, self.next = value, next

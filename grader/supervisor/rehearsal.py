@@ -1,0 +1,41 @@
+"""Judge a built-in sample before forking, so that each judge starts with warm caches.
+
+Python compiles patterns, imports modules and specialises code on first use. Without this, every
+forked judge would pay for that again. The sample is ours, so it can leave no student's trace.
+"""
+
+import ast
+
+from grader.bench import Bench
+from grader.checks.sources import Sources
+from grader.checks.style import check_style
+from grader.criteria.style import StyleCriterion
+from grader.pytest_run.session import leaving_no_trace
+from grader.pytest_run.standby import Standby
+
+SAMPLE = '''"""A sample."""
+import pytest
+
+
+class Sample:
+    def twice(self, number: int = 0) -> int:
+        return sum([number for _ in (1, 2) if number is not None])  # comment
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_sample(number):
+    assert Sample().twice(number) == 2 * number
+'''
+
+
+def rehearse(bench: Bench) -> None:
+    sources = Sources({"sample.py": SAMPLE}, {"sample.py": ast.parse(SAMPLE)})
+    for criterion in bench.assignment.settings.criteria:
+        if isinstance(criterion, StyleCriterion):
+            check_style(criterion, sources)
+    folder = bench.workspace.suite
+    bench.workspace.stage_suite({"grader_sample_test.py": SAMPLE.encode()})
+    with leaving_no_trace(str(folder)):
+        standby = Standby(str(folder), str(bench.workspace.temporary))
+        standby.run([str(folder / "grader_sample_test.py")], object(), 60)
+    bench.workspace.stage_suite({})
