@@ -1,0 +1,55 @@
+"""The command line. Each command imports what it needs, since start-up time is felt."""
+
+import errno
+import sys
+import time
+from pathlib import Path
+
+import click
+
+from grader import __version__
+from grader.cli import author, instructor, student
+from grader.cli.options import BAD_INPUT, FAULT, INTERRUPTED
+from grader.errors import GraderError, InputError
+
+GO_ON = "Finished results are kept, and the same command goes on from there."
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="grader")
+def commands() -> None:
+    """Grade Python assignments.
+
+    ASSIGNMENT is the name of a bundled assignment, or a folder that holds an assignment.toml.
+    """
+
+
+for module in (author, instructor, student):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            commands.add_command(command)
+
+
+def main() -> None:
+    try:
+        sys.exit(commands.main(standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(BAD_INPUT)
+    except (click.Abort, KeyboardInterrupt):
+        stop(f"Stopped. {GO_ON}", INTERRUPTED)
+    except InputError as error:
+        stop(str(error), BAD_INPUT)
+    except GraderError as error:
+        stop(str(error), FAULT)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            stop(f"The disk is full. Make room and run it again. {GO_ON}", FAULT)
+        stop(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.", BAD_INPUT)
+
+
+def stop(message: str, status: int) -> None:
+    from grader.report.text import printable
+
+    click.echo(f"grader: {printable(message)}", err=True)
+    sys.exit(status)

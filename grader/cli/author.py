@@ -1,0 +1,41 @@
+"""The commands that make an assignment and prove it sound."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.options import FAULT, jobs_option, portable_option
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
+def new(folder: Path) -> int:
+    """Start an assignment: write a small, complete one to DIR."""
+    from grader.authoring.scaffold import write_assignment
+    from grader.report.text import one_line
+
+    files = "".join(f"  {name}\n" for name in write_assignment(folder))
+    shown = one_line(str(folder))
+    click.echo(f"Wrote a sample assignment to {shown}:\n{files}")
+    click.echo(f'Make it your own, and after each change run: grader verify "{shown}"')
+    return 0
+
+
+@click.command()
+@click.argument("assignment")
+@click.option(
+    "--mutants", is_flag=True, help="Also list small changes to the solution that no test notices."
+)
+@jobs_option
+@portable_option
+def verify(assignment: str, mutants: bool, jobs: int | None, portable: bool) -> int:
+    """Prove an assignment sound before it is set."""
+    from grader.authoring.remarks import print_remarks
+    from grader.authoring.trials import Trials
+    from grader.authoring.verify import verify as verify_assignment
+    from grader.loading import load_assignment
+    from grader.sandbox.machine import probe
+
+    loaded = load_assignment(assignment)
+    remarks = verify_assignment(Trials(loaded, probe(portable=portable), jobs), mutants=mutants)
+    return 0 if print_remarks(loaded.settings.title, remarks) else FAULT
