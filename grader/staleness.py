@@ -4,7 +4,7 @@ import hashlib
 import importlib.util
 import os
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from grader.assignment import Assignment
@@ -15,16 +15,30 @@ JUDGING_LIBRARIES = ("pytest", "pycodestyle", "pytest_timeout")
 
 
 def conditions_digest(assignment: Assignment, layers: Collection[str], source: Path) -> str:
-    digest = hashlib.sha256(repr((sys.version, sorted(layers))).encode())
-    # The class may lie inside the assignment's folder, and one student must not stale the rest.
-    left_out = {source.resolve(), PACKAGE / "bundled", assignment.folder / "wrong"}
-    for folder in filter(None, (PACKAGE, assignment.folder, assignment.boards)):
-        for file in inputs_under(folder, left_out):
-            content = file.read_bytes()
-            digest.update(os.fsencode(f"{file.relative_to(folder)}\0{len(content)}\0") + content)
+    digest = hashlib.sha256(repr((sys.version, sorted(layers), engine_digest())).encode())
+    digest.update(digest_of(assignment.folder, assignment_inputs(assignment, source)).encode())
+    if assignment.boards:
+        digest.update(digest_of(assignment.boards, inputs_under(assignment.boards, set())).encode())
     for name in (*JUDGING_LIBRARIES, *assignment.settings.packages):
         if (spec := importlib.util.find_spec(name)) and spec.origin:
             digest.update(os.fsencode(f"{spec.origin}{Path(spec.origin).stat().st_mtime_ns}"))
+    return digest.hexdigest()
+
+
+def engine_digest() -> str:
+    return digest_of(PACKAGE, inputs_under(PACKAGE, {PACKAGE / "bundled"}))
+
+
+def assignment_inputs(assignment: Assignment, source: Path) -> Iterator[Path]:
+    # The class may lie inside the assignment's folder, and one student must not stale the rest.
+    return inputs_under(assignment.folder, {source.resolve(), assignment.folder / "wrong"})
+
+
+def digest_of(folder: Path, files: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        name, content = file.relative_to(folder).as_posix(), file.read_bytes()
+        digest.update(os.fsencode(f"{name}\0{len(content)}\0") + content)
     return digest.hexdigest()
 
 

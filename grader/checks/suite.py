@@ -86,7 +86,7 @@ class SuiteCheck:
         for position, outcome in doubtful.items():
             doubt, outcome.doubt = outcome.doubt, ""
             if reference is None:
-                self.attention.append(f"This may not be the student's fault: {doubt}")
+                self._weigh_doubt(doubt, outcome, run)
                 continue
             theirs = reference.outcomes.get(position) or reference.collection_failure
             if theirs and theirs.doubt == doubt:
@@ -96,6 +96,14 @@ class SuiteCheck:
         # A test that turned out to be excused must not have ended the criterion.
         if any(outcome.status == "excused" for outcome in doubtful.values()):
             self._settle_doubts(run.run())
+
+    def _weigh_doubt(self, doubt: str, outcome: Outcome, run: SuiteRun) -> None:
+        """With no solution to ask. An earlier failure may have left a later test no data."""
+        failures = [one for one in run.outcomes.values() if one.status == "failed"]
+        if outcome.suite_suspected and failures[:1] == [outcome]:
+            outcome.status, outcome.error = "error", doubt
+        elif outcome.problem and outcome.problem.cause not in ("missing_name", "exception"):
+            self.attention.append(f"This may not be the student's fault: {doubt}")
 
     def _run_solution(self) -> SuiteRun | None:
         folder = self.bench.assignment.folder / "solution"

@@ -2,17 +2,13 @@
 
 import errno
 import sys
-import time
-from pathlib import Path
 
 import click
 
 from grader import __version__
 from grader.cli import author, instructor, student
 from grader.cli.options import BAD_INPUT, FAULT, INTERRUPTED
-from grader.errors import GraderError, InputError
-
-GO_ON = "Finished results are kept, and the same command goes on from there."
+from grader.errors import GO_ON, GraderError, InputError
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})

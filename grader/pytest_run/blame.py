@@ -32,6 +32,10 @@ class Witness(Host):
         """Whether the suite has seen anything that depends on the student's work."""
         raise NotImplementedError
 
+    @property
+    def observed_in_this_test(self) -> bool:
+        return self.observed
+
     def observed_in_collection(self) -> bool:
         """Asked once, when collection is over."""
         raise NotImplementedError
@@ -76,6 +80,9 @@ def blame(fault: Fault, witness: Witness, root: str) -> Outcome:
             problem.expected, problem.actual = assertions.around_difference(*shown)
     elif own := witness.student_fault(error):
         problem = own
+        # The suite may be asking for the wrong name, or calling in the wrong way.
+        if own.cause == "missing_name" or (own.cause == "exception" and not own.frames):
+            doubt = f"{where}: {own.message}"
     elif isinstance(error, SKIPS):
         if not witness.observed:
             return Outcome(status="excused")
@@ -95,7 +102,11 @@ def blame(fault: Fault, witness: Witness, root: str) -> Outcome:
         witness.add_call(problem)
         if place and problem.cause == "wrong_answer":
             problem.check = assertions.statement_at(*place)
-    return Outcome(status="failed", problem=problem, doubt=doubt, reveal=attached.reveal)
+    outcome = Outcome(status="failed", problem=problem, doubt=doubt, reveal=attached.reveal)
+    is_assertion = isinstance(error, AssertionError | pytest.fail.Exception)
+    is_suites_own = problem.cause == "wrong_answer" and not is_assertion
+    outcome.suite_suspected = is_suites_own and not witness.observed_in_this_test
+    return outcome
 
 
 def is_suite_mistake(error: BaseException) -> bool:

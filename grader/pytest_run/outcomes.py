@@ -33,6 +33,7 @@ class Outcome(Struct, kw_only=True):
     error: str = ""  # the suite's own fault
     # Set where either side may be at fault. If the solution fails alike, the suite is.
     doubt: str = ""
+    suite_suspected: bool = False  # the test had not used the student's code when it raised
     reveal: bool = False
     points: float | None = None  # out of its weight, where the test sets them itself
     recursion: list[RecursionEvidence] = []

@@ -118,7 +118,7 @@ class InsideWitness(Witness):
         if isinstance(error, ImportError) and wanted and self._is_student_module(wanted[2]):
             return missing_name(f"your module {wanted[2]}", wanted[1], dir(sys.modules[wanted[2]]))
         if isinstance(error, NameError) and any("import *" in text for text in self._texts):
-            return missing_name("your code", error.name or "a name", [])
+            return missing_name("your code", error.name or "a name", self._defined_names())
         if isinstance(error, AttributeError) and error.name:
             owner = error.obj
             if inspect.ismodule(owner) and self._is_student_module(owner.__name__):
@@ -126,6 +126,9 @@ class InsideWitness(Witness):
             if self.is_students(cls := owner if inspect.isclass(owner) else type(owner)):
                 return missing_name(f"your class {cls.__name__}", error.name, dir(owner))
         return None
+
+    def _defined_names(self) -> list[str]:
+        return [name for module in self._plan["modules"] for name in dir(sys.modules.get(module))]
 
     def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
         failed_for_it = self._started_program and outcome.status != "passed"

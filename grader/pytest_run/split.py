@@ -67,14 +67,21 @@ class BridgeWitness(Witness):
         super().__init__()
         self._bridge, self._sources, self._order = bridge, sources, order
         self._suite_text = suite_text
-        self._observed_before = False
+        self._observed_before = self._observed_in_collection = False
+        self._may_lack_names = "import *" in suite_text
 
     @property
     def observed(self) -> bool:
         # A fixture or a module's variable may hold what the student's code gave earlier.
         return self._bridge.record.observed or self._observed_before
 
+    @property
+    def observed_in_this_test(self) -> bool:
+        return self._bridge.record.observed or self._observed_in_collection
+
     def observed_in_collection(self) -> bool:
+        self._observed_in_collection = self.observed
+        self._may_lack_names |= self._bridge.record.missed is not None and self.observed
         return self.observed
 
     def note_observed(self) -> None:
@@ -122,9 +129,15 @@ class BridgeWitness(Witness):
             if isinstance(error, AttributeError | ImportError) and repr(name) in str(error):
                 return missing_name(describe_owner(owner), name, ask(lambda: dir(owner), []))
         if raised is None:
+            if type(error) is NameError and error.name and self._may_lack_names:
+                return missing_name("your code", error.name, self._defined_names())
             return None
         self._check_file_was_declared(error)
         return endings.from_exception(error, raised, self._bridge.plan)
+
+    def _defined_names(self) -> list[str]:
+        trees = self._sources.trees.values()
+        return [getattr(node, "name", "") for tree in trees for node in tree.body]
 
     def _check_file_was_declared(self, error: BaseException) -> None:
         """Student code that cannot open a file which the suite points it to is not at fault."""

@@ -11,7 +11,6 @@ import time
 from pathlib import Path
 from typing import Protocol
 
-from grader.errors import GraderError
 from grader.sandbox.plan import Plan
 
 PACKAGE_PARENT = str(Path(__file__).parents[2])
@@ -106,7 +105,8 @@ class ForkLauncher:
             socket.send_fds(self._control, [order], descriptors)
             return int(self._control.recv(32))
         except (OSError, ValueError):
-            raise GraderError("The process that starts sandboxes has stopped.") from None
+            # Not a GraderError: this ends the judge, which is then retried with a new zygote.
+            raise ConnectionError("The process that starts sandboxes has stopped.") from None
 
     def close(self) -> None:
         self._control.close()

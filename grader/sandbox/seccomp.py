@@ -8,6 +8,7 @@ import ctypes
 import errno
 import functools
 import os
+import signal
 import struct
 
 from grader.sandbox import linux
@@ -63,14 +64,19 @@ def no_truncating_read(position: int) -> Program:
     return [*flags, *when_equal(os.O_TRUNC, REFUSE), *ALLOW]
 
 
+def not_sigkill(position: int) -> Program:
+    """So that a death by SIGKILL is known not to be the student's doing."""
+    return [*argument(position), *when_equal(signal.SIGKILL, REFUSE), *ALLOW]
+
+
 def argument_rules(pid: int) -> dict[str, Program]:
     return {
         "open": no_truncating_read(1),
         "openat": no_truncating_read(2),
         "clone": only((CLONE_THREAD,), argument(0, CLONE_THREAD | CLONE_NAMESPACES)),
         "clone3": refuse(errno.ENOSYS),  # its flags cannot be read; libc falls back on clone
-        "kill": only((pid,), argument(0)),
-        "tgkill": only((pid,), argument(0)),
+        "kill": only((pid,), argument(0), not_sigkill(1)),
+        "tgkill": only((pid,), argument(0), not_sigkill(2)),
         "prlimit64": only((0,), argument(0)),
         "fcntl": only(FCNTL_COMMANDS, argument(1)),
         "ioctl": only(IOCTL_REQUESTS, argument(1)),

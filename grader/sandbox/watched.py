@@ -80,6 +80,11 @@ class Sandbox:
                 self._ending.wait(TICK_SECONDS)  # for the rest of the stack
             self.process.kill()
 
+    def is_dying(self) -> bool:
+        """Whether its standard streams close too, so that it did not merely hang up."""
+        self._threads[-1].join(STACK_WAIT_SECONDS)
+        return not self._threads[-1].is_alive()
+
     def end(self) -> Death:
         if self._death is None:
             with self._lock:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.sandbox.launchers import HASH_SEED, PACKAGE_PARENT
-from grader.submission import Entry
+from grader.submission import Entry, Submission
 from grader.supervisor.messages import Judged, Posting, Setup, grader_error, receive, send
 
 ATTEMPTS = 2
@@ -95,7 +95,7 @@ class Worker:
         self._overran = False
         self.dismissed = False
 
-    def judge(self, entry: Entry) -> Judged:
+    def judge(self, entry: Entry | Submission) -> Judged:
         self._overran = False
         for _ in range(ATTEMPTS):
             try:
@@ -106,7 +106,7 @@ class Worker:
                 break
         return Judged(grader_error(entry.id, self._setup, self._cause_of_death()), "")
 
-    def _attempt(self, entry: Entry) -> Judged:
+    def _attempt(self, entry: Entry | Submission) -> Judged:
         process = self._process or self._start()
         assert process.stdin and process.stdout
         seconds = self._setup.assignment.settings.limits.submission_seconds + GRACE_SECONDS

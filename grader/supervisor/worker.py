@@ -22,7 +22,7 @@ from grader.pytest_run.warming import warm_up_suites
 from grader.results import SubmissionResult
 from grader.sandbox.plan import MEGABYTE
 from grader.storable import to_json
-from grader.submission import Entry
+from grader.submission import Entry, Submission
 from grader.supervisor.messages import Judged, Posting, Setup, grader_error, receive, send
 from grader.supervisor.rehearsal import rehearse
 
@@ -113,9 +113,10 @@ def judge_once(setup: Setup, bench: Bench, orders: IO[bytes], answers: IO[bytes]
     send(answers, judge_entry(entry, setup, bench))
 
 
-def judge_entry(entry: Entry, setup: Setup, bench: Bench) -> Judged:
+def judge_entry(entry: Entry | Submission, setup: Setup, bench: Bench) -> Judged:
     try:
-        result = judge(take_in(entry, setup.assignment), bench, public_only=setup.public_only)
+        submission = take_in(entry, setup.assignment) if isinstance(entry, Entry) else entry
+        result = judge(submission, bench, public_only=setup.public_only)
     except GraderError as error:
         result = grader_error(entry.id, setup, str(error))
     result = msgspec.json.decode(to_json(result), type=SubmissionResult)

@@ -126,6 +126,17 @@ def test_a_full_disk_is_said_plainly_and_the_run_goes_on_afterwards(course):
     assert 0 < len(course.judged()) < len(NAMES)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the zygote is Linux's")
+@pytest.mark.parametrize("victim", ["sandbox", "zygote"])
+def test_a_kill_from_outside_is_not_the_students_fault(course, victim):
+    with course.start_and_get_stuck() as process:
+        family = psutil.Process(process.pid).children(recursive=True)
+        zygote, sandbox = [one for one in family if "zygote" in " ".join(one.cmdline())]
+        {"sandbox": sandbox, "zygote": zygote}[victim].kill()
+    assert process.returncode == 0
+    assert course.grade().scores == dict.fromkeys(NAMES, 10)
+
+
 @pytest.mark.parametrize(("deaths", "score"), [(1, 10), (2, None)])
 def test_a_judge_that_dies_is_retried_once_and_is_never_a_zero(tmp_path, deaths, score):
     suite = f"""

@@ -72,6 +72,16 @@ def test_a_suite_that_fails_before_it_touches_the_student_is_a_grader_error(tmp_
     assert "KeyError" in grade(tmp_path, suite, {"a": RIGHT})["a"]["error"]
 
 
+def test_a_later_test_that_breaks_by_itself_is_a_grader_error(tmp_path):
+    suite = SUITE + "    def test_b():\n        assert double({}['n']) == 4\n"
+    assert "KeyError" in grade(tmp_path, suite, {"a": RIGHT})["a"]["error"]
+
+
+def test_a_name_that_the_solution_lacks_too_is_the_suites_mistake(tmp_path):
+    suite, extra = SUITE.replace("double", "twice"), {"solution/work.py": RIGHT}
+    assert "twice" in grade(tmp_path, suite, {"a": RIGHT}, extra=extra)["a"]["error"]
+
+
 def test_the_solution_settles_whether_the_suite_or_the_answer_is_at_fault(tmp_path):
     students = {"right": RIGHT, "none": "def double(n):\n    pass\n"}
     sound = "from work import double\ndef test_a():\n    assert double(2) + 1 == 5\n"
@@ -94,7 +104,12 @@ def test_a_missing_suite_gives_nobody_a_zero(tmp_path):
 
 @pytest.mark.parametrize("isolation", ["split", "shared"])
 @pytest.mark.parametrize(
-    "suite", [SUITE, "import work\ndef test_a():\n    assert work.double(2) == 4\n"]
+    "suite",
+    [
+        SUITE,
+        SUITE.replace("import double", "import *"),
+        "import work\ndef test_a():\n    assert work.double(2) == 4\n",
+    ],
 )
 def test_a_name_that_the_student_did_not_write_is_told(tmp_path, suite, isolation):
     toml = settings(criterion=f'isolation = "{isolation}"')

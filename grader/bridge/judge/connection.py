@@ -1,6 +1,7 @@
 """The judge's conversation with one sandbox, from its start to its end."""
 
 import contextlib
+import os
 import sys
 import threading
 import warnings
@@ -21,12 +22,14 @@ from grader.bridge.tracebacks import KEPT_INNER, KEPT_OUTER, LONGEST_MESSAGE, Pl
 from grader.errors import GraderError
 from grader.results import Problem
 from grader.sandbox.launchers import Launcher
+from grader.sandbox.plan import SECCOMP
 from grader.sandbox.watched import Allowance, Sandbox
 from grader.sandbox.workspace import Workspace
 from grader.testing.failures import Failure
 
 START_UP = Allowance(processor_seconds=60, elapsed_seconds=120, output_bytes=1 << 20)
 DECODING_SECONDS_A_BYTE = 1e-7  # what the suite sends is not the student's work
+KILLED = -9
 INTERFERED = "Your code interfered with the grader's connection to it, so it was stopped."
 
 
@@ -239,9 +242,14 @@ class Bridge:
         return [(file, line, name[:100]) for file, line, name in kept if file in self._files]
 
     def _died(self) -> Ending:
+        by_itself = self.sandbox.is_dying()
         death = self.sandbox.end()
-        if death.breach is None and death.status == -9:  # it hung up, and we killed it
+        if death.breach is None and not by_itself:
             return self.stop(endings.problem("channel", INTERFERED))
+        if death.breach is None and death.status == KILLED and SECCOMP in self.plan["layers"]:
+            # The filter keeps it from doing that to itself. This ends the judge, for a retry.
+            os.write(2, b"Something outside the grader killed the sandbox: is memory short?\n")
+            os._exit(1)
         return self.stop(endings.from_death(death, self.sandbox.allowance, self.plan))
 
     def _interrupt(self) -> None:

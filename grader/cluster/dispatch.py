@@ -1,0 +1,133 @@
+"""Send submissions to a Dask cluster, a few at a time, and yield the results as they come."""
+
+import asyncio
+import contextlib
+import logging
+import time
+import uuid
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from pathlib import Path
+from typing import Any
+
+from distributed import Client, wait
+
+from grader.cluster.credentials import credentials, objection
+from grader.cluster.remote import Outpost, judge_there
+from grader.errors import GO_ON, GraderError, InputError
+from grader.intake import take_in
+from grader.submission import Entry
+from grader.supervisor.messages import Judged, Setup, grader_error
+
+CONNECT_SECONDS = 4
+LOOK_SECONDS = 2  # between looks at who has joined or left
+PATIENCE_SECONDS = 60  # with no worker at all
+QUEUED_A_THREAD = 3
+
+
+def judge_on_cluster(
+    entries: Sequence[Entry],
+    setup: Setup,
+    *,
+    address: str,
+    source: Path,
+    unconfined: bool,
+    warn: Callable[[str], None],
+) -> Generator[Judged, None, None]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks as it retries
+    with connect(address) as client:
+        roll = Roll(
+            client, lambda shown: objection(shown, setup.machine, unconfined=unconfined), warn
+        )
+        try:
+            roll.call()
+            if roll.refused and not roll.accepted:
+                raise InputError(f"Every worker at {address} was refused, for the reasons above.")
+            name = f"grader-{uuid.uuid4()}"
+            client.register_plugin(Outpost(setup, source), name=name)
+            try:
+                yield from share_out(client, name, roll, deque(entries), setup)
+            finally:
+                with contextlib.suppress(Exception):  # the scheduler may be what failed
+                    client.unregister_worker_plugin(name)
+        except OSError as error:
+            raise GraderError(f"The scheduler at {address} was lost: {error}. {GO_ON}") from None
+
+
+def connect(address: str) -> Any:
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError):
+        raise InputError(
+            f"No Dask scheduler answers at {address}. Give the address that `dask scheduler` "
+            "printed, such as tcp://HOST:8786."
+        ) from None
+
+
+class Roll:
+    """The workers that may be given student code, with their numbers of threads."""
+
+    def __init__(
+        self, client: Any, object_to: Callable[[object], str], warn: Callable[[str], None]
+    ) -> None:
+        self._client, self._object_to, self._warn = client, object_to, warn
+        self.accepted: dict[str, int] = {}
+        self.refused: set[str] = set()
+        self.called = self._last_staffed = time.monotonic()
+
+    def call(self) -> None:
+        present = self._client.nthreads()
+        newcomers = [one for one in present if one not in self.accepted and one not in self.refused]
+        shown = (
+            self._client.run(credentials, workers=newcomers, on_error="return") if newcomers else {}
+        )
+        for worker, answer in shown.items():
+            if reason := self._object_to(answer):
+                self.refused.add(worker)
+                self._warn(f"The worker {worker} is refused: {reason}.")
+        self.accepted = {
+            one: threads for one, threads in present.items() if one not in self.refused
+        }
+        self.called = time.monotonic()
+        if self.accepted:
+            self._last_staffed = self.called
+        elif self.called - self._last_staffed > PATIENCE_SECONDS:
+            raise GraderError(
+                f"The cluster has had no usable worker for {PATIENCE_SECONDS} s. {GO_ON}"
+            )
+
+
+def share_out(
+    client: Any, outpost: str, roll: Roll, pending: deque[Entry], setup: Setup
+) -> Generator[Judged, None, None]:
+    running: dict[Any, tuple[Entry, set[str]]] = {}
+    while pending or running:
+        if time.monotonic() - roll.called > LOOK_SECONDS:
+            roll.call()
+            for future, (entry, allowed) in list(running.items()):
+                if allowed.isdisjoint(roll.accepted) and not future.done():  # they have all gone
+                    future.cancel()
+                    pending.append(entry)
+                    del running[future]
+        while pending and len(running) < QUEUED_A_THREAD * sum(roll.accepted.values()):
+            entry, allowed = pending.popleft(), set(roll.accepted)
+            submission = take_in(entry, setup.assignment)
+            future = client.submit(judge_there, outpost, submission, workers=allowed, pure=False)
+            running[future] = entry, allowed
+        if not running:
+            time.sleep(LOOK_SECONDS)
+            continue
+        with contextlib.suppress(TimeoutError, asyncio.TimeoutError):
+            with client.as_current():
+                done = wait(list(running), LOOK_SECONDS, return_when="FIRST_COMPLETED").done
+            for future in done:
+                yield result_of(future, running.pop(future)[0], setup)
+
+
+def result_of(future: Any, entry: Entry, setup: Setup) -> Judged:
+    try:
+        judged: Judged = future.result()
+    except Exception as error:
+        failure = f"The cluster could not judge this submission ({type(error).__name__})."
+        return Judged(grader_error(entry.id, setup, failure), "")
+    return judged

@@ -1,0 +1,72 @@
+"""What runs on a Dask worker: the same worker processes as in a local run, one to a thread."""
+
+import os
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any
+
+from distributed import WorkerPlugin, get_worker
+from msgspec.structs import replace
+
+from grader.assignment import files_under
+from grader.cluster.credentials import this_machine
+from grader.sandbox.workspace import empty, write_files
+from grader.staleness import assignment_inputs
+from grader.submission import Submission
+from grader.supervisor.messages import Judged, Posting, Setup
+from grader.supervisor.pool import Worker, usable_cores
+
+MANY = 1000  # a worker's share of the class is unknown, but worth warming up for
+
+
+class Outpost(WorkerPlugin):
+    """One run's assignment. The scheduler gives it to each worker once, late ones too."""
+
+    def __init__(self, setup: Setup, source: Path) -> None:
+        self._setup = replace(setup, private=[])
+        assignment = setup.assignment
+        self._files = {
+            f"assignment/{file.relative_to(assignment.folder).as_posix()}": file.read_bytes()
+            for file in assignment_inputs(assignment, source)
+        }
+        if boards := assignment.boards:
+            for file in files_under(boards):
+                self._files[f"boards/{file.relative_to(boards).as_posix()}"] = file.read_bytes()
+
+    def setup(self, worker: Any) -> None:
+        self._load = worker.state.nthreads / len(usable_cores())
+        self._lock = threading.Lock()
+        self._folder: Path | None = None
+        self._workers: dict[int, Worker] = {}  # a process dies with the thread that started it
+
+    def judge(self, submission: Submission) -> Judged:
+        thread = threading.get_ident()
+        with self._lock:
+            folder = self._folder = self._folder or self._unpack()
+            if thread not in self._workers:
+                posting = Posting(folder / str(thread), self._load, None, MANY, os.getpid())
+                self._workers[thread] = Worker(self._setup, posting)
+        return self._workers[thread].judge(submission)
+
+    def _unpack(self) -> Path:
+        """Put off until the first task, which a refused worker never gets."""
+        folder = Path(tempfile.mkdtemp(prefix="grader-work-")).resolve()
+        write_files(folder, self._files)
+        boards = folder / "boards" if self._setup.assignment.boards else None
+        assignment = replace(self._setup.assignment, folder=folder / "assignment", boards=boards)
+        self._setup = replace(self._setup, assignment=assignment, machine=this_machine())
+        return folder
+
+    def teardown(self, worker: Any) -> None:
+        for process in self._workers.values():
+            process.dismiss()
+            process.stop()
+        if self._folder:
+            empty(self._folder)
+            self._folder.rmdir()
+
+
+def judge_there(outpost: str, submission: Submission) -> Judged:
+    plugin: Outpost = get_worker().plugins[outpost]  # type: ignore[assignment]
+    return plugin.judge(submission)
