@@ -12,6 +12,8 @@ SUFFIX = ".in"
 
 def write_assignment(folder: Path) -> list[str]:
     """Returns the files written, by their path from `folder`."""
+    if not TEMPLATE.is_dir():
+        raise InputError("A kit's grader cannot start an assignment. Install the whole grader.")
     _refuse_if_in_use(folder)
     written = []
     for source in files_under(TEMPLATE):

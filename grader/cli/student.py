@@ -1,29 +1,111 @@
 """The commands that a student runs."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli.options import FAULT, portable_option
-from grader.errors import InputError
+
+if TYPE_CHECKING:
+    from grader.kit.target import Target
+
+assignment_argument = click.argument("assignment", required=False)
+path_argument = click.argument("path", type=click.Path(path_type=Path), required=False)
+open_option = click.option(
+    "--open", "browse", is_flag=True, help="Also show the report in your browser."
+)
 
 
 @click.command()
-@click.argument("assignment")
-@click.argument("path", type=click.Path(path_type=Path), default=".")
+@assignment_argument
+@path_argument
+@click.option("--only", metavar="ID", help="Run one criterion of the rubric.")
+@open_option
 @portable_option
-def check(assignment: str, path: Path, portable: bool) -> int:
-    """Test your own work on the public suites. PATH is your folder, zip or file."""
-    from grader.grading import check_work
-    from grader.loading import load_assignment
+def check(
+    assignment: str | None, path: Path | None, only: str | None, browse: bool, portable: bool
+) -> int:
+    """Test your own work on the public suites. PATH is your folder, zip or file.
+
+    Inside a kit, leave out ASSIGNMENT, or both.
+    """
+    from grader.kit.target import find_target, narrowed
+
+    target = find_target(assignment, path)
+    if only is not None:
+        target = target._replace(assignment=narrowed(target.assignment, only))
+    passed = _check(target, browse=browse, portable=portable)
+    if only is not None:
+        _say(f"Only {only} was run. Check without --only before you hand in.")
+    return 0 if passed else FAULT
+
+
+@click.command()
+@assignment_argument
+@path_argument
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="ZIP",
+    help="The zip to write.  [default: named after the assignment]",
+)
+@open_option
+@portable_option
+def pack(
+    assignment: str | None, path: Path | None, output: Path | None, browse: bool, portable: bool
+) -> int:
+    """Write the zip to hand in, and check it. PATH is your folder.
+
+    Inside a kit, leave out ASSIGNMENT, or both.
+    """
+    from grader.kit.packing import write_zip
+    from grader.kit.target import find_target
+    from grader.kit.work import gather
+
+    target = find_target(assignment, path)
+    work = gather(target.assignment, target.path)
+    output = output or (target.home or Path()) / f"{target.name}.zip"
+    if not work.is_complete:
+        _check(target, browse=browse, portable=portable)
+        stale = f" {output.name} is from before, and was not changed." if output.exists() else ""
+        _say(f"Nothing was packed. Put your files in order first.{stale}")
+        return FAULT
+    write_zip(work.files, output)
+    packed = target._replace(path=output.resolve())
+    passed = _check(packed, browse=browse, portable=portable, notes=tuple(work.notes))
+    _say(f"Packed: {', '.join(work.files)}")
+    advice = "Hand in" if passed else "Fix what failed and pack again, or hand in as it is:"
+    _say(advice, output)
+    return 0 if passed else FAULT
+
+
+def _check(target: "Target", *, browse: bool, portable: bool, notes: tuple[str, ...] = ()) -> bool:
+    from grader.kit.hidden_tests import more_to_come
+    from grader.kit.self_test import self_test, write_page
     from grader.report.terminal import print_check
     from grader.sandbox.machine import probe
 
-    loaded = load_assignment(assignment)
-    if not path.exists():
-        raise InputError(
-            f"There is nothing at {path}. Name the folder, zip or file with your work."
-        )
-    run, result = check_work(loaded, path, probe(portable=portable))
-    print_check(run, result, hidden_to_come=loaded.has_hidden_tests)
-    return 0 if result.is_faultless else FAULT
+    run, result = self_test(target.assignment, target.path, probe(portable=portable))
+    result.notes = list(dict.fromkeys([*notes, *result.notes]))
+    more = more_to_come(target.assignment)
+    print_check(run, result, hidden_to_come=more)
+    if browse:
+        import webbrowser
+
+        page = write_page(run, result, target.home, more=more)
+        opened = webbrowser.open(page.as_uri())
+        _say("The report is" if opened else "No browser was found. Open the report yourself:", page)
+    if result.awaits_partner and result.declaration:
+        return not result.declaration.fault
+    return result.is_faultless
+
+
+def _say(text: str, path: Path | None = None) -> None:
+    from grader.report.console import Console
+
+    console = Console()
+    console.say(text)
+    if path:
+        console.line((str(path), "strong"), indent=2)  # unwrapped, so that it can be copied

@@ -1,0 +1,75 @@
+"""`grader kit`: gather the files, try them out, and only then write them."""
+
+import tempfile
+from pathlib import Path
+
+from grader.assignment import Assignment
+from grader.errors import InputError
+from grader.grading import check_work
+from grader.kit import layout
+from grader.kit.contents import Files, kit_files
+from grader.kit.work import write_files
+from grader.loading import load_assignment
+from grader.report.failures import failures
+from grader.results import SubmissionResult
+from grader.sandbox.machine import Machine
+from grader.suite_files import SuiteFiles
+
+
+def write_kit(assignment: Assignment, folder: Path, machine: Machine) -> Files:
+    _refuse_if_in_use(folder)
+    if faults := list(SuiteFiles(assignment).faults(public_only=True)):
+        raise InputError(" ".join(faults))
+    _refuse_solved_starter(assignment)
+    files = kit_files(assignment)
+    _try_out(assignment, files, machine)
+    if existing := next((name for name in files if (folder / name).exists()), ""):
+        raise InputError(f"{folder} already holds {existing}. Name a new or empty folder.")
+    write_files(folder, files)
+    return files
+
+
+def _refuse_if_in_use(folder: Path) -> None:
+    # A fresh repository, with only .git and the like, counts as empty.
+    if folder.is_file() or any(not path.name.startswith(".") for path in folder.glob("*")):
+        raise InputError(f"{folder} is in use, so nothing was written. Name a new or empty folder.")
+
+
+def _refuse_solved_starter(assignment: Assignment) -> None:
+    pairs = [
+        (assignment.folder / "starter" / name, assignment.folder / "solution" / name)
+        for name in assignment.settings.files
+    ]
+    if all(a.is_file() and b.is_file() and a.read_bytes() == b.read_bytes() for a, b in pairs):
+        raise InputError("starter/ is a copy of solution/. Take out what students are to write.")
+
+
+def _try_out(assignment: Assignment, files: Files, machine: Machine) -> None:
+    """The self-test must find the same in the kit as in the whole assignment."""
+    prefix = f"{layout.ASSIGNMENT}/"
+    samples = [assignment.folder / name for name in ("solution", "starter")]
+    if not (work := next(filter(Path.is_dir, samples), None)):
+        return
+    with tempfile.TemporaryDirectory(prefix="grader-kit-") as name:
+        write_files(Path(name), {k: v for k, v in files.items() if k.startswith(prefix)})
+        _, in_kit = check_work(load_assignment(Path(name, prefix)), work, machine)
+    _, whole = check_work(assignment, work, machine)
+    if whole.status == "grader_error":
+        raise InputError(f"{whole.error} Mend that first; `grader verify` tells more.")
+    if _verdicts(in_kit) != _verdicts(whole):
+        raise InputError(
+            f"With only the public files, the self-test of {work.name}/ goes differently. "
+            f"{_first_fault(in_kit)} Public suites must work without hidden/ and solution/, "
+            "import their helpers with `import`, and name their files or list them in `data`."
+        )
+
+
+def _verdicts(result: SubmissionResult) -> list[tuple[str, str]]:
+    gates = [(gate.id, gate.status) for gate in result.gates]
+    criteria = [(one.id, one.status) for one in result.criteria]
+    return gates + criteria + [(t.id, t.status) for one in result.criteria for t in one.tests]
+
+
+def _first_fault(result: SubmissionResult) -> str:
+    found = [failure.problem.message for one in result.criteria for failure in failures(one)]
+    return result.error or next(iter(found), "It runs other tests.")

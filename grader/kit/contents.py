@@ -1,0 +1,110 @@
+"""Every file of a kit, by its path."""
+
+import shlex
+from importlib.metadata import packages_distributions
+from pathlib import Path, PurePosixPath
+from string import Template
+
+import msgspec
+
+from grader.assignment import Assignment
+from grader.distribution import PROJECT, engine_files, pinned_requirements
+from grader.errors import InputError
+from grader.intake.names import folded
+from grader.kit import layout
+from grader.kit.public_files import PublicFiles
+from grader.kit.public_settings import public_settings
+from grader.suite_files import imports_of
+
+Files = dict[str, bytes]
+
+TEMPLATES = Path(__file__).with_name("templates")
+SAMPLE_ASSIGNMENT = "grader/authoring/template/"  # it has a solution and hidden tests
+
+
+def kit_files(assignment: Assignment) -> Files:
+    public = PublicFiles(assignment)
+    suites, boards = public.for_suites(), public.boards()
+    starter, provided = public.under("starter"), public.under("provided")
+    checks = {
+        **suites,
+        **_within("boards", boards),
+        **_within("provided", provided),
+        **_within("starter", starter),
+        "assignment.toml": public_settings(public, suites, bool(boards)),
+    }
+    work = dict.fromkeys(assignment.settings.files, b"") | starter
+    # Beside the student's own scripts, so that these open them by name.
+    copies = boards | _working_files(public, suites) | provided
+    theirs = {*work, *assignment.settings.optional_files} - provided.keys()
+    copies = {name: data for name, data in copies.items() if name not in theirs}
+    handout = public.handout()
+    own = handout | _fittings(public, list(handout))
+    _refuse_clashes([*work, *copies, *theirs], own)
+    digests = {name: layout.digest(data) for name, data in copies.items()}
+    manifest = layout.Manifest(assignment.folder.name, list(own), digests)
+    engine = {k: v for k, v in engine_files().items() if not k.startswith(SAMPLE_ASSIGNMENT)}
+    return {
+        **work,
+        **copies,
+        **own,
+        **_within(layout.ASSIGNMENT, checks),
+        **_within(layout.ENGINE, engine),
+        layout.REQUIREMENTS: "".join(f"{line}\n" for line in _requirements(public)).encode(),
+        layout.MANIFEST: msgspec.json.encode(manifest),
+    }
+
+
+def _within(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": data for name, data in files.items()}
+
+
+def _working_files(public: PublicFiles, suites: Files) -> Files:
+    """Declared data, at each path by which a test finds it in its working folder."""
+    folders = [PurePosixPath(), *(PurePosixPath(suite).parent for suite in public.suites)]
+    paths = [PurePosixPath(name) for name in public.files.data if name in suites]
+    return {
+        str(path.relative_to(folder)): suites[str(path)]
+        for path in paths
+        for folder in folders
+        if path.is_relative_to(folder)
+    }
+
+
+def _fittings(public: PublicFiles, handout: list[str]) -> Files:
+    settings = public.assignment.settings
+    folders = [".", *(str(PurePosixPath(file).parent) for file in settings.files), layout.ENGINE]
+    patterns = ["test_*.py", "*_test.py", *(PurePosixPath(suite).name for suite in public.suites)]
+    values = {
+        "title": settings.title,
+        "task": f"The task is in `{handout[0]}`. " if handout else "",
+        "files": "\n".join(f"- `{file}`" for file in settings.files),
+        "zip": f"{public.assignment.folder.name}.zip",
+        "pythonpath": shlex.join(dict.fromkeys(folders)),
+        "python_files": shlex.join(dict.fromkeys(patterns)),
+    }
+    # Where students hand in a README, ours must not be taken for theirs.
+    is_taken = any(folded(PurePosixPath(file).stem) == "readme" for file in settings.all_files)
+    return {
+        "README_FIRST.md" if is_taken else "README.md": _filled("README.md.in", values),
+        "pytest.ini": _filled("pytest.ini.in", values),
+        layout.LAUNCHER: (TEMPLATES / "selftest.py.in").read_bytes(),
+    }
+
+
+def _filled(template: str, values: dict[str, str]) -> bytes:
+    return Template((TEMPLATES / template).read_text("utf-8")).substitute(values).encode()
+
+
+def _refuse_clashes(names: list[str], own: Files) -> None:
+    taken = {folded(name) for name in (*own, layout.ASSIGNMENT, layout.REPORT)}
+    for name in names:
+        if {folded(name), folded(name.partition("/")[0])} & taken:
+            raise InputError(f"The kit needs the name of {name} for a file of its own. Rename it.")
+
+
+def _requirements(public: PublicFiles) -> list[str]:
+    imported = {name for file in public.modules for name in imports_of(public.files.text(file))}
+    local = {PROJECT, *public.files.modules, *(file.stem for file in public.modules)}
+    installed = (imported - local) & packages_distributions().keys()
+    return pinned_requirements([*public.assignment.settings.packages, *sorted(installed)])

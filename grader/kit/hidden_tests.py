@@ -1,0 +1,58 @@
+"""Find, without running anything, the tests that are hidden one by one."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from grader.assignment import Assignment
+from grader.criteria.suite import SuiteCriterion
+from grader.criteria.tester import TesterCriterion
+from grader.suite_files import SuiteFiles, parse
+
+
+def more_to_come(assignment: Assignment) -> bool:
+    """Whether grading runs anything that the self-test does not."""
+    criteria = assignment.settings.criteria
+    if assignment.has_hidden_tests or any(isinstance(one, TesterCriterion) for one in criteria):
+        return True
+    files = SuiteFiles(assignment)
+    return any(
+        any(hidden_by_decorator(files.text(file), criterion))
+        for criterion in files.criteria
+        for file in files.used_by([criterion.suite])
+        if file.suffix == ".py" and file.is_file()
+    )
+
+
+def hidden_by_decorator(text: str, criterion: SuiteCriterion) -> Iterator[str]:
+    """The tests that gradescope-utils' `visibility` hides; a line, where it is used otherwise."""
+    if "visibility" not in text:
+        return
+    nodes = list(ast.walk(parse(text)))
+    aliases = {n.asname for n in nodes if isinstance(n, ast.alias) and n.name == "visibility"}
+    names = {"visibility", *aliases} if "gradescope_utils" in text else set()
+    decorated = {
+        decorator: node.name
+        for node in nodes
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
+        for decorator in node.decorator_list
+    }
+    shown = {key.rpartition("::")[2] for key, one in criterion.tests.items() if one.hidden is False}
+    for node in nodes:
+        if isinstance(node, ast.expr) and _hides(node, names) and decorated.get(node) not in shown:
+            yield decorated.get(node, f"line {node.lineno}")
+
+
+def _hides(node: ast.expr, names: set[str | None]) -> bool:
+    match node:
+        case ast.Call(args=[ast.Constant("visible")]):
+            return False
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
+            return name in names
+    return isinstance(node, ast.Attribute) and node.attr == "__visibility__"
+
+
+def is_named_in(key: str, text: str) -> bool:
+    """Whether the test that a key of `tests` means may be defined in this source."""
+    parts = key.partition("[")[0].split("::")
+    return all(re.search(rf"\b{re.escape(part)}\b", text) for part in parts)

@@ -1,0 +1,155 @@
+"""Choose which of an assignment's files students may see. In doubt a file stays behind."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+
+from grader.assignment import Assignment, files_under
+from grader.criteria.suite import SuiteCriterion
+from grader.criteria.tester import TesterCriterion
+from grader.errors import InputError
+from grader.kit.hidden_tests import hidden_by_decorator, is_named_in
+from grader.kit.reach import mentions, modules_reached, strings_in
+from grader.suite_files import HIDDEN_FOLDER, SuiteFiles, parse
+from grader.wording import listed
+
+STAFF_FOLDERS = ("solution", "wrong")
+STAFF_FILES = ("assignment.toml", "pytest.ini")
+
+
+class PublicFiles:
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment, self.root = assignment, assignment.folder
+        self.files = SuiteFiles(assignment)
+        self.criteria = [one for one in self.files.criteria if not one.hidden]
+        self.suites = [one.suite for one in self.criteria]
+        every = {name for one in self.files.criteria for name in one.suites}
+        hidden = sorted(every - set(self.suites))
+        self._withheld = {self.root / name for name in hidden} | set(self._bug_files())
+        self.modules = self._reached(self.suites)
+        self._public_strings = self._strings(self.modules)
+        self._hidden_strings = self._strings(set(self._reached(hidden)) - set(self.modules))
+
+    def text_behind(self, suite: str) -> str:
+        return "\n".join(map(self.files.text, self._reached([suite] if suite else [])))
+
+    def for_suites(self) -> dict[str, bytes]:
+        """The public suites with their helpers and data, by their path in the assignment."""
+        self._refuse_secrets_in_use()
+        chosen = [*self.modules, *self._data_beside_suites(), *self._declared_data()]
+        return self._read(chosen, self.root)
+
+    def boards(self) -> dict[str, bytes]:
+        if not (folder := self.assignment.boards):
+            return {}
+        boards = [f for f in files_under(folder) if self._is_for_all(f.relative_to(folder), True)]
+        return self._read(boards, folder)
+
+    def under(self, name: str) -> dict[str, bytes]:
+        return self._read(files_under(self.root / name), self.root / name)
+
+    def handout(self) -> dict[str, bytes]:
+        """The handout in any format, and the pictures that it shows."""
+        pages = [file for file in sorted(self.root.glob("handout.*")) if file.is_file()]
+        text = "\n".join(self.files.text(page) for page in pages if page.suffix == ".md")
+        links = re.findall(r"!\[[^\]]*\]\(([^)\s]+)", text)
+        pictures = [(self.root / link).resolve() for link in links if "://" not in link]
+        inside = [file for file in pictures if file.is_relative_to(self.root) and file.is_file()]
+        return self._read([*pages, *inside], self.root)
+
+    def _read(self, paths: Iterable[Path], folder: Path) -> dict[str, bytes]:
+        return {
+            path.relative_to(folder).as_posix(): path.read_bytes()
+            for path in paths
+            if not self._is_secret(path, folder)
+        }
+
+    def _is_secret(self, path: Path, folder: Path) -> bool:
+        parts = path.relative_to(folder).parts
+        is_staffs = folder == self.root and parts[0] in (*STAFF_FOLDERS, *STAFF_FILES)
+        return is_staffs or path in self._withheld or HIDDEN_FOLDER in map(str.lower, parts[:-1])
+
+    def _reached(self, suites: Iterable[str]) -> list[Path]:
+        return modules_reached([self.root / suite for suite in suites], self.root, self.files)
+
+    def _strings(self, modules: Iterable[Path]) -> str:
+        return "\n".join(s for file in modules for s in strings_in(parse(self.files.text(file))))
+
+    def _bug_files(self) -> list[Path]:
+        criteria = self.assignment.settings.criteria
+        return [self.root / c.bugs for c in criteria if isinstance(c, TesterCriterion) and c.bugs]
+
+    def _data_beside_suites(self) -> Iterator[Path]:
+        for folder in dict.fromkeys((self.root / suite).parent for suite in self.suites):
+            for file in files_under(folder):
+                path = file.relative_to(folder)
+                # The top folder may hold anything, a whole class too, so a suffix is no reason.
+                is_named = any(mentions(self._public_strings, part) for part in path.parts)
+                is_near = is_named or folder != self.root
+                if is_near and self._is_data(file) and self._is_for_all(path, False):
+                    yield file
+
+    def _declared_data(self) -> Iterator[Path]:
+        for file in self.files.data.values():
+            if self._is_for_all(file.relative_to(self.root), True) and not self._is_answer(file):
+                yield file
+
+    def _is_data(self, file: Path) -> bool:
+        return file.suffix not in (".py", ".pyc", ".zip") and not self._is_answer(file)
+
+    def _is_answer(self, file: Path) -> bool:
+        names = [PurePosixPath(name).name for name in self.assignment.settings.all_files]
+        return file.name in names
+
+    def _is_for_all(self, path: Path, unless_named: bool) -> bool:
+        """Goes by who names it most exactly: the public suites, or only the hidden ones."""
+        for clue in (path.name, path.stem, *reversed(path.parts[:-1])):
+            if mentions(self._public_strings, clue):
+                return True
+            if mentions(self._hidden_strings, clue):
+                return False
+        # A pattern such as "*.csv" or f"case{n}.csv" counts. Another file's name does not.
+        pattern = rf"(?m)(?:^|[*?}}]){re.escape(path.suffix)}$"
+        return unless_named or bool(path.suffix and re.search(pattern, self._public_strings))
+
+    def _refuse_secrets_in_use(self) -> None:
+        answers = {self._shape(file) for file in self._solution_modules()} - {ast.dump(parse(""))}
+        for file in self.modules:
+            name = file.relative_to(self.root).as_posix() if self._is_ours(file) else str(file)
+            if not self._is_ours(file) or self._shape(file) in answers or self._is_answer(file):
+                raise InputError(
+                    f"A public suite is, or imports, {name}, which students must not see. Move "
+                    "the tests that need it to a `hidden_suite`, or write out their answers."
+                )
+        for criterion in self.criteria:
+            self._refuse_single_hidden_tests(criterion)
+
+    def _is_ours(self, file: Path) -> bool:
+        return file.is_relative_to(self.root) and not self._is_secret(file, self.root)
+
+    def _solution_modules(self) -> list[Path]:
+        paths = [self.root / "solution" / name for name in self.assignment.settings.files]
+        return [path for path in paths if path.suffix == ".py" and path.is_file()]
+
+    def _shape(self, file: Path) -> str:
+        return ast.dump(parse(self.files.text(file)))
+
+    def _refuse_single_hidden_tests(self, criterion: SuiteCriterion) -> None:
+        # Cutting them out would leave behind the tables and helpers that only they use.
+        public, hidden = self.text_behind(criterion.suite), self.text_behind(criterion.hidden_suite)
+        names = [
+            key
+            for key, test in criterion.tests.items()
+            if test.hidden and (is_named_in(key, public) or not is_named_in(key, hidden))
+        ]
+        for file in self._reached([criterion.suite]):
+            names += hidden_by_decorator(self.files.text(file), criterion)
+        if names:
+            suite = PurePosixPath(criterion.suite)
+            target = criterion.hidden_suite or suite.parent / HIDDEN_FOLDER / suite.name
+            raise InputError(
+                f"{suite} goes to students, yet it holds hidden tests: {listed(names)}. Move them, "
+                f'and whatever only they use, to {target}, with hidden_suite = "{target}" on '
+                f"criterion {criterion.id!r}. Their weights and hints go on working."
+            )
