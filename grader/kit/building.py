@@ -11,7 +11,7 @@ from grader.kit.contents import Files, kit_files
 from grader.kit.work import write_files
 from grader.loading import load_assignment
 from grader.report.failures import failures
-from grader.results import SubmissionResult
+from grader.results import Status, SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.suite_files import SuiteFiles
 
@@ -64,7 +64,7 @@ def _try_out(assignment: Assignment, files: Files, machine: Machine) -> None:
         )
 
 
-def _verdicts(result: SubmissionResult) -> list[tuple[str, str]]:
+def _verdicts(result: SubmissionResult) -> list[tuple[str, Status]]:
     gates = [(gate.id, gate.status) for gate in result.gates]
     criteria = [(one.id, one.status) for one in result.criteria]
     return gates + criteria + [(t.id, t.status) for one in result.criteria for t in one.tests]

@@ -14,7 +14,8 @@ def modules_reached(suites: Iterable[Path], root: Path, files: SuiteFiles) -> li
     for suite in suites:
         above = [folder for folder in suite.parents if folder.is_relative_to(root)]
         implied = [folder / name for folder in above for name in ("conftest.py", "__init__.py")]
-        pending, seen = [suite, *implied], {}
+        pending = [suite, *implied]
+        seen: dict[Path, None] = {}
         while pending:
             if (file := pending.pop()) not in seen and file.is_file():
                 seen[file] = None

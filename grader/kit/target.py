@@ -24,7 +24,7 @@ class Target(NamedTuple):
 def find_target(first: str | None, path: Path | None) -> Target:
     kit = layout.current_kit()
     if kit and first and not path and first != kit.manifest.name and _is_work(Path(first)):
-        first, path = None, Path(first)
+        path, first = Path(first), None
     if kit and first in (None, kit.manifest.name):
         assignment, name = load_assignment(kit.root / layout.ASSIGNMENT), kit.manifest.name
     elif first is None:

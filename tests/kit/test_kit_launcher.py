@@ -26,6 +26,13 @@ def test_an_old_python_is_told_so(kit):
     assert done.returncode == 2 and "Python 3.8" in done.stderr and "3.10 or later" in done.stderr
 
 
+def test_a_python_without_venv_is_told_what_to_install(kit):
+    bare = write_tree(kit.parent, {"python": '#!/bin/sh\ncase "$*" in *ensurepip*) exit 1; esac\n'})
+    (bare / "python").chmod(0o755)
+    done = launch(kit, before=f"sys._base_executable = {str(bare / 'python')!r}")
+    assert done.returncode == 2 and "python3-venv" in done.stderr
+
+
 def test_a_kit_copied_without_its_engine_says_so(kit):
     (kit / ".grader").rename(kit.parent / "elsewhere")
     done = launch(kit)
