@@ -10,12 +10,15 @@ from grader.authoring.remarks import Remark
 from grader.authoring.trials import Files, Trials
 from grader.criteria.style import StyleCriterion
 from grader.criteria.suite import SuiteCriterion
+from grader.criteria.tester import TesterCriterion
 from grader.decoding import decode
 from grader.report.text import counted
 
 # A mutant gets this many times the processor time in which the solution passed.
 PATIENCE = 4
 FIRST_SECONDS = 0.125
+# Neither looks at what a mutant does: a tester is run against the unchanged solution.
+UNMOVED = (StyleCriterion, TesterCriterion)
 ADVICE = (
     "Each is a hole in the suites, unless it behaves just as the solution does.\n"
     f"Add a test that it fails, or end its line with `{EXEMPT}`."
@@ -24,7 +27,7 @@ ADVICE = (
 
 def check_mutants(trials: Trials, solution: Files) -> Iterator[Remark]:
     mutants = list(_mutants(trials.assignment, solution))
-    criteria = [c for c in trials.assignment.settings.criteria if not isinstance(c, StyleCriterion)]
+    criteria = [c for c in trials.assignment.settings.criteria if not isinstance(c, UNMOVED)]
     if not mutants or not criteria:
         yield Remark("note", "There is no code to mutate, or no test to try mutants on.")
         return
@@ -45,8 +48,9 @@ def check_mutants(trials: Trials, solution: Files) -> Iterator[Remark]:
 
 def _mutants(assignment: Assignment, solution: Files) -> Iterator[Mutant]:
     provided = assignment.provided_files()
+    testers = [c.tester for c in assignment.settings.criteria if isinstance(c, TesterCriterion)]
     for name, data in solution.items():
-        if name.endswith(".py") and name not in provided:
+        if name.endswith(".py") and name not in provided and name not in testers:
             is_script = name in assignment.settings.gates.scripts
             yield from mutants_of(name, decode(data).text, is_script=is_script)
 

@@ -71,7 +71,9 @@ def _is_seen(result: SubmissionResult) -> bool:
 
 
 def _is_public_failure(test: TestResult) -> bool:
-    return test.status == "failed" and not test.hidden
+    # A missed bug is named in the report, yet a self-test does not try it.
+    of_tester = test.problem is not None and test.problem.cause == "weak_tests"
+    return test.status == "failed" and not test.hidden and not of_tester
 
 
 def _surprises(trials: Trials, suspects: list[Wrong]) -> Remark:

@@ -11,3 +11,9 @@ class StructureCriterion(BaseCriterion, kw_only=True, frozen=True, tag="structur
     inputs: tuple[tuple[str | int, ...], ...] = ((),)  # for each run, the lines typed
     all_or_nothing: bool = True
     timeout: Positive = 2  # processor seconds a run
+
+    @property
+    def names(self) -> list[str]:
+        """Every module and class that a rule mentions."""
+        banned = [name for names in self.forbidden.values() for name in names]
+        return [*self.chain, *self.forbidden, *banned, *self.private]

@@ -1,0 +1,85 @@
+"""Run a student's tester against one version of the class that it tests."""
+
+import importlib
+import io
+import itertools
+import random
+import runpy
+import sys
+import time
+from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_loader
+from types import FunctionType, ModuleType
+from typing import Any
+
+from grader.bridge.student.facade import Facade, is_public
+from grader.bridge.student.streams import Output
+
+PAUSES = 1000  # how often a tester may wait for the Enter key
+
+
+class Trial:
+    """Also the importer of the class's module, whose text is in no file for a tester to read."""
+
+    def __init__(self, module: str, name: str, source: bytes, path: str) -> None:
+        self._module, self._name, self._source, self._path = module, name, source, path
+        repeat_randomness()
+        sys.meta_path.insert(0, self)
+        importlib.import_module(module)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return spec_from_loader(name, self) if name == self._module else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        if not self._source:  # a reload
+            return
+        code, self._source = compile(self._source, self._path, "exec", dont_inherit=True), b""
+        module.__file__ = self._path
+        inside = dict(vars(module))
+        exec(code, inside)
+        self._facade = Facade(inside[self._name])
+        for name, value in inside.items():
+            if isinstance(value, FunctionType) and value.__globals__ is inside:
+                value = self._facade.forward(f"{self._module}.{name}", value)
+            if is_public(name):
+                setattr(module, name, value)
+        setattr(module, self._name, self._facade.front)
+
+    def run(self, tester: str) -> bool:
+        """Whether the tester's exit status says that all is well."""
+        vars(sys).update(stdout=self._own_words(sys.stdout), stderr=self._own_words(sys.stderr))
+        sys.stdin = io.StringIO("\n" * PAUSES)
+        vars(time).update(sleep=lambda seconds: None)
+        try:
+            runpy.run_module(tester, run_name="__main__", alter_sys=True)
+        except SystemExit as stop:
+            return stop.code in (None, 0)
+        return True
+
+    def findings(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return tuple(self._facade.called), tuple(self._facade.answers)
+
+    def _own_words(self, stream: Any) -> Output:
+        """What the class prints is not the tester speaking."""
+        facade = self._facade
+
+        def forward(name: str, text: str) -> None:
+            if not facade.depth:
+                stream.write(text)
+
+        return Output(stream.name, forward)
+
+
+def repeat_randomness() -> None:
+    """A random tester must try the same cases on every version, and on every regrading."""
+    seed, numbers = random.Random.seed, itertools.count(1)
+
+    def seed_in_order(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, next(numbers) if a is None else a, version)
+
+    random.Random.seed = seed_in_order  # type: ignore[method-assign]
+    random.seed = seed_in_order.__get__(random.seed.__self__)  # type: ignore[attr-defined]
+    random.seed()

@@ -1,0 +1,136 @@
+"""A criterion of design rules, decided from the source and from watched runs of the program."""
+
+import ast
+from collections.abc import Iterator
+from itertools import pairwise
+
+from grader.checks.case import Case
+from grader.checks.module_uses import ModuleUses
+from grader.checks.public_data import public_data
+from grader.checks.rule_marks import Verdict, mark
+from grader.checks.subjects import Subject, find_subject
+from grader.checks.watched_runs import Contact, watch_program
+from grader.criteria.structure import StructureCriterion
+from grader.results import CriterionResult, Frame, Problem
+from grader.wording import listed
+
+
+def check_structure(criterion: StructureCriterion, case: Case, deadline: float) -> CriterionResult:
+    check = StructureCheck(criterion, case, deadline)
+    return mark(criterion, [*check.links(), *check.bans(), *check.privacy()])
+
+
+def fault(message: str, hint: str, at: Frame) -> Problem:
+    return Problem(cause="design", message=message, hint=hint, frames=[at])
+
+
+class StructureCheck:
+    def __init__(self, criterion: StructureCriterion, case: Case, deadline: float) -> None:
+        self._criterion, self._sources = criterion, case.sources
+        self._provided = case.bench.files.provided
+        files = [*case.bench.assignment.settings.files, *self._provided]
+        self._subjects = {
+            name: found for name in criterion.names if (found := find_subject(name, files))
+        }
+        self._chain = [self._subjects[name] for name in criterion.chain]
+        self._uses = ModuleUses(case, {one.file: one.module for one in self._subjects.values()})
+        self._observed = watch_program(criterion, case.bench, self._uses.owners, deadline)
+
+    def links(self) -> Iterator[Verdict]:
+        # Runs prove that a use is missing only if they ended well and reached the user.
+        conclusive = self._observed.complete
+        for user, used in pairwise(self._chain):
+            contacts = [one for one in self._between(user, used) if used.cls in ("", one.cls)]
+            seen = any(one.how == "uses" for one in contacts)
+            reached = user.file == self._criterion.program or any(
+                one.module == user.module and one.how == "uses" for one in self._observed.contacts
+            )
+            if user.file not in self._provided:
+                problem = (
+                    None if seen else self._unused(user, used, contacts, conclusive and reached)
+                )
+                name = f"{user.label} uses {used.label}"
+                yield Verdict(f"{user.module} uses {used.module}", name, problem)
+
+    def bans(self) -> Iterator[Verdict]:
+        for name, others in self._criterion.forbidden.items():
+            for user, banned in ((self._subjects[name], self._subjects[one]) for one in others):
+                title = f"{user.module} does not use {banned.module}"
+                yield Verdict(title, title, self._trespass(user, banned))
+
+    def privacy(self) -> Iterator[Verdict]:
+        for name in self._criterion.private:
+            subject = self._subjects[name]
+            problem = self._public_data(subject) or self._intrusion(subject)
+            yield Verdict(f"{name} is private", f"The data of {subject.label} is private", problem)
+
+    def _between(self, user: Subject, used: Subject) -> list[Contact]:
+        return [
+            c for c in self._observed.contacts if (c.by, c.module) == (user.module, used.module)
+        ]
+
+    def _unused(
+        self, user: Subject, used: Subject, contacts: list[Contact], conclusive: bool
+    ) -> Problem | None:
+        hint = f"Let {used.label} do its part of the work: " + (
+            f"make a {used.cls} and call its methods." if used.cls else "call its functions."
+        )
+        top = Frame(user.file, next((cls.lineno for cls in self._classes(user) if user.cls), 1))
+        if not contacts and not self._uses.mentions(user, used):
+            return fault(f"{user.file} does not use {used.label}.", hint, top)
+        if not conclusive:
+            return None
+        doing = f"had a {used.cls} but never used it" if contacts else f"never used {used.label}"
+        at = contacts[0].at if contacts else top
+        return fault(f"When your program ran, {user.file} {doing}.", hint, at)
+
+    def _trespass(self, user: Subject, banned: Subject) -> Problem | None:
+        modules = [one.module for one in self._chain]
+        hint = f"Do without {banned.module} here."
+        if {user.module, banned.module} <= set(modules):
+            position = modules.index(user.module) + 1
+            if position < modules.index(banned.module):
+                hint = f"Call the methods of {self._chain[position].label}, and leave it to those."
+        if at := self._uses.import_of(user, banned):
+            return fault(f"{at.file} must not import {banned.module} or its classes.", hint, at)
+        for contact in self._between(user, banned):
+            what = f"a {contact.cls}" if contact.cls else banned.module
+            doing = {"holds": "got hold of", "makes": "made"}.get(contact.how, "used")
+            message = f"When your program ran, {contact.at.file} {doing} {what}, which it must not."
+            return fault(message, hint, contact.at)
+        return None
+
+    def _classes(self, subject: Subject) -> list[ast.ClassDef]:
+        nodes = self._sources.nodes(subject.file) if subject.file in self._sources.trees else []
+        return [n for n in nodes if isinstance(n, ast.ClassDef) and subject.cls in ("", n.name)]
+
+    def _touching(self, subject: Subject) -> list[Contact]:
+        """What the student's code did to objects of this class."""
+        return [
+            one
+            for one in self._observed.contacts
+            if one.module == subject.module and one.cls and subject.cls in ("", one.cls)
+            if one.at.file not in self._provided
+        ]
+
+    def _public_data(self, subject: Subject) -> Problem | None:
+        found = {
+            name: Frame(subject.file, line)
+            for cls in self._classes(subject)
+            for name, line in public_data(cls).items()
+        }
+        for one in self._touching(subject):
+            if one.how == "sets" and not one.name.startswith("_") and not one.name.isupper():
+                found.setdefault(one.name, one.at)
+        if not found:
+            return None
+        name, at = next(iter(found.items()))
+        hint = f"Begin the name with an underscore, as in self._{name}. Other classes use methods."
+        return fault(f"{subject.label} has public data: {listed(found)}.", hint, at)
+
+    def _intrusion(self, subject: Subject) -> Problem | None:
+        for one in self._touching(subject):
+            if one.by != subject.module and one.name.startswith("_") and one.name[-2:] != "__":
+                message = f"{one.at.file} uses {one.name}, which is private to {one.cls}."
+                return fault(message, f"Use the public methods of {one.cls}.", one.at)
+        return None
