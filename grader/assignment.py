@@ -58,6 +58,10 @@ class Settings(Table, kw_only=True, frozen=True):
     gates: Gates = field(default_factory=Gates)
     limits: Limits = field(default_factory=Limits)
 
+    @property
+    def all_files(self) -> tuple[str, ...]:
+        return self.files + self.optional_files
+
 
 class Assignment(Struct, frozen=True):
     folder: Path
@@ -72,7 +76,8 @@ class Assignment(Struct, frozen=True):
     def has_hidden_tests(self) -> bool:
         """As far as `assignment.toml` says; a suite's decorators may hide more."""
         suites = [one for one in self.settings.criteria if isinstance(one, SuiteCriterion)]
-        return any(
+        testers = [one for one in self.settings.criteria if isinstance(one, TesterCriterion)]
+        return any(one.bugs for one in testers) or any(
             any(one.suites.values()) or any(test.hidden for test in one.tests.values())
             for one in suites
         )

@@ -12,6 +12,7 @@ import msgspec
 from grader import __version__
 from grader.assignment import Assignment
 from grader.errors import InputError
+from grader.final import finalise
 from grader.intake import find_entries, fingerprint
 from grader.intake.mistaken_source import refuse_single_submission
 from grader.report.summary import Summary
@@ -75,7 +76,7 @@ def grade_class(
                 result = judged.result
                 summaries[result.id] = store.save(result, page_of(judged, run), keys[result.id])
                 advance()
-        in_order = [summaries[entry.id] for entry in entries]
+        in_order = finalise(store, run, [summaries[entry.id] for entry in entries])
         write_reports(store, run, in_order)
     return GradedClass(run, in_order, reused)
 

@@ -22,6 +22,7 @@ from grader.errors import GraderError
 from grader.results import CriterionResult, GateResult, Problem, Status, SubmissionResult, total
 from grader.submission import Submission
 from grader.wording import listed
+from grader.written.partners import declaration
 
 RUNS_CODE = (SuiteCriterion, TesterCriterion, StructureCriterion)
 BY_HAND = "Your instructor marks this."
@@ -32,20 +33,23 @@ RESERVED_SHARE, LEAST_RESERVED_SECONDS = 0.02, 1
 
 def judge(submission: Submission, bench: Bench, *, public_only: bool = False) -> SubmissionResult:
     assignment = bench.assignment
+    declared = declaration(submission, assignment.settings.pairs)
+    # A partner's file with no code is not a zero. `grader.final` finds whose score it takes.
+    is_missing = submission.empty or (declared is not None and not declared.has_work)
     result = SubmissionResult(
         id=submission.id,
-        status="missing" if submission.empty else "graded",
+        status="missing" if is_missing else "graded",
         score=None,
         max_score=assignment.max_score,
         notes=submission.notes,
         confinement=list(bench.machine.layers),
+        declaration=declared,
     )
-    if submission.empty:
+    if is_missing:
         return result
     timed = [one for one in assignment.settings.criteria if isinstance(one, RUNS_CODE)]
     clock = Clock(bench.limits.submission_seconds, parts=len(timed) + 1)
     sources = read_sources(submission, assignment)
-    result.sources = sources.texts
     result.gates = list(pass_gates(submission, sources, bench, clock))
     forfeit = GATED if any(gate.status == "failed" for gate in result.gates) else ""
     case = Case(submission, sources, bench, public_only, result.attention)
@@ -62,6 +66,7 @@ def judge(submission: Submission, bench: Bench, *, public_only: bool = False) ->
         result.criteria.append(judged)
         if criterion.required and judged.status == "failed":
             forfeit = f"{criterion.label} must pass first."
+    result.sources = sources.texts | sources.shown
     result.attention = list(dict.fromkeys(result.attention))
     if result.status == "graded":
         result.score = total(criterion.score for criterion in result.criteria)

@@ -124,6 +124,11 @@ class RecursionEvidence(Struct, kw_only=True):
     depths: list[Depth] = []
 
 
+class WrittenAnswer(Struct, frozen=True):
+    number: int
+    text: str
+
+
 class CriterionResult(Struct, kw_only=True, omit_defaults=True):
     id: str
     title: str
@@ -135,6 +140,7 @@ class CriterionResult(Struct, kw_only=True, omit_defaults=True):
     tests: list[TestResult] = []
     findings: list[Finding] = []
     recursion: list[RecursionEvidence] = []
+    answers: list[WrittenAnswer] = []
     shared_isolation: bool = False
 
 
@@ -145,6 +151,20 @@ class GateResult(Struct, kw_only=True, omit_defaults=True):
     title: str
     status: Status
     problems: list[Problem] = []
+
+
+class Person(Struct, frozen=True):
+    name: str = ""
+    login: str = ""
+
+
+class Declaration(Struct, frozen=True):
+    """What a student's own file says of their pair."""
+
+    file: str
+    people: tuple[Person, ...]
+    has_work: bool  # code came with it
+    fault: str = ""  # why the file could not be read
 
 
 class SubmissionResult(Struct, kw_only=True):
@@ -159,6 +179,18 @@ class SubmissionResult(Struct, kw_only=True):
     error: str = ""  # the grader's own failure; for staff only
     sources: dict[str, str] = {}  # the files that were checked, as they were read
     confinement: list[str] = []  # the layers that were on
+    declaration: Declaration | None = None
+    partner: str = ""  # an id; like `work_of`, only in a final result
+    work_of: str = ""  # whose submission was judged, if not this student's
+
+    @property
+    def awaits_partner(self) -> bool:
+        return self.status == "missing" and self.declaration is not None
+
+    @property
+    def unmarked(self) -> Points:
+        """The points that the instructor has still to mark."""
+        return total(one.max_score for one in self.criteria if one.status == "unmarked")
 
     @property
     def is_faultless(self) -> bool:

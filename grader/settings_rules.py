@@ -7,8 +7,12 @@ from importlib.util import find_spec
 from pathlib import PurePosixPath
 
 from grader.assignment import Assignment, Criterion, Settings, files_under, module_name
+from grader.criteria.code_rules import check_structure_settings, check_tester_settings
+from grader.criteria.rules import check_written_work
+from grader.criteria.structure import StructureCriterion
 from grader.criteria.style import StyleCriterion
 from grader.criteria.suite import SuiteCriterion
+from grader.criteria.tester import TesterCriterion
 from grader.errors import InputError
 from grader.signatures import parse_signature
 from grader.wording import listed, near_miss
@@ -18,7 +22,9 @@ def check_assignment(assignment: Assignment) -> None:
     """Raise InputError for the first mistake. A missing suite is reported when it is run."""
     _check_files(assignment)
     _check_criteria(assignment.settings.criteria)
+    _check_testers_and_structures(assignment)
     _check_gates(assignment.settings)
+    check_written_work(assignment.settings)
     for path in assignment.settings.data:
         _check_data(path, assignment)
     for package in assignment.settings.packages:
@@ -43,17 +49,20 @@ def _check_files(assignment: Assignment) -> None:
     if not files:
         raise InputError('`files` is empty. List what students hand in, such as ["leap.py"].')
     provided = {path.casefold() for path in assignment.provided_files()}
-    for file in files:
-        check_path("`files`", file)
+    for file in assignment.settings.all_files:
+        key = "`files`" if file in files else "`optional_files`"
+        check_path(key, file)
         if any(part.startswith(".") for part in file.split("/")) or re.search(r"[*?]", file):
-            raise InputError(f"`files`: {file!r} is hidden or a pattern. Name each file plainly.")
+            raise InputError(f"{key}: {file!r} is hidden or a pattern. Name each file plainly.")
         if file.casefold() in provided:
             raise InputError(
-                f"`files`: {file!r} is also in provided/, which wins over a student's copy. "
-                "Move it to starter/, or take it out of `files`."
+                f"{key}: {file!r} is also in provided/, which wins over a student's copy. "
+                f"Move it to starter/, or take it out of {key}."
             )
     if twice := _repeated(files):
         raise InputError(f"`files` lists {twice!r} twice. Remove one.")
+    if twice := _repeated(assignment.settings.all_files):
+        raise InputError(f"`optional_files`: {twice!r} is already listed. Remove one.")
 
 
 def _check_criteria(criteria: tuple[Criterion, ...]) -> None:
@@ -72,6 +81,17 @@ def _check_criteria(criteria: tuple[Criterion, ...]) -> None:
         elif isinstance(criterion, StyleCriterion):
             _check_style_codes(criterion.ignore, f"{owner}`ignore`")
             _check_style_codes(criterion.select, f"{owner}`select`")
+
+
+def _check_testers_and_structures(assignment: Assignment) -> None:
+    for criterion in assignment.settings.criteria:
+        owner = f"criterion {criterion.id!r}: "
+        if isinstance(criterion, StructureCriterion):
+            check_structure_settings(criterion, assignment, owner)
+        elif isinstance(criterion, TesterCriterion):
+            check_tester_settings(criterion, assignment, owner)
+            if criterion.bugs:
+                check_path(f"{owner}`bugs`", criterion.bugs)
 
 
 def _check_suites(criterion: SuiteCriterion, owner: str) -> None:

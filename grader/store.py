@@ -25,6 +25,7 @@ class Store:
         self.folder = folder
         self.private = folder / PRIVATE_FOLDER
         self._records = self.private / "results"
+        self._finals = self.private / "final"  # only those that differ from the judge's
         self._pages = folder / "students"
 
     @contextlib.contextmanager
@@ -33,7 +34,7 @@ class Store:
 
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is a file. Name a folder for the reports with -o.")
-        for folder in (self._records, self._pages):
+        for folder in (self._records, self._finals, self._pages):
             folder.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self.private / "lock").acquire(timeout=0)
@@ -56,6 +57,7 @@ class Store:
         return not self._page(student).is_file()
 
     def result(self, student: str) -> SubmissionResult:
+        """As the judge left it."""
         return msgspec.json.decode(self._read(student).result, type=SubmissionResult)
 
     def save(self, result: SubmissionResult, page: str, key: str) -> Summary:
@@ -66,6 +68,18 @@ class Store:
         self.write(self._page(result.id), [page.encode()])
         self.write(self._record(result.id), [msgspec.json.encode(record)])
         return summary
+
+    def is_amended(self, student: str) -> bool:
+        return self._final(student).is_file()
+
+    def save_final(self, result: SubmissionResult, page: str, *, amended: bool) -> Summary:
+        # An amended page must never be there without the file that says so.
+        if amended:
+            self.write(self._final(result.id), [msgspec.json.encode(result)])
+        self.write(self._page(result.id), [page.encode()])
+        if not amended:
+            self._final(result.id).unlink(missing_ok=True)
+        return summarise(result)
 
     def keep_only(self, students: set[str]) -> None:
         """Remove the pages of those who are no longer in the class, lest they be sent.
@@ -82,7 +96,7 @@ class Store:
         def pieces() -> Iterator[bytes]:
             yield msgspec.json.encode(run)[:-1] + b',"submissions":['
             for number, student in enumerate(students):
-                yield (b",\n" if number else b"\n") + bytes(self._read(student).result)
+                yield (b",\n" if number else b"\n") + self._final_json(student)
             yield b"\n]}\n"
 
         self.write(self.folder / "results.json", pieces())
@@ -99,6 +113,14 @@ class Store:
 
     def _read(self, student: str) -> Stored:
         return msgspec.json.decode(self._record(student).read_bytes(), type=Stored)
+
+    def _final_json(self, student: str) -> bytes:
+        if self.is_amended(student):
+            return self._final(student).read_bytes()
+        return bytes(self._read(student).result)
+
+    def _final(self, student: str) -> Path:
+        return self._finals / f"{student}.json"
 
     def _record(self, student: str) -> Path:
         return self._records / f"{student}.json"

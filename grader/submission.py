@@ -20,4 +20,7 @@ class Submission(Struct, kw_only=True):
     files: dict[str, bytes] = {}
     notes: list[str] = []  # what was repaired
     problems: list[Problem] = []  # why the files gate fails
+    absent: dict[str, Problem] = {}  # the optional files that were not handed in
+    unusable: dict[str, Problem] = {}  # those that were, but cannot be read
+    has_work: bool = True  # there is code, or an archive that may hold some
     empty: bool = False  # nothing at all was handed in

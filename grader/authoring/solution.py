@@ -8,6 +8,7 @@ from grader.authoring.remarks import Remark, failures_of, first_few, problems_of
 from grader.authoring.trials import Files
 from grader.criteria.suite import SuiteCriterion
 from grader.errors import GraderError
+from grader.report.failures import still_to_mark
 from grader.report.text import counted, out_of
 from grader.results import CriterionResult, SubmissionResult
 
@@ -41,6 +42,9 @@ def _marks(result: SubmissionResult) -> Remark:
         details = failures_of(result) + [OWN_COMPARISON] * compares
         return Remark("fault", f"The solution does not pass: it gets {score}.", details)
     unjudged = [f"Not judged here: {one.id}" for one in result.criteria if one.status != "passed"]
+    if result.unmarked:
+        headline = f"The solution gets full automatic marks, {score}. {still_to_mark(result)}"
+        return Remark("ok", headline, unjudged)
     return Remark("ok", f"The solution gets {score}.", unjudged)
 
 

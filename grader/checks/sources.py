@@ -24,6 +24,7 @@ class Sources:
     trees: dict[str, ast.Module] = field(default_factory=dict)  # of those that compile
     problems: list[Problem] = field(default_factory=list)  # of those that do not
     imported: set[str] = field(default_factory=set)  # modules that are not the student's
+    shown: dict[str, str] = field(default_factory=dict)  # other files that a check points into
     _nodes: dict[str, list[ast.AST]] = field(default_factory=dict, repr=False, compare=False)
 
     def nodes(self, path: str) -> list[ast.AST]:

@@ -87,6 +87,8 @@ def _name_pattern(name: str) -> re.Pattern[str]:
     """Matches the name, and what editors and browsers make of it: "x.py.txt", "x (1).py"."""
     path = PurePosixPath(folded(name))
     stem, suffix = re.escape(path.stem), re.escape(path.suffix)
+    if path.suffix == ".txt":  # plain text is plain text: "README", "README.md"
+        suffix = r"(?:\.txt|\.text|\.md|)"
     return re.compile(rf"{stem}{_COPY_MARK}?{suffix}(?:{_COPY_MARK}?(?:{suffix}|\.txt))?")
 
 

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from grader.assignment import Assignment
 from grader.decoding import decode, decode_source
-from grader.intake import explaining, limits
+from grader.intake import documents, explaining, limits
 from grader.intake.contents import Contents, HandedFile
 from grader.intake.extras import Layout, Moves, can_be_staged, is_settings
 from grader.intake.limits import MEGABYTE, Refusal
@@ -36,6 +36,8 @@ class _Staging:
         self.assignment = assignment
         self.submission = Submission(id=id_)
         self.required = [tuple(file.split("/")) for file in assignment.settings.files]
+        self.optional = [tuple(file.split("/")) for file in assignment.settings.optional_files]
+        self.wanted = [*self.required, *self.optional]
         self.provided = [tuple(file.split("/")) for file in assignment.provided_files()]
         self.import_folders = list(dict.fromkeys([(), *(parts[:-1] for parts in self.required)]))
         self.recoded: dict[str, list[str]] = defaultdict(list)  # paths, by repair
@@ -44,31 +46,36 @@ class _Staging:
     def run(self) -> Submission:
         found, failures = self._search()
         self.submission.empty = not self.contents.files and not failures
-        chosen = self._stage_required(found, failures)
+        self.submission.has_work = self._has_work(found, failures)
+        used = {candidate.file.parts for candidates in found.values() for candidate in candidates}
+        unused = [file for file in self.contents.files if file.parts not in used]
+        chosen = self._stage_required(found, failures, unused)
+        self._stage_optional(found, unused)
         self._stage_extras(chosen)
         self._drop_stray_shadows()
         self.submission.notes = [
             *self.contents.notes,
             *explaining.grouped_notes("Saved with {reason}, and converted: {paths}.", self.recoded),
             *explaining.grouped_notes("Left out, because {reason}: {paths}.", self.left_out),
+            *self._note_on_others(unused),
         ]
         return self.submission
 
     def _search(self) -> tuple[dict[Parts, list[Candidate]], list[str]]:
-        """Candidates for each required file, and why any archive stayed closed.
+        """Candidates for each file that is wanted, and why any archive stayed closed.
 
         Inner zips are opened only while a file is missing, so an old backup does no harm.
         """
         failures = []
-        found = find_candidates(self.contents.files, self.required)
+        found = find_candidates(self.contents.files, self.wanted)
         for _ in range(limits.MAX_ZIP_DEPTH):
-            if all(found.values()) or not inner_zips(self.contents):
+            if all(map(found.get, self.required)) or not inner_zips(self.contents):
                 break
             failures += open_inner_zips(self.contents)
-            found = find_candidates(self.contents.files, self.required)
+            found = find_candidates(self.contents.files, self.wanted)
         if not any(found.values()) and self._is_the_one_file():
             found[self.required[0]] = [Candidate(self.contents.files[0], self.required[0], 0, True)]
-        if not all(found.values()):
+        if not all(map(found.get, self.required)):
             return found, failures + explaining.closed_archives(self.contents)
         for failure in failures[:_MAX_ARCHIVE_PROBLEMS]:
             self.contents.note(failure)
@@ -88,33 +95,66 @@ class _Staging:
         not_theirs = is_settings(name) or any(name == folded(p[-1]) for p in self.provided)
         return name.endswith(suffix) and not (not_theirs or is_zip(name) or ".." in parts)
 
+    def _has_work(self, found: dict[Parts, list[Candidate]], failures: list[str]) -> bool:
+        has_code = any(folded(file.parts[-1]).endswith(".py") for file in self.contents.files)
+        return has_code or bool(failures) or any(map(found.get, self.required))
+
     def _stage_required(
-        self, found: dict[Parts, list[Candidate]], failures: list[str]
+        self, found: dict[Parts, list[Candidate]], failures: list[str], unused: list[HandedFile]
     ) -> list[Candidate]:
         problems = self.submission.problems
         problems += [Problem(cause="files", message=m) for m in failures[:_MAX_ARCHIVE_PROBLEMS]]
-        used = {candidate.file.parts for candidates in found.values() for candidate in candidates}
-        unused = [file for file in self.contents.files if file.parts not in used]
         chosen = []
-        for target, candidates in found.items():
-            best = best_candidates(candidates)
-            if len(best) > 1:
-                problems.append(explaining.conflict(target, best))
-            elif best and best[0].file.obstacle:
-                problems.append(explaining.unreadable(best[0].file))
-            elif best:
-                chosen.append(best[0])
-                self._stage(best[0].file, target)
-                for note in explaining.repair_notes(best[0], candidates):
-                    self.contents.note(note)
+        for target in self.required:
+            outcome = self._stage_best(target, found[target], unused)
+            if isinstance(outcome, Candidate):
+                chosen.append(outcome)
+            elif outcome:
+                problems.append(outcome)
             elif not failures:  # else it may well be in the archive, which has its own problem
                 problems.append(explaining.missing(target, unused))
         return chosen
 
+    def _stage_optional(
+        self, found: dict[Parts, list[Candidate]], unused: list[HandedFile]
+    ) -> None:
+        for target in self.optional:
+            outcome = self._stage_best(target, found[target], unused)
+            if isinstance(outcome, Problem):
+                self.submission.unusable["/".join(target)] = outcome
+                self.contents.note(f"{outcome.message} {outcome.hint}")
+            elif not outcome:
+                self.submission.absent["/".join(target)] = explaining.missing(target, unused)
+
+    def _stage_best(
+        self, target: Parts, candidates: list[Candidate], unused: list[HandedFile]
+    ) -> Candidate | Problem | None:
+        """The file that was staged, or why none could be, or None if none was handed in."""
+        best = best_candidates(candidates)
+        if not best:
+            return documents.in_place_of(target, unused)
+        if len(best) > 1:
+            return explaining.conflict(target, best)
+        if best[0].file.obstacle:
+            return explaining.unreadable(best[0].file)
+        if problem := documents.disguised(best[0].file, target):
+            return problem
+        self._stage(best[0].file, target)
+        for note in explaining.repair_notes(best[0], candidates):
+            self.contents.note(note)
+        return best[0]
+
+    def _note_on_others(self, unused: list[HandedFile]) -> list[str]:
+        if not self.assignment.settings.note_other_files:
+            return []
+        explained = {path for paths in self.left_out.values() for path in paths}
+        others = listed(path for file in unused if (path := shown(file.parts)) not in explained)
+        return [f"Not asked for, though it costs no points: {others}."] if others else []
+
     def _stage_extras(self, chosen: list[Candidate]) -> None:
         moves = Moves(chosen)
         data = [PurePosixPath(path).parts for path in self.assignment.settings.data]
-        layout = Layout([*self.required, *self.provided, *data], self.import_folders)
+        layout = Layout([*self.wanted, *self.provided, *data], self.import_folders)
         used = {candidate.file.parts for candidate in chosen}
         extras = [file for file in self.contents.files if file.parts not in used]
         room = limits.MAX_STAGED_BYTES
@@ -132,7 +172,7 @@ class _Staging:
     def _reason_to_leave_out(self, target: Parts, layout: Layout, too_large: bool) -> str:
         if is_settings(target[-1]):
             return "only the assignment's own settings count"
-        if layout.shadows(target) and target not in self.required:
+        if layout.shadows(target) and target not in self.wanted:
             return "the assignment's own files of that name are used"
         if too_large:
             return f"your other files come to more than {limits.MAX_STAGED_BYTES // MEGABYTE} MB"
@@ -141,7 +181,7 @@ class _Staging:
     def _stage(self, file: HandedFile, target: Parts) -> None:
         path, data = "/".join(target), file.data
         is_source = path.endswith(".py")
-        if is_source or (target in self.required and path.endswith((".txt", ".md"))):
+        if is_source or (target in self.wanted and path.endswith(documents.PLAIN_TEXT)):
             text, repairs = decode_source(data) if is_source else decode(data)
             data = text.encode(errors="replace")
             for repair in repairs:

@@ -3,15 +3,17 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from grader.report.text import counted, one_line
+from grader.report.text import counted, one_line, points
 from grader.results import (
     CriterionResult,
+    Declaration,
     Frame,
     GateResult,
     Problem,
     SubmissionResult,
     TestResult,
 )
+from grader.wording import listed
 
 _HEADINGS = {
     "files": "A problem with your files",
@@ -25,6 +27,8 @@ _HEADINGS = {
     "not_recursive": "Recursion is required",
     "comparison": "The values cannot be compared",
     "skipped": "The test was skipped",
+    "documentation": "Documentation",
+    "design": "Design",
     "timeout": "Out of time",
     "endless_recursion": "Endless recursion",
     "memory": "Out of memory",
@@ -41,6 +45,7 @@ _STATUS_WORDS = {
     "failed": "Not passed",
     "skipped": "Not run",
     "error": "Not graded",
+    "unmarked": "Still to be marked",
 }
 _UNEXPLAINED = Problem(cause="wrong_answer", message="This test did not pass.")
 
@@ -91,6 +96,8 @@ def tally(criterion: CriterionResult) -> str:
     """A few words for the rubric on how a criterion went."""
     if criterion.status in ("skipped", "error"):
         return criterion.reason if criterion.status == "skipped" else ""
+    if criterion.status == "unmarked":
+        return criterion.reason
     if criterion.findings:
         return f"{counted(len(criterion.findings), 'style fault')} to fix"
     if not criterion.tests:
@@ -101,6 +108,21 @@ def tally(criterion: CriterionResult) -> str:
     unrun = len(never_ran(criterion))
     told = f"{passed:,} of {counted(len(criterion.tests), 'test')} passed"
     return f"{told}, {unrun:,} not run" if unrun else told
+
+
+def still_to_mark(result: SubmissionResult) -> str:
+    noun = "point" if result.unmarked == 1 else "points"
+    return f"{points(result.unmarked)} {noun} still to be marked." if result.unmarked else ""
+
+
+def without_code(declared: Declaration) -> str:
+    """For a student who handed in only a pair's file."""
+    people = listed(person.name or person.login for person in declared.people)
+    named = declared.fault or f"Your {declared.file} names {people or 'nobody'}."
+    return (
+        f"No code was found. {named} You take your partner's score when they hand in the code, "
+        f"and each {declared.file} gives both your names and logins."
+    )
 
 
 def gated(result: SubmissionResult) -> bool:

@@ -1,6 +1,6 @@
 """A class in figures, and what in it needs a person. The page and the terminal share this."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
@@ -20,6 +20,7 @@ class Overview(NamedTuple):
     errors: dict[str, list[str]]  # student ids, by message
     attention: dict[str, list[str]]
     missing: list[str]
+    unmarked: dict[str, int]  # how many pieces of work wait for a mark, by criterion id
 
 
 def overview(run: Run, summaries: Sequence[Summary]) -> Overview:
@@ -42,7 +43,17 @@ def overview(run: Run, summaries: Sequence[Summary]) -> Overview:
         shared_isolation=[title for name, title in run.criteria.items() if name in shared],
         errors=errors,
         attention=attention,
-        missing=[student.id for student in summaries if student.status == "missing"],
+        missing=[
+            student.id
+            for student in summaries
+            if student.status == "missing" and not student.awaits_partner
+        ],
+        unmarked=Counter(
+            criterion
+            for student in summaries
+            for criterion, mark in student.criteria.items()
+            if mark.status == "unmarked" and not student.work_of
+        ),
     )
 
 
@@ -51,9 +62,14 @@ def _figures(run: Run, summaries: Sequence[Summary]) -> dict[str, str]:
     scores = [student.score for student in summaries if student.score is not None]
     if not scores:
         return {}
+    full = sum(
+        one.score is not None and total([one.score, one.unmarked]) >= run.max_score
+        for one in summaries
+    )
+    label = "Full automatic marks" if any(one.unmarked for one in summaries) else "Full marks"
     return {
         "Mean": points(total(scores) / len(scores), run.max_score),
         "Median": points(median(scores), run.max_score),
-        "Full marks": f"{sum(score >= run.max_score for score in scores):,}",
+        label: f"{full:,}",
         "Scored 0": f"{scores.count(0):,}",
     }

@@ -18,10 +18,14 @@ def render_scores(run: Run, summaries: Sequence[Summary]) -> str:
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     names = [f"criterion {name}" if name in _COLUMNS else name for name in run.criteria]
-    writer.writerow([*_COLUMNS, *map(_text, names)])
+    # Without this column, a score that is not yet whole would pass for a final one.
+    to_mark = ["still_to_mark"] if any(student.unmarked for student in summaries) else []
+    writer.writerow([*_COLUMNS, *map(_text, names), *to_mark])
     for student in summaries:
         score = "" if student.score is None else points(student.score, student.max_score)
         marks = [_mark(student.criteria.get(name)) for name in run.criteria]
+        if to_mark:
+            marks.append("" if student.score is None else points(student.unmarked))
         writer.writerow(
             [_text(student.id), student.status, score, points(student.max_score), *marks]
         )
@@ -29,7 +33,9 @@ def render_scores(run: Run, summaries: Sequence[Summary]) -> str:
 
 
 def _mark(mark: Mark | None) -> str:
-    return "" if mark is None or mark.status == "error" else points(mark.score, mark.max_score)
+    if mark is None or mark.status in ("error", "unmarked"):
+        return ""
+    return points(mark.score, mark.max_score)
 
 
 def _text(cell: str) -> str:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from grader.report.failures import failures, gated, tally
 from grader.report.text import shorten
-from grader.results import Points, Status, SubmissionResult
+from grader.results import Declaration, Points, Status, SubmissionResult
 
 _LONGEST_MESSAGE = 200
 _LONGEST_STAFF_TEXT = 2000
@@ -32,6 +32,13 @@ class Summary(Struct, frozen=True, kw_only=True):
     attention: tuple[str, ...] = ()
     error: str = ""
     repaired: bool = False
+    unmarked: Points = 0
+    declaration: Declaration | None = None
+    work_of: str = ""
+
+    @property
+    def awaits_partner(self) -> bool:
+        return self.status == "missing" and self.declaration is not None
 
 
 def summarise(result: SubmissionResult) -> Summary:
@@ -51,6 +58,9 @@ def summarise(result: SubmissionResult) -> Summary:
         attention=tuple(shorten(text, _LONGEST_STAFF_TEXT) for text in result.attention),
         error=shorten(result.error, _LONGEST_STAFF_TEXT),
         repaired=bool(result.notes),
+        unmarked=result.unmarked if graded else 0,
+        declaration=result.declaration,
+        work_of=result.work_of,
     )
 
 

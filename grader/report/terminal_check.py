@@ -1,9 +1,9 @@
 """A student's self-test in the terminal: the rubric, then what to do next."""
 
 from grader.report.console import Console, Piece, cells
-from grader.report.failures import failures, gated, heading, tally
+from grader.report.failures import failures, gated, heading, still_to_mark, tally, without_code
 from grader.report.terminal_problem import print_failure, print_findings
-from grader.report.text import counted, one_line, out_of
+from grader.report.text import counted, one_line, out_of, points
 from grader.results import CriterionResult, GateResult, Run, Status, SubmissionResult
 
 _MOST_FAILURES = 3
@@ -12,6 +12,7 @@ _BADGES: dict[Status, Piece] = {
     "failed": ("FAIL  ", "bad"),
     "skipped": ("SKIP  ", "quiet"),
     "error": ("ERROR ", "warning"),
+    "unmarked": ("LATER ", "quiet"),
 }
 _DETAIL_INDENT = 8
 
@@ -28,6 +29,8 @@ def print_check(run: Run, result: SubmissionResult, *, hidden_to_come: bool) -> 
         _print_rubric(console, result)
         _print_next_steps(console, result)
         _print_verdict(console, result, hidden_to_come)
+    elif result.awaits_partner and result.declaration:
+        console.say(without_code(result.declaration), "warning")
     elif result.status == "missing":
         console.say("No work was found, so there is no score. Check the path.", "warning")
     else:
@@ -42,7 +45,7 @@ def _print_rubric(console: Console, result: SubmissionResult) -> None:
             _print_row(console, gate.status, gate.title)
     elif result.gates:
         _print_row(console, "passed", "Basic requirements")
-    scores = [out_of(part.score, part.max_score) for part in result.criteria]
+    scores = [_score(part) for part in result.criteria]
     titles = [console.safe(one_line(part.title)) for part in result.criteria]
     score_width = max(map(len, scores), default=0)
     room = console.width - _DETAIL_INDENT - score_width - 2
@@ -52,6 +55,12 @@ def _print_rubric(console: Console, result: SubmissionResult) -> None:
         _print_row(console, criterion.status, row)
         for detail in _details(criterion, gated(result)):
             console.say(detail, "quiet", indent=_DETAIL_INDENT)
+
+
+def _score(part: CriterionResult) -> str:
+    if part.status == "unmarked":
+        return f"? / {points(part.max_score)}"
+    return out_of(part.score, part.max_score)
 
 
 def _print_row(console: Console, status: Status, text: str) -> None:
@@ -99,6 +108,8 @@ def _print_verdict(console: Console, result: SubmissionResult, hidden_to_come: b
     score = out_of(result.score or 0, result.max_score)
     label = "Score on the public checks" if hidden_to_come else "Score"
     console.say(f"{label}: {score}", "strong")
+    if result.unmarked:
+        console.say(still_to_mark(result))
     if gated(result):
         console.say("Nothing earns points until the basic requirements are met.")
     elif any(criterion.status == "failed" for criterion in result.criteria):

@@ -55,6 +55,8 @@ def _print_table(console: Console, run: Run, summaries: Sequence[Summary]) -> No
 
 
 def _score(student: Summary) -> Piece:
+    if student.awaits_partner:
+        return ("no partner", "warning")
     if student.score is None:
         return ("missing" if student.status == "missing" else "grader error", "warning")
     return (points(student.score, student.max_score), "strong")
@@ -63,14 +65,16 @@ def _score(student: Summary) -> Piece:
 def _mark(mark: Mark | None) -> Piece:
     if mark is None or mark.status in ("skipped", "error"):
         return ("-", "quiet")
+    if mark.status == "unmarked":
+        return ("?", "quiet")
     return (points(mark.score, mark.max_score), "good" if mark.status == "passed" else "bad")
 
 
 def _print_pass_rates(console: Console, run: Run, whole: Overview) -> None:
     console.line()
     for name, title in run.criteria.items():
-        passes = whole.passes[name]
-        console.say(f"{title}: {passes:,} of {whole.graded:,} passed", indent=2)
+        if name not in whole.unmarked:
+            console.say(f"{title}: {whole.passes[name]:,} of {whole.graded:,} passed", indent=2)
 
 
 def _print_needs(console: Console, run: Run, whole: Overview) -> None:
@@ -80,6 +84,9 @@ def _print_needs(console: Console, run: Run, whole: Overview) -> None:
         _print_need(console, "Needs a look", students, "warning", message)
     if len(whole.attention) > _MOST_ATTENTION:
         console.say(f"The class page lists {len(whole.attention) - _MOST_ATTENTION:,} more.")
+    for name, count in whole.unmarked.items():
+        waiting = f"{run.criteria[name]}, in {counted(count, 'submission')}"
+        _print_need(console, "Still to be marked", [waiting], "warning")
     _print_need(console, "Nothing handed in", whole.missing, "warning")
     _print_need(console, "Not graded", [" ".join(run.ignored[:5])] * bool(run.ignored), "warning")
     if not run.confinement:

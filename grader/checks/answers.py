@@ -1,0 +1,68 @@
+"""The answers criterion: a text file has its header, and something under each number."""
+
+from collections.abc import Iterator
+
+from grader.checks.case import Case
+from grader.checks.headers import header_problems
+from grader.checks.parts import scored
+from grader.criteria.answers import AnswersCriterion
+from grader.decoding import decode
+from grader.report.text import shorten
+from grader.results import CriterionResult, Frame, Problem, WrittenAnswer
+from grader.wording import listed
+from grader.written.numbering import Answer, read_answers
+from grader.written.partners import declaration
+
+LONGEST_FILE, LONGEST_ANSWER = 200_000, 10_000  # characters
+
+
+def check_answers(criterion: AnswersCriterion, case: Case) -> CriterionResult:
+    submission, file = case.submission, criterion.file
+    if file not in submission.files:
+        return scored(
+            criterion, [False], [submission.unusable.get(file) or submission.absent[file]]
+        )
+    text = decode(submission.files[file]).text[:LONGEST_FILE]
+    case.sources.shown[file] = text
+    answers = read_answers(text, criterion.questions, _starter(file, case))
+    numbers = range(1, criterion.questions + 1)
+    passed = [number in answers and bool(answers[number].text) for number in numbers]
+    problems: list[Problem] = []
+    if labels := _labels(criterion, case):
+        problems += header_problems({file: text}, labels)
+        passed.append(not problems)
+    result = scored(criterion, passed, [*problems, *_unanswered(file, numbers, answers)])
+    result.answers = [
+        WrittenAnswer(number, shorten(answer.text, LONGEST_ANSWER))
+        for number, answer in sorted(answers.items())
+        if answer.text
+    ]
+    return result
+
+
+def _starter(file: str, case: Case) -> str:
+    path = case.bench.assignment.folder / "starter" / file
+    return decode(path.read_bytes()).text if path.is_file() else ""
+
+
+def _labels(criterion: AnswersCriterion, case: Case) -> tuple[str, ...]:
+    declared = declaration(case.submission, case.bench.assignment.settings.pairs)
+    is_a_pair = declared is not None and len(declared.people) > 1
+    return criterion.header + (criterion.pair_header if is_a_pair else ())
+
+
+def _unanswered(file: str, numbers: range, answers: dict[int, Answer]) -> Iterator[Problem]:
+    if absent := [number for number in numbers if number not in answers]:
+        yield Problem(
+            cause="documentation",
+            message=f"{file} has no answer numbered {listed(map(str, absent), 20)}.",
+            hint=f"Begin each answer on a new line with its number, such as `{absent[0]}.`",
+        )
+    if empty := [number for number in sorted(answers) if not answers[number].text]:
+        questions = f"question{'s' * (len(empty) > 1)} {listed(map(str, empty), 20)}"
+        yield Problem(
+            cause="documentation",
+            message=f"{file} leaves {questions} unanswered.",
+            hint="Write your answer under each question.",
+            frames=[Frame(file, answers[empty[0]].line)],
+        )
