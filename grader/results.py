@@ -7,8 +7,11 @@ from typing import Literal
 from msgspec import Struct, field
 
 FORMAT = 1
+MOST_STEPS = 400  # in a replay
 
 Points = int | float
+Spot = tuple[float, float, float, float]  # x, y, width and height, in a drawing's own units
+Later = Literal["after_due_date", "after_published"]
 Status = Literal["passed", "failed", "skipped", "error", "unmarked"]
 Cause = Literal[
     # The work itself
@@ -64,12 +67,27 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     column: int = 0  # counted from 1; 0 when unknown
 
 
+class Step(Struct, frozen=True, omit_defaults=True):
+    """One moment of a replay."""
+
+    words: str
+    depth: int  # the student's calls that are under way
+    frame: Frame | None = None
+    spot: Spot | None = None  # what to highlight
+
+
+class Replay(Struct, frozen=True, omit_defaults=True):
+    steps: tuple[Step, ...]
+    cut_short: bool = False  # the code went on after the last step
+
+
 class Picture(Struct, frozen=True, omit_defaults=True):
     """A drawing for pages, and the same in text for terminals and screen readers."""
 
     svg: str
     text: str
     caption: str = ""
+    replay: Replay | None = None
 
 
 class Problem(Struct, kw_only=True, omit_defaults=True):
@@ -98,6 +116,7 @@ class TestResult(Struct, kw_only=True, omit_defaults=True):
     score: Points | None = None  # None in an all-or-nothing criterion
     max_score: Points | None = None
     hidden: bool = False
+    visibility: Later | None = None  # when its author lets Gradescope show a hidden test
     problem: Problem | None = None  # what the student may see
     staff_problem: Problem | None = None  # all of it, where that is more
 

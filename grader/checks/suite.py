@@ -8,6 +8,7 @@ from grader.assignment import files_under
 from grader.bench import Bench
 from grader.checks import suite_marks
 from grader.checks.sources import Sources, read_sources
+from grader.checks.suite_replay import add_replay
 from grader.checks.suite_run import SuiteRun
 from grader.criteria.suite import SuiteCriterion
 from grader.errors import GraderError
@@ -45,6 +46,7 @@ class SuiteCheck:
         if not self.public_only:
             suite_marks.check_named_tests_exist(criterion, run.tests)
             self._reword_what_followed_hidden_tests(run)
+        add_replay(run, self._is_public)
         runs = [(test, run.outcomes.get(n)) for n, test in enumerate(run.tests)]
         runs = [
             (test, outcome) for test, outcome in runs if not outcome or outcome.status != "excused"

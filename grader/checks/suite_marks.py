@@ -119,6 +119,7 @@ def mark_test(
     elif hidden or test.error_text is not None:
         message = HIDDEN_FAILURE if hidden else test.error_text or ""
         entry.problem, entry.staff_problem = Problem(cause="hidden", message=message), full
+        entry.visibility = test.visibility if test.error_text is None else None
     else:
         entry.problem = full
     entry.problem.hint = " ".join(filter(None, [entry.problem.hint, hint]))

@@ -20,6 +20,7 @@ from grader.pytest_run.outcomes import Collected, Order, Outcome
 from grader.pytest_run.shared import run_shared
 from grader.pytest_run.split import run_split
 from grader.suite_files import HIDDEN_FOLDER
+from grader.testing.host import Cue
 
 # After these a sandbox may still answer, but not as it would have done.
 SPOILING = ("memory", "disk", "endless_recursion")
@@ -37,10 +38,13 @@ class SuiteRun:
         sources: Sources,
         deadline: float,
         wanted: Callable[[Collected], bool],
+        cue: Cue | None = None,
     ) -> None:
         self._criterion, self._suites, self._bench = criterion, suites, bench
         self._sources, self._deadline, self._wanted = sources, deadline, wanted
         self._shared = criterion.isolation == "shared"
+        self._cue = cue
+        self._sandboxes: list[list[int]] = []  # the tests that each of them ran
         self._running: int | None = None
         self._queue: list[int] | None = None  # None until this sandbox has collected
         self.tests: list[Collected] = []
@@ -54,6 +58,18 @@ class SuiteRun:
             if not self._remaining() or len(self.outcomes) == finished:
                 break
         return self
+
+    def leading_to(self, position: int) -> list[Collected]:
+        """The tests that ran in the same sandbox, up to and including this one."""
+        ran = next(ran for ran in self._sandboxes if position in ran)
+        return [self.tests[n] for n in ran[: ran.index(position) + 1]]
+
+    def again(self, tests: list[Collected], cue: Cue, seconds: float) -> "SuiteRun":
+        last = self._suites.index(cue.suite) if cue.suite in self._suites else len(self._suites)
+        suites, deadline = self._suites[: last + 1], time.monotonic() + seconds
+        return SuiteRun(
+            self._criterion, suites, self._bench, self._sources, deadline, tests.__contains__, cue
+        ).run()
 
     @property
     def seconds_left(self) -> float:
@@ -69,6 +85,7 @@ class SuiteRun:
     def _run_in_one_sandbox(self) -> None:
         bench = self._bench
         self._queue = self._running = None
+        self._sandboxes.append([])
         if self._shared:
             bench.workspace.stage_suite(self._files_to_share())
         self._bridge = bridge = bench.connect(shared=self._shared)
@@ -96,6 +113,7 @@ class SuiteRun:
             boards=str(boards) if boards else None,
             temporary=str(bench.workspace.temporary),
             backstop_seconds=elapsed + BACKSTOP_MARGIN_SECONDS if has_backstop else 0,
+            cue=self._cue,
         )
 
     def _run_split(self, bridge: Bridge) -> None:
@@ -168,6 +186,7 @@ class SuiteRun:
         if not self._queue or self._running is not None or self._queue.pop(0) != position:
             raise Garbled("out of turn")
         self._running = position
+        self._sandboxes[-1].append(position)
         self._bridge.begin(self._bench.allowance(self._criterion.timeout, self.seconds_left))
 
     def finish(self, position: int, outcome: Outcome) -> bool:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import pytest
 
 from grader.pytest_run.outcomes import Collected
+from grader.results import Later
 
 
 def describe_test(item: pytest.Item, root: Path) -> Collected:
@@ -14,13 +15,15 @@ def describe_test(item: pytest.Item, root: Path) -> Collected:
     lines = (declared(item, "__doc__") or "").strip().splitlines()
     parameters = "".join(item.name.partition("[")[1:])
     weight = declared(item, "__weight__")
+    visibility = declared(item, "__visibility__")
     is_leaderboard = declared(item, "__leaderboard_column__") is not None
     return Collected(
         suite=item.path.relative_to(root).as_posix() if item.path.is_relative_to(root) else "",
         name=name,
         title=f"{lines[0]} {parameters}".strip() if lines else name.replace("::", "."),
         weight=0 if is_leaderboard else None if weight is None else float(weight),
-        hidden=declared(item, "__visibility__") not in (None, "visible"),
+        hidden=visibility not in (None, "visible"),
+        visibility=visibility if visibility in get_args(Later) else None,
         error_text=declared(item, "__hide_errors__"),
     )
 

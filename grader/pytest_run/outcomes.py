@@ -4,7 +4,8 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from grader.results import Problem, RecursionEvidence
+from grader.results import Later, Problem, RecursionEvidence
+from grader.testing.host import Cue
 
 
 class Order(Struct, kw_only=True):
@@ -13,6 +14,7 @@ class Order(Struct, kw_only=True):
     boards: str | None
     temporary: str  # the folder under which tmp_path lies
     backstop_seconds: float  # for pytest-timeout; 0 turns it off
+    cue: Cue | None = None
 
 
 class Collected(Struct, kw_only=True):
@@ -23,6 +25,7 @@ class Collected(Struct, kw_only=True):
     title: str
     weight: float | None = None
     hidden: bool = False
+    visibility: Later | None = None
     error_text: str | None = None  # shown in place of any failure
 
 
@@ -35,6 +38,8 @@ class Outcome(Struct, kw_only=True):
     doubt: str = ""
     suite_suspected: bool = False  # the test had not used the student's code when it raised
     reveal: bool = False
+    replayable: int = 0  # which of the test's `replayable` calls failed, counted from 1
+    stopped: bool = False  # that call was recorded, and interrupted when the recording was full
     points: float | None = None  # out of its weight, where the test sets them itself
     recursion: list[RecursionEvidence] = []
     attention: list[str] = []

@@ -60,6 +60,7 @@ class Reporter:
 
     def __init__(self, order: Order, witness: Witness, listener: Listener) -> None:
         self._root, self._witness, self._listener = order.root, witness, listener
+        self._cue = order.cue
         self._compared: Comparison | None = None
         self._outcome: Outcome | None = None
         self._error: BaseException | None = None
@@ -114,6 +115,8 @@ class Reporter:
         chosen = self._listener.collected(tests)
         for position, following in zip(chosen, [*chosen[1:], None], strict=False):
             self._listener.begin(position)
+            is_cued = self._cue and self._cue[:2] == (tests[position].suite, tests[position].name)
+            self._witness.takes = host.Takes(self._cue if is_cued else None)
             next_item = None if following is None else session.items[following]
             if not self._listener.finish(position, self._run(session.items[position], next_item)):
                 break
@@ -131,6 +134,8 @@ class Reporter:
         outcome.points = points_set_by(item)
         outcome = self._witness.review(outcome, self._error)
         outcome.recursion = self._witness.recursion
+        takes = self._witness.takes
+        outcome.replayable, outcome.stopped = takes.failed, takes.stopped
         outcome.attention += self._witness.attention
         return outcome
 

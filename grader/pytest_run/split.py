@@ -112,6 +112,10 @@ class BridgeWitness(Witness):
             trace = self._bridge.request("stop_trace") if self._bridge.running else None
         return trace
 
+    def start_recording(self, watch: Sequence[object], stop: bool) -> Callable[[], object]:
+        self._bridge.request("start_recording", stop, *watch)
+        return lambda: self._bridge.request("stop_recording") if self._bridge.running else None
+
     def run_main(self, module: str) -> None:
         self._bridge.record.call = None
         self._bridge.request("run_main", module)

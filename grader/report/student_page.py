@@ -3,6 +3,7 @@
 from grader.report import failures
 from grader.report.difference import compare
 from grader.report.excerpts import Excerpts
+from grader.report.replay import script_for, walk_of
 from grader.report.style_advice import advice
 from grader.report.svg import sanitise
 from grader.report.templating import template
@@ -21,6 +22,8 @@ def render_student(run: Run, result: SubmissionResult) -> str:
         compare=compare,
         sanitise=sanitise,
         chart_rows=_chart_rows,
+        walk_of=walk_of,
+        script=script_for(result),
     )
 
 

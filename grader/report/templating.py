@@ -30,6 +30,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(
         stylesheet=_stylesheet,
+        script=None,
         counted=text.counted,
         out_of=text.out_of,
         points=text.points,

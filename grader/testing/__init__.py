@@ -1,18 +1,25 @@
 """What a suite may import from the grader. All of it behaves the same under plain pytest."""
 
-from grader.results import Picture
+from grader.results import Picture, Replay, Step
 from grader.testing.boards import boards_folder
 from grader.testing.failures import ask, fail, illustrate
+from grader.testing.recording import Event, Recording, record_calls, replayable
 from grader.testing.recursion import assert_recursive
 from grader.testing.scripts import ScriptRun, run_script
 
 __all__ = [
+    "Event",
     "Picture",
+    "Recording",
+    "Replay",
     "ScriptRun",
+    "Step",
     "ask",
     "assert_recursive",
     "boards_folder",
     "fail",
     "illustrate",
+    "record_calls",
+    "replayable",
     "run_script",
 ]

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeVar
 
+from msgspec.structs import replace
+
 from grader.results import Cause, Picture, Problem
 from grader.testing import host
 
@@ -68,12 +70,18 @@ def illustrate(draw: Callable[[], Picture], *, reveal: bool = False) -> Iterator
     With `reveal`, the student sees this failure even when the test is hidden.
     """
     __tracebackhide__ = True
+    takes = host.current.takes
+    earlier = takes.count
     try:
         yield
     except (KeyboardInterrupt, GeneratorExit):
         raise
     except BaseException as error:
         picture = draw()
+        if takes.count > earlier and not attachments(error).pictures:
+            takes.failed = takes.count
+            if takes.cue and takes.cue.number == takes.count:
+                picture = replace(picture, replay=takes.replay)
         attachments(error).pictures.append(picture)
         attachments(error).reveal |= reveal
         # Plain pytest prints these from Python 3.11 on.

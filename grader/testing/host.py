@@ -7,11 +7,13 @@ grader runs a suite it puts its own host in `current`.
 import importlib.util
 import sysconfig
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from grader.recursion.tracer import Tracer, code_of
-from grader.results import Frame, RecursionEvidence
+from grader.recursion.recorder import Recorder
+from grader.recursion.tracer import StudentFile, Tracer, code_of
+from grader.results import Frame, RecursionEvidence, Replay
 from grader.running import run_afresh
 
 T = TypeVar("T")
@@ -22,11 +24,32 @@ NOT_STUDENT = (
 )
 
 
+class Cue(NamedTuple):
+    """Which call of `replayable` to record."""
+
+    suite: str
+    test: str
+    number: int
+    stop: bool  # interrupt it once the recording is full
+
+
+@dataclass
+class Takes:
+    """One test's calls of `replayable`."""
+
+    cue: Cue | None = None
+    count: int = 0
+    failed: int = 0  # the number of the last one before an illustrated failure
+    replay: Replay | None = None
+    stopped: bool = False
+
+
 class Host:
     def __init__(self) -> None:
         self.recursion: list[RecursionEvidence] = []
         self.attention: list[str] = []
         self.boards: Path | None = None
+        self.takes = Takes()
 
     def aside(self, question: Callable[[], T]) -> T:
         """Ask something that is no part of the test."""
@@ -36,14 +59,23 @@ class Host:
         self, run: Callable[[], object], watch: Sequence[object], without_memos: bool
     ) -> object:
         """Call `run`, and return the trace of the student's calls."""
-        instructors = {code_of(function).co_filename for function in watch}
-        tracer = Tracer(watch, lambda file: None if file in instructors else self.own_name(file))
+        tracer = Tracer(watch, self._student_file(watch))
         tracer.start(without_memos)
         try:
             run()
         finally:
             trace = tracer.stop()
         return trace
+
+    def start_recording(self, watch: Sequence[object], stop: bool) -> Callable[[], object]:
+        """Return the function that ends the recording, and gives it."""
+        recorder = Recorder(watch, self._student_file(watch), stop)
+        recorder.start()
+        return recorder.stop
+
+    def _student_file(self, watch: Sequence[object]) -> StudentFile:
+        instructors = {code_of(function).co_filename for function in watch}
+        return lambda file: None if file in instructors else self.own_name(file)
 
     def run_main(self, module: str) -> None:
         """Run a module of the student's as the main program."""

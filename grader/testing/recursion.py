@@ -6,8 +6,9 @@ from functools import partial
 
 import msgspec
 
+from grader.bridge.tracebacks import COMPREHENSIONS
 from grader.recursion.verdict import Trace, Verdict, decide
-from grader.results import Depth, Problem, RecursionEvidence
+from grader.results import Depth, Frame, Problem, RecursionEvidence
 from grader.testing import host
 from grader.testing.failures import Failure
 
@@ -54,6 +55,7 @@ def assert_recursive(
     evidence = gather_evidence(verdict, on_small, labels)
     if evidence.recursive and not host.current.could_happen(evidence.cycle):
         evidence = RecursionEvidence(recursive=False, summary=UNBELIEVABLE)
+    evidence.cycle = without_comprehensions(evidence.cycle)
     host.current.recursion.append(evidence)
     if evidence.recursive:
         return
@@ -80,6 +82,12 @@ def gather_evidence(verdict: Verdict, on_small: Trace, labels: list[str]) -> Rec
         cycle=function.frames if function else [],
         depths=[Depth(label, depth) for label, depth in zip(labels, depths, strict=True)],
     )
+
+
+def without_comprehensions(cycle: list[Frame]) -> list[Frame]:
+    """To a student a comprehension is a line of its function, not another call."""
+    calls = [frame for frame in cycle if frame.function not in COMPREHENSIONS]
+    return calls or cycle
 
 
 def summarise(verdict: Verdict) -> str:

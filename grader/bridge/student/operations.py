@@ -15,6 +15,7 @@ from grader.bridge.student.interface import first_mismatch, place_of
 from grader.bridge.student.objects import resolve
 from grader.bridge.student.trial import Trial
 from grader.bridge.tracebacks import StudentFiles
+from grader.recursion.recorder import Recorder
 from grader.recursion.tracer import Tracer
 from grader.running import run_afresh
 
@@ -99,6 +100,13 @@ class Operations:
 
     def stop_trace(self) -> object:
         return self._tracer.stop()
+
+    def start_recording(self, stop: bool, *watch: object) -> None:
+        self._recorder = Recorder(watch, self._files.name, stop)
+        self._recorder.start()
+
+    def stop_recording(self) -> object:
+        return self._recorder.stop()
 
     def load_subject(self, module: str, name: str, source: bytes, path: str) -> None:
         self._trial = Trial(module, name, source, path)

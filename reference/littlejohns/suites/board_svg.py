@@ -19,13 +19,12 @@ BLUE = "#3d8bfd"
 
 def draw_svg(scene: Scene, title: str) -> str:
     strips = scene.strips()
-    board_width = GUTTER + STEP * max(len(strip.columns) for strip in strips) + 4
-    width = max(LEGEND_WIDTH, board_width)
+    width, left = _width_and_margin(strips)
     parts = []
     top = 0
     for strip in strips:
-        parts.append(_moved((width - board_width) / 2, top, "".join(_strip(scene, strip))))
-        top += GUTTER + STEP * len(strip.rows) + 12
+        parts.append(_moved(left, top, "".join(_strip(scene, strip))))
+        top += _height(strip)
     legend, legend_height = _legend(scene)
     zoom = max(1, 0.85 * width / LEGEND_WIDTH)
     parts.append(_moved((width - LEGEND_WIDTH * zoom) / 2, top, legend, zoom))
@@ -37,6 +36,25 @@ def draw_svg(scene: Scene, title: str) -> str:
         f'<title>{escape(title)}</title><g font-family="sans-serif" fill="currentColor">'
         f"{''.join(parts)}</g></svg>"
     )
+
+
+def spot_of(scene: Scene, place: Place) -> tuple[float, float, float, float]:
+    """The square round a tile in the drawing: x, y, width and height."""
+    strips = scene.strips()
+    index, strip = next((n, strip) for n, strip in enumerate(strips) if strip.holds(place))
+    x = _width_and_margin(strips)[1] + GUTTER + STEP * (place[1] - strip.columns.start)
+    y = sum(map(_height, strips[:index])) + GUTTER + STEP * (place[0] - strip.rows.start)
+    return x + 2, y + 2, STEP - 4, STEP - 4
+
+
+def _width_and_margin(strips: list[Strip]) -> tuple[int, float]:
+    board_width = GUTTER + STEP * max(len(strip.columns) for strip in strips) + 4
+    width = max(LEGEND_WIDTH, board_width)
+    return width, (width - board_width) / 2
+
+
+def _height(strip: Strip) -> int:
+    return GUTTER + STEP * len(strip.rows) + 12
 
 
 def _strip(scene: Scene, strip: Strip) -> Iterator[str]:

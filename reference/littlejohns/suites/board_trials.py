@@ -7,11 +7,15 @@ from board_advice import Advice, on_board, on_play, tile_name
 from board_ascii import draw_ascii
 from board_case import Case
 from board_layout import Place
+from board_replay import narrate
 from board_scene import Scene
 from board_svg import draw_svg
+from pa3.game import Board
 from pa3.trial import checked_in_latest_trial, trial
 
-from grader.testing import Picture, ask, fail, illustrate
+from grader.testing import Picture, ask, fail, illustrate, replayable
+
+WATCHED = [Board.get_adjacent, Board.get_attached, Board.set_checked]
 
 
 def try_plays(checker_class: Any, cases: Iterable[Case]) -> None:
@@ -32,7 +36,11 @@ def _try(
 ) -> None:
     with illustrate(lambda: _picture(case, _checked(case)), reveal=True):
         # One call, because each is a round trip to the sandbox.
-        answer = trial(checker_class, method, case.layout.text, *case.start)
+        answer = replayable(
+            lambda: trial(checker_class, method, case.layout.text, *case.start),
+            watch=WATCHED,
+            describe=lambda event: narrate(Scene(case.layout, case.start, (), frozenset()), event),
+        )
         if answer is not case.expected:
             message, hint = explain(case, answer, _checked(case))
             fail(message, expected=case.expected, actual=answer, hint=hint)

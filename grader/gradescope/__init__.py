@@ -1,0 +1,1 @@
+"""The autograder for Gradescope: building its zip, and what runs inside it."""

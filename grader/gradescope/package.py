@@ -1,0 +1,93 @@
+"""Build the zip that Gradescope takes."""
+
+import io
+import re
+import stat
+import zipfile
+from pathlib import Path
+
+from grader.assignment import Assignment, files_under
+from grader.distribution import engine_files, pinned_requirements
+from grader.errors import InputError
+from grader.gradescope.format import not_graded
+from grader.gradescope.limits import LAST_SECOND
+from grader.loading import SETTINGS_FILE
+from grader.storable import to_json
+from grader.suite_files import SuiteFiles, imports_of
+
+SCRIPTS = ("setup.sh", "run_autograder")
+# The solution settles whose fault a doubtful failure is.
+ALWAYS_NEEDED = {"provided", "solution", "starter", "suites"}
+
+
+def build_package(assignment: Assignment, output: Path, *, unconfined: bool = False) -> None:
+    if output.is_dir() or output.suffix.lower() != ".zip":
+        raise InputError(f"{output} is not the name of a zip. Try -o autograder.zip.")
+    suites = SuiteFiles(assignment)
+    if faults := list(suites.faults()):
+        raise InputError(" ".join(faults))
+    text = suites.text_of(name for criterion in suites.criteria for name in criterion.suites)
+    packages = [*assignment.settings.packages, *_installed_imports(suites)]
+    files = {
+        **{name: _script(name, unconfined) for name in SCRIPTS},
+        "requirements.txt": "".join(f"{pin}\n" for pin in pinned_requirements(packages)).encode(),
+        **{f"engine/{name}": data for name, data in engine_files().items()},
+        **{f"assignment/{name}": data for name, data in _own_files(assignment, text).items()},
+    }
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_bytes(_zipped(files))
+
+
+def _script(name: str, unconfined: bool) -> bytes:
+    # Reading as text undoes the line ends of a Windows checkout.
+    text = (Path(__file__).with_name("scripts") / name).read_text("utf-8")
+    values = {
+        "NOT_GRADED": to_json(not_graded()).decode(),
+        "SECONDS": str(LAST_SECOND),
+        "OPTIONS": "--unconfined" if unconfined else "",
+    }
+    return re.sub(r"@([A-Z_]+)@", lambda match: values[match[1]], text).encode()
+
+
+def _installed_imports(suites: SuiteFiles) -> list[str]:
+    """The packages that the suites themselves import, such as gradescope-utils."""
+    from importlib.metadata import packages_distributions
+
+    used = suites.used_by(name for criterion in suites.criteria for name in criterion.suites)
+    python = [file for file in used if file.suffix == ".py"]
+    names = {name for file in python for name in imports_of(suites.text(file))}
+    own = {"grader", *suites.modules, *(file.stem for file in python)}
+    return sorted((names - own) & packages_distributions().keys())
+
+
+def _own_files(assignment: Assignment, suite_text: str) -> dict[str, bytes]:
+    """The folder may also hold a class and its reports, so only what is referred to is taken."""
+    folder = assignment.folder
+    text = suite_text + (folder / SETTINGS_FILE).read_text("utf-8", "replace")
+    paths = []
+    for path in sorted(folder.iterdir()):
+        if path.is_dir() and (path.name in ALWAYS_NEEDED or _refers_to(text, path.name)):
+            paths += files_under(path)
+        elif path.is_file() and (path.suffix.lower() != ".zip" or _refers_to(text, path.name)):
+            paths += [] if path.name.startswith(".") else [path]
+    named = {path.relative_to(folder).as_posix(): path for path in paths}
+    if boards := assignment.boards:
+        named |= {f"boards/{p.relative_to(boards).as_posix()}": p for p in files_under(boards)}
+    return {name: path.read_bytes() for name, path in named.items()}
+
+
+def _refers_to(text: str, name: str) -> bool:
+    """Whether it comes up in a path or in an import."""
+    name = re.escape(name)
+    return bool(re.search(rf"""["'/]{name}["'/]|^\s*(from|import) {name}\b""", text, re.MULTILINE))
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or a zip made on Windows would carry no modes
+            entry.external_attr = (stat.S_IFREG | (0o755 if name in SCRIPTS else 0o644)) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

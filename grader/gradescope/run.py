@@ -1,0 +1,66 @@
+"""What `run_autograder` starts: grade one submission. What is printed here is for staff only."""
+
+import json
+import sys
+from pathlib import Path
+
+from grader.criteria.manual import ManualCriterion
+from grader.errors import GraderError, InputError
+from grader.gradescope.limits import fitted
+from grader.gradescope.sections import results_of
+from grader.gradescope.writing import Sheet
+from grader.grading import describe_run, judge_entries
+from grader.loading import load_assignment
+from grader.report.failures import Failure
+from grader.report.text import printable
+from grader.results import SubmissionResult
+from grader.sandbox.machine import probe
+from grader.storable import to_json
+from grader.submission import Entry
+from grader.supervisor.messages import Setup
+
+UNCONFINED = "--unconfined"
+
+
+def grade_submission(root: Path, *, unconfined: bool) -> None:
+    assignment = fitted(load_assignment(root / "source" / "assignment"))
+    machine = probe()
+    print(f"Confinement: {', '.join(machine.layers) or 'none'}", flush=True)
+    if machine.missing and not unconfined:
+        raise GraderError(
+            f"Student code was not run, since here it could {', and '.join(machine.missing)}. "
+            f"To accept that risk, build the autograder with {UNCONFINED}."
+        )
+    run = describe_run(assignment, machine, [])
+    setup = Setup(assignment=assignment, machine=machine, run=run, private=[root], with_pages=False)
+    (judged,) = judge_entries([Entry("submission", root / "submission")], setup, jobs=1)
+    manual = [one.id for one in assignment.settings.criteria if isinstance(one, ManualCriterion)]
+    # Renamed into place, so that a kill leaves the fallback whole.
+    draft = root / "results" / "results.json.new"
+    draft.write_bytes(to_json(results_of(judged.result, manual, group_size(root))))
+    draft.replace(draft.with_suffix(""))
+    print(staff_notes(judged.result))
+
+
+def group_size(root: Path) -> int:
+    try:
+        return len(json.loads((root / "submission_metadata.json").read_bytes())["users"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return 1
+
+
+def staff_notes(result: SubmissionResult) -> str:
+    sheet = Sheet()
+    for note in filter(None, [result.error, *result.attention]):
+        sheet.say(note)
+    for criterion in result.criteria:
+        withheld = [Failure(t.staff_problem, [t.id]) for t in criterion.tests if t.staff_problem]
+        sheet.failures(withheld, result.sources)
+    return sheet.text
+
+
+if __name__ == "__main__":
+    try:
+        grade_submission(Path(sys.argv[1]), unconfined=UNCONFINED in sys.argv[2:])
+    except (GraderError, InputError, OSError) as error:
+        sys.exit(printable(str(error)))

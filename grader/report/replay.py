@@ -1,0 +1,65 @@
+"""Prepare a replay for a page. Its steps may be the sandbox's word, so each is bounded here."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from grader.report.text import shorten
+from grader.results import MOST_STEPS, Replay, Step, SubmissionResult
+
+_LONGEST_WORDS = 200
+_DEEPEST = 100_000
+
+
+class Row(NamedTuple):
+    words: str
+    depth: int
+    spot: str  # "x y width height", or nothing
+    place: str
+    code: str
+
+
+class Walk(NamedTuple):
+    rows: list[Row]
+    deepest: int
+    outline: str  # the path of the depth graph, a unit wide for each step
+
+
+class Script(NamedTuple):
+    text: Markup
+    digest: str  # by which the page's policy allows it, and no other
+
+
+def walk_of(replay: Replay, sources: dict[str, str]) -> Walk:
+    lines = {name: text.split("\n") for name, text in sources.items()}
+    rows = [_row(step, lines) for step in replay.steps[:MOST_STEPS]]
+    deepest = max([1, *(row.depth for row in rows)])
+    stairs = "".join(f"V{deepest - row.depth}h1" for row in rows)
+    return Walk(rows, deepest, f"M0 {deepest}{stairs}V{deepest}")
+
+
+def _row(step: Step, lines: dict[str, list[str]]) -> Row:
+    place = code = ""
+    if (frame := step.frame) and 1 <= frame.line <= len(lines.get(frame.file, ())):
+        place = f"{frame.file.rpartition('/')[2]}, line {frame.line}"
+        code = shorten(lines[frame.file][frame.line - 1].strip(), _LONGEST_WORDS)
+    spot = " ".join(f"{number:g}" for number in step.spot or ())
+    depth = min(max(step.depth, 0), _DEEPEST)
+    return Row(shorten(step.words, _LONGEST_WORDS), depth, spot, place, code)
+
+
+def script_for(result: SubmissionResult) -> Script | None:
+    """A page without a replay has no script."""
+    problems = [test.problem for one in result.criteria for test in one.tests if test.problem]
+    return _script() if any(p.replay for one in problems for p in one.pictures) else None
+
+
+@cache
+def _script() -> Script:
+    text = (Path(__file__).with_name("templates") / "replay.js").read_text("utf-8")
+    digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    return Script(Markup(text), f"sha256-{digest}")
