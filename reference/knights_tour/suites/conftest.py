@@ -1,0 +1,1 @@
+"""Being here puts this folder on `sys.path`, for the hidden suites."""
