@@ -1,9 +1,6 @@
 """The main flow: take in the submissions, judge each, store the results, report."""
 
 import contextlib
-import os
-import tempfile
-from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,19 +12,15 @@ from grader.errors import InputError
 from grader.final import finalise
 from grader.intake import find_entries, fingerprint
 from grader.intake.mistaken_source import refuse_single_submission
+from grader.judging import Cluster, judge_entries
 from grader.report.summary import Summary
 from grader.report.terminal import progress
 from grader.results import Run, SubmissionResult
 from grader.sandbox.machine import Machine
-from grader.sandbox.workspace import empty
 from grader.staleness import conditions_digest
 from grader.store import Store
 from grader.submission import Entry
-from grader.suite_files import SuiteFiles
-from grader.supervisor.messages import Judged, Setup, grader_error
-from grader.supervisor.pool import judge_all, usable_cores
-
-WORK_PREFIX = "grader-work-"
+from grader.supervisor.messages import Judged, Setup
 
 
 class GradedClass(NamedTuple):
@@ -44,6 +37,7 @@ def grade_class(
     *,
     jobs: int | None = None,
     afresh: bool = False,
+    cluster: Cluster | None = None,
 ) -> GradedClass:
     if output.resolve() == source.resolve():
         raise InputError(
@@ -70,7 +64,7 @@ def grade_class(
         for student in filter(store.lacks_page, summaries):
             result = store.result(student)
             store.save(result, page_of(Judged(result, ""), run), keys[student])
-        judging = judge_entries(pending, setup, jobs, store.private / "work")
+        judging = judge_entries(pending, setup, jobs, store.private / "work", cluster)
         with progress(len(pending)) as advance, contextlib.closing(judging):
             for judged in judging:
                 result = judged.result
@@ -102,43 +96,6 @@ def describe_run(assignment: Assignment, machine: Machine, ignored: list[str]) -
         confinement=list(machine.layers),
         ignored=ignored,
     )
-
-
-def judge_entries(
-    entries: Sequence[Entry], setup: Setup, jobs: int | None, reminder: Path | None = None
-) -> Generator[Judged, None, None]:
-    if not entries:
-        return
-    if faults := list(SuiteFiles(setup.assignment).faults(public_only=setup.public_only)):
-        yield from (
-            Judged(grader_error(entry.id, setup, " ".join(faults)), "") for entry in entries
-        )
-        return
-    with work_folder(reminder) as folder:
-        yield from judge_all(entries, setup, jobs or len(usable_cores()), folder)
-
-
-@contextlib.contextmanager
-def work_folder(reminder: Path | None) -> Iterator[Path]:
-    """`reminder` names the folder, so that the next run can clear up after one that was killed."""
-    if reminder and reminder.is_file():
-        left = Path(tempfile.gettempdir(), Path(os.fsdecode(reminder.read_bytes())).name)
-        if left.name.startswith(WORK_PREFIX):
-            remove(left)
-    folder = Path(tempfile.mkdtemp(prefix=WORK_PREFIX))
-    try:
-        if reminder:
-            reminder.write_bytes(os.fsencode(folder))
-        yield folder
-    finally:
-        remove(folder)
-
-
-def remove(folder: Path) -> None:
-    with contextlib.suppress(OSError):
-        if not folder.is_symlink():
-            empty(folder)
-            folder.rmdir()
 
 
 def page_of(judged: Judged, run: Run) -> str:

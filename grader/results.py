@@ -186,11 +186,44 @@ class Declaration(Struct, frozen=True):
     fault: str = ""  # why the file could not be read
 
 
+class Identity(Struct, kw_only=True, frozen=True, omit_defaults=True):
+    """Who a student is, as far as the download and the roster say."""
+
+    name: str = ""
+    section: str = ""
+    email: str = ""
+    login: str = ""
+    number: str = ""  # the institution's: SIS id, student id or OrgDefinedId
+    lms_id: str = ""  # the LMS's own: Canvas's user id, or Moodle's participant number
+
+
+class HandIn(Struct, kw_only=True, frozen=True, omit_defaults=True):
+    """What the download says of one attempt. Nothing here comes from file times."""
+
+    time: str = ""  # ISO 8601, with no offset where the download names no zone
+    late: bool | None = None  # where the download carries a flag
+    label: str = ""  # its folder or prefix in the download, which feedback must repeat
+    group: str = ""
+
+
+class Adjustment(Struct, kw_only=True, frozen=True, omit_defaults=True):
+    """A change after the automatic run. The student sees it with its reason."""
+
+    kind: Literal["deduction", "comment", "mark", "extension", "override", "late"]
+    points: Points = 0  # the change to the score
+    reason: str = ""
+    place: Frame | None = None
+
+
 class SubmissionResult(Struct, kw_only=True):
     id: str
     status: Literal["graded", "missing", "grader_error"]
     score: Points | None
     max_score: Points
+    identity: Identity = field(default_factory=Identity)
+    hand_in: HandIn = field(default_factory=HandIn)
+    adjustments: list[Adjustment] = []
+    automatic_score: Points | None = None  # before the adjustments, where there are any
     gates: list[GateResult] = []
     criteria: list[CriterionResult] = []
     notes: list[str] = []  # what was repaired on the way in; the student sees these
@@ -226,4 +259,5 @@ class Run(Struct, kw_only=True):
     max_score: Points
     criteria: dict[str, str] = field(default_factory=dict)  # id to title, in rubric order
     confinement: list[str] = []
+    download: str = ""  # the kind of source, such as "Canvas"; "" for a plain folder
     ignored: list[str] = []  # entries of the source that are nobody's submission

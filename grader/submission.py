@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.results import Problem
+from grader.results import HandIn, Identity, Problem
 
 
 class Entry(Struct, frozen=True):
@@ -12,6 +12,23 @@ class Entry(Struct, frozen=True):
 
     id: str  # unique in its class whatever the letter case, and safe as a file name
     path: Path
+
+
+class Student(Struct, frozen=True):
+    """One row of the gradebook."""
+
+    id: str  # like an entry's; the entry's own for one who worked alone
+    entry: str | None  # the id of their work, shared within a group; None: nothing handed in
+    identity: Identity = Identity()
+    hand_in: HandIn = HandIn()
+    attention: tuple[str, ...] = ()  # what needs a person, such as an ambiguous match
+
+
+class FoundClass(Struct, frozen=True):
+    entries: list[Entry]
+    students: list[Student]
+    ignored: list[str]  # a sentence for each file that could not be placed
+    download: str = ""  # the kind of source, such as "Canvas"; "" for a plain folder
 
 
 class Submission(Struct, kw_only=True):

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from grader.assignment import Assignment, files_under
-from grader.grading import describe_run, judge_entries
+from grader.grading import describe_run
+from grader.judging import judge_entries
 from grader.report.terminal import progress
 from grader.results import SubmissionResult
 from grader.sandbox.machine import Machine

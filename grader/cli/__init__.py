@@ -7,7 +7,7 @@ import click
 
 from grader import __version__
 from grader.cli import author, gradescope, instructor, kit, student
-from grader.cli.options import BAD_INPUT, FAULT, INTERRUPTED
+from grader.cli.options import BAD_INPUT, FAULT, INTERRUPTED, warn
 from grader.errors import GO_ON, GraderError, InputError
 
 
@@ -45,7 +45,5 @@ def main() -> None:
 
 
 def stop(message: str, status: int) -> None:
-    from grader.report.text import printable
-
-    click.echo(f"grader: {printable(message)}", err=True)
+    warn(message)
     sys.exit(status)

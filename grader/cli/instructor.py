@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli.options import FAULT, jobs_option, portable_option
+from grader.cli.options import FAULT, jobs_option, portable_option, warn
 
 
 @click.command()
@@ -23,6 +23,7 @@ from grader.cli.options import FAULT, jobs_option, portable_option
 @click.option(
     "--unconfined", is_flag=True, help="Go on even if student code cannot be confined here."
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Judge on the Dask cluster at this address.")
 @portable_option
 def grade(
     assignment: str,
@@ -31,10 +32,12 @@ def grade(
     jobs: int | None,
     afresh: bool,
     unconfined: bool,
+    scheduler: str | None,
     portable: bool,
 ) -> int:
     """Grade a class. SOURCE holds one folder, zip or file a student."""
     from grader.grading import default_output, grade_class
+    from grader.judging import Cluster
     from grader.loading import load_assignment
     from grader.report.terminal import print_summary
     from grader.sandbox.machine import probe, require_confinement
@@ -42,10 +45,13 @@ def grade(
     started = time.monotonic()
     loaded = load_assignment(assignment)
     machine = probe(portable=portable)
-    if not unconfined:
+    cluster = Cluster(scheduler, source, unconfined, warn) if scheduler else None
+    if not unconfined and not cluster:
         require_confinement(machine)
     output = output or default_output(loaded)
-    run, summaries, reused = grade_class(loaded, source, output, machine, jobs=jobs, afresh=afresh)
+    run, summaries, reused = grade_class(
+        loaded, source, output, machine, jobs=jobs, afresh=afresh, cluster=cluster
+    )
     print_summary(run, summaries, output, reused=reused, seconds=time.monotonic() - started)
     return FAULT if any(summary.status == "grader_error" for summary in summaries) else 0
 

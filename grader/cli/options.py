@@ -16,3 +16,9 @@ portable_option = click.option(
     is_flag=True,
     help="Use the back end of macOS and Windows, which confines nothing.",
 )
+
+
+def warn(message: str) -> None:
+    from grader.report.text import printable
+
+    click.echo(f"grader: {printable(message)}", err=True)

@@ -9,7 +9,8 @@ from grader.errors import GraderError, InputError
 from grader.gradescope.limits import fitted
 from grader.gradescope.sections import results_of
 from grader.gradescope.writing import Sheet
-from grader.grading import describe_run, judge_entries
+from grader.grading import describe_run
+from grader.judging import judge_entries
 from grader.loading import load_assignment
 from grader.report.failures import Failure
 from grader.report.text import printable

@@ -1,0 +1,74 @@
+"""Have submissions judged, on this machine or on a cluster."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Callable, Generator, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import InputError
+from grader.sandbox.workspace import empty
+from grader.submission import Entry
+from grader.suite_files import SuiteFiles
+from grader.supervisor.messages import Judged, Setup, grader_error
+from grader.supervisor.pool import judge_all, usable_cores
+
+WORK_PREFIX = "grader-work-"
+
+
+class Cluster(NamedTuple):
+    address: str  # of a Dask scheduler
+    source: Path  # the class, which is no part of the assignment even if it lies inside it
+    unconfined: bool
+    warn: Callable[[str], None]
+
+
+def judge_entries(
+    entries: Sequence[Entry],
+    setup: Setup,
+    jobs: int | None,
+    reminder: Path | None = None,
+    cluster: Cluster | None = None,
+) -> Generator[Judged, None, None]:
+    if not entries:
+        return
+    if faults := list(SuiteFiles(setup.assignment).faults(public_only=setup.public_only)):
+        yield from (
+            Judged(grader_error(entry.id, setup, " ".join(faults)), "") for entry in entries
+        )
+        return
+    if cluster:
+        try:
+            from grader.cluster.dispatch import judge_on_cluster
+        except ModuleNotFoundError:
+            raise InputError(
+                '--scheduler needs Dask. In a clone, run: pip install ".[cluster]"'
+            ) from None
+        yield from judge_on_cluster(entries, setup, **cluster._asdict())
+        return
+    with work_folder(reminder) as folder:
+        yield from judge_all(entries, setup, jobs or len(usable_cores()), folder)
+
+
+@contextlib.contextmanager
+def work_folder(reminder: Path | None) -> Iterator[Path]:
+    """`reminder` names the folder, so that the next run can clear up after one that was killed."""
+    if reminder and reminder.is_file():
+        left = Path(tempfile.gettempdir(), Path(os.fsdecode(reminder.read_bytes())).name)
+        if left.name.startswith(WORK_PREFIX):
+            remove(left)
+    folder = Path(tempfile.mkdtemp(prefix=WORK_PREFIX))
+    try:
+        if reminder:
+            reminder.write_bytes(os.fsencode(folder))
+        yield folder
+    finally:
+        remove(folder)
+
+
+def remove(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        if not folder.is_symlink():
+            empty(folder)
+            folder.rmdir()
