@@ -5,8 +5,9 @@ nothing to open or close: an entry of a zipped class has a path that runs throug
 `class.zip/ann`, which only `take_in` and `fingerprint` can read.
 """
 
+from grader.intake.classes import find_class
 from grader.intake.entries import find_entries
 from grader.intake.reading import fingerprint
 from grader.intake.staging import take_in
 
-__all__ = ["find_entries", "fingerprint", "take_in"]
+__all__ = ["find_class", "find_entries", "fingerprint", "take_in"]
