@@ -4,6 +4,7 @@ from grader.report import failures
 from grader.report.difference import compare
 from grader.report.excerpts import Excerpts
 from grader.report.replay import script_for, walk_of
+from grader.report.staff_view import unveiled
 from grader.report.style_advice import advice
 from grader.report.svg import sanitise
 from grader.report.templating import template
@@ -12,10 +13,14 @@ from grader.results import Depth, Frame, Run, SubmissionResult
 _MOST_BARS = 10
 
 
-def render_student(run: Run, result: SubmissionResult) -> str:
+def render_student(run: Run, result: SubmissionResult, *, staff: bool = False) -> str:
+    """With `staff`, the page holds everything, and must not reach the student."""
+    if staff:
+        result = unveiled(result)
     return template("student.html").render(
         run=run,
         result=result,
+        staff=staff,
         excerpts=Excerpts(result.sources),
         tell=failures,
         advice=advice,

@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
@@ -31,12 +32,21 @@ def _environment() -> Environment:
     environment.globals.update(
         stylesheet=_stylesheet,
         script=None,
+        address=_address,
         counted=text.counted,
         out_of=text.out_of,
         points=text.points,
         some_of=text.some_of,
     )
     return environment
+
+
+def _address(student: str, folder: str = "students") -> str:
+    try:
+        name = student.encode(errors="surrogateescape")  # a file name need not be UTF-8
+    except UnicodeEncodeError:
+        name = student.encode(errors="surrogatepass")
+    return f"{folder}/{quote(name, safe='')}.html"
 
 
 def _literal(value: object) -> object:

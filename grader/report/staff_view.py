@@ -1,0 +1,23 @@
+"""What staff see of a result beyond what its student does."""
+
+from msgspec.structs import replace
+
+from grader.results import SubmissionResult, TestResult
+
+
+def has_staff_detail(result: SubmissionResult) -> bool:
+    """Whether there is a page at `staff/<id>.html`."""
+    withheld = any(test.staff_problem for part in result.criteria for test in part.tests)
+    return withheld or bool(result.attention) or result.status == "grader_error"
+
+
+def unveiled(result: SubmissionResult) -> SubmissionResult:
+    """Put the whole of each hidden test where a page looks for the student's part of it."""
+    criteria = [replace(part, tests=list(map(_unveil, part.tests))) for part in result.criteria]
+    return replace(result, criteria=criteria)
+
+
+def _unveil(test: TestResult) -> TestResult:
+    return replace(
+        test, name=f"{test.name} ({test.id})", problem=test.staff_problem or test.problem
+    )
