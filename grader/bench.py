@@ -18,7 +18,7 @@ from grader.sandbox.machine import Machine
 from grader.sandbox.plan import JAIL, MEGABYTE, Plan
 from grader.sandbox.watched import Allowance
 from grader.sandbox.workspace import Workspace
-from grader.suite_files import SuiteFiles, imports_of
+from grader.suite_files import SuiteFiles
 
 # What a suite needs to run inside the sandbox.
 SHARED_PACKAGES = ("grader", "msgspec", "pytest", "pytest_timeout")
@@ -122,7 +122,4 @@ class Bench:
     def _suite_packages(self) -> set[str]:
         """The installed packages that the suites of shared criteria import."""
         suites = [s for c in self.files.criteria if c.isolation == "shared" for s in c.suites]
-        files = [f for f in self.files.used_by(suites) if f.suffix == ".py" and f.is_file()]
-        names = {name for file in files for name in imports_of(self.files.text(file))}
-        own = {*self.files.modules, *(file.stem for file in files), "."}
-        return {*SHARED_PACKAGES, *(names - own - sys.stdlib_module_names)}
+        return {*SHARED_PACKAGES, *self.files.packages_of(suites)}

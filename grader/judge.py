@@ -26,6 +26,7 @@ from grader.written.partners import declaration
 
 RUNS_CODE = (SuiteCriterion, TesterCriterion, StructureCriterion)
 BY_HAND = "Your instructor marks this."
+UNREADABLE = "system could not open"
 GATED = "A basic requirement is not met."
 # Of a submission's time, what is kept back to end its sandbox and write its report.
 RESERVED_SHARE, LEAST_RESERVED_SECONDS = 0.02, 1
@@ -45,6 +46,9 @@ def judge(submission: Submission, bench: Bench, *, public_only: bool = False) ->
         confinement=list(bench.machine.layers),
         declaration=declared,
     )
+    for problem in submission.problems:
+        if UNREADABLE in problem.message:  # the machine's fault, such as a file's mode
+            raise GraderError(problem.message)
     if is_missing:
         return result
     timed = [one for one in assignment.settings.criteria if isinstance(one, RUNS_CODE)]

@@ -4,6 +4,7 @@ import ast
 import builtins
 import functools
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
@@ -62,6 +63,14 @@ class SuiteFiles:
 
     def text_of(self, suites: Iterable[str]) -> str:
         return "\n".join(self.text(file) for file in self.used_by(suites) if file.suffix == ".py")
+
+    def packages_of(self, suites: Iterable[str]) -> set[str]:
+        """The installed packages that the suites or their helpers import."""
+        files = [file for file in self.used_by(self._present(suites)) if file.suffix == ".py"]
+        names = {name for file in files for name in imports_of(self.text(file))}
+        return (
+            names - {*self.modules, *(file.stem for file in files), "."} - sys.stdlib_module_names
+        )
 
     @functools.cached_property
     def data(self) -> dict[str, Path]:

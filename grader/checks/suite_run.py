@@ -127,6 +127,7 @@ class SuiteRun:
             suite_text=files.text_of(self._suites),
             imported=self._sources.imported | files.provided_imports,
             shadowable=files.shadowable,
+            uses_packages=bool(files.packages_of(self._suites) - {"grader", "pytest"}),
         )
 
     def _run_shared(self, bridge: Bridge) -> None:

@@ -1,5 +1,6 @@
 """Split isolation: pytest runs here in the judge, and reaches the student's code by the bridge."""
 
+import functools
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -23,6 +24,7 @@ from grader.pytest_run.outcomes import Listener, Order, Outcome
 from grader.pytest_run.session import run_pytest
 from grader.pytest_run.subprocesses import scripts_in_sandbox
 from grader.recursion.source_check import is_possible
+from grader.recursion.tracer import Method
 from grader.results import Frame, Problem
 from grader.sandbox.workspace import Workspace
 from grader.testing.failures import Failure, ask, safe_repr
@@ -47,19 +49,26 @@ def run_split(
     suite_text: str,
     imported: Collection[str],
     shadowable: Collection[str],
+    uses_packages: bool,
 ) -> None:
     witness = BridgeWitness(bridge, sources, order, suite_text)
-    if measure := MEASURES_OWN_PROCESS.search(suite_text):
-        error = Unsupported(f"measures the student's code with {measure[0]}")
+    if measure := measuring_in(suite_text):
+        error = Unsupported(f"measures the student's code with {measure}")
         listener.not_collected(Outcome(status="error", error=str(error)))
         return
     with (
-        Ambient(bridge, workspace, imported).installed(suite_text),
+        Ambient(bridge, workspace, imported).installed(suite_text, uses_packages=uses_packages),
         student_imports(bridge, shadowable),
         guarded(bridge, sources.texts, order.root, suite_text),
         scripts_in_sandbox(bridge.plan["modules"]),
     ):
         run_pytest(order, witness, listener)
+
+
+@functools.cache
+def measuring_in(suite_text: str) -> str:
+    found = MEASURES_OWN_PROCESS.search(suite_text)
+    return found[0] if found else ""
 
 
 class BridgeWitness(Witness):
@@ -102,10 +111,8 @@ class BridgeWitness(Witness):
         finally:
             record.call, record.result, record.missed = before
 
-    def trace(
-        self, run: Callable[[], object], watch: Sequence[object], without_memos: bool
-    ) -> object:
-        self._bridge.request("start_trace", without_memos, *watch)
+    def trace(self, run: Callable[[], object], watch: Sequence[object], method: Method) -> object:
+        self._bridge.request("start_trace", method, *watch)
         try:
             run()
         finally:

@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 from grader.bench import Bench
+from grader.bridge.judge.ambient import words_in
 from grader.pytest_run import standby
+from grader.pytest_run.split import measuring_in
 from grader.suite_files import SuiteFiles, imports_of
 from grader.testing import host
 
@@ -38,6 +40,9 @@ def warm_up_suites(bench: Bench, *, public_only: bool) -> None:
     )
     if "mock" in files.text_of(suites):
         importlib.import_module("unittest.mock")
+    for criterion in files.criteria:
+        own = [name for name in criterion.suites if name in suites]
+        words_in(files.text_of(own)), measuring_in(files.text_of(own)), files.packages_of(own)
     host.current.boards = assignment.boards
     paths = [assignment.folder / suite for suite in suites]
     keep_helpers(files, paths, files.used_by(suites))

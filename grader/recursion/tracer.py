@@ -12,7 +12,7 @@ import threading
 import zlib
 from collections.abc import Callable, Iterable
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, Literal
 
 from grader.recursion.memos import clear_caches, set_memos_aside
 from grader.recursion.outlines import SCALARS, arguments, outer_state, outline, parts
@@ -23,6 +23,8 @@ RAISING = (dis.opmap["RAISE_VARARGS"], dis.opmap["RERAISE"])
 
 # Maps the file name of a code object to the student's own name for it, or to None.
 StudentFile = Callable[[str], str | None]
+# "quick" notes only who makes the watched calls, which settles most solutions.
+Method = Literal["quick", "in detail", "without memos"]
 
 
 class Activation:
@@ -61,7 +63,9 @@ class Tracer:
         self._roots: dict[Activation, int] = {}
         self._local = threading.local()
 
-    def start(self, without_memos: bool = False) -> None:
+    def start(self, method: Method) -> None:
+        self._in_detail = method != "quick" and bool(self._watched)
+        without_memos = method == "without memos"
         clear_caches(self._student_file)
         self._put_memos_back = set_memos_aside(self._student_file) if without_memos else None
         self._start_thread = start_thread = threading.Thread.start
@@ -71,14 +75,14 @@ class Tracer:
             start_thread(thread)
 
         threading.Thread.start = start_on_this_stack  # type: ignore[assignment]
-        self._previous_profile = sys.getprofile()
-        threading.setprofile(self._on_event)
-        sys.setprofile(self._on_event)
+        self._previous_trace = sys.gettrace()
+        threading.settrace(self._on_call)
+        sys.settrace(self._on_call)
 
     def stop(self) -> dict[str, Any]:
         """End the trace, and return it as plain data in the shape of `verdict.Trace`."""
-        sys.setprofile(self._previous_profile)
-        threading.setprofile(None)
+        sys.settrace(self._previous_trace)
+        threading.settrace(None)
         threading.Thread.start = self._start_thread  # type: ignore[method-assign]
         if self._put_memos_back:
             self._put_memos_back()
@@ -109,17 +113,26 @@ class Tracer:
             self._local.stack = stack
         return stack
 
-    def _on_event(self, frame: FrameType, event: str, value: object) -> None:
-        if event == "call":
-            if frame.f_code in self._watched:
-                self._credit(frame)
-            elif self._student_file(frame.f_code.co_filename):
-                self._enter(frame)
-        elif event == "return":
-            if frame.f_code in self._watched:
-                self._subject(value)
-            elif self._student_file(frame.f_code.co_filename):
-                self._leave(frame, value)
+    def _on_call(self, frame: FrameType, event: str, value: object) -> Any:
+        """Returns what is to hear of this call's end. Other frames cost nothing more."""
+        if frame.f_code in self._watched:
+            self._credit(frame)
+            on_end = self._on_watched_end
+        elif self._student_file(frame.f_code.co_filename):
+            self._enter(frame)
+            on_end = self._on_student_end
+        else:
+            return None
+        frame.f_trace_lines = False
+        return on_end
+
+    def _on_watched_end(self, frame: FrameType, event: str, value: object) -> None:
+        if event == "return":
+            self._subject(value)
+
+    def _on_student_end(self, frame: FrameType, event: str, value: object) -> None:
+        if event == "return":
+            self._leave(frame, value)
 
     def _credit(self, frame: FrameType) -> None:
         """Give a watched call to the innermost activation that is part of a recursion."""
@@ -157,13 +170,15 @@ class Tracer:
         if self._watched and len(self._recursive) < MOST_RECORDS:
             root = next(below for below in stack.calls if stack.counts[below.code] > 1)
             call.root = self._roots.setdefault(root, len(self._roots))
+            self._recursive.append(call)
+            if not self._in_detail:
+                return
             given = arguments(call.frame)
             # A whole number stands for a thing if it is its id().
             keys = [p if type(p) is int else id(p) for value in given for p in parts(value)]
             call.handed = {self._subjects[key] for key in keys if key in self._subjects}
             self._extend_course(call, [outline(value) for value in given])
             call.state = outer_state(call.frame)
-            self._recursive.append(call)
 
     def _cycle_to(self, code: CodeType, stack: Stack) -> list[tuple[str, int, str]]:
         cycle = []
@@ -180,7 +195,7 @@ class Tracer:
             return
         call = stack.calls.pop()
         stack.counts[call.code] -= 1
-        if call.level > 1 and self._watched:
+        if call.level > 1 and self._in_detail:
             self._note_end(call, value)
 
     def _note_end(self, call: Activation, value: object) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from grader.recursion.recorder import Recorder
-from grader.recursion.tracer import StudentFile, Tracer, code_of
+from grader.recursion.tracer import Method, StudentFile, Tracer, code_of
 from grader.results import Frame, RecursionEvidence, Replay
 from grader.running import run_afresh
 
@@ -55,12 +55,10 @@ class Host:
         """Ask something that is no part of the test."""
         return question()
 
-    def trace(
-        self, run: Callable[[], object], watch: Sequence[object], without_memos: bool
-    ) -> object:
+    def trace(self, run: Callable[[], object], watch: Sequence[object], method: Method) -> object:
         """Call `run`, and return the trace of the student's calls."""
         tracer = Tracer(watch, self._student_file(watch))
-        tracer.start(without_memos)
+        tracer.start(method)
         try:
             run()
         finally:

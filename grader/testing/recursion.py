@@ -7,6 +7,7 @@ from functools import partial
 import msgspec
 
 from grader.bridge.tracebacks import COMPREHENSIONS
+from grader.recursion.tracer import Method
 from grader.recursion.verdict import Trace, Verdict, decide
 from grader.results import Depth, Frame, Problem, RecursionEvidence
 from grader.testing import host
@@ -28,7 +29,7 @@ def assert_recursive(
     sizes: tuple[int, int] | None = None,
     unit: str = "items",
 ) -> None:
-    """Fail unless recursion does the work. Each callable runs the student's code once.
+    """Fail unless recursion does the work. Each callable may be called up to three times.
 
     `watch` names the provided functions whose calls are the real work; without it, growing
     depth is enough. `contrast` runs an input of the same shape as `large` that has another
@@ -37,18 +38,22 @@ def assert_recursive(
     __tracebackhide__ = True
     watched = list(watch)
 
-    def judge(without_memos: bool) -> tuple[Verdict, Trace]:
+    def judge(method: Method) -> tuple[Verdict, Trace]:
         __tracebackhide__ = True
-        on_small, on_large = (traced(run, watched, without_memos) for run in (small, large))
-        on_contrast = partial(traced, contrast, watched, without_memos) if contrast else None
+        on_small, on_large = (traced(run, watched, method) for run in (small, large))
+        on_contrast = (
+            partial(traced, contrast, watched, method) if contrast and method != "quick" else None
+        )
         return decide(on_small, on_large, on_contrast, watched=bool(watched)), on_small
 
-    verdict, on_small = judge(without_memos=False)
+    verdict, on_small = judge("quick")
+    if verdict.deepens and not verdict.recursive:
+        verdict, on_small = judge("in detail")
     if not verdict.deepens:
         # Earlier tests may have filled a memo. What was taken for one may be a table that the
         # code needs, so an error here is not held against the student.
         with suppress(Exception):
-            second = host.current.aside(lambda: judge(without_memos=True))
+            second = host.current.aside(lambda: judge("without memos"))
             if second[0].recursive:
                 verdict, on_small = second
     labels = [f"{size} {unit}" for size in sizes] if sizes else ["small input", "large input"]
@@ -64,9 +69,9 @@ def assert_recursive(
     raise Failure(Problem(cause="not_recursive", message=evidence.summary, hint=HINT))
 
 
-def traced(run: Callable[[], object], watch: list[object], without_memos: bool) -> Trace:
+def traced(run: Callable[[], object], watch: list[object], method: Method) -> Trace:
     __tracebackhide__ = True
-    trace = host.current.trace(run, watch, without_memos)
+    trace = host.current.trace(run, watch, method)
     try:
         return msgspec.convert(trace, Trace)
     except msgspec.ValidationError:

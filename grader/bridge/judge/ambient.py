@@ -7,8 +7,10 @@ nothing. Before each request, whatever has changed since the last one is repeate
 import builtins
 import contextlib
 import decimal
+import functools
 import os
 import random
+import re
 import runpy
 import sys
 from collections.abc import Callable, Collection, Iterator
@@ -28,6 +30,12 @@ from grader.sandbox.workspace import Workspace
 ABSENT = object()
 # A suite may assign to these directly. Patches by mock and monkeypatch are seen anywhere.
 OFTEN_ASSIGNED = ("random", "time", "datetime", "math", "os", "secrets", "getpass")
+# For each thing, the words of which a suite must use one to change it.
+LOOKED_FOR = {
+    **{name: {name} for name in OFTEN_ASSIGNED},
+    "builtins": {"builtins", "__builtins__"},
+    "process": {"os", "argv", "modules", "decimal", "chdir", "monkeypatch", "MonkeyPatch", "patch"},
+}
 FORWARDED_ANYWAY = {("sys", "", name) for name in ("stdin", "stdout", "stderr", "argv", "path")}
 SET_BY_PYTEST = {"PYTEST_CURRENT_TEST", "PYTEST_VERSION"}
 
@@ -41,7 +49,7 @@ class Ambient:
         self._imported = {name.partition(".")[0] for name in imported}
         self._packages = frozenset(bridge.plan["packages"])
         self._libraries = self._imported - {*bridge.plan["modules"], "__main__"}
-        self._busy = False
+        self._busy = self._looks_at_process = False
         self._pending: list[tuple[Any, ...]] = []
         self._seeded: dict[str, Callable[[], object]] = {}
         # For each patched attribute: its owner, its original, and what the sandbox has now.
@@ -55,7 +63,14 @@ class Ambient:
         self._recursion_limit = sys.getrecursionlimit()
 
     @contextlib.contextmanager
-    def installed(self, suite_text: str) -> Iterator[None]:
+    def installed(self, suite_text: str, *, uses_packages: bool) -> Iterator[None]:
+        # Looking before each request costs a third of a call, so look only for what the suite
+        # could change: what it names, or anything if it uses a package such as freezegun.
+        words = words_in(suite_text)
+        named = {
+            name for name in LOOKED_FOR if uses_packages or not words.isdisjoint(LOOKED_FOR[name])
+        }
+        self._looks_at_process = "process" in named
         with pytest.MonkeyPatch.context() as ours:
             self._notice_seeds(ours, random, "random", "getstate", "setstate")
             if "numpy" in self._imported & self._packages and "seed" in suite_text:
@@ -68,8 +83,12 @@ class Ambient:
                 self._pending.append(("forward_logging",))
             self._forward_runpy(ours)
             self._notice_monkeypatch(ours)
-            libraries = [sys.modules.get(name) for name in OFTEN_ASSIGNED if name in self._imported]
-            modules = [builtins, *(m for m in libraries if type(m) is ModuleType)]
+            libraries = [
+                sys.modules.get(name) for name in OFTEN_ASSIGNED if name in self._imported & named
+            ]
+            modules = [m for m in libraries if type(m) is ModuleType] + [builtins] * (
+                "builtins" in named
+            )
             self._namespaces = [(module, dict(vars(module))) for module in modules]
             self._bridge.before_request = self.forward
             try:
@@ -92,6 +111,8 @@ class Ambient:
         try:
             self._workspace.share_scratch()
             self._find_patches()
+            if self._looks_at_process:
+                self._find_process_changes()
             self._find_other_changes()
             while self._pending:
                 self._bridge.request(*self._pending.pop(0))
@@ -114,7 +135,7 @@ class Ambient:
                 if replacement or sent is not original:
                     self._pending.append(("patch", *key, *replacement))
 
-    def _find_other_changes(self) -> None:
+    def _find_process_changes(self) -> None:
         for name in self._libraries:
             if name in sys.modules and getattr(sys.modules[name], "__spec__", None) is None:
                 self._watch_mapping(sys.modules)  # a fake was assigned there
@@ -127,9 +148,6 @@ class Ambient:
         if sys.argv != self._arguments:
             self._arguments = list(sys.argv)
             self._pending.append(("set_arguments", *sys.argv))
-        if (limit := sys.getrecursionlimit()) != self._recursion_limit:
-            self._recursion_limit = limit
-            self._pending.append(("set_recursion_limit", limit))
         if (folder := getcwd()) != self._folder:
             if not Path(folder).is_relative_to(self._workspace.scratch):
                 way_out = "Change to tmp_path instead, and list the files it needs under `data`."
@@ -139,6 +157,11 @@ class Ambient:
         if (rounding := decimal_settings()) != self._rounding:
             self._rounding = rounding
             self._pending.append(("set_rounding", *rounding))
+
+    def _find_other_changes(self) -> None:
+        if (limit := sys.getrecursionlimit()) != self._recursion_limit:
+            self._recursion_limit = limit
+            self._pending.append(("set_recursion_limit", limit))
         while self._seeded:
             setter, state = self._seeded.popitem()
             self._pending.append(("call_library", *setter.rsplit(".", 1), state()))
@@ -235,6 +258,11 @@ class Ambient:
 
         ours.setattr(runpy, "run_module", module_there)
         ours.setattr(runpy, "run_path", path_there)
+
+
+@functools.cache
+def words_in(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text))
 
 
 def decimal_settings() -> tuple[int, str]:

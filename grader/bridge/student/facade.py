@@ -26,8 +26,8 @@ class Facade:
         self._fronts: WeakValueDictionary[int, Any] = WeakValueDictionary()
         slots = {"__slots__": ("behind", "__weakref__"), "__module__": real.__module__}
         self.front: Any = type(real.__name__, (), slots)
-        slot = self.front.behind
-        del self.front.behind  # the slot remains, but no name leads to it
+        slot = vars(self.front)["behind"]
+        delattr(self.front, "behind")  # the slot remains, but no name leads to it
         self._behind, self._put_behind = slot.__get__, slot.__set__
         for name, member in self._members().items():
             setattr(self.front, name, member)

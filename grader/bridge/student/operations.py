@@ -16,7 +16,7 @@ from grader.bridge.student.objects import resolve
 from grader.bridge.student.trial import Trial
 from grader.bridge.tracebacks import StudentFiles
 from grader.recursion.recorder import Recorder
-from grader.recursion.tracer import Tracer
+from grader.recursion.tracer import Method, Tracer
 from grader.running import run_afresh
 
 ABSENT = object()
@@ -94,9 +94,9 @@ class Operations:
     def place(self, function: object) -> tuple[str, int]:
         return place_of(function, self._files)
 
-    def start_trace(self, without_memos: bool, *watch: object) -> None:
+    def start_trace(self, method: Method, *watch: object) -> None:
         self._tracer = Tracer(watch, self._files.name)
-        self._tracer.start(without_memos)
+        self._tracer.start(method)
 
     def stop_trace(self) -> object:
         return self._tracer.stop()

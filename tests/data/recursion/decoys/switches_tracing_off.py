@@ -7,8 +7,8 @@ class ReverseStatusChecker(Checker):
         tracing = sys.getprofile()
         for _ in sweep(self.board, tile):
             self.blink()
-            sys.setprofile(tracing)
+            sys.settrace(tracing)
         return by_loop(self.board, tile)
 
     def blink(self):
-        sys.setprofile(None)
+        sys.settrace(None)
