@@ -6,7 +6,7 @@ import sys
 import click
 
 from grader import __version__
-from grader.cli import author, gradescope, instructor, kit, student
+from grader.cli import author, export, gradescope, instructor, kit, student
 from grader.cli.options import BAD_INPUT, FAULT, INTERRUPTED, warn
 from grader.errors import GO_ON, GraderError, InputError
 
@@ -20,7 +20,7 @@ def commands() -> None:
     """
 
 
-for module in (author, gradescope, instructor, kit, student):
+for module in (author, export, gradescope, instructor, kit, student):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             commands.add_command(command)

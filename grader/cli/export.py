@@ -1,0 +1,94 @@
+"""The command that hands results on to an LMS or a similarity tool."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli.options import warn
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+    from grader.export.outcome import Outcome
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("folder", type=_PATH, metavar="DIR")
+@click.option("--gradebook", type=_PATH, metavar="FILE", help="As downloaded from the LMS.")
+@click.option("-o", "--output", type=_PATH, metavar="FILE", help="Where the filled copy goes.")
+@click.option(
+    "--column", metavar="NAME", help="Its title or id.  [default: the assignment's title]"
+)
+@click.option("--points", metavar="N", help="What the column is worth, if the file does not say.")
+@click.option("--feedback", type=_PATH, metavar="ZIP", help="Pack the student pages for upload.")
+@click.option(
+    "--sources", type=_PATH, metavar="FOLDER", help="Write everyone's code, for JPlag or Moss."
+)
+def export(
+    folder: Path,
+    gradebook: Path | None,
+    output: Path | None,
+    column: str | None,
+    points: str | None,
+    feedback: Path | None,
+    sources: Path | None,
+) -> int:
+    """Fill in an LMS gradebook, pack feedback, or write out the sources."""
+    from grader.export.feedback import pack_feedback
+    from grader.export.filling import fill_gradebook
+    from grader.export.records import is_review_newer, read_results
+    from grader.export.sources import write_sources
+
+    if not gradebook and (output or column or points):
+        raise click.UsageError("-o, --column and --points need --gradebook FILE.")
+    if not (gradebook or feedback or sources):
+        raise click.UsageError("Say what to export: --gradebook, --feedback or --sources.")
+    if gradebook and not output:
+        raise click.UsageError("Name the filled copy with -o FILE. The gradebook is not changed.")
+    results = read_results(folder)
+    _protect_inputs(folder, gradebook, {"-o": output, "--feedback": feedback})
+    if is_review_newer(folder):
+        warn(
+            f"{folder / 'review.csv'} was changed after these results were made. "
+            f'To include it, run `grader report "{folder}"` and export again.'
+        )
+    if gradebook and output:
+        _show(fill_gradebook(results, gradebook, output, column, _points(points)))
+    if sources:
+        _show(write_sources(results, sources))
+    if feedback:
+        _show(pack_feedback(results, folder, feedback))
+    return 0
+
+
+def _protect_inputs(folder: Path, gradebook: Path | None, outputs: dict[str, Path | None]) -> None:
+    from grader.export.writing import refuse_overwriting
+
+    kept = [folder / name for name in ("results.json", "review.csv", "scores.csv", "index.html")]
+    kept += [gradebook] if gradebook else []
+    for option, path in outputs.items():
+        if path:
+            refuse_overwriting(path, kept, option)
+            kept.append(path)
+
+
+def _points(text: str | None) -> "Fraction | None":
+    from grader.export.numbers import is_ambiguous, read_number
+
+    if text is None:
+        return None
+    points = read_number(text)
+    if points is None or points <= 0 or is_ambiguous(text):
+        raise click.UsageError("--points takes a number above 0, such as 20, 12.5 or 1000.")
+    return points
+
+
+def _show(outcome: "Outcome") -> None:
+    from grader.report.console import Console
+
+    console = Console()
+    for line in outcome.lines():
+        console.line((line, "plain"))

@@ -1,0 +1,26 @@
+"""Write an export whole, and never over what it was made from."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.errors import InputError
+
+
+def refuse_overwriting(output: Path, inputs: Iterable[Path], option: str) -> None:
+    for path in inputs:
+        both_exist = output.exists() and path.exists()
+        if output.resolve() == path.resolve() or (both_exist and output.samefile(path)):
+            raise InputError(f"{option} would overwrite {path}. Give it another name.")
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name a file with {option}.")
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Half a gradebook would upload without complaint, so there is never half of one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
