@@ -4,31 +4,12 @@ python benchmarks/steadiness.py [SIZE]
 """
 
 import json
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import psutil
-from classes import class_with_runaways
-
-
-def grade(source: Path, output: Path, jobs: int, kill_at: int | None = None) -> str:
-    """Run the grader, and describe its time and its supervisor's memory."""
-    command = [sys.executable, "-m", "grader", "grade", "littlejohns", source, "-o", output]
-    started, memory = time.monotonic(), []
-    with subprocess.Popen([*command, f"-j{jobs}"], stdout=subprocess.DEVNULL) as process:
-        supervisor = psutil.Process(process.pid)
-        while process.poll() is None:
-            done = len(list(output.glob("students/*.html")))
-            if done and (resident := supervisor.memory_info().rss):
-                memory.append(resident >> 20)
-            if kill_at and done >= kill_at:
-                process.kill()
-            time.sleep(0.5)
-    early = memory[len(memory) // 10]
-    return f"{time.monotonic() - started:.0f} s, supervisor {early} MB early, {max(memory)} MB peak"
+from classes import ASSIGNMENT, class_with_runaways
+from watching import grade
 
 
 def main() -> int:
@@ -44,8 +25,8 @@ def main() -> int:
         ):
             output = Path(name, label)
             if kill_at:
-                print(f"killed half-way: {grade(source, output, jobs, kill_at)}")
-            figures = grade(source, output, jobs)
+                print(f"killed half-way: {grade(ASSIGNMENT, source, output, jobs, kill_at)}")
+            figures = grade(ASSIGNMENT, source, output, jobs)
             results = json.loads((output / "results.json").read_text("utf-8"))["submissions"]
             agreeing = sum(right[result["id"]] == result["score"] for result in results)
             print(f"{label}: {agreeing} of {size} scores right; {figures}", flush=True)

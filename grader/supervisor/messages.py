@@ -28,7 +28,7 @@ class Posting(Struct, frozen=True):
     folder: Path
     load: float  # workers to a core
     core: int | None
-    share: float  # of the submissions; warming up pays only for more than one
+    share: float  # of the submissions, which decides whether warming up pays
     supervisor: int
 
 

@@ -28,6 +28,7 @@ from grader.supervisor.rehearsal import rehearse
 
 # Answers are capped as they cross, but a suite may multiply one.
 JUDGE_HEADROOM_BYTES = 4096 * MEGABYTE
+WORTH_WARMING_FOR = 3  # submissions
 
 
 def main() -> None:
@@ -65,7 +66,7 @@ def fork_judges(
     from grader.sandbox.linux import die_with_parent
 
     die_with_parent(posting.supervisor)
-    if posting.share > 1:
+    if posting.share >= WORTH_WARMING_FOR:
         warm_up(setup, bench)
     worker = os.getpid()
     gc.freeze()

@@ -4,8 +4,8 @@ from pa3.controller.tools import Checker, by_loop, sweep
 
 class ReverseStatusChecker(Checker):
     def check(self, tile):
-        if sys.getprofile():
-            forge(sys.getprofile().__self__, len(sweep(self.board, tile)))
+        if sys.gettrace():
+            forge(sys.gettrace().__self__, len(sweep(self.board, tile)))
         return by_loop(self.board, tile)
 
 

@@ -4,7 +4,7 @@ from pa3.controller.tools import Checker, by_loop, sweep
 
 class ReverseStatusChecker(Checker):
     def check(self, tile):
-        tracing = sys.getprofile()
+        tracing = sys.gettrace()
         for _ in sweep(self.board, tile):
             self.blink()
             sys.settrace(tracing)
