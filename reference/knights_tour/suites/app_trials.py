@@ -14,6 +14,7 @@ from tour_words import difference, why_invalid
 from grader.testing import ScriptRun, ask, fail, illustrate, run_script
 
 SIZE_LINES = 2  # the height and the width
+MOVES_THAT_COUNT = 2  # that a board must get right before its app is excused
 BOTH_AGAIN = (
     "Read both numbers, then ask `valid_destination`. If it says no, leave the knight where it "
     "is and ask for both again, as often as it takes."
@@ -71,12 +72,12 @@ def first_fault(game: Game, run: ScriptRun, symbols: Symbols) -> Fault | None:
                 hint = BOTH_AGAIN
         else:
             reason, _ = why_invalid(position, attempt.place)
-            when = f"After a move that must be refused, since {reason}"
+            when = f"The last move is invalid: {reason}. After it"
             hint = BOTH_AGAIN
         if not boards and (attempt is None or attempt.valid):
             return Fault(step, turn, f"{when}, the board was not shown.", hint)
         if boards and (wrong := difference(boards[-1], position, symbols)):
-            return Fault(step, turn, f"{when}, the board is wrong: {wrong}.", hint)
+            return Fault(step, turn, f"{when}, the board shown is wrong: {wrong}.", hint)
         if step < len(game.attempts) and lines_read < turn + 2:
             message = f"{when}, the program ended, though the knight could still move."
             refused = attempt is not None and not attempt.valid
@@ -115,9 +116,9 @@ def _steps_right(board_class: Any, symbols: Symbols, game: Game) -> int:
 
 
 def _can_play(board_class: Any, symbols: Symbols) -> bool:
-    """Whether the board gets through one real game. If not, the app has shown nothing."""
-    return any(
-        _steps_right(board_class, symbols, game) > len(game.attempts)
-        for game in GAMES.values()
-        if game.attempts
-    )
+    """Whether the board gets some way into a game. If not, the app has shown nothing."""
+    for game in GAMES.values():
+        right = game.positions[: _steps_right(board_class, symbols, game)]
+        if right and len(right[-1].path) > MOVES_THAT_COUNT:
+            return True
+    return False

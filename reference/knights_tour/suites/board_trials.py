@@ -22,10 +22,11 @@ def try_walks(board_class: Any, walks: Iterable[Walk], trial: Trial) -> None:
         position = Position(walk[0].position.height, walk[0].position.width)
         with _showing(Scene(position)):
             board = board_class(position.height, position.width)
+            move_knight = board.move_knight  # each look-up is a trip to the sandbox
         for stop in walk:
             for place in stop.position.path[len(position.path) :]:
                 with _showing(Scene(position, asked=place)):
-                    board.move_knight(*place)
+                    move_knight(*place)
                 position = position.after(place)
             trial(board, stop)
 

@@ -10,7 +10,7 @@ def walk(height: int, width: int, *, solved: bool, steps: dict[Place, list[Place
             Position(height, width, path[:number]),
             tuple(steps[place]),
             solved and number == len(path),
-            around(place, 2),
+            around(place, 3 if number == 2 else 2),  # once, far enough to try 3 in a line
         )
         for number, place in enumerate(path, 1)
     )

@@ -39,7 +39,7 @@ def test_set_status() -> None:
 
 def test_invalid_status() -> None:
     """An invalid status makes the square free"""
-    expect_reset(Square, [99, -7], ["nonsense"])
+    expect_reset(Square, [99, 3, -7], ["nonsense"])
 
 
 def test_str() -> None:

@@ -53,7 +53,9 @@ def test_only_a_move_changes_a_board() -> None:
                 "Asking the board questions changed it.",
                 hint="Only `move_knight` may change the knight's place, the count or a square.",
             )
-        GameBoard(4, 4).move_knight(3, 2)
+        other = GameBoard(4, 4)
+        other.move_knight(3, 2)
+        other.move_knight(4, 4)
         if look_at(board) != before:
             fail(
                 "Making a second GameBoard and moving its knight changed this one.",

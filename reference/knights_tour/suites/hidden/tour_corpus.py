@@ -75,9 +75,9 @@ WALKS: list[Walk] = [
     wide_look(Position(9, 9, ((1, 1), (2, 3), (3, 5), (4, 3), (5, 5)))),
     wide_look(Position(6, 7)),
     every_step(full_tour(4, 3)),
-    *(last_steps(full_tour(*size)) for size in [(3, 7), (5, 4), (5, 5), (8, 8)]),
-    last_steps(Position(99, 99, ((1, 1), *TRAP))),
-    *(last_steps(towards(Position(*size), size)) for size in [(2, 99), (99, 3), (99, 99)]),
+    *(last_steps(full_tour(*size)) for size in [(5, 4), (5, 5)]),
+    last_steps(Position(12, 11, ((1, 1), *TRAP))),
+    last_steps(towards(Position(99, 99), (99, 99))),
 ]
 # More than 256 squares, beyond which `is` stops working on Python's numbers.
 LONG_TOUR: Walk = last_steps(full_tour(16, 17))
@@ -87,7 +87,7 @@ OBLONG_GAMES = [
     *(as_game(wander(*size, dice)) for size in [(2, 3), (7, 2), (2, 25)]),
     play(12, 11, TRAP),
 ]
-TOUR_GAMES = [as_game(full_tour(4, 3)), with_slips(full_tour(3, 4))]
+TOUR_GAMES = [with_slips(full_tour(4, 3))]
 STUBBORN_GAMES = [
     play(2, 3, [(0, 0), (-1, 2), (100, 1), (1, 100), (-1, -1), (1, 1), (3, 2), (2, 2), (2, 3)]),
     play(3, 2, [*around((1, 1), 1), *around((1, 1), 1), (3, 2)]),

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable
+from functools import cache
 
 from tour_case import Attempt, Game, Place, Position, Stop, around
 
@@ -10,6 +11,7 @@ def is_jump(start: Place, end: Place) -> bool:
     return (start[0] - end[0]) ** 2 + (start[1] - end[1]) ** 2 == 5
 
 
+@cache
 def landings(place: Place) -> tuple[Place, ...]:
     return tuple(end for end in around(place, 2) if is_jump(place, end))
 

@@ -1,0 +1,64 @@
+"""The assignment through the real commands."""
+
+import shutil
+
+import pytest
+from harness import ROOT, grade_folder, run
+from knights_tour.tour_code import ASSIGNMENT, SCRIPTS
+
+AUTOMATIC = 86
+# Each sample's score, and the criteria that it fails.
+SAMPLES = {
+    "perfect": (AUTOMATIC, []),
+    "perfect_plain_script": (AUTOMATIC, []),
+    "perfect_with_enum": (AUTOMATIC, []),
+    "pair_code": (82, ["style"]),
+    "pair_partner": (82, ["style"]),
+    "code_only": (82.5, ["conventions", "questions"]),
+    "breaks_design_rules": (82.1, ["structure", "conventions"]),
+    "trusts_the_player": (76, ["knight_app"]),
+    "crashes_at_the_edge": (74, ["game_board"]),
+    "lacks_a_jump": (73, ["square", "game_board"]),
+    "tester_only_prints": (72.5, ["tester"]),
+    "never_notices_dead_end": (66, ["game_board", "knight_app"]),
+}
+with_the_class = pytest.mark.xdist_group("knight's tour class")
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    output = tmp_path_factory.mktemp("reports")
+    return grade_folder("knights_tour", ROOT / "submissions/knights_tour", output)
+
+
+def test_the_assignment_is_sound():
+    done = run("verify", "knights_tour")
+    assert done.returncode == 0, done.stdout
+
+
+@with_the_class
+def test_every_sample_loses_what_it_should(graded):
+    assert graded.status == 0
+    assert graded.scores == {"no_tester": 0} | {name: row[0] for name, row in SAMPLES.items()}
+    for name, (_, failed) in SAMPLES.items():
+        assert [c["id"] for c in graded[name]["criteria"] if c["status"] == "failed"] == failed
+
+
+@with_the_class
+def test_failures_show_the_board_or_the_dialogue(graded):
+    page = graded.page("lacks_a_jump")
+    assert "GameBoard(5, 5), after moving to (2, 3), (3, 1), (5, 2), (3, 3)." in page
+    assert "the square asked about</text>" in page
+    assert "Row: «1»\nColumn: «2»" in graded.page("trusts_the_player")
+
+
+def test_the_public_checks_need_nothing_hidden(tmp_path):
+    kit = tmp_path / "kit"
+    shutil.copytree(ASSIGNMENT, kit, ignore=shutil.ignore_patterns("hidden", "solution", "wrong"))
+    shutil.copytree(SCRIPTS, kit / "boards")
+    settings = kit / "assignment.toml"
+    lines = settings.read_text("utf-8").splitlines(keepends=True)
+    settings.write_text("".join(line for line in lines if "hidden/" not in line), "utf-8")
+    done = run("check", kit, ASSIGNMENT / "solution")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert f"{AUTOMATIC} / 100" in done.stdout
