@@ -1,27 +1,50 @@
-"""The instructor's page: the class table, and what needs a person."""
+"""The instructor's page: how the class did, what needs a person, and what to teach next."""
 
 from collections.abc import Sequence
-from urllib.parse import quote
 
+from grader.report.distribution import distribution
+from grader.report.failures import heading
+from grader.report.lessons import Load, lessons
 from grader.report.overview import NO_CONFINEMENT, overview
+from grader.report.scripts import script
 from grader.report.summary import Summary
+from grader.report.svg import sanitise
 from grader.report.templating import template
+from grader.report.text import shorten
 from grader.results import Run
 
 
-def render_class(run: Run, summaries: Sequence[Summary]) -> str:
+def render_class(run: Run, summaries: Sequence[Summary], load: Load | None = None) -> str:
+    """`load` fetches a student's result. It is called once for each shared mistake."""
+    by_id = {student.id: student for student in summaries}
     return template("class.html").render(
         run=run,
         summaries=summaries,
+        look_up=lambda ids: [by_id[student] for student in ids],
+        sections=sorted({student.section for student in summaries} - {""}),
         overview=overview(run, summaries),
-        address=_address,
+        bands=distribution(summaries, run.max_score),
+        lessons=lessons(summaries, load),
+        script=script("class.js"),
+        row_tags=[_tags(run, student) for student in summaries],
+        heading=heading,
+        sanitise=sanitise,
+        shorten=shorten,
         no_confinement=NO_CONFINEMENT,
     )
 
 
-def _address(student: str) -> str:
-    try:
-        name = student.encode(errors="surrogateescape")  # a file name need not be UTF-8
-    except UnicodeEncodeError:
-        name = student.encode(errors="surrogatepass")
-    return f"students/{quote(name, safe='')}.html"
+def _tags(run: Run, student: Summary) -> str:
+    """The choices of the table's "Show" menu that keep this student's row."""
+    holds = {
+        "look": student.attention or student.status == "grader_error",
+        "missing": student.status == "missing" and not student.awaits_partner,
+        "zero": student.score == 0,
+        "late": student.lateness == "late",
+        "unmarked": student.unmarked,
+        "reviewed": student.automatic_score not in (None, student.score),
+    }
+    for number, name in enumerate(run.criteria):
+        mark = student.criteria.get(name)
+        holds[f"failed-{number}"] = mark is not None and mark.status in ("failed", "skipped")
+    return " ".join(tag for tag, applies in holds.items() if applies)

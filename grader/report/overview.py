@@ -20,6 +20,8 @@ class Overview(NamedTuple):
     errors: dict[str, list[str]]  # student ids, by message
     attention: dict[str, list[str]]
     missing: list[str]
+    repaired: list[str]
+    late: list[str]
     unmarked: dict[str, int]  # how many pieces of work wait for a mark, by criterion id
 
 
@@ -48,6 +50,8 @@ def overview(run: Run, summaries: Sequence[Summary]) -> Overview:
             for student in summaries
             if student.status == "missing" and not student.awaits_partner
         ],
+        repaired=[student.id for student in summaries if student.repaired],
+        late=[student.id for student in summaries if student.lateness == "late"],
         unmarked=Counter(
             criterion
             for student in summaries

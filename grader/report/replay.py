@@ -1,13 +1,8 @@
 """Prepare a replay for a page. Its steps may be the sandbox's word, so each is bounded here."""
 
-import base64
-import hashlib
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-from markupsafe import Markup
-
+from grader.report.scripts import Script, script
 from grader.report.text import shorten
 from grader.results import MOST_STEPS, Replay, Step, SubmissionResult
 
@@ -27,11 +22,6 @@ class Walk(NamedTuple):
     rows: list[Row]
     deepest: int
     outline: str  # the path of the depth graph, a unit wide for each step
-
-
-class Script(NamedTuple):
-    text: Markup
-    digest: str  # by which the page's policy allows it, and no other
 
 
 def walk_of(replay: Replay, sources: dict[str, str]) -> Walk:
@@ -55,11 +45,4 @@ def _row(step: Step, lines: dict[str, list[str]]) -> Row:
 def script_for(result: SubmissionResult) -> Script | None:
     """A page without a replay has no script."""
     problems = [test.problem for one in result.criteria for test in one.tests if test.problem]
-    return _script() if any(p.replay for one in problems for p in one.pictures) else None
-
-
-@cache
-def _script() -> Script:
-    text = (Path(__file__).with_name("templates") / "replay.js").read_text("utf-8")
-    digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
-    return Script(Markup(text), f"sha256-{digest}")
+    return script("replay.js") if any(p.replay for one in problems for p in one.pictures) else None

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from grader.report.summary import Mark, Summary
+from grader.report.summary import Mark, Summary, known_details
 from grader.report.text import one_line, points
 from grader.results import Run
 
@@ -17,17 +17,19 @@ _BEFORE_FORMULA = re.compile(r'(?:^|(?<=;))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20
 def render_scores(run: Run, summaries: Sequence[Summary]) -> str:
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
-    names = [f"criterion {name}" if name in _COLUMNS else name for name in run.criteria]
+    known = known_details(summaries)
+    names = [f"criterion {name}" if name in (*_COLUMNS, *known) else name for name in run.criteria]
     # Without this column, a score that is not yet whole would pass for a final one.
     to_mark = ["still_to_mark"] if any(student.unmarked for student in summaries) else []
-    writer.writerow([*_COLUMNS, *map(_text, names), *to_mark])
+    writer.writerow([*_COLUMNS, *map(_text, names), *to_mark, *known])
     for student in summaries:
         score = "" if student.score is None else points(student.score, student.max_score)
         marks = [_mark(student.criteria.get(name)) for name in run.criteria]
         if to_mark:
             marks.append("" if student.score is None else points(student.unmarked))
+        details = [_text(getattr(student, name)) for name in known]
         writer.writerow(
-            [_text(student.id), student.status, score, points(student.max_score), *marks]
+            [_text(student.id), student.status, score, points(student.max_score), *marks, *details]
         )
     return table.getvalue()
 

@@ -1,12 +1,17 @@
 """The little that class-wide reports need to know of each student."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from grader.report.failures import failures, gated, tally
+from grader.report.mistakes import mistakes
+from grader.report.staff_view import has_staff_detail
 from grader.report.text import shorten
 from grader.results import Declaration, Points, Status, SubmissionResult
+
+Lateness = Literal["", "on time", "late", "extension"]  # "" where the download does not say
 
 _LONGEST_MESSAGE = 200
 _LONGEST_STAFF_TEXT = 2000
@@ -35,6 +40,13 @@ class Summary(Struct, frozen=True, kw_only=True):
     unmarked: Points = 0
     declaration: Declaration | None = None
     work_of: str = ""
+    name: str = ""
+    section: str = ""
+    lateness: Lateness = ""
+    automatic_score: Points | None = None  # where there are adjustments
+    has_staff_page: bool = False
+    mistakes: tuple[str, ...] = ()  # keys, the same for students who made the same one
+    style_codes: tuple[str, ...] = ()
 
     @property
     def awaits_partner(self) -> bool:
@@ -61,7 +73,35 @@ def summarise(result: SubmissionResult) -> Summary:
         unmarked=result.unmarked if graded else 0,
         declaration=result.declaration,
         work_of=result.work_of,
+        name=result.identity.name,
+        section=result.identity.section,
+        lateness=_lateness(result),
+        automatic_score=result.automatic_score,
+        has_staff_page=has_staff_detail(result),
+        mistakes=tuple(mistake.key for mistake in mistakes(result)) if graded else (),
+        style_codes=_style_codes(result) if graded else (),
     )
+
+
+def known_details(summaries: Sequence[Summary]) -> list[str]:
+    """The fields that earn a column, because somebody has them."""
+    details = ("name", "section", "lateness")
+    return [name for name in details if any(getattr(student, name) for student in summaries)]
+
+
+def _lateness(result: SubmissionResult) -> Lateness:
+    kinds = {change.kind for change in result.adjustments}
+    if "late" in kinds:
+        return "late"
+    if "extension" in kinds:
+        return "extension"
+    if result.hand_in.late is None or result.status == "missing":
+        return ""
+    return "late" if result.hand_in.late else "on time"
+
+
+def _style_codes(result: SubmissionResult) -> tuple[str, ...]:
+    return tuple(sorted({fault.code for part in result.criteria for fault in part.findings}))
 
 
 def _first_message(result: SubmissionResult) -> str:

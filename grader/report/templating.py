@@ -36,6 +36,7 @@ def _environment() -> Environment:
         counted=text.counted,
         out_of=text.out_of,
         points=text.points,
+        share=text.share,
         some_of=text.some_of,
     )
     return environment

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.report.console import Console, Piece, Tone, cells
 from grader.report.overview import NO_CONFINEMENT, Overview, overview
-from grader.report.summary import Mark, Summary
+from grader.report.summary import Mark, Summary, known_details
 from grader.report.text import counted, one_line, points, some_of
 from grader.results import Run
 
@@ -36,22 +36,40 @@ def print_summary(
 
 
 def _print_table(console: Console, run: Run, summaries: Sequence[Summary]) -> None:
-    rows: list[list[Piece]] = [[(name, "quiet") for name in ("student", "score", *run.criteria)]]
+    details = known_details(summaries)
+    headings = ("student", "score", *run.criteria, *details)
+    rows: list[list[Piece]] = [[(name, "quiet") for name in headings]]
     for student in summaries:
         marks = [_mark(student.criteria.get(name)) for name in run.criteria]
-        rows.append([(student.id, "plain"), _score(student), *marks])
+        told: list[Piece] = [(getattr(student, name), "plain") for name in details]
+        rows.append([(student.id, "plain"), _score(student), *marks, *told])
     rows = [[(console.safe(one_line(text)), tone) for text, tone in row] for row in rows]
     widths = [max(cells(text) for text, _ in column) for column in zip(*rows, strict=True)]
     widths[0] = max(min(widths[0], console.width - widths[1] - 4), 4)
-    if sum(widths) + 2 * len(widths) > console.width:
-        widths = widths[:2]  # the criteria are on the page
+    numbers = range(1, 2 + len(run.criteria))
+    columns = _columns_that_fit(widths, numbers, console.width)
     console.line()
-    for (name, tone), *numbers in rows:
-        padded: list[Piece] = [
-            (" " * (width + 2 - cells(text)) + text, tone)
-            for (text, tone), width in zip(numbers, widths[1:], strict=False)
-        ]
-        console.line((console.fit(name, widths[0]), tone), *padded, indent=2)
+    for row in rows:
+        pieces: list[Piece] = []
+        for column in columns:
+            (text, tone), width = row[column], widths[column]
+            padding = " " * (width - cells(text)) if column in numbers else ""
+            pieces.append(("  " + console.fit(padding + text, width), tone))
+        console.line(*pieces)
+
+
+def _columns_that_fit(widths: list[int], numbers: range, room: int) -> list[int]:
+    """The criteria go first, then the details from the right. All are on the page."""
+
+    def overflows(columns: list[int]) -> bool:
+        return sum(widths[column] + 2 for column in columns) > room
+
+    columns = list(range(len(widths)))
+    if overflows(columns):
+        columns = [0, 1, *columns[numbers.stop :]]
+    while len(columns) > 2 and overflows(columns):
+        columns.pop()
+    return columns
 
 
 def _score(student: Summary) -> Piece:
@@ -87,6 +105,7 @@ def _print_needs(console: Console, run: Run, whole: Overview) -> None:
     for name, count in whole.unmarked.items():
         waiting = f"{run.criteria[name]}, in {counted(count, 'submission')}"
         _print_need(console, "Still to be marked", [waiting], "warning")
+    _print_need(console, "Late", whole.late, "warning")
     _print_need(console, "Nothing handed in", whole.missing, "warning")
     _print_need(console, "Not graded", [" ".join(run.ignored[:5])] * bool(run.ignored), "warning")
     if not run.confinement:

@@ -46,6 +46,12 @@ def out_of(score: Points, full: Points) -> str:
     return f"{points(score, full)} / {points(full)}"
 
 
+def share(part: int, whole: int) -> str:
+    """A percentage that is 0 only for none, and 100 only for all."""
+    percent = round(100 * part / whole)
+    return f"{min(max(percent, 1), 99) if 0 < part < whole else percent}%"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 

@@ -89,4 +89,4 @@ def test_a_run_without_confinement_says_so_first():
 
 
 def test_an_empty_class_has_a_page():
-    assert "0 submissions" in index()
+    assert "0 students" in index()

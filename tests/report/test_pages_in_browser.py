@@ -85,7 +85,7 @@ def test_pages_ask_for_nothing_and_fit_a_phone(phone, pages):
 @pytest.mark.parametrize("name", ["hostile", "index"])
 def test_markup_is_shown_literally(phone, pages, name):
     phone.goto(pages[name])
-    assert phone.locator("script, img").count() == 0
+    assert phone.locator("main script, img").count() == 0
     assert samples.MARKUP + r"\x1b[2J" in phone.inner_text("main")
 
 

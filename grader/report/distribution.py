@@ -1,0 +1,34 @@
+"""The scores of a class, counted in tenths of the full score."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.report.summary import Summary
+from grader.report.text import points
+from grader.results import Points, exact
+
+_BANDS = 10
+
+
+class Band(NamedTuple):
+    start: str
+    words: str
+    students: int
+
+
+def distribution(summaries: Sequence[Summary], full: Points) -> list[Band]:
+    """Full marks have a band to themselves. A student with no score is in none."""
+    if full <= 0:
+        return []
+    counts = Counter(
+        min(max(exact(student.score) * _BANDS // exact(full), 0), _BANDS)
+        for student in summaries
+        if student.score is not None
+    )
+    edges = [points(full * band / _BANDS) for band in range(_BANDS + 1)]
+    bands = [
+        Band(edges[band], f"{edges[band]} to under {edges[band + 1]}", counts[band])
+        for band in range(_BANDS)
+    ]
+    return [*bands, Band(edges[-1], f"{edges[-1]}, full marks", counts[_BANDS])]
