@@ -1,18 +1,28 @@
 """Recognise an LMS's gradebook: which rows are students, and which columns take scores."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
+from grader.export.numbers import read_number
 from grader.results import Identity
 from grader.tables import Row, Table, header_key, parse_table
 
 # Each in order of preference. The names that are not English are Moodle's own.
 _LMS_ID = ("Identifier", "Identifiant", "Identificador", "Identificativo", "ID")
-_NUMBER = ("SIS User ID", "OrgDefinedId", "Student ID", "ID number", "ID-Nummer", "Matrikelnummer")
-_LOGIN = ("SIS Login ID", "Username", "Login", "Anmeldename")
+_NUMBER = (
+    "SIS User ID",
+    "OrgDefinedId",
+    "Student ID",
+    "ID number",
+    "Student number",
+    "SID",
+    "ID-Nummer",
+)
+_LOGIN = ("SIS Login ID", "Username", "Login", "NetID", "Anmeldename")
 _EMAIL = ("Email address", "Email", "E-Mail-Adresse", "Adresse de courriel", "Dirección de correo")
 _NAME = ("Student", "Full name", "Name", "Vollständiger Name", "Nom complet", "Nombre completo")
 _FIRST = ("First name", "Vorname", "Prénom", "Nombre")
@@ -127,10 +137,17 @@ def _seats(table: Table, lms: str) -> Iterator[Seat]:
             number=row.cell(number).removeprefix("#"),
             lms_id=re.sub(r"^\D+", "", row.cell(lms_id)),  # Moodle writes "Participant 5501"
         )
-        if identity != Identity():
+        if _is_person(identity):
             yield Seat(
                 row, identity, header_key(row.cell(changeable)) in ("no", "non", "nein", "não")
             )
+
+
+def _is_person(who: Identity) -> bool:
+    """Not the LMS's test student, a sum that someone added, or a stray mark."""
+    keys = header_key(who.name + who.email + who.login + who.number + who.lms_id)
+    is_test = who.name == "Student, Test" or who.login.endswith("_previewuser")
+    return keys not in ("", "total", "average") and not is_test
 
 
 def _columns(table: Table, lms: str, points_row: Row | None) -> Iterator[Column]:
@@ -139,7 +156,7 @@ def _columns(table: Table, lms: str, points_row: Row | None) -> Iterator[Column]
         return
     patterns = {"Canvas": _CANVAS, "Blackboard": _BLACKBOARD, "Brightspace": _BRIGHTSPACE}
     for at, header in enumerate(map(str.strip, table.header)):
-        found = patterns.get(lms, _MOODLE).fullmatch(header)
+        found = patterns.get(lms, _MOODLE).fullmatch(unicodedata.normalize("NFKC", header))
         if not found or header_key(header) in _NOT_SCORES:
             continue
         part = found.groupdict("")
@@ -157,5 +174,5 @@ def _worksheet_column(table: Table) -> Column:
             f'{table.path} lacks "Grade" or "Maximum grade". Set the assignment\'s grade type to '
             "Point in Moodle, and download the grading worksheet again."
         )
-    points = next(filter(None, (row.cell(maximum) for row in table.rows)), "")
+    points = next((row.cell(maximum) for row in table.rows if read_number(row.cell(maximum))), "")
     return Column(grade, table.header[grade], table.header[grade], points)

@@ -60,6 +60,8 @@ def _find(record: Record, source: str, lms: str, index: dict[Key, dict[int, Seat
         seats = [fitting[line] for line in sorted(fitting)]
         kind = keys[0][0]
         agreeing = [seat for seat in seats if not _conflict(who, seat.identity, kind)]
+        if kind == "lms_id" and lms == "Moodle" and _are_strangers(who, seats[0].identity):
+            return f"has the number of {seats[0].shown}, but another name. Is it a group?"
         if len(agreeing) == 1:
             return agreeing[0]
         if agreeing:
@@ -102,6 +104,12 @@ def _conflict(ours: Identity, theirs: Identity, matched_by: str) -> str:
         if one and other and one != other.partition("@")[0] and other not in _forms(one):
             return _KINDS[kind]
     return ""
+
+
+def _are_strangers(ours: Identity, theirs: Identity) -> bool:
+    """Moodle numbers groups and participants apart, so the same number can be either."""
+    one, other = ({w for w in _words(who.name) if not w.isdecimal()} for who in (ours, theirs))
+    return bool(one and other) and one.isdisjoint(other)
 
 
 def _forms(key: str) -> tuple[str, str]:

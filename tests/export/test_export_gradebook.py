@@ -43,6 +43,7 @@ SEMICOLONS = CANVAS.replace(",", ";").replace(".", ",")
         (CANVAS.replace("\n", "\r"), "utf-8-sig", "3.00", "17.5"),
         (f"sep=;\r\nMy class\r\n\r\n{SEMICOLONS};;;\n\n", "utf-8", "", "17,5"),
         (CANVAS.replace("Mara", "Mára"), "cp1252", "", "17.5"),
+        (CANVAS.replace("(12)", "\uff0812\uff09"), "utf-8", "", "17.5"),
         (WORKSHEET, "utf-8", "", "17.5"),
         (GERMAN, "utf-8", "", '"17,5"'),
         (BLACKBOARD, "utf-16", "Needs Grading", "17.5"),
@@ -141,6 +142,19 @@ def test_the_id_of_another_system_is_no_key(exporter):
     who = {"lms_id": "4102", "name": "Mara Quill"}
     exporter.results({"id": "4102", "identity": who}, download="Moodle")
     assert exporter.fill(CANVAS.format("")).text == CANVAS.format("17.5")
+
+
+def test_a_moodle_group_is_not_the_participant_with_its_number(exporter):
+    team = {"id": "team", "identity": {"lms_id": "5501", "name": "Team Three"}}
+    exporter.results(team, download="Moodle")
+    done = exporter.fill(WORKSHEET.format(""))
+    assert done.status == 2 and "Is it a group?" in done.printed
+
+
+def test_the_test_student_and_a_sum_are_nobody(exporter):
+    exporter.results(MARA)
+    done = exporter.fill(CANVAS.format("") + '"Student, Test",9,,ab12,A,,,,\nTotal,,,,,9.5,,,\n')
+    assert "1 of 2 rows filled" in done.printed
 
 
 def test_two_columns_are_never_chosen_between(exporter):
