@@ -10,7 +10,7 @@ from grader.checks.import_gates import check_imports
 from grader.checks.sources import Sources, read_sources
 from grader.checks.static_gates import forbidden_names, opened_files
 from grader.checks.style import check_style
-from grader.checks.suite import SuiteCheck
+from grader.checks.suite.check import SuiteCheck
 from grader.criteria.answers import AnswersCriterion
 from grader.criteria.conventions import ConventionsCriterion
 from grader.criteria.manual import ManualCriterion
@@ -133,15 +133,15 @@ def check(criterion: Criterion, case: Case, clock: Clock) -> CriterionResult:
                 criterion, case.bench, case.sources, deadline, case.public_only, case.attention
             ).result()
         case TesterCriterion():
-            from grader.checks.tester import check_tester
+            from grader.checks.tester.check import check_tester
 
             return check_tester(criterion, case, clock.next_deadline())
         case StructureCriterion():
-            from grader.checks.structure import check_structure
+            from grader.checks.structure.check import check_structure
 
             return check_structure(criterion, case, clock.next_deadline())
         case ConventionsCriterion():
-            from grader.checks.conventions import check_conventions
+            from grader.checks.conventions.check import check_conventions
 
             return check_conventions(criterion, case)
         case AnswersCriterion():

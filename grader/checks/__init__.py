@@ -1,1 +1,1 @@
-"""The gates and the kinds of criterion, a file to each."""
+"""The gates and the kinds of criterion, a file or a folder to each."""

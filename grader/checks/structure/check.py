@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from grader.checks.case import Case
-from grader.checks.module_uses import ModuleUses
-from grader.checks.public_data import public_data
 from grader.checks.rule_marks import Verdict, mark
+from grader.checks.structure.module_uses import ModuleUses
+from grader.checks.structure.public_data import public_data
+from grader.checks.structure.watched_runs import Contact, watch_program
 from grader.checks.subjects import Subject, find_subject
-from grader.checks.watched_runs import Contact, watch_program
 from grader.criteria.structure import StructureCriterion
 from grader.results import CriterionResult, Frame, Problem
 from grader.wording import listed

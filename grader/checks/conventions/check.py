@@ -1,8 +1,8 @@
 """The conventions criterion: headers, docstrings, named constants and pydoc's pages."""
 
 from grader.checks.case import Case
-from grader.checks.constants import constant_problems
-from grader.checks.documentation import docstring_problems, pydoc_problems
+from grader.checks.conventions.constants import constant_problems
+from grader.checks.conventions.documentation import docstring_problems, pydoc_problems
 from grader.checks.headers import header_problems, top_of
 from grader.checks.parts import scored
 from grader.criteria.conventions import ConventionsCriterion

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from grader.bench import Bench
 from grader.bridge.student.facade import PRIVATE
 from grader.checks.case import Case
-from grader.checks.planted_bugs import Version, read_bugs, read_solution
 from grader.checks.rule_marks import Verdict, mark
 from grader.checks.subjects import find_subject
-from grader.checks.tester_files import files_for_trials, own_additions, prying
-from grader.checks.tester_runs import OutOfTime, Run, Runner
-from grader.checks.tester_speech import Speech
+from grader.checks.tester.files import files_for_trials, own_additions, prying
+from grader.checks.tester.planted_bugs import Version, read_bugs, read_solution
+from grader.checks.tester.runs import OutOfTime, Run, Runner
+from grader.checks.tester.speech import Speech
 from grader.criteria.tester import TesterCriterion
 from grader.errors import GraderError
 from grader.results import CriterionResult, Problem

@@ -6,10 +6,10 @@ from msgspec import structs
 
 from grader.assignment import files_under
 from grader.bench import Bench
-from grader.checks import suite_marks
 from grader.checks.sources import Sources, read_sources
-from grader.checks.suite_replay import add_replay
-from grader.checks.suite_run import SuiteRun
+from grader.checks.suite import marks
+from grader.checks.suite.replay import add_replay
+from grader.checks.suite.run import SuiteRun
 from grader.criteria.suite import SuiteCriterion
 from grader.errors import GraderError
 from grader.pytest_run.outcomes import Collected, Outcome
@@ -44,7 +44,7 @@ class SuiteCheck:
         if not run.tests and (run.collection_failure or run.seconds_left <= 0):
             return self._without_tests(problem=self._collection_problem(run.collection_failure))
         if not self.public_only:
-            suite_marks.check_named_tests_exist(criterion, run.tests)
+            marks.check_named_tests_exist(criterion, run.tests)
             self._reword_what_followed_hidden_tests(run)
         add_replay(run, self._is_public)
         runs = [(test, run.outcomes.get(n)) for n, test in enumerate(run.tests)]
@@ -57,10 +57,10 @@ class SuiteCheck:
             )
         if self.public_only:
             runs = [(test, outcome) for test, outcome in runs if self._is_public(test)]
-        return suite_marks.mark(criterion, runs) if runs else self._without_tests(reason=ALL_HIDDEN)
+        return marks.mark(criterion, runs) if runs else self._without_tests(reason=ALL_HIDDEN)
 
     def _is_public(self, test: Collected) -> bool:
-        return not suite_marks.is_hidden(test, self.criterion)
+        return not marks.is_hidden(test, self.criterion)
 
     def _run(
         self,
@@ -145,12 +145,12 @@ class SuiteCheck:
 
     def _collection_problem(self, failure: Outcome | None) -> Problem:
         if failure is None or failure.problem is None:
-            return Problem(cause="timeout", message=suite_marks.OUT_OF_TIME)
+            return Problem(cause="timeout", message=marks.OUT_OF_TIME)
         problem = failure.problem
         any_hidden = any(self.criterion.suites.values()) and not self.public_only
         if self.criterion.suites.get(failure.suite, any_hidden) and problem.cause != "missing_name":
             self.attention.append(f"While the hidden suite was loaded: {problem.message}")
-            return Problem(cause="hidden", message=suite_marks.HIDDEN_FAILURE)
+            return Problem(cause="hidden", message=marks.HIDDEN_FAILURE)
         problem.output = "" if any_hidden else problem.output
         return problem
 

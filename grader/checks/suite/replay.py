@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from grader.checks.suite_run import SuiteRun
+from grader.checks.suite.run import SuiteRun
 from grader.errors import GraderError
 from grader.pytest_run.outcomes import Collected, Outcome
 from grader.results import Problem

@@ -1,0 +1,1 @@
+"""A criterion of headers, docstrings, named constants and documentation pages."""

@@ -1,0 +1,1 @@
+"""A criterion of design rules."""

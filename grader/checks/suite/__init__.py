@@ -1,0 +1,1 @@
+"""A criterion that a pytest or unittest suite decides."""

@@ -1,0 +1,1 @@
+"""A criterion that grades the student's own tests."""
