@@ -36,7 +36,7 @@ class Machine(Struct, frozen=True):
 
 
 def probe(*, portable: bool = False) -> Machine:
-    if portable or sys.platform != "linux":
+    if portable or sys.platform != "linux" or not hasattr(os, "fork"):
         return Machine(forks=False)
     layers = [name for name in (LANDLOCK, SECCOMP, TMPFS) if works(TRIALS[name])]
     if LANDLOCK not in layers and works(try_jail):

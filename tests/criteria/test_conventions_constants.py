@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from grader.checks.constants import constant_problems
+from grader.checks.conventions.constants import constant_problems
 from grader.criteria.conventions import Constants
 
 RULES = Constants(
