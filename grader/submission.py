@@ -7,11 +7,20 @@ from msgspec import Struct
 from grader.results import HandIn, Identity, Problem
 
 
+class Piece(Struct, frozen=True):
+    """A file or folder of an LMS's download."""
+
+    stored: tuple[str, ...]  # its path in the download
+    name: str  # the student's own name for it; "" for a folder that the LMS made
+
+
 class Entry(Struct, frozen=True):
-    """A folder, zip or single file, not yet opened."""
+    """A folder, zip or single file, or some pieces of a download, not yet opened."""
 
     id: str  # unique in its class whatever the letter case, and safe as a file name
-    path: Path
+    path: Path  # in a download, that of the first piece
+    download: Path | None = None  # the folder or zip that holds the pieces
+    pieces: tuple[Piece, ...] = ()
 
 
 class Student(Struct, frozen=True):

@@ -1,8 +1,8 @@
 """Take in students' work: find it, read it into memory, and repair how it was packed.
 
-`find_entries` accepts a class as a folder or as a zip. Nothing is unpacked to disk, so there is
-nothing to open or close: an entry of a zipped class has a path that runs through the zip, such as
-`class.zip/ann`, which only `take_in` and `fingerprint` can read.
+`find_class` accepts a class or an LMS's download, as a folder or a zip. Nothing is unpacked to
+disk, so there is nothing to open or close: an entry of a zipped class has a path that runs through
+the zip, such as `class.zip/ann`, which only `take_in` and `fingerprint` can read.
 """
 
 from grader.intake.classes import find_class

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from itertools import chain, count
 from pathlib import Path
 
@@ -29,16 +30,34 @@ def find_entries(source: Path) -> tuple[list[Entry], list[str]]:
     paths = {}
     for name, (path, is_folder) in sorted(found.items()):
         if is_skipped(name):
-            if _looks_like_hidden_work(name):
+            if looks_like_hidden_work(name):
                 ignored.append(f"{shown([name])} was ignored: its name begins with a dot.")
-        elif not is_folder and _PAPERWORK.fullmatch(name):
+        elif not is_folder and is_paperwork(name):
             ignored.append(f"{shown([name])} was ignored: it is not a student's work.")
         else:
             paths[name] = path
     if not paths:
         raise InputError(f"{shown([str(source)])} holds no submissions. {_LAYOUT}")
-    entries = [Entry(id_, paths[name]) for name, id_ in _unique_ids(list(paths)).items()]
+    entries = [Entry(id_, paths[name]) for name, id_ in unique_ids(list(paths)).items()]
     return sorted(entries, key=lambda entry: folded(entry.id)), ignored
+
+
+class Ids:
+    """Hands out ids that are safe as file names, and differ whatever the letter case."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = set(map(folded, taken))
+
+    def claim(self, name: str) -> str:
+        plain = _safe_id(re.sub(r"[/\\]|^\.", "_", name))
+        choices = chain([plain], (f"{plain}~{number}" for number in count(2)))
+        id_ = next(choice for choice in choices if folded(choice) not in self._taken)
+        self._taken.add(folded(id_))
+        return id_
+
+
+def is_paperwork(file_name: str) -> bool:
+    return bool(_PAPERWORK.fullmatch(file_name))
 
 
 def _children(source: Path) -> tuple[dict[str, tuple[Path, bool]], list[str]]:
@@ -63,12 +82,12 @@ def _is_folder(path: Path) -> bool:
     return not path.is_symlink() and path.is_dir()
 
 
-def _looks_like_hidden_work(name: str) -> bool:
+def looks_like_hidden_work(name: str) -> bool:
     tools = re.fullmatch(r"\.(git.*|hg|svn|idea|vscode|venv|.*_cache|ipynb_checkpoints)", name)
     return name.startswith(".") and not is_litter(name) and not tools
 
 
-def _unique_ids(names: list[str]) -> dict[str, str]:
+def unique_ids(names: list[str]) -> dict[str, str]:
     """The first claim on an id wins; a later one gets its full name, or else a number."""
     ids: dict[str, str] = {}
     taken = set()

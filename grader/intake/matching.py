@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.decoding import decode
 from grader.intake.contents import HandedFile
-from grader.intake.names import Parts, folded
+from grader.intake.names import Parts, folded, without_upload_suffix
 
 _COPY_MARK = r"(?: ?\(\d+\)| - copy(?: \(\d+\))?| copy(?: \d+)?)"
 
@@ -41,6 +41,19 @@ def find_candidates(files: list[HandedFile], required: list[Parts]) -> dict[Part
         fits.sort(key=_fit, reverse=True)
         if fits and (len(fits) == 1 or _fit(fits[0]) > _fit(fits[1])):
             found[fits[0].target].append(fits[0])
+    return found
+
+
+def find_numbered(files: list[HandedFile], missing: list[Parts]) -> dict[Parts, list[Candidate]]:
+    """Candidates such as "hw-1.py" for "hw.py". A last resort: "lab-1.py" may be a real name."""
+    found: dict[Parts, list[Candidate]] = {target: [] for target in missing}
+    for file in files:
+        for name in without_upload_suffix(file.parts[-1]):
+            restored = file._replace(parts=(*file.parts[:-1], name))
+            fits = [one for some in find_candidates([restored], missing).values() for one in some]
+            if fits:
+                found[fits[0].target].append(fits[0]._replace(file=file, renamed=True))
+                break
     return found
 
 

@@ -14,6 +14,9 @@ ENVIRONMENT_PARTS = ENVIRONMENT_MARKS | frozenset(
 )
 _LITTER = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini", "icon\r"})
 _TOOL_FOLDERS = frozenset({"__pycache__", "node_modules", "site-packages", "dist-packages"})
+_UPLOAD_SUFFIX = re.compile(
+    r"(?<=.)-(?:[1-9]\d?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.[^.-]+)*\Z)"
+)
 _UNPRINTABLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 
 
@@ -31,6 +34,20 @@ def is_skipped(name: str) -> bool:
 
 def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
+
+
+def without_upload_suffix(name: str) -> list[str]:
+    """What the name may have been before Canvas made "hw.py" into "hw-1.py", once or more."""
+    earlier = []
+    while (plain := _UPLOAD_SUFFIX.sub("", name[:255], count=1)) != name[:255]:
+        earlier.append(name := plain)
+    return earlier
+
+
+def shared_start(names: list[str]) -> str:
+    first, last = min(names, default=""), max(names, default="")
+    differences = (at for at, char in enumerate(first) if char != last[at])
+    return first[: next(differences, None)]
 
 
 def split_path(path: str) -> Parts:

@@ -6,15 +6,17 @@ from pathlib import Path
 from grader.intake.contents import Contents, HandedFile, Listed
 from grader.intake.folders import is_folder, list_file, list_folder
 from grader.intake.limits import MAX_ZIPS, Refusal
-from grader.intake.names import Parts, is_zip, shown
-from grader.submission import Entry
+from grader.intake.names import Parts, is_zip, shown, split_path
+from grader.submission import Entry, Piece
 
 
-def read_entry(path: Path) -> Contents:
+def read_entry(entry: Entry) -> Contents:
     """Raises Refusal for what cannot be read at all. Zips inside it are left closed."""
-    contents = Contents()
+    contents, path = Contents(), entry.path
     try:
-        if class_zip := next((parent for parent in path.parents if parent.is_file()), None):
+        if entry.download:
+            _read_pieces(contents, entry.download, entry.pieces)
+        elif class_zip := next((parent for parent in path.parents if parent.is_file()), None):
             _read_from_class(contents, class_zip, path.name)
         elif is_folder(path):
             contents.add(list_folder(path))
@@ -50,7 +52,7 @@ def fingerprint(entry: Entry) -> str:
     """A hash of all that `take_in` can see of an entry: names and bytes, never times."""
     digest = hashlib.sha256()
     try:
-        contents = read_entry(entry.path)
+        contents = read_entry(entry)
     except Refusal as refusal:
         contents = Contents(notes=[str(refusal)])
     digest.update(ascii((contents.notes, contents.single_file)).encode())
@@ -58,6 +60,21 @@ def fingerprint(entry: Entry) -> str:
         digest.update(ascii((file.parts, file.obstacle, len(file.data))).encode())
         digest.update(file.data)
     return digest.hexdigest()
+
+
+def _read_pieces(contents: Contents, download: Path, pieces: tuple[Piece, ...]) -> None:
+    from grader.intake.tree import open_tree
+
+    tree = open_tree(download)
+    files = [
+        file._replace(parts=(split_path(piece.name) + file.parts) or piece.stored[-1:])
+        for piece in pieces
+        for file in tree.files(piece.stored)
+    ]
+    if len(files) == 1 and is_zip(files[0].parts[-1]):  # the usual way, so nothing to remark on
+        _read_single(contents, files[0], None)
+    else:
+        contents.add(files)
 
 
 def _read_from_class(contents: Contents, class_zip: Path, key: str) -> None:

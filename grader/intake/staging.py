@@ -10,7 +10,7 @@ from grader.intake import documents, explaining, limits
 from grader.intake.contents import Contents, HandedFile
 from grader.intake.extras import Layout, Moves, can_be_staged, is_settings
 from grader.intake.limits import MEGABYTE, Refusal
-from grader.intake.matching import Candidate, best_candidates, find_candidates
+from grader.intake.matching import Candidate, best_candidates, find_candidates, find_numbered
 from grader.intake.names import OTHER_ARCHIVES, Parts, folded, is_zip, shown
 from grader.intake.reading import inner_zips, open_inner_zips, read_entry
 from grader.results import Problem
@@ -24,7 +24,7 @@ _MAX_ARCHIVE_PROBLEMS = 5
 def take_in(entry: Entry, assignment: Assignment) -> Submission:
     """Read and repair one student's work. Bad input becomes `problems`, never an exception."""
     try:
-        contents = read_entry(entry.path)
+        contents = read_entry(entry)
     except Refusal as refusal:
         return Submission(id=entry.id, problems=[Problem(cause="files", message=str(refusal))])
     return _Staging(entry.id, contents, assignment).run()
@@ -73,6 +73,7 @@ class _Staging:
                 break
             failures += open_inner_zips(self.contents)
             found = find_candidates(self.contents.files, self.wanted)
+        found |= self._numbered(found)
         if not any(found.values()) and self._is_the_one_file():
             found[self.required[0]] = [Candidate(self.contents.files[0], self.required[0], 0, True)]
         if not all(map(found.get, self.required)):
@@ -82,6 +83,11 @@ class _Staging:
         if unopened := listed(shown(file.parts) for file in inner_zips(self.contents)):
             self.contents.note(f"Not opened, since your files were found without: {unopened}.")
         return found, []
+
+    def _numbered(self, found: dict[Parts, list[Candidate]]) -> dict[Parts, list[Candidate]]:
+        known = {folded(parts[-1]) for parts in (*self.wanted, *self.provided)}
+        spare = [file for file in self.contents.files if folded(file.parts[-1]) not in known]
+        return find_numbered(spare, [target for target in self.wanted if not found[target]])
 
     def _is_the_one_file(self) -> bool:
         """Whether one file is wanted and one was handed in, so that its name cannot matter."""

@@ -1,0 +1,68 @@
+"""Brightspace: `number-number - Name - date`, as a folder or as the start of a file's name."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from grader.intake.downloads.model import Attempt, Folder
+from grader.intake.names import shown
+from grader.results import HandIn, Identity
+from grader.written_times import parse_time
+
+_NAME = re.compile(
+    r"(?P<user>\d+)-(?P<task>\d+) - (?P<name>.+?)(?: - _?|_ ?|- )"
+    r"(?P<date>(?=(?:(?! - ).)*(?<!\d)20\d\d(?!\d))"  # it has a year, unlike a name
+    r"(?:(?! - ).)+)"
+    r"(?: - (?P<file>.+))?",
+    re.S,
+)
+_NUMBER = re.compile(r"\(?\b([A-Za-z]{0,3}\d{5,})\b\)?")
+
+
+class Part(NamedTuple):
+    user: str
+    task: str
+    name: str
+    date: str
+    file: str
+    label: str
+
+
+def parse_name(stored: str) -> Part | None:
+    match = _NAME.fullmatch(stored)
+    if not match:
+        return None
+    user, task, name, date, file = match.groups("")
+    return Part(user, task, name.strip(" -"), date, file, stored[: match.end("date")])
+
+
+def read(folder: Folder) -> list[Attempt]:
+    by_label: dict[str, dict[str, Part]] = defaultdict(dict)
+    for stored, is_folder in folder.names.items():
+        if (part := parse_name(stored)) and (is_folder or part.file):
+            by_label[part.label][stored] = part
+    parts = [part for files in by_label.values() for part in files.values()]
+    # Which number is the user's is undocumented. It cannot be one that different people share.
+    swapped = len({part.user for part in parts}) == 1 < len({part.name for part in parts})
+    swapped = swapped and len({part.task for part in parts}) > 1
+    return [_attempt(files, swapped) for files in by_label.values()]
+
+
+def _attempt(files: dict[str, Part], swapped: bool) -> Attempt:
+    part = next(iter(files.values()))
+    user, task = (part.task, part.user) if swapped else (part.user, part.task)
+    number = _NUMBER.search(part.name)
+    name = " ".join(_NUMBER.sub("", part.name).split()).strip(" ,-")
+    time = parse_time(part.date)
+    unread = (
+        f'The date "{shown([part.date])}" was not understood. Check whether this work is late, '
+        "and that it is the latest attempt."
+    )
+    return Attempt(
+        {user: Identity(name=name, number=number[1] if number else "", lms_id=user)},
+        {stored: one.file for stored, one in files.items()},
+        HandIn(time=time, label=part.label),
+        order=(0, time),
+        task=task,
+        attention=() if time else (unread,),
+    )

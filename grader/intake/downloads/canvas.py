@@ -1,0 +1,79 @@
+"""Canvas: flat files named `name[_LATE]_userid_attachmentid_filename`."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from grader.intake.downloads.model import Attempt, Folder
+from grader.intake.names import shown, without_upload_suffix
+from grader.results import HandIn, Identity
+
+_REST = r"_(?:(?P<attachment>[1-9]\d{0,19})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+_ANONYMOUS = re.compile(rf"(?P<name>)(?P<late>LATE_)?(?P<user>anon_[A-Za-z0-9]+){_REST}", re.S)
+_NAMED = re.compile(
+    # A group called "team_3" keeps its number: it is too short for an id before two long ones.
+    r"(?P<name>[^\sA-Z.]*?(?:_\d\d?(?=_\d{3,}_\d{4,}_))?)"
+    rf"_(?P<late>LATE_|late_)?(?P<user>[1-9]\d*){_REST}",
+    re.S,
+)
+_DATE = re.compile(r"20\d\d(0[1-9]|1[0-2])[0-3]\d(\d{4}|\d{6})?")
+
+
+class Upload(NamedTuple):
+    name: str
+    user: str
+    late: bool
+    attachment: int  # 0 for typed text and links
+    file: str
+    prefix: str
+
+
+def parse_name(stored: str) -> Upload | None:
+    match = _ANONYMOUS.fullmatch(stored) or _NAMED.fullmatch(stored)
+    if not match:
+        return None
+    attachment, file = int(match["attachment"] or 0), match["file"] or match["typed"]
+    prefix = stored[: match.end("user")]
+    return Upload(match["name"], match["user"], bool(match["late"]), attachment, file, prefix)
+
+
+def read(folder: Folder) -> list[Attempt]:
+    uploads = {name: upload for name in folder.file_names if (upload := parse_name(name))}
+    if not _is_plausible(list(uploads.values()), folder):
+        return []
+    by_prefix: dict[str, dict[str, Upload]] = defaultdict(dict)
+    for stored, upload in sorted(uploads.items(), key=lambda item: item[1].attachment):
+        by_prefix[upload.prefix][stored] = upload
+    return list(map(_attempt, by_prefix.values()))
+
+
+def _is_plausible(uploads: list[Upload], folder: Folder) -> bool:
+    """People too put numbers in names: years, dates, versions and student numbers."""
+    users = {upload.user for upload in uploads}
+    names = {upload.name for upload in uploads} - {""}
+    attachments = {upload.attachment for upload in uploads} - {0}
+    if attachments and all(one < 100 or _DATE.fullmatch(str(one)) for one in attachments):
+        return False
+    if len(names) >= 2 * len(users) or (len(names) == 1 and len(users) > 2):
+        return False
+    # One student's folder, holding files that they downloaded again, is no wrapper.
+    return len(users) > 1 or not folder.parts or folder.name.lower().startswith("submissions")
+
+
+def _attempt(uploads: dict[str, Upload]) -> Attempt:
+    last = list(uploads.values())[-1]
+    newest = {upload.file: stored for stored, upload in uploads.items()}
+    attention = [
+        f"Both {shown([plain])} and {shown([file])} are here. If two downloads were unpacked "
+        "into one folder, grade the newer one alone."
+        for file in newest
+        for plain in without_upload_suffix(file)
+        if plain in newest
+    ]
+    return Attempt(
+        {last.user: Identity(name=last.name, lms_id=last.user if last.user.isdigit() else "")},
+        {stored: file for file, stored in newest.items()},
+        HandIn(late=last.late, label=last.prefix),
+        order=(last.attachment, ""),
+        attention=tuple(attention),
+    )
