@@ -12,6 +12,7 @@ from grader.criteria.structure import StructureCriterion
 from grader.criteria.style import StyleCriterion
 from grader.criteria.suite import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
+from grader.deadline import Deadline
 from grader.results import Points, total
 
 
@@ -57,6 +58,7 @@ class Settings(Table, kw_only=True, frozen=True):
     packages: tuple[str, ...] = ()
     gates: Gates = field(default_factory=Gates)
     limits: Limits = field(default_factory=Limits)
+    deadline: Deadline | None = None
 
     @property
     def all_files(self) -> tuple[str, ...]:

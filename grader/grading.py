@@ -1,6 +1,7 @@
-"""The main flow: take in the submissions, judge each, store the results, report."""
+"""The main flow: load the assignment, take in the class, judge each entry, store, report."""
 
 import contextlib
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,70 +10,107 @@ import msgspec
 from grader import __version__
 from grader.assignment import Assignment
 from grader.errors import InputError
-from grader.final import finalise
-from grader.intake import find_entries, fingerprint
-from grader.intake.mistaken_source import refuse_single_submission
+from grader.final import check_sheet
+from grader.final.pages import publish
+from grader.final.plans import is_plain
+from grader.intake import find_class, fingerprint
 from grader.judging import Cluster, judge_entries
 from grader.report.summary import Summary
 from grader.report.terminal import progress
+from grader.reporting import Reported, last_graded, report_class, require_graded
 from grader.results import Run, SubmissionResult
+from grader.review.decisions import rules_of
 from grader.sandbox.machine import Machine
-from grader.staleness import conditions_digest
-from grader.store import Store
-from grader.submission import Entry
-from grader.supervisor.messages import Judged, Setup
+from grader.staleness import conditions_digest, engine_digest
+from grader.store import Course, Record, Store
+from grader.submission import Entry, FoundClass
+from grader.supervisor.messages import Setup
 
 
-class GradedClass(NamedTuple):
-    run: Run
-    summaries: list[Summary]
-    reused: int
+class Request(NamedTuple):
+    """What `grader grade` was asked to do."""
+
+    assignment: Assignment
+    source: Path
+    output: Path
+    machine: Machine
+    roster: Path | None = None
+    jobs: int | None = None
+    afresh: bool = False
+    cluster: Cluster | None = None
 
 
-def grade_class(
-    assignment: Assignment,
-    source: Path,
-    output: Path,
-    machine: Machine,
-    *,
-    jobs: int | None = None,
-    afresh: bool = False,
-    cluster: Cluster | None = None,
-) -> GradedClass:
-    if output.resolve() == source.resolve():
+def grade_class(request: Request) -> Reported:
+    found = take_in_class(request)
+    store = Store(request.output)
+    with store.locked():
+        course = describe_course(request, found)
+        check_sheet(store, course.rules, course.students)  # before the wait, not after it
+        unchanged = {} if request.afresh else store.reusable(course.keys)
+        pending = [entry for entry in found.entries if entry.id not in unchanged]
+        judged = unchanged | judge_and_store(request, course, pending, store)
+        return report_class(store, course, judged)._replace(reused=len(unchanged))
+
+
+def grade_one(request: Request, typed: str) -> tuple[Reported, Summary, Path]:
+    """Judge one student afresh, and keep the others' results. Return their staff page too."""
+    from grader import appeal
+
+    found = take_in_class(request)
+    student = appeal.find_appellant(found, typed)
+    store = Store(request.output)
+    require_graded(store)
+    with store.locked():
+        found = appeal.narrowed(found, student, store)
+        now = describe_course(request, found)
+        earlier, judged = last_graded(store, but_for=now.keys)
+        appeal.require_same_rubric(earlier, now)
+        check_sheet(store, now.rules, now.students)
+        judged |= judge_and_store(request, now, found.entries, store)
+        course = appeal.merged(earlier, now, judged, has_roster=bool(request.roster))
+        reported = report_class(store, course, judged)
+        publish(store, course.run, store.final_result(student.id), staff=True)
+    summary = next(one for one in reported.summaries if one.id == student.id)
+    return reported, summary, store.pages(student.id)[1]
+
+
+def take_in_class(request: Request) -> FoundClass:
+    if request.output.resolve() == request.source.resolve():
         raise InputError(
             "The reports cannot go among the submissions. Name another folder with -o."
         )
-    entries, ignored = find_entries(source.resolve())
-    refuse_single_submission(entries, source, assignment)
-    ours = (output.resolve(), assignment.folder)
-    entries = [
-        entry for entry in entries if not any(path.is_relative_to(entry.path) for path in ours)
-    ]
-    run = describe_run(assignment, machine, ignored)
-    setup = Setup(
-        assignment=assignment, machine=machine, run=run, private=[source.resolve(), *ours]
+    found = find_class(request.source, request.assignment, request.roster)
+    ours = (request.output.resolve(), request.assignment.folder)
+    homes = {folder for path in ours for folder in (path, *path.parents)}
+    no_work = {entry.id for entry in found.entries if entry.path in homes}
+    return msgspec.structs.replace(
+        found,
+        entries=[entry for entry in found.entries if entry.id not in no_work],
+        students=[student for student in found.students if student.entry not in no_work],
     )
-    store = Store(output)
-    with store.locked():
-        conditions = conditions_digest(assignment, machine.layers, source)
-        keys = {entry.id: f"{conditions}:{fingerprint(entry)}" for entry in entries}
-        known = {} if afresh else {id: store.reusable(id, key) for id, key in keys.items()}
-        summaries = {id: summary for id, summary in known.items() if summary}
-        pending = [entry for entry in entries if entry.id not in summaries]
-        reused = len(summaries)
-        for student in filter(store.lacks_page, summaries):
-            result = store.result(student)
-            store.save(result, page_of(Judged(result, ""), run), keys[student])
-        judging = judge_entries(pending, setup, jobs, store.private / "work", cluster)
-        with progress(len(pending)) as advance, contextlib.closing(judging):
-            for judged in judging:
-                result = judged.result
-                summaries[result.id] = store.save(result, page_of(judged, run), keys[result.id])
-                advance()
-        in_order = finalise(store, run, [summaries[entry.id] for entry in entries])
-        write_reports(store, run, in_order)
-    return GradedClass(run, in_order, reused)
+
+
+def judge_and_store(
+    request: Request, course: Course, entries: list[Entry], store: Store
+) -> dict[str, Record]:
+    plain = {student.id for student in course.students if is_plain(student)}
+    setup = Setup(
+        assignment=request.assignment,
+        machine=request.machine,
+        run=course.run,
+        private=[request.source.resolve(), request.output.resolve(), request.assignment.folder],
+        with_pages=bool(plain),
+    )
+    records = {}
+    judging = judge_entries(entries, setup, request.jobs, store.private / "work", request.cluster)
+    with progress(len(entries)) as advance, contextlib.closing(judging):
+        for judged in judging:
+            id = judged.result.id
+            records[id] = store.save_judged(judged.result, course.keys[id])
+            if id in plain and not store.is_amended(id):
+                publish(store, course.run, judged.result, judged.page)
+            advance()
+    return records
 
 
 def check_work(
@@ -87,32 +125,31 @@ def check_work(
     return run, judged.result
 
 
-def describe_run(assignment: Assignment, machine: Machine, ignored: list[str]) -> Run:
+def describe_course(request: Request, found: FoundClass) -> Course:
+    assignment, machine = request.assignment, request.machine
+    conditions = conditions_digest(assignment, machine.layers, request.source)
+    return Course(
+        run=describe_run(assignment, machine, found.ignored, found.download),
+        rules=rules_of(assignment.settings),
+        students=found.students,
+        keys={entry.id: f"{conditions}:{fingerprint(entry)}" for entry in found.entries},
+        assignment=os.fsencode(assignment.folder),
+        engine=engine_digest(),
+    )
+
+
+def describe_run(
+    assignment: Assignment, machine: Machine, ignored: list[str], download: str = ""
+) -> Run:
     return Run(
         grader=__version__,
         title=assignment.settings.title,
         max_score=assignment.max_score,
         criteria={criterion.id: criterion.label for criterion in assignment.settings.criteria},
         confinement=list(machine.layers),
+        download=download,
         ignored=ignored,
     )
-
-
-def page_of(judged: Judged, run: Run) -> str:
-    from grader.report.student_page import render_student
-
-    return judged.page or render_student(run, judged.result)
-
-
-def write_reports(store: Store, run: Run, summaries: list[Summary]) -> None:
-    from grader.report.class_page import render_class
-    from grader.report.scores import render_scores
-
-    students = [summary.id for summary in summaries]
-    store.write_results(run, students)
-    store.write(store.folder / "scores.csv", [render_scores(run, summaries).encode()])
-    store.write(store.folder / "index.html", [render_class(run, summaries).encode()])
-    store.keep_only(set(students))
 
 
 def default_output(assignment: Assignment) -> Path:

@@ -13,6 +13,7 @@ from grader.criteria.structure import StructureCriterion
 from grader.criteria.style import StyleCriterion
 from grader.criteria.suite import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
+from grader.deadline import check_deadline
 from grader.errors import InputError
 from grader.signatures import parse_signature
 from grader.wording import listed, near_miss
@@ -29,6 +30,8 @@ def check_assignment(assignment: Assignment) -> None:
         _check_data(path, assignment)
     for package in assignment.settings.packages:
         _check_package(package)
+    if assignment.settings.deadline:
+        check_deadline(assignment.settings.deadline)
 
 
 def check_path(key: str, path: str) -> None:

@@ -1,5 +1,6 @@
 """Explain why a TOML table does not fit `Settings`: which key, and what to write instead."""
 
+from datetime import date, time
 from types import UnionType
 from typing import Any, Union, get_args, get_origin
 
@@ -7,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.assignment import Criterion, Gates, Limits, Settings
+from grader.deadline import Deadline
 from grader.errors import InputError
 from grader.wording import listed, near_miss
 
@@ -74,6 +76,7 @@ def _key_remedy(key: str, shape: type[Struct]) -> str:
         Settings: "at the top of the file, above every [table]",
         Gates: "under [gates]",
         Limits: "under [limits]",
+        Deadline: "under [deadline]",
     }
     for kind in _tables_in(Criterion):
         homes[kind] = f'in a [[criteria]] table with kind = "{kind.__struct_config__.tag}"'
@@ -95,6 +98,8 @@ def _wrong_type(key: str, value: Any, annotation: Any) -> str:
 def _as_written(value: Any) -> str:
     if isinstance(value, dict):
         return "a table"
+    if isinstance(value, date | time):
+        return value.isoformat()
     return str(value).lower() if isinstance(value, bool) else f"{value!r:.80}"
 
 
@@ -114,6 +119,8 @@ def _wanted(annotation: Any) -> str:
                 return " ".join([noun, *(f"{k} {v}" for k, v in bounds.items() if v is not None)])
             case inspect.BoolType():
                 return "true or false"
+            case inspect.DateTimeType():
+                return "a date and a time, such as 2026-03-06T23:59:00"
             case inspect.StrType():
                 return 'text in "quotes"'
             case inspect.CollectionType():

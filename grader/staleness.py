@@ -1,5 +1,6 @@
 """A digest of everything but the submission that a stored result depends on."""
 
+import functools
 import hashlib
 import importlib.util
 import os
@@ -7,7 +8,10 @@ import sys
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
+import msgspec
+
 from grader.assignment import Assignment
+from grader.loading import SETTINGS_FILE
 from grader.store import PRIVATE_FOLDER
 
 PACKAGE = Path(__file__).parent
@@ -16,7 +20,11 @@ JUDGING_LIBRARIES = ("pytest", "pycodestyle", "pytest_timeout")
 
 def conditions_digest(assignment: Assignment, layers: Collection[str], source: Path) -> str:
     digest = hashlib.sha256(repr((sys.version, sorted(layers), engine_digest())).encode())
-    digest.update(digest_of(assignment.folder, assignment_inputs(assignment, source)).encode())
+    # The settings stand in for their file, so that moving the deadline judges nobody again.
+    digest.update(msgspec.json.encode(msgspec.structs.replace(assignment.settings, deadline=None)))
+    settings_file = assignment.folder / SETTINGS_FILE
+    files = (file for file in assignment_inputs(assignment, source) if file != settings_file)
+    digest.update(digest_of(assignment.folder, files).encode())
     if assignment.boards:
         digest.update(digest_of(assignment.boards, inputs_under(assignment.boards, set())).encode())
     for name in (*JUDGING_LIBRARIES, *assignment.settings.packages):
@@ -25,6 +33,7 @@ def conditions_digest(assignment: Assignment, layers: Collection[str], source: P
     return digest.hexdigest()
 
 
+@functools.cache
 def engine_digest() -> str:
     return digest_of(PACKAGE, inputs_under(PACKAGE, {PACKAGE / "bundled"}))
 

@@ -1,32 +1,61 @@
-"""The output folder. Each result is stored whole as it finishes, so a run can be picked up."""
+"""The output folder. Each result is stored whole as it finishes, so a run can be picked up.
+
+A page is removed before the record that it shows is replaced, so a page that exists is current.
+"""
 
 import contextlib
+import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from grader.errors import InputError
 from grader.report.summary import Summary, summarise
 from grader.results import Run, SubmissionResult
+from grader.review.decisions import Rules
+from grader.submission import Student
 
 PRIVATE_FOLDER = ".grader"
+COURSE = "course.json"
+
+Data = TypeVar("Data")
 
 
-class Stored(msgspec.Struct):
+class Record(msgspec.Struct, frozen=True):
+    """The first line of a stored result's file. The second is the result."""
+
     key: str  # a digest of all that the result depends on
+    digest: str  # of the result itself, which may differ under one key
     summary: Summary
-    result: msgspec.Raw
+
+    @property
+    def fingerprint(self) -> str:
+        """Of the submission alone, in a judged record."""
+        return self.key.partition(":")[2]
+
+
+class Course(msgspec.Struct, kw_only=True, frozen=True):
+    """The class of the last finished `grade`: all that reporting needs besides the records."""
+
+    run: Run
+    rules: Rules
+    students: list[Student]
+    keys: dict[str, str]  # by entry
+    assignment: bytes  # its folder, whose name need not be UTF-8
+    engine: str  # a digest of the grader that rendered the pages
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.private = folder / PRIVATE_FOLDER
-        self._records = self.private / "results"
-        self._finals = self.private / "final"  # only those that differ from the judge's
+        self._judged = self.private / "results"  # by entry
+        self._finals = self.private / "final"  # by student; only those that differ from the judge's
         self._pages = folder / "students"
+        self._staff_pages = folder / "staff"
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -34,7 +63,7 @@ class Store:
 
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is a file. Name a folder for the reports with -o.")
-        for folder in (self._records, self._finals, self._pages):
+        for folder in (self._judged, self._finals, self._pages):
             folder.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self.private / "lock").acquire(timeout=0)
@@ -45,50 +74,70 @@ class Store:
         with lock:
             yield
 
-    def reusable(self, student: str, key: str) -> Summary | None:
-        try:
-            stored = self._read(student)
-        except (OSError, msgspec.DecodeError):
-            return None
-        is_current = stored.key == key and stored.summary.status != "grader_error"
-        return stored.summary if is_current else None
+    def current(self, keys: Mapping[str, str]) -> dict[str, Record]:
+        """By entry, the judged records that were made under these keys."""
+        found = ((entry, _first_line(self._judged / f"{entry}.json", Record)) for entry in keys)
+        return {entry: one for entry, one in found if one and one.key == keys[entry]}
 
-    def lacks_page(self, student: str) -> bool:
-        return not self._page(student).is_file()
+    def reusable(self, keys: Mapping[str, str]) -> dict[str, Record]:
+        current = self.current(keys).items()
+        return {entry: one for entry, one in current if one.summary.status != "grader_error"}
 
-    def result(self, student: str) -> SubmissionResult:
-        """As the judge left it."""
-        return msgspec.json.decode(self._read(student).result, type=SubmissionResult)
+    def judged_result(self, entry: str) -> SubmissionResult:
+        return _decoded(_second_line(self._judged / f"{entry}.json"))
 
-    def save(self, result: SubmissionResult, page: str, key: str) -> Summary:
-        summary = summarise(result)
-        record = Stored(key, summary, msgspec.Raw(msgspec.json.encode(result)))
-        # The record vouches for the page, so it goes first and comes back last.
-        self._record(result.id).unlink(missing_ok=True)
-        self.write(self._page(result.id), [page.encode()])
-        self.write(self._record(result.id), [msgspec.json.encode(record)])
-        return summary
+    def save_judged(self, result: SubmissionResult, key: str) -> Record:
+        if not self.is_amended(result.id):
+            self._remove_pages(result.id)
+        return self._save(self._judged, result, key)
+
+    def final(self, student: str) -> Record | None:
+        return _first_line(self._finals / f"{student}.json", Record)
+
+    def final_result(self, student: str) -> SubmissionResult:
+        return _decoded(self._final_json(student))
 
     def is_amended(self, student: str) -> bool:
-        return self._final(student).is_file()
+        return (self._finals / f"{student}.json").is_file()
 
-    def save_final(self, result: SubmissionResult, page: str, *, amended: bool) -> Summary:
-        # An amended page must never be there without the file that says so.
-        if amended:
-            self.write(self._final(result.id), [msgspec.json.encode(result)])
-        self.write(self._page(result.id), [page.encode()])
-        if not amended:
-            self._final(result.id).unlink(missing_ok=True)
-        return summarise(result)
+    def save_final(self, result: SubmissionResult, key: str) -> Record:
+        self._remove_pages(result.id)
+        return self._save(self._finals, result, key)
+
+    def drop_final(self, student: str) -> None:
+        if self.is_amended(student):
+            self._remove_pages(student)
+            (self._finals / f"{student}.json").unlink()
+
+    def has_pages(self, record: Record) -> bool:
+        page, staff_page = self.pages(record.summary.id)
+        return page.is_file() and (not record.summary.has_staff_page or staff_page.is_file())
+
+    def pages(self, student: str) -> tuple[Path, Path]:
+        """The student's own, and the staff's."""
+        return self._pages / f"{student}.html", self._staff_pages / f"{student}.html"
+
+    def save_pages(self, student: str, page: str, staff_page: str) -> None:
+        own, staff = self.pages(student)
+        if staff_page:
+            self._staff_pages.mkdir(exist_ok=True)
+            self.write(staff, [staff_page.encode()])
+        self.write(own, [page.encode()])
 
     def keep_only(self, students: set[str]) -> None:
         """Remove the pages of those who are no longer in the class, lest they be sent.
 
         Their records stay, so that naming the wrong SOURCE once loses nothing.
         """
-        for record in list(self._records.glob("*.json")):
+        for record in [*self._judged.glob("*.json"), *self._finals.glob("*.json")]:
             if record.stem not in students:
-                self._page(record.stem).unlink(missing_ok=True)
+                self._remove_pages(record.stem)
+
+    def keep(self, name: str, data: object) -> None:
+        self.write(self.private / name, [msgspec.json.encode(data)])
+
+    def kept(self, name: str, shape: type[Data]) -> Data | None:
+        return _first_line(self.private / name, shape)
 
     def write_results(self, run: Run, students: Iterable[str]) -> None:
         """Stream `results.json`, so that its size never weighs on memory."""
@@ -111,19 +160,33 @@ class Store:
         finally:
             partial.unlink(missing_ok=True)
 
-    def _read(self, student: str) -> Stored:
-        return msgspec.json.decode(self._record(student).read_bytes(), type=Stored)
+    def _save(self, folder: Path, result: SubmissionResult, key: str) -> Record:
+        data = msgspec.json.encode(result)
+        digest = hashlib.sha256(data).hexdigest()[:24]
+        record = Record(key, digest, summarise(result))
+        self.write(folder / f"{result.id}.json", [msgspec.json.encode(record), b"\n", data])
+        return record
 
     def _final_json(self, student: str) -> bytes:
-        if self.is_amended(student):
-            return self._final(student).read_bytes()
-        return bytes(self._read(student).result)
+        folder = self._finals if self.is_amended(student) else self._judged
+        return _second_line(folder / f"{student}.json")
 
-    def _final(self, student: str) -> Path:
-        return self._finals / f"{student}.json"
+    def _remove_pages(self, student: str) -> None:
+        for page in self.pages(student):
+            page.unlink(missing_ok=True)
 
-    def _record(self, student: str) -> Path:
-        return self._records / f"{student}.json"
 
-    def _page(self, student: str) -> Path:
-        return self._pages / f"{student}.html"
+def _first_line(path: Path, shape: type[Data]) -> Data | None:
+    try:
+        with path.open("rb") as file:
+            return msgspec.json.decode(file.readline(), type=shape)
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+def _second_line(path: Path) -> bytes:
+    return path.read_bytes().partition(b"\n")[2]
+
+
+def _decoded(data: bytes) -> SubmissionResult:
+    return msgspec.json.decode(data, type=SubmissionResult)

@@ -18,6 +18,13 @@ from grader.cli.options import FAULT, jobs_option, portable_option, warn
     metavar="DIR",
     help="Where the reports go.  [default: reports]",
 )
+@click.option(
+    "--roster",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A class list or the LMS's gradebook: names, sections and who handed in nothing.",
+)
+@click.option("--only", metavar="ID", help="Regrade this student alone, with full staff detail.")
 @jobs_option
 @click.option("--afresh", is_flag=True, help="Grade unchanged submissions again too.")
 @click.option(
@@ -29,17 +36,19 @@ def grade(
     assignment: str,
     source: Path,
     output: Path | None,
+    roster: Path | None,
+    only: str | None,
     jobs: int | None,
     afresh: bool,
     unconfined: bool,
     scheduler: str | None,
     portable: bool,
 ) -> int:
-    """Grade a class. SOURCE holds one folder, zip or file a student."""
-    from grader.grading import default_output, grade_class
+    """Grade a class. SOURCE is an LMS download, or holds one folder, zip or file a student."""
+    from grader.grading import Request, default_output, grade_class, grade_one
     from grader.judging import Cluster
     from grader.loading import load_assignment
-    from grader.report.terminal import print_summary
+    from grader.report.terminal_run import print_appeal, print_graded
     from grader.sandbox.machine import probe, require_confinement
 
     started = time.monotonic()
@@ -49,11 +58,26 @@ def grade(
     if not unconfined and not cluster:
         require_confinement(machine)
     output = output or default_output(loaded)
-    run, summaries, reused = grade_class(
-        loaded, source, output, machine, jobs=jobs, afresh=afresh, cluster=cluster
-    )
-    print_summary(run, summaries, output, reused=reused, seconds=time.monotonic() - started)
-    return FAULT if any(summary.status == "grader_error" for summary in summaries) else 0
+    request = Request(loaded, source, output, machine, roster, jobs, afresh, cluster)
+    if only is not None:
+        reported, student, page = grade_one(request, only)
+        print_appeal(reported, student, page)
+        return FAULT if student.status == "grader_error" else 0
+    reported = grade_class(request)
+    print_graded(reported, output, seconds=time.monotonic() - started)
+    return FAULT if any(one.status == "grader_error" for one in reported.summaries) else 0
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def report(folder: Path) -> int:
+    """Apply DIR/review.csv and the deadline to the stored results. No code is run."""
+    from grader.report.terminal_run import print_graded
+    from grader.reporting import report_again
+
+    started = time.monotonic()
+    print_graded(report_again(folder), folder, seconds=time.monotonic() - started)
+    return 0
 
 
 @click.command()

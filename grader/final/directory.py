@@ -3,17 +3,22 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from grader.results import Person
+from grader.results import Identity, Person
 
 
 class Directory:
-    def __init__(self, students: Iterable[str], people: Iterable[Person]) -> None:
+    def __init__(
+        self, students: Iterable[str], people: Iterable[Person], identities: Mapping[str, Identity]
+    ) -> None:
         self._students: dict[str, set[str]] = defaultdict(set)
         for student in students:
             self._students["".join(_words(student.partition("@")[0]))].add(student)
             self._students[_name_key(student)].add(student)
+        for student, known in identities.items():
+            for key in (_name_key(known.name), _login_key(known.login), _login_key(known.email)):
+                self._students[key].add(student)
         # One file may give the login that goes with a name, where another has only the name.
         self._same: dict[str, set[Person]] = defaultdict(set)
         for person in people:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.final.directory import Directory, keys_of
-from grader.results import Declaration, Person
+from grader.results import Declaration, Identity, Person
 from grader.wording import listed
 
 BY_FILES_ALONE = (
@@ -19,10 +19,13 @@ class Match(NamedTuple):
     remark: str = ""  # for the instructor
 
 
-def match_pairs(students: Mapping[str, Declaration | None]) -> dict[str, Match]:
+def match_pairs(
+    students: Mapping[str, Declaration | None], identities: Mapping[str, Identity] | None = None
+) -> dict[str, Match]:
     """A match for each student who has a partner, or about whom there is something to say."""
     declared = {student: one for student, one in students.items() if one}
-    directory = Directory(students, (person for one in declared.values() for person in one.people))
+    people = (person for one in declared.values() for person in one.people)
+    directory = Directory(students, people, identities or {})
     claims = {student: _claim(student, one, directory) for student, one in declared.items()}
     claims |= _claims_without_ids(declared, directory)
     matches = {student: _confirmed(student, claims, declared) for student in declared}

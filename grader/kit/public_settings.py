@@ -36,6 +36,7 @@ def public_settings(public: PublicFiles, travelling: Collection[str], has_boards
         criteria=tuple(_public_part(criterion, public) for criterion in settings.criteria),
         data=tuple(data),
         boards=settings.boards if has_boards else "",
+        deadline=None,  # a self-test takes no penalty, and Windows may not know the zone
     )
     table = msgspec.to_builtins(settings)
     criteria = "".join(f"\n[[criteria]]\n{_lines(one)}" for one in table.pop("criteria"))

@@ -10,7 +10,7 @@ import pytest
 import restricted
 from harness import ROOT, Graded, build, grade, grade_folder, run, settings, write_tree
 
-from grader.grading import grade_class
+from grader.grading import Request, grade_class
 from grader.loading import load_assignment
 from grader.sandbox.machine import Machine, probe
 
@@ -143,7 +143,8 @@ def test_every_door_is_shut(course, tmp_path, withheld, layers):
 def test_doors_open_when_their_guard_is_off(course, off, opened):
     assignment, source, output = course
     layers = tuple(layer for layer in probe().layers if layer not in off)
-    grade_class(load_assignment(assignment), source, output, Machine(forks=True, layers=layers))
+    machine = Machine(forks=True, layers=layers)
+    grade_class(Request(load_assignment(assignment), source, output, machine))
     assert failures(Graded(0, "", output)) >= opened
 
 

@@ -1,0 +1,65 @@
+"""Whose score moved since the last reports, and by which criterion."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader.report.summary import Summary
+from grader.report.text import points
+from grader.results import Points, total
+
+
+class Part(Struct, gc=False):
+    id: str
+    score: Points
+
+
+class Standing(Struct):
+    """The little that is compared of a line of `results.json`."""
+
+    id: str
+    status: str
+    score: Points | None
+    criteria: list[Part] = []
+
+
+def standings(results: Path) -> dict[str, Standing]:
+    """From the last finished run, so that an interrupted one hides no move."""
+    decoder = msgspec.json.Decoder(Standing)
+    try:
+        with results.open("rb") as file:
+            file.readline()
+            found = (decoder.decode(line.rstrip(b",\r\n")) for line in file if line[:1] == b"{")
+            return {standing.id: standing for standing in found}
+    except (OSError, msgspec.DecodeError):
+        return {}
+
+
+def moves(before: Mapping[str, Standing], summaries: Sequence[Summary]) -> Iterator[str]:
+    for new in summaries:
+        if (old := before.get(new.id)) is None:
+            continue
+        causes = ", ".join(_causes(old, new))
+        if causes or (old.status, old.score) != (new.status, new.score):
+            move = f"{new.id}: {_shown(old)} -> {_shown(new)}"
+            yield f"{move} ({causes})" if causes else move
+
+
+def _causes(old: Standing, new: Summary) -> Iterator[str]:
+    if old.score is None or new.score is None:
+        return
+    was = {part.id: part.score for part in old.criteria}
+    now = {name: mark.score for name, mark in new.criteria.items()}
+    if was == now and old.score == new.score:
+        return
+    changes = {name: total([now.get(name, 0), -was.get(name, 0)]) for name in now | was}
+    rest = total([new.score, -old.score, *(-change for change in changes.values())])
+    for name, change in [*changes.items(), ("review or deadline", rest)]:
+        if abs(change) > 1e-6:
+            yield f"{name} {'+' if change > 0 else '-'}{points(abs(change))}"
+
+
+def _shown(student: Standing | Summary) -> str:
+    return student.status.replace("_", " ") if student.score is None else points(student.score)

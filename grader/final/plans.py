@@ -1,0 +1,78 @@
+"""All that turns a judged result into one student's final result, as plain data."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from grader.deadline import Deadline
+from grader.final.credit import Credit
+from grader.review.decisions import Decision
+from grader.review.history import History
+from grader.review.lateness import Lateness, lateness
+from grader.submission import Student
+
+OUTDATED = (
+    "The work changed after its review, which still applies. Look again, then edit each of "
+    "its rows in review.csv or type something new under `checked`."
+)
+DISPUTED = "Partners have differing rows in review.csv for their shared work. The first applies."
+
+
+class Plan(Struct, frozen=True):
+    credit: Credit
+    decisions: tuple[Decision, ...] = ()
+    late: Lateness = Lateness()
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def changes_nothing(self) -> bool:
+        student = self.credit.student
+        return is_plain(student) and self == Plan(Credit(student, student))
+
+
+def is_plain(student: Student) -> bool:
+    """Nothing is known of them but their work, so the judge's own page will do."""
+    return student == Student(student.id, student.id)
+
+
+def has_timing(student: Student) -> bool:
+    return bool(student.hand_in.time) or student.hand_in.late is not None
+
+
+def plans_for(
+    credits: Sequence[Credit],
+    decisions: Sequence[Decision],
+    history: History,
+    deadline: Deadline | None,
+) -> Iterator[Plan]:
+    holders = {credit.student.id: credit.holder.id for credit in credits}
+    by_work = defaultdict(list)
+    for decision in decisions:
+        by_work[holders.get(decision.student)].append(decision)
+    timed = any(has_timing(credit.student) for credit in credits)
+    for credit in credits:
+        theirs, disputed = _applying_to(credit.student.id, by_work.get(credit.holder.id, []))
+        late = lateness(deadline, credit.holder.hand_in, theirs, expected=timed)
+        remarks = [OUTDATED] * any(map(history.is_outdated, theirs)) + [DISPUTED] * disputed
+        yield Plan(credit, tuple(theirs), late, tuple(remarks))
+
+
+def _applying_to(student: str, decisions: list[Decision]) -> tuple[list[Decision], bool]:
+    """A student's own row wins over a partner's. Also whether two partners' rows disagree."""
+    own = [one for one in decisions if one.student == student]
+    chosen = {_topic(one): one for one in own}
+    shared, disputed = [], False
+    for one in decisions:
+        if one.shared and one.student != student:
+            first = chosen.setdefault(_topic(one), one)
+            if first is one:
+                shared.append(one)
+            elif first.student != student:
+                disputed |= (first.points, first.time) != (one.points, one.time)
+    return own + shared, disputed
+
+
+def _topic(decision: Decision) -> object:
+    """The same deduction in both partners' rows counts once."""
+    return decision.subject or (decision.action, decision.points, decision.reason, decision.place)

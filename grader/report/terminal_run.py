@@ -1,0 +1,51 @@
+"""Round the class's summary in the terminal: the download, whose score moved, and warnings."""
+
+from pathlib import Path
+
+from grader.report.console import Console
+from grader.report.summary import Summary
+from grader.report.terminal_summary import print_summary
+from grader.report.text import counted, one_line, out_of
+from grader.reporting import Reported
+from grader.review.decisions import SHEET
+
+
+def print_graded(reported: Reported, output: Path, *, seconds: float) -> None:
+    console, run = Console(), reported.run
+    if run.download:
+        console.say(f"Kind of download: {run.download}.")
+    print_summary(run, reported.summaries, output, reused=reported.reused, seconds=seconds)
+    _print_path(console, "Review sheet", output / SHEET)
+    _print_changes(console, reported)
+
+
+def print_appeal(reported: Reported, student: Summary, staff_page: Path) -> None:
+    console = Console()
+    if student.score is None:
+        standing = "no work handed in" if student.status == "missing" else "grader error"
+    else:
+        standing = out_of(student.score, student.max_score)
+    console.say(f"{one_line(student.id)}: {standing}", "strong")
+    for name, mark in student.criteria.items():
+        console.say(f"{name}: {mark.status}, {out_of(mark.score, mark.max_score)}", indent=2)
+    for remark in filter(None, [student.error, *student.attention]):
+        console.say(remark, "warning")
+    _print_path(console, "Full detail, for staff only", staff_page)
+    if not reported.moves:
+        console.say("No score moved.")
+    _print_changes(console, reported)
+
+
+def _print_changes(console: Console, reported: Reported) -> None:
+    if reported.moves:
+        console.line()
+        console.say(f"{counted(len(reported.moves), 'score')} moved since the last run:", "strong")
+        for move in reported.moves:
+            console.say(one_line(move), indent=2)
+    for warning in reported.run.warnings:
+        console.line()
+        console.say(warning, "warning")
+
+
+def _print_path(console: Console, label: str, path: Path) -> None:
+    console.line((f"{label}: ", "plain"), (one_line(str(path)), "strong"))

@@ -1,0 +1,84 @@
+"""From stored results to the class's reports. No student code runs here."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.errors import InputError
+from grader.final import finalise
+from grader.final.moves import moves, standings
+from grader.loading import SETTINGS_FILE, load_assignment
+from grader.report.summary import Summary
+from grader.results import Run
+from grader.staleness import engine_digest
+from grader.store import COURSE, Course, Record, Store
+
+
+class Reported(NamedTuple):
+    run: Run
+    summaries: list[Summary]
+    moves: list[str]  # a line for each student whose score moved
+    reused: int = 0  # entries that needed no judging
+
+
+def report_class(
+    store: Store, course: Course, judged: Mapping[str, Record], warnings: Sequence[str] = ()
+) -> Reported:
+    store.keep(COURSE, course)
+    students = [student.id for student in course.students]
+    store.keep_only(set(students))
+    upgraded = replace(course, engine=engine_digest())
+    summaries, remarks = finalise(store, upgraded, judged, afresh=upgraded != course)
+    if upgraded != course:
+        store.keep(COURSE, upgraded)
+    run = replace(course.run, warnings=[*warnings, *remarks])
+    moved = list(moves(standings(store.folder / "results.json"), summaries))
+    _write_reports(store, run, summaries)
+    return Reported(run, summaries, moved)
+
+
+def report_again(output: Path) -> Reported:
+    """Apply the review sheet and the deadline as they now stand."""
+    store = Store(output)
+    require_graded(store)
+    with store.locked():
+        course, judged = last_graded(store)
+        folder = Path(os.fsdecode(course.assignment))
+        if not (folder / SETTINGS_FILE).is_file():
+            gone = "The assignment's folder has moved, so the deadline of the last run stands."
+            return report_class(store, course, judged, [gone] * bool(course.rules.deadline))
+        rules = replace(course.rules, deadline=load_assignment(folder).settings.deadline)
+        return report_class(store, replace(course, rules=rules), judged)
+
+
+def require_graded(store: Store) -> None:
+    if not (store.private / COURSE).is_file():
+        raise InputError(
+            f"{store.folder} holds no graded class. Run `grader grade` on the whole class first, "
+            "and name the folder that it wrote."
+        )
+
+
+def last_graded(store: Store, but_for: Collection[str] = ()) -> tuple[Course, dict[str, Record]]:
+    """The entries in `but_for` are about to be judged again, so their records may be anything."""
+    if course := store.kept(COURSE, Course):
+        judged = store.current(course.keys)
+        if all(entry in judged or entry in but_for for entry in course.keys):
+            return course, judged
+    raise InputError(
+        f"The results in {store.folder} are from a run that did not finish, or from another "
+        "version of the grader. Run `grader grade` on the whole class again."
+    )
+
+
+def _write_reports(store: Store, run: Run, summaries: list[Summary]) -> None:
+    from grader.report.class_page import render_class
+    from grader.report.scores import render_scores
+
+    store.write(store.folder / "scores.csv", [render_scores(run, summaries).encode()])
+    page = render_class(run, summaries, store.final_result)
+    store.write(store.folder / "index.html", [page.encode()])
+    store.write_results(run, [summary.id for summary in summaries])

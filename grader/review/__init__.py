@@ -1,0 +1,1 @@
+"""The review sheet: what the instructor decides after the automatic run."""

@@ -1,0 +1,92 @@
+"""Give every student rows to fill in. The sheet is only ever added to."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from grader.report.text import counted, one_line
+from grader.review.decisions import COLUMNS, Rules
+from grader.review.ids import Ids, id_cell
+from grader.review.sheet import open_sheet, rows_of
+from grader.submission import Student
+from grader.tables import Layout, Table, header_key
+
+NEW_SHEET = Layout(bom=b"\xef\xbb\xbf")  # without the mark, Excel garbles accents
+_FORMULA_START = re.compile(r'(?:^|(?<=[;,]))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])')
+
+
+def add_blank_rows(
+    path: Path, rules: Rules, students: Sequence[Student], to_mark: set[str]
+) -> list[str]:
+    """Return a warning if the rows had to wait."""
+    table = open_sheet(path)
+    layout = table.layout if table else NEW_SHEET
+    header = table.header if table else list(COLUMNS)
+    rows = [
+        [cells.get(header_key(column), "") for column in header]
+        for cells in _lacking(table, layout, rules, students, to_mark)
+    ]
+    if not rows:
+        return []
+    try:
+        if table is None:
+            _append(path, layout.file(header, rows))
+            return []
+        if not _is_open_elsewhere(path):
+            _append(path, layout.encode(_closing(path, layout) + layout.lines(rows)))
+            return []
+    except PermissionError:
+        pass
+    return [
+        f"{path.name} is open in a spreadsheet or read-only, so it still lacks "
+        f"{counted(len(rows), 'new row')}. Close it and run `grader report`."
+    ]
+
+
+def _lacking(
+    table: Table | None,
+    layout: Layout,
+    rules: Rules,
+    students: Sequence[Student],
+    to_mark: set[str],
+) -> Iterator[dict[str, str]]:
+    ids = Ids(student.id for student in students)
+    present: dict[str | None, set[str]] = {}
+    for _, cells in rows_of(table) if table else ():
+        marked = present.setdefault(ids.find(cells["id"]), set())
+        if header_key(cells["action"]) == "mark":
+            marked.update(
+                map(str.casefold, [cells["criterion"]] if cells["criterion"] else rules.manual)
+            )
+    for student in students:
+        who = {
+            "id": id_cell(student.id, layout.encoding),
+            "name": _FORMULA_START.sub("'", one_line(student.identity.name)),
+        }
+        for criterion in rules.manual if student.id in to_mark else ():
+            if criterion.casefold() not in present.get(student.id, ()):
+                yield who | {"action": "mark", "criterion": criterion}
+        if student.id not in present:
+            yield who | {"action": "deduct"}
+
+
+def _is_open_elsewhere(path: Path) -> bool:
+    """By the lock files of LibreOffice and Excel. Saving from there would drop the new rows."""
+    return any(path.with_name(name).exists() for name in (f".~lock.{path.name}#", f"~${path.name}"))
+
+
+def _closing(path: Path, layout: Layout) -> str:
+    """The line end that the last row may lack."""
+    is_closed = path.read_bytes().endswith((layout.encode("\n"), layout.encode("\r")))
+    return "" if is_closed else layout.line_end
+
+
+def _append(path: Path, data: bytes) -> None:
+    with path.open("ab", buffering=0) as file:
+        size = file.tell()
+        try:
+            while data:
+                data = data[file.write(data) :]
+        except OSError:  # a full disk must not leave half a row
+            file.truncate(size)
+            raise

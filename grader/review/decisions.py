@@ -1,0 +1,57 @@
+"""What a row of the review sheet says, and what it is checked against."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.assignment import Settings
+from grader.criteria.manual import ManualCriterion
+from grader.deadline import Deadline
+from grader.results import Frame, Points, total
+
+SHEET = "review.csv"
+COLUMNS = (
+    *("id", "name", "action", "criterion", "points", "reason"),
+    *("file", "line", "when", "partners", "checked"),
+)
+
+Action = Literal["deduct", "comment", "mark", "override", "extend", "excuse", "received"]
+ON_THE_WORK = ("deduct", "comment", "mark", "override")  # the others are on its time
+
+
+class Decision(Struct, kw_only=True, frozen=True, omit_defaults=True):
+    student: str
+    action: Action
+    criterion: str = ""
+    points: Points = 0
+    reason: str = ""
+    place: Frame | None = None
+    time: datetime | None = None
+    hours: float = 0  # an extension that is given as a length
+    shared: bool = False  # with everyone who is credited with the same work
+    checked: str = ""
+
+    @property
+    def subject(self) -> tuple[str, str] | None:
+        """Equal for two decisions that cannot both hold for one student."""
+        return None if self.action in ("deduct", "comment") else (self.action, self.criterion)
+
+
+class Rules(Struct, kw_only=True, frozen=True):
+    """All that reviewing needs of an assignment, so that it needs no access to the suites."""
+
+    max_score: Points
+    manual: dict[str, Points]  # the criteria that the instructor marks, with their points
+    files: tuple[str, ...]
+    deadline: Deadline | None
+
+
+def rules_of(settings: Settings) -> Rules:
+    manual = [one for one in settings.criteria if isinstance(one, ManualCriterion)]
+    return Rules(
+        max_score=total(one.points for one in settings.criteria),
+        manual={one.id: one.max_score for one in manual},
+        files=settings.all_files,
+        deadline=settings.deadline,
+    )

@@ -1,0 +1,140 @@
+"""Turn one row of the sheet into a decision, or say all that is wrong with it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import PurePosixPath
+from typing import Any, get_args
+
+from grader.errors import InputError
+from grader.results import Frame
+from grader.review.cells import read_hours, read_number, read_tick, read_time
+from grader.review.decisions import Action, Decision, Rules
+from grader.tables import header_key
+from grader.wording import listed, near_miss
+
+Cells = Mapping[str, str]  # trimmed, by column
+Fields = dict[str, Any]  # some of a Decision's
+
+_TYPED = ("points", "reason", "file", "line", "when")
+_ACTIONS: dict[str, Action] = {
+    **{action: action for action in get_args(Action)},
+    "deduction": "deduct",
+    "extension": "extend",
+    "excused": "excuse",
+}
+_USES: dict[Action, tuple[str, ...]] = {
+    "deduct": ("points", "file", "line"),
+    "comment": ("file", "line"),
+    "mark": ("criterion", "points"),
+    "override": ("points",),
+    "extend": ("when",),
+    "excuse": (),
+    "received": ("when",),
+}
+
+
+def is_blank(cells: Cells) -> bool:
+    """Nothing is decided here, as in the rows that the grader writes."""
+    is_waiting = header_key(cells["action"]) in ("", "deduct", "deduction", "mark", "comment")
+    return is_waiting and not any(cells[column] for column in _TYPED)
+
+
+def read_row(student: str, cells: Cells, rules: Rules, faults: list[str]) -> Decision | None:
+    action = _ACTIONS.get(header_key(cells["action"]))
+    if action is None:
+        shown = repr(cells["action"]) if cells["action"] else "empty"
+        faults.append(f"`action` is {shown}. Choose from {listed(get_args(Action))}.")
+        return None
+    found = list(_misplaced(action, cells))
+    fields: Fields = {}
+    for part in _PARTS:
+        try:
+            fields |= part(action, cells, rules)
+        except InputError as error:
+            found.append(str(error))
+    faults += found
+    if found:
+        return None
+    return Decision(student=student, action=action, checked=cells["checked"], **fields)
+
+
+def _misplaced(action: Action, cells: Cells) -> Iterator[str]:
+    for column in ("criterion", "points", "file", "line", "when"):
+        if cells[column] and column not in _USES[action]:
+            yield f"`{column}` has no meaning for {action}. Empty it, or change `action`."
+
+
+def _reason(action: Action, cells: Cells, rules: Rules) -> Fields:
+    if not cells["reason"] and action in ("deduct", "comment", "override"):
+        raise InputError(f"`reason` is empty, and {action} needs one. The student will see it.")
+    return {"reason": cells["reason"]}
+
+
+def _points(action: Action, cells: Cells, rules: Rules) -> Fields:
+    if "points" not in _USES[action]:
+        return {}
+    if action == "deduct" and not cells["points"]:
+        raise InputError("`points` is empty. Give the points, or change `action` to comment.")
+    criterion = _criterion(cells["criterion"], rules) if action == "mark" else ""
+    most = rules.manual.get(criterion, rules.max_score)
+    points = read_number(cells["points"], "points", most)
+    if action == "deduct":
+        if cells["points"].startswith("+"):
+            raise InputError("a deduction cannot add points. To raise a score, use override.")
+        points = abs(points)  # people write both 5 and -5
+    if not 0 <= points <= most:
+        raise InputError(f"`points` is {cells['points']}. Give a number from 0 to {most}.")
+    return {"points": points, "criterion": criterion}
+
+
+def _criterion(cell: str, rules: Rules) -> str:
+    if not rules.manual:
+        raise InputError("the assignment has no manual criterion to mark. Use deduct or override.")
+    fitting = [one for one in rules.manual if cell.casefold() in ("", one.casefold())]
+    if len(fitting) != 1:
+        shown = repr(cell) if cell else "empty"
+        raise InputError(f"`criterion` is {shown}. The manual ones are: {listed(rules.manual)}.")
+    return fitting[0]
+
+
+def _place(action: Action, cells: Cells, rules: Rules) -> Fields:
+    if "file" not in _USES[action] or not (cells["file"] or cells["line"]):
+        return {}
+    line = read_number(cells["line"], "line", 999) if cells["line"] else 0
+    if cells["line"] and (line < 1 or not isinstance(line, int)):
+        raise InputError(f"`line` is {cells['line']!r}. Give a whole number from 1.")
+    return {"place": Frame(_file(cells["file"], rules), int(line))}
+
+
+def _file(cell: str, rules: Rules) -> str:
+    parts = PurePosixPath(cell.replace("\\", "/").casefold()).parts
+    ends = {file: PurePosixPath(file.casefold()).parts for file in rules.files}
+    fitting = [file for file, end in ends.items() if end == parts] or [
+        file for file, end in ends.items() if not parts or end[-len(parts) :] == parts
+    ]
+    if len(fitting) == 1:
+        return fitting[0]
+    guess = near_miss(cell, rules.files)
+    remedy = f"Did you mean {guess}?" if guess else f"The files are {listed(rules.files)}."
+    raise InputError(f"`file` is {repr(cell) if cell else 'empty'}. {remedy}")
+
+
+def _when(action: Action, cells: Cells, rules: Rules) -> Fields:
+    if "when" not in _USES[action]:
+        return {}
+    if action == "extend" and (hours := read_hours(cells["when"])):
+        return {"hours": hours}
+    return {"time": read_time(cells["when"], needs_clock=action == "received")}
+
+
+def _partners(action: Action, cells: Cells, rules: Rules) -> Fields:
+    # A mark and the time of receipt are facts about the work, whoever's row holds them.
+    return {"shared": read_tick(cells["partners"], "partners") or action in ("mark", "received")}
+
+
+_PARTS: tuple[Callable[[Action, Cells, Rules], Fields], ...] = (
+    _points,
+    _reason,
+    _place,
+    _when,
+    _partners,
+)
