@@ -113,7 +113,7 @@ def parse_table(path: Path, data: bytes, headers: Collection[str]) -> Table:
     text, encoding, bom = _decoded(data)
     if "\0" in text:
         raise InputError(f'{path} is not a text table. Save it as "CSV UTF-8".')
-    csv.field_size_limit(MOST_BYTES)
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))
     lines = io.StringIO(text, newline="").readlines()
     declared = _SEP_LINE.match(text)
     separator, header = _find_header(path, lines, headers, declared[1] if declared else "")

@@ -74,7 +74,7 @@ def _header_faults(table: Table) -> Iterator[str]:
         count = len(table.columns(name))
         if count > 1:
             yield f"two columns are called `{name}`. Rename one."
-        elXX := near_miss(name, unknown, cutoff=0.85)):
+        elif not count and name != "name" and (guess := near_miss(name, unknown, cutoff=0.85)):
             yield f"there is no column `{name}`. If {guess!r} is meant for it, correct it."
         elif not count and name in _NEEDED:
             yield f"there is no column `{name}`. The sheet needs {listed(_NEEDED)}."
