@@ -70,10 +70,12 @@ def _attempt(uploads: dict[str, Upload]) -> Attempt:
         for plain in without_upload_suffix(file)
         if plain in newest
     ]
+    # Canvas takes feedback back only under a name with the attachment's id as well.
+    label = f"{last.prefix}_{last.attachment}" if last.attachment else last.prefix
     return Attempt(
         {last.user: Identity(name=last.name, lms_id=last.user if last.user.isdigit() else "")},
         {stored: file for file, stored in newest.items()},
-        HandIn(late=last.late, label=last.prefix),
+        HandIn(late=last.late, label=label),
         order=(last.attachment, ""),
         attention=tuple(attention),
     )
