@@ -88,6 +88,12 @@ def status_word(part: CriterionResult | GateResult | TestResult) -> str:
     return _STATUS_WORDS[part.status]
 
 
+def has_faults(criterion: CriterionResult) -> bool:
+    """A mark short of full, given by a person, leaves nothing to show but its reason."""
+    evidence = criterion.problems or criterion.tests or criterion.findings
+    return criterion.status == "failed" and bool(evidence)
+
+
 def never_ran(criterion: CriterionResult) -> list[str]:
     return [test.name for test in criterion.tests if test.status == "skipped"]
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.results import CriterionResult, GateResult, Problem, SubmissionResult
 
+_LONGEST_READ = 300  # students choose an error's text, and _OWN_WORDS is slow on a long word
 _ERROR = re.compile(r"\b\w*(?:Error|Exception)\b.*")
 _OWN_WORDS = re.compile(r"'(?!NoneType')[^']*'|\"[^\"]*\"|`[^`]*`|[\w.]+\(\)|-?\d+")
 _ADDRESS = re.compile(r"0x[0-9a-fA-F]+")
@@ -50,15 +51,17 @@ def _essence(test: str, problem: Problem) -> list[str | None]:
         case "wrong_answer":
             # Returning nothing is a lesson of its own; other wrong values vary too much to matter.
             returned_none = str(problem.actual == "None")
-            inputs = [picture.text for picture in problem.pictures[:1]]
+            # A caption names the input, where the drawing may also show what their code did to it.
+            inputs = [picture.caption or picture.text for picture in problem.pictures[:1]]
             return [test, problem.check, problem.expected, returned_none, *inputs]
         case "exception":
-            error = _ERROR.search(problem.message)
-            return [_OWN_WORDS.sub("", error[0] if error else problem.message)]
+            message = problem.message[:_LONGEST_READ]
+            error = _ERROR.search(message)
+            return [_OWN_WORDS.sub("", error[0] if error else message)]
         case "files" | "missing_name" | "signature" | "forbidden":
             return [_WHAT_THEY_HAVE.split(problem.message)[0]]
         case "design" | "documentation":
-            return [test, _OWN_WORDS.sub("", problem.hint)]  # the hint states the rule
+            return [test, _OWN_WORDS.sub("", problem.hint[:_LONGEST_READ])]  # it states the rule
         case "weak_tests" | "hidden":
             return [test]
         case _:

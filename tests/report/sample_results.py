@@ -1,11 +1,13 @@
 """Model-written results of each kind, for the tests of the reports."""
 
 from grader.results import (
+    Adjustment,
     CriterionResult,
     Depth,
     Finding,
     Frame,
     GateResult,
+    Identity,
     Picture,
     Problem,
     RecursionEvidence,
@@ -209,6 +211,8 @@ def hostile():
             "reverse", "failed", tests=[case(text, "failed", problem=problem)], recursion=[evidence]
         ),
         id=text,
+        identity=Identity(name=text + "!", section=text),
+        adjustments=[Adjustment(kind="deduction", points=-1, reason=text, place=frame)],
         notes=[text],
         attention=[text],
         sources={frame.file: text * 200},

@@ -10,6 +10,7 @@ from report import sample_results as samples
 from grader.report.class_page import render_class
 from grader.report.scores import render_scores
 from grader.report.summary import Summary, summarise
+from grader.results import Adjustment, HandIn, Identity
 
 
 def rows(*results):
@@ -71,7 +72,8 @@ def test_links_are_quoted():
 
 def test_the_class_page_lists_what_needs_a_person():
     odd = samples.submission(attention=["An odd trace."])
-    page = index(*samples.whole_class(), odd, ignored=["notes.docx"])
+    page = index(*samples.whole_class(), odd, ignored=["notes.docx"], warnings=["A stray row."])
+    assert "A stray row." in page
     assert page.count("The suite is missing.") == 1
     for part in ("no score for 2 students", "An odd trace.", "Nothing handed in", "notes.docx"):
         assert part in page
@@ -90,3 +92,36 @@ def test_a_run_without_confinement_says_so_first():
 
 def test_an_empty_class_has_a_page():
     assert "0 students" in index()
+
+
+def test_scores_gain_what_the_download_knows_after_their_usual_columns():
+    late, excused = HandIn(late=True), [Adjustment(kind="extension")]
+    table = rows(
+        samples.submission(identity=Identity(name="=Student", section="Lab 2"), hand_in=late),
+        samples.submission(hand_in=late, adjustments=excused),
+        samples.submission(hand_in=HandIn(late=False)),
+        samples.ungraded("missing"),
+    )
+    assert [row[6:] for row in table] == [
+        ["reverse", "name", "section", "lateness"],
+        ["40", "'=Student", "Lab 2", "late"],
+        ["40", "", "", "extension"],
+        ["40", "", "", "on time"],
+        ["", "", "", ""],
+    ]
+
+
+def test_the_distribution_counts_a_zero_but_not_missing_work():
+    nearly = msgspec.structs.replace(samples.perfect(), score=99.999)
+    page = index(samples.gated(), samples.ungraded("missing"), nearly, samples.perfect())
+    for band in ("0 to under 10", "90 to under 100", "100, full marks"):
+        assert f'aria-label="{band}: 1 student"' in page
+
+
+def test_the_class_page_names_the_download_and_links_only_to_staff_pages_that_exist():
+    odd = samples.submission(id="odd", attention=["An odd trace."])
+    page = index(odd, samples.perfect(), download="Moodle")
+    assert "Download: Moodle." in page
+    assert "Files repaired" in page
+    assert 'href="staff/odd.html"' in page
+    assert "staff/perfect.html" not in page

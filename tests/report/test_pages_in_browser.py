@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from msgspec.structs import replace
 from report import sample_results as samples
 
 from grader.report.class_page import render_class
@@ -56,7 +57,10 @@ def pages(tmp_path_factory):
     results = {result.id: result for result in samples.whole_class() if result.id != "s9"}
     results |= {"hostile": samples.hostile(), "wide": samples.wrong(tiles=40)}
     texts = {name: render_student(samples.RUN, result) for name, result in results.items()}
-    texts["index"] = render_class(samples.RUN, [summarise(result) for result in results.values()])
+    texts["staff"] = render_student(samples.RUN, results["hostile"], staff=True)
+    results["twin"] = replace(results["hostile"], id="twin")  # so that its mistake is shared
+    by_id = {result.id: result for result in results.values()}
+    texts["index"] = render_class(samples.RUN, list(map(summarise, results.values())), by_id.get)
     folder = tmp_path_factory.mktemp("pages")
     for name, text in texts.items():
         (folder / f"{name}.html").write_text(text, encoding="utf-8")
@@ -82,7 +86,7 @@ def test_pages_ask_for_nothing_and_fit_a_phone(phone, pages):
     assert complaints == []
 
 
-@pytest.mark.parametrize("name", ["hostile", "index"])
+@pytest.mark.parametrize("name", ["hostile", "staff", "index"])
 def test_markup_is_shown_literally(phone, pages, name):
     phone.goto(pages[name])
     assert phone.locator("main script, img").count() == 0

@@ -12,6 +12,7 @@ from report import sample_results as samples
 from grader.report.console import cells
 from grader.report.summary import summarise
 from grader.report.terminal import print_check, print_summary, progress
+from grader.results import HandIn, Identity
 
 
 class Screen(io.TextIOWrapper):
@@ -125,3 +126,13 @@ def test_the_terminal_reports_load_no_heavy_library():
     code = "import sys, grader.report.terminal; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"rich", "jinja2", "pygments"}.isdisjoint(loaded)
+
+
+def test_the_table_gains_what_the_download_knows_and_sheds_it_to_fit(monkeypatch):
+    who = Identity(name="Student One", section="Lab 2")
+    results = [samples.submission(identity=who, hand_in=HandIn(late=True))]
+    rows = [" ".join(line.split()) for line in summary(results).splitlines()]
+    assert "student score style forward reverse name section lateness" in rows
+    assert "s1042 100 30 30 40 Student One Lab 2 late" in rows
+    monkeypatch.setenv("COLUMNS", "32")
+    assert "  s1042      100  Student One" in summary(results).splitlines()
