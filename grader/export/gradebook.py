@@ -56,7 +56,9 @@ _BLACKBOARD = re.compile(
 _BRIGHTSPACE = re.compile(
     r"(?P<title>.*) Points Grade *(?:<.*?MaxPoints: *(?P<points>\d[\d.,]*).*>|<.*>)?", re.IGNORECASE
 )
-_MOODLE = re.compile(r"(?:[^:]+: )?(?P<title>.*?)(?: \((?P<display>[^\d()]+)\))?", re.DOTALL)
+_MOODLE = re.compile(
+    r"(?!Feedback: )(?:[^:]+: )?(?P<title>.*?)(?: \((?P<display>[^\d()]+)\))?", re.DOTALL
+)
 _NOT_POINTS = ("percentage", "letter", "text", "complete/incomplete", "feedback", "prozent")
 
 

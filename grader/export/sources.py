@@ -37,15 +37,8 @@ def write_sources(results: Results, output: Path) -> Outcome:
 
 def _authors(results: Results) -> Iterator[Record]:
     """One record for each piece of work, or partners would be reported for copying each other."""
-    by_id = {record.id: record for record in results.submissions}
-    seen = set()
-    for record in results.submissions:
-        author = by_id.get(record.work_of, record)
-        work = author.work_of or author.hand_in.label or author.hand_in.group or author.id
-        key = (work, hash(bytes(author.sources)))
-        if key not in seen:
-            seen.add(key)
-            yield author
+    authors = {record.id for record in results.submissions if not record.work_of}
+    return (record for record in results.submissions if record.work_of not in authors)
 
 
 class _Names:

@@ -70,7 +70,7 @@ def test_a_pair_or_group_has_one_folder_but_a_copy_has_its_own(exporter):
         {"id": "partner", "work_of": "author", **same},
         {"id": "author", **same},
         handed_in(exporter, "ben", "team", **same),
-        handed_in(exporter, "ida", "team", **same),
+        handed_in(exporter, "ida", "team", work_of="ben", **same),
         {"id": "copier", **same},
         {"id": "empty"},
     )
