@@ -149,3 +149,13 @@ def test_helpers_work_and_a_students_own_hooks_do_not(tmp_path):
 def test_bad_usage_names_the_cause(tmp_path, arguments):
     done = run(*arguments, cwd=tmp_path)
     assert (done.returncode, "nowhere" in done.stderr) == (2, True)
+
+
+def test_a_failure_inside_a_callback_is_told_as_itself(tmp_path):
+    suite = """
+        import pytest, work
+        def test_lazy():
+            work.apply(lambda: pytest.fail("It was called too early."))
+    """
+    (problem,) = grade(tmp_path, suite, {"a": "def apply(f):\n    f()\n"}).problems("a")
+    assert (problem["cause"], problem["message"]) == ("wrong_answer", "It was called too early.")

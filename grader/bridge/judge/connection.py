@@ -123,8 +123,8 @@ class Bridge:
                 raise self.stop(endings.problem("output", message)) from None
             except Ending:
                 raise
-            except BaseException:
-                self._interrupt()
+            except BaseException as error:
+                self._interrupt(error)
                 raise
         if self.record.overheard:
             self._repeat_overheard()
@@ -252,11 +252,14 @@ class Bridge:
             os._exit(1)
         return self.stop(endings.from_death(death, self.sandbox.allowance, self.plan))
 
-    def _interrupt(self) -> None:
+    def _interrupt(self, error: BaseException) -> None:
         """A call that is left half-way can never be picked up again."""
-        if self.running:
+        if isinstance(error, Exception):  # a callback's own is handed to the student instead
+            self.unsupported(f"passes something that cannot cross ({error!r:.200})")
+        if self.running and str(error).startswith("Timeout"):  # from pytest-timeout
             self.sandbox.stop_for("elapsed")
             self._died()
+        self.stop(Problem(cause="wrong_answer", message=str(error)[:LONGEST_MESSAGE]))
 
     def _notice_thread(self) -> None:
         thread = threading.current_thread()

@@ -13,6 +13,7 @@ from grader.sandbox.watched import Allowance, Death
 
 LONGEST_CYCLE = 40
 MOST_FRAMES = 12
+FULL_DUMP = 95  # faulthandler stops at about a hundred frames
 DEEP = 1000
 DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
 
@@ -170,7 +171,7 @@ def last_stack(diagnostics: str, files: StudentFiles) -> tuple[list[Place], bool
             (files.name(unescape(f)), int(n), name) for f, n, name in DUMPED_FRAME.findall(dump)
         ]
         if places := [(file, line, unescape(name)) for file, line, name in reversed(found) if file]:
-            return places, "\n  ..." in dump
+            return places, len(found) >= FULL_DUMP
     return [], False
 
 

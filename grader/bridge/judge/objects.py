@@ -70,7 +70,7 @@ class JudgeWire(Wire):
             return ["nt", self.encode(cls, depth + 1), self.encode_all(value, depth)]
         if is_named_tuple(value):
             return ["tuple class", self._guest(value), value.__name__, value._fields]
-        if inspect.isroutine(value):
+        if inspect.isroutine(value) and type(getattr(value, "__name__", None)) is str:
             return [
                 "function",
                 self._guest(value),
