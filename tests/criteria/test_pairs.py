@@ -125,7 +125,7 @@ def test_the_partner_follows_every_regrade(tmp_path):
     assignment, source, output = build(tmp_path, SUITE, students, settings(TOP, ANSWERS))
     first = grade_folder(assignment, source, output)
     assert first.scores == {"alee": 10, "bray": 10, "corr": None, "solo": 11}
-    assert "<bdi>alee</bdi> handed in" in first.page("bray")
+    assert "which a partner handed in" in first.page("bray")
     assert "This is not a zero" in first.page("corr")
     assert "does not confirm" in (output / "index.html").read_text("utf-8")
 
