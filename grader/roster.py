@@ -34,6 +34,7 @@ _HEADERS = {
 _NAMES = {field: names.split(", ") for field, names in _HEADERS.items()}
 _NOT_PEOPLE = {"pointspossible", "studenttest", "teststudent", "demostudent", "zzdemozzstudent"}
 _SUMMARIES = {"total", "totals", "grandtotal", "average", "overallaverage", "count"}
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _STAFF = re.compile(r"teach|instructor|observer|designer|grader|\bta\b|^taenrol", re.I)
 
 
@@ -84,8 +85,9 @@ def _columns(table: Table) -> dict[str, int | None]:
 
 
 def _clean(cell: str) -> str:
-    text = re.sub("[\udc80-\udcff]", "\ufffd", re.sub("[\u200b\ufeff]", "", cell))
-    text = " ".join(text.split())
+    if not cell.isprintable():
+        cell = re.sub("[\udc80-\udcff]", "\ufffd", _INVISIBLE.sub("", cell))
+    text = " ".join(cell.split())
     return "" if text in ("-", "N/A", "#N/A", "n/a", "NULL") else text
 
 
@@ -106,7 +108,7 @@ def _person(line: int, cells: dict[str, str]) -> Enrolled:
         email=cells["email"],
         login=_code(cells["login"]),
         number=_code(cells["number"]),
-        lms_id=re.sub(r"^[^\W\d][^\W\d]*\D*?(?=\d+$)", "", _code(cells["lms_id"])),
+        lms_id=re.sub(r"^\D+(?=\d+$)", "", _code(cells["lms_id"])),
     )
     is_draft = cells["status"].lower().startswith("draft")
     time = parse_time(cells["time"])
@@ -122,7 +124,8 @@ def _is_student(person: Enrolled, role: str) -> bool:
         return False
     if keys and header_key(keys[0]) in _SUMMARIES and not (who.email and who.name):
         return False
-    return bool(keys or person.github or person.repository) and not _STAFF.search(role)
+    has_a_name = any(map(header_key, (*keys, person.github, person.repository)))  # no ruled line
+    return has_a_name and not _STAFF.search(role)
 
 
 def _repeats_header(row: Row, table: Table) -> bool:

@@ -13,6 +13,7 @@ MAY_BE_A_GROUP = (
     "This may be a group's work, and the download does not list a group's members. To credit "
     "them all, give a roster with a Group column."
 )
+_NOBODY = "This work matches nobody in the roster."
 _GROUP_NAME = re.compile(r"(?:project ?)?(?:team|group|gruppe|grupo|equipo)(?![a-z])", re.I)
 
 
@@ -41,7 +42,8 @@ def looks_like_a_group(student: Student, download: str) -> bool:
     """Only a name can give it away: these downloads name groups as they name people."""
     name = student.identity.name
     numbered = download == "Canvas" and any(map(str.isdigit, name))
-    suggestive = bool(student.hand_in.group or numbered or _GROUP_NAME.match(name))
+    one_word = download == "Moodle" and name.isascii() and len(name.split()) == 1
+    suggestive = bool(student.hand_in.group or numbered or one_word or _GROUP_NAME.match(name))
     return suggestive and download in ("Canvas", "Moodle", "Brightspace", "Blackboard")
 
 
@@ -51,17 +53,19 @@ def _claim(student: Student, index: RosterIndex, download: str) -> Claim:
         return Claim(sharing, sharing[0].group or student.id * (len(sharing) > 1), True)
     people, by_id = index.find(student)
     agreeing = [one for one in people if names_agree(who.name, one.identity.name)]
-    if not agreeing and (members := index.group(who.name or who.login or student.id)):
+    members = index.group(who.name or who.login or student.id)
+    # A group may be named after its members, so a name that half agrees is not enough.
+    if members and not (index.named(who.name) if who.name else people):
         return Claim(tuple(members), members[0].group)
-    if download == "Moodle":  # a group's number can equal some participant's
-        people = agreeing
+    if download == "Moodle" and people and not agreeing:  # a group's number, and a participant's
+        return Claim(doubt=f"{_NOBODY} {MAY_BE_A_GROUP}")
     if len(people) > 1:
         rows = listed(map(_described, people))
         doubt = f"This work fits more than one student of the roster: {rows}. None is credited."
         return Claim(doubt=doubt, possible=tuple(people))
     if not people:
         group = f" {MAY_BE_A_GROUP}" if looks_like_a_group(student, download) else ""
-        return Claim(doubt=f"This work matches nobody in the roster.{group}")
+        return Claim(doubt=_NOBODY + group)
     doubt = ""
     if not agreeing and download == "Canvas":
         doubt = f'The download gives the name "{who.name}". {MAY_BE_A_GROUP}'

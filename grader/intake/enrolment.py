@@ -26,6 +26,8 @@ def enrol(found: FoundClass, people: list[Enrolled]) -> FoundClass:
             _flagged(one, MAY_BE_A_GROUP) if looks_like_a_group(one, found.download) else one
             for one in found.students
         ]
+    if found.download == "Moodle":
+        students = list(map(_without_group_number, students))
     return _with_own_ids(replace(found, students=sorted(students, key=lambda s: folded(s.id))))
 
 
@@ -106,6 +108,14 @@ class _Enrolment:
             _FALLBACKS,
             key=lambda field: sum(id_ == code(getattr(who, field)) for id_, who in pairs),
         )
+
+
+def _without_group_number(student: Student) -> Student:
+    """Taken for a participant's, it would send a group's mark and feedback to a stranger."""
+    if not any(MAY_BE_A_GROUP in remark for remark in student.attention):
+        return student
+    hand_in = replace(student.hand_in, group=student.identity.name)
+    return replace(student, identity=replace(student.identity, lms_id=""), hand_in=hand_in)
 
 
 def _with_own_ids(found: FoundClass) -> FoundClass:

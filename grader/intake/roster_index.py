@@ -33,6 +33,9 @@ class RosterIndex:
     def group(self, name: str) -> list[Enrolled]:
         return self._with("group", _group_key(name))
 
+    def named(self, name: str) -> list[Enrolled]:
+        return self._with("name", squashed(name))
+
     def repository(self, name: str) -> list[Enrolled]:
         return self._with("repository", code(name))
 
@@ -43,7 +46,7 @@ class RosterIndex:
         by_ids.append(self._with("login", code(who.email.partition("@")[0])))
         if not (who.name or who.lms_id):  # a folder may be named after anything
             by_ids.append(self._with("any", code(student.id)))
-        named = self._with("name", squashed(who.name or who.login or student.id))
+        named = self.named(who.name or who.login or student.id)
         found = next(filter(None, by_ids), [])
         if not found:
             return Fit([one for one in named if not self._differs(who, one.identity)], False)

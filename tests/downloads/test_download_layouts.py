@@ -84,6 +84,7 @@ def test_a_suffix_stays_when_the_expected_file_is_there(find):
 def test_canvas_carries_late_flags_and_opens_zips(find):
     found = find(CANVAS | {"LATE_anon_Zr04m_880052_work-1.zip": zipped({"hw.py": OLD})})
     assert [one.hand_in.late for one in found.students.values()] == [False, True, True]
+    assert found["4101"].hand_in.label == "quillmara_4101_880012"
     assert (found.work("anon_Zr04m").files, found.work("anon_Zr04m").notes) == ({"hw.py": OLD}, [])
 
 

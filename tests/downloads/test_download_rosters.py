@@ -75,7 +75,13 @@ def test_a_moodle_groups_number_is_not_a_participants(find):
     assert "draft" in found.attention("76")
     ungrouped = find(files, worksheet.replace("Group", "Other"))
     assert "matches nobody" in ungrouped.attention("77")
-    assert ungrouped["77"].identity.name == "Owls"
+    assert ungrouped["77"].identity == find(files)["77"].identity == Identity(name="Owls")
+
+
+def test_a_group_may_be_named_after_its_members(find):
+    roster = GRADEBOOK.replace("Team 3", "Quill & Okafor")
+    found = find({"quillokafor_4102_880060_hw.py": BEN}, roster)
+    assert found["4101"].entry == found["4102"].entry == "4102"
 
 
 def test_blackboard_gradebook_in_utf16(find):
@@ -141,7 +147,7 @@ def test_pasted_lists_staff_and_totals(find):
     header = "Name;Login;Section;Role\n"
     roster = (
         f"Class list\n\n{header}Mara Quill;mq;A;Student\nAl Reed;ar;A;Teacher\n"
-        f"{header}Mara Quill;mq;B;Student\nTotal;2;;\n"
+        f"{header}Mara Quill;mq;B;Student\n-----;;;\nTotal;2;;\n"
     )
     (student,) = find({"mq/hw.py": MARA}, roster).students.values()
     assert student.identity == Identity(name="Mara Quill", login="mq", section="A, B")

@@ -80,7 +80,7 @@ def _placed(attempts: list[Attempt]) -> set[str]:
 def _unplaced(folder: Folder, kind: str, attempts: list[Attempt]) -> list[str]:
     placed = _placed(attempts) | {_INDEXES.get(kind, "")}
     return [
-        f"{shown((*folder.parts, name))} was not graded: it could not be placed in anybody's "
+        f"{shown((*folder.parts, name))} could not be placed in anybody's "
         f"latest attempt. If it is a student's work, name it as {kind} names the rest."
         if _may_be_work(folder, name)
         else _not_work((*folder.parts, name))
