@@ -54,7 +54,8 @@ _BLACKBOARD = re.compile(
     r" *(?P<display>[^\[\]]*)\] *\|(?P<id>\w+)"
 )
 _BRIGHTSPACE = re.compile(
-    r"(?P<title>.*) Points Grade *(?:<.*?MaxPoints: *(?P<points>\d[\d.,]*).*>|<.*>)?", re.IGNORECASE
+    r"(?P<title>.*) Points Grade *(?:<.*?Max ?Points: *(?P<points>\d[\d.,]*).*>|<.*>)?",
+    re.IGNORECASE,
 )
 _MOODLE = re.compile(
     r"(?!Feedback: )(?:[^:]+: )?(?P<title>.*?)(?: \((?P<display>[^\d()]+)\))?", re.DOTALL

@@ -49,6 +49,7 @@ SEMICOLONS = CANVAS.replace(",", ";").replace(".", ",")
         (BLACKBOARD, "utf-16", "Needs Grading", "17.5"),
         (BLACKBOARD.replace("\t", ","), "utf-8-sig", "", "17.5"),
         (BRIGHTSPACE, "utf-8", "", "17.5"),
+        (BRIGHTSPACE.replace("MaxPoints", "Max points"), "utf-8", "", "17.5"),
     ],
 )
 def test_only_the_score_changes(exporter, book, encoding, old, new):
