@@ -1,6 +1,7 @@
 """Read who is in the class, from a list of the instructor's or an LMS's own gradebook export."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,7 +88,7 @@ def _columns(table: Table) -> dict[str, int | None]:
 def _clean(cell: str) -> str:
     if not cell.isprintable():
         cell = re.sub("[\udc80-\udcff]", "\ufffd", _INVISIBLE.sub("", cell))
-    text = " ".join(cell.split())
+    text = " ".join(unicodedata.normalize("NFC", cell).split())
     return "" if text in ("-", "N/A", "#N/A", "n/a", "NULL") else text
 
 

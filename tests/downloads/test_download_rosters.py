@@ -165,3 +165,8 @@ def test_pasted_lists_staff_and_totals(find):
 def test_a_bad_roster_is_explained(find, roster, message):
     with pytest.raises(InputError, match=message):
         find(CANVAS, roster)
+
+
+def test_names_are_tidied(find):
+    found = find({"zi/hw.py": OLD}, "Name,Login\n\x1b[32mZoe\u0308\u00a0 Ito\u200b,zi\n")
+    assert found["zi"].identity.name == "Zoë Ito"
