@@ -29,6 +29,7 @@ _HEADINGS = {
     "skipped": "The test was skipped",
     "documentation": "Documentation",
     "design": "Design",
+    "weak_tests": "A gap in your tests",
     "timeout": "Out of time",
     "endless_recursion": "Endless recursion",
     "memory": "Out of memory",
