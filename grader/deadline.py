@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from grader.criteria.base import NotNegative, Table
 from grader.errors import InputError
+from grader.wording import near_miss
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
 
@@ -23,9 +24,14 @@ class Deadline(Table, kw_only=True, frozen=True):
 
     @property
     def zone(self) -> tzinfo | None:
-        from zoneinfo import ZoneInfo
-
-        return ZoneInfo(self.time_zone) if self.time_zone else None
+        if not self.time_zone:
+            return None
+        if zone := _zone_named(self.time_zone):
+            return zone
+        raise InputError(
+            f"This machine does not know the time zone {self.time_zone!r}. "
+            "Run `pip install tzdata`, then the same command."
+        )
 
     def placed(self, time: datetime) -> datetime:
         """A time that the instructor wrote, in the course's zone unless it has its own."""
@@ -53,22 +59,20 @@ def check_deadline(deadline: Deadline) -> None:
         raise InputError(
             '`deadline.due` has no time zone. Add one, such as time_zone = "America/Chicago".'
         )
+    if deadline.time_zone and _zone_named(deadline.time_zone) is None:
+        from zoneinfo import available_timezones
+
+        # A machine with no zones at all, such as a bare container, can still judge.
+        if zones := sorted(available_timezones()):
+            guess = near_miss(deadline.time_zone, zones)
+            remedy = f"Did you mean {guess!r}?" if guess else 'Give one such as "America/Chicago".'
+            raise InputError(f"`deadline.time_zone`: {deadline.time_zone!r} is unknown. {remedy}")
+
+
+def _zone_named(name: str) -> tzinfo | None:
+    from zoneinfo import ZoneInfo
+
     try:
-        deadline.zone  # noqa: B018
+        return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise InputError(
-            f"`deadline.time_zone`: {deadline.time_zone!r} is not known. "
-            + _zone_remedy(deadline.time_zone)
-        ) from None
-
-
-def _zone_remedy(name: str) -> str:
-    from zoneinfo import available_timezones
-
-    from grader.wording import near_miss
-
-    zones = available_timezones()
-    if not zones:
-        return "This machine has no list of zones: run `pip install tzdata`."
-    guess = near_miss(name, sorted(zones))
-    return f"Did you mean {guess!r}?" if guess else 'Give a name such as "America/Chicago".'
+        return None

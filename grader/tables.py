@@ -46,9 +46,11 @@ class Layout(NamedTuple):
 
     def lines(self, rows: Iterable[Sequence[str]]) -> str:
         text = io.StringIO()
-        quoting = csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL
         csv.writer(
-            text, delimiter=self.separator, lineterminator=self.line_end, quoting=quoting
+            text,
+            delimiter=self.separator,
+            lineterminator=self.line_end,
+            quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL,
         ).writerows(rows)
         return text.getvalue()
 

@@ -8,7 +8,8 @@ from fractions import Fraction
 from grader.errors import InputError
 from grader.results import Points, as_points
 
-_NUMBER = re.compile(r"([-+]?) ?(\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20}) ?(?:pts?\.?|points?)?")
+_DIGITS = r"(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:e[-+]?0?\d)?"
+_NUMBER = re.compile(rf"([-+]?) ?({_DIGITS}) ?(?:pts?\.?|points?)?")
 _LENGTH = re.compile(r"\+?(\d{1,3}(?:[.,]\d{1,2})?) ?(d|days?|h|hours?|weeks?)")
 _HOURS = {"h": 1, "d": 24, "w": 168}
 _CLOCK = re.compile(
