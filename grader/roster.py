@@ -8,31 +8,30 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.errors import InputError
+from grader.people_columns import EMAIL, FIRST, LAST, LOGIN, NAME, NUMBER, PARTICIPANT
 from grader.results import Identity
 from grader.tables import Row, Table, header_key, read_table
 from grader.written_times import parse_time
 
 # For each field, the headers that it goes by. The first that a table has is used.
-_HEADERS = {
-    "name": "Name, Full name, Student name, Student, Sortable name, Display name",
-    "email": "Email, Email address, Student email, Mail",
-    "login": "Login, Username, SIS Login ID, Login ID, NetID, User",
-    "number": "Student ID, SIS User ID, OrgDefinedId, ID number, Student number, Student no, "
-    "SID, SIS ID, Number, User ID",
-    "lms_id": "Identifier, Canvas user ID, Canvas ID",
-    "id": "ID",
-    "first": "First name, Given name, Given names, Forename, First",
-    "last": "Last name, Surname, Family name, Last",
-    "section": "Section, Sections, Section name, Lab section, Child Course ID",
-    "group": "Group, Group name, Team, Team name",
-    "github": "GitHub username, GitHub login, GitHub",
-    "repository": "Student repository name, Repository, Repo",
-    "roster_identifier": "Roster identifier",
-    "time": "Last modified (submission), Submission timestamp",
-    "status": "Status",
-    "role": "Role",
+_NAMES = {
+    "name": ("Name", "Student name", *NAME, "Sortable name", "Display name"),
+    "email": (*EMAIL, "Student email", "Mail"),
+    "login": (*LOGIN, "Login ID", "User"),
+    "number": (*NUMBER, "Student no", "SIS ID", "Number", "User ID"),
+    "lms_id": (*PARTICIPANT, "Canvas user ID", "Canvas ID"),
+    "id": ("ID",),
+    "first": (*FIRST, "Given name", "Given names", "Forename", "First"),
+    "last": (*LAST, "Family name", "Last"),
+    "section": ("Section", "Sections", "Section name", "Lab section", "Child Course ID"),
+    "group": ("Group", "Group name", "Team", "Team name"),
+    "github": ("GitHub username", "GitHub login", "GitHub"),
+    "repository": ("Student repository name", "Repository", "Repo"),
+    "roster_identifier": ("Roster identifier",),
+    "time": ("Last modified (submission)", "Submission timestamp"),
+    "status": ("Status",),
+    "role": ("Role",),
 }
-_NAMES = {field: names.split(", ") for field, names in _HEADERS.items()}
 _NOT_PEOPLE = {"pointspossible", "studenttest", "teststudent", "demostudent", "zzdemozzstudent"}
 _SUMMARIES = {"total", "totals", "grandtotal", "average", "overallaverage", "count"}
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")

@@ -8,25 +8,12 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.export.numbers import read_number
+from grader.people_columns import EMAIL, FIRST, LAST, LOGIN, NAME, NUMBER, PARTICIPANT
 from grader.results import Identity
 from grader.tables import Row, Table, header_key, parse_table
 
 # Each in order of preference. The names that are not English are Moodle's own.
-_LMS_ID = ("Identifier", "Identifiant", "Identificador", "Identificativo", "ID")
-_NUMBER = (
-    "SIS User ID",
-    "OrgDefinedId",
-    "Student ID",
-    "ID number",
-    "Student number",
-    "SID",
-    "ID-Nummer",
-)
-_LOGIN = ("SIS Login ID", "Username", "Login", "NetID", "Anmeldename")
-_EMAIL = ("Email address", "Email", "E-Mail-Adresse", "Adresse de courriel", "Dirección de correo")
-_NAME = ("Student", "Full name", "Name", "Vollständiger Name", "Nom complet", "Nombre completo")
-_FIRST = ("First name", "Vorname", "Prénom", "Nombre")
-_LAST = ("Last name", "Surname", "Nachname", "Nom de famille", "Nom", "Apellido(s)")
+_LMS_ID = (*PARTICIPANT, "ID")
 _GRADE = ("Grade", "Bewertung", "Note", "Calificación", "Valutazione", "Avaliação")
 _MAXIMUM = (
     *("Maximum grade", "Bestwertung", "Note maximale"),
@@ -37,7 +24,7 @@ _CHANGEABLE = (
     *("La calificación puede ser cambiada", "La valutazione può essere cambiata"),
     "A nota pode ser alterada",
 )
-_OF_PEOPLE = (*_LOGIN, *_NUMBER, *_LMS_ID, *_EMAIL, *_NAME, *_FIRST, *_LAST)
+_OF_PEOPLE = (*LOGIN, *NUMBER, *_LMS_ID, *EMAIL, *NAME, *FIRST, *LAST)
 _NOT_SCORES = frozenset(
     map(
         header_key,
@@ -119,7 +106,7 @@ def _lms_of(table: Table) -> str:
 
 def _points_row(table: Table) -> Row | None:
     """Canvas's "Points Possible", in whatever language: it has numbers but no id."""
-    ids = [table.column("ID"), table.column(*_NUMBER), table.column(*_LOGIN)]
+    ids = [table.column("ID"), table.column(*NUMBER), table.column(*LOGIN)]
     unowned = [row for row in table.rows if not any(map(row.cell, ids))]
     named = (row for row in unowned if "pointspossible" in map(header_key, row.cells))
     read_only = (row for row in unowned if any(cell.startswith("(") for cell in row.cells))
@@ -128,9 +115,9 @@ def _points_row(table: Table) -> Row | None:
 
 def _seats(table: Table, lms: str) -> Iterator[Seat]:
     lms_id = table.column(*_LMS_ID) if lms else None
-    number = table.column(*_NUMBER) if lms else table.column(*_NUMBER, "ID")
+    number = table.column(*NUMBER) if lms else table.column(*NUMBER, "ID")
     login, email, name, first, last, changeable = (
-        table.column(*names) for names in (_LOGIN, _EMAIL, _NAME, _FIRST, _LAST, _CHANGEABLE)
+        table.column(*names) for names in (LOGIN, EMAIL, NAME, FIRST, LAST, _CHANGEABLE)
     )
     for row in table.rows:
         identity = Identity(
