@@ -9,7 +9,7 @@ demo: .venv/.product  ## Grade the sample class into reports/
 	$(BIN)/grader grade littlejohns submissions/littlejohns
 
 test: .venv/.tools  ## Run the tests
-	$(BIN)/pytest -n auto --dist loadgroup
+	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/.tools  ## Check style and types
 	$(BIN)/ruff check .

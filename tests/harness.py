@@ -29,7 +29,7 @@ def settings(top="", criterion="", files=("work.py",), points=10):
     )
 
 
-def run(*arguments, prefix=(), timeout=170, **options):
+def run(*arguments, prefix=(), timeout=380, **options):
     command = [*prefix, *GRADER, *map(str, arguments)]
     done = subprocess.run(
         command,

@@ -13,8 +13,6 @@ import pytest
 import restricted
 from harness import GRADER, ROOT, Graded, build, grade_folder, settings
 
-pytestmark = pytest.mark.xdist_group("cluster")
-
 SUITE = """
     import time
     from grader.testing import boards_folder

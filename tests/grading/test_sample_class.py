@@ -16,8 +16,6 @@ else:
 SAMPLES = ROOT / "submissions/littlejohns"
 RIGHT_SCORES = tomllib.loads((ROOT / "tests/littlejohns/sample_scores.toml").read_text())
 
-pytestmark = pytest.mark.xdist_group("sample class")
-
 
 def digests(folder):
     files = filter(lambda path: path.is_file(), folder.rglob("*"))

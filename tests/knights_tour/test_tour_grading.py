@@ -22,7 +22,6 @@ SAMPLES = {
     "tester_only_prints": (72.5, ["tester"]),
     "never_notices_dead_end": (66, ["game_board", "knight_app"]),
 }
-with_the_class = pytest.mark.xdist_group("knight's tour class")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +35,6 @@ def test_the_assignment_is_sound():
     assert done.returncode == 0, done.stdout
 
 
-@with_the_class
 def test_every_sample_loses_what_it_should(graded):
     assert graded.status == 0
     assert graded.scores == {"no_tester": 0} | {name: row[0] for name, row in SAMPLES.items()}
@@ -44,7 +42,6 @@ def test_every_sample_loses_what_it_should(graded):
         assert [c["id"] for c in graded[name]["criteria"] if c["status"] == "failed"] == failed
 
 
-@with_the_class
 def test_failures_show_the_board_or_the_dialogue(graded):
     page = graded.page("lacks_a_jump")
     assert "GameBoard(5, 5), after moving to (2, 3), (3, 1), (5, 2), (3, 3)." in page
