@@ -10,6 +10,7 @@ from grader.decoding import decode
 from grader.report.text import shorten
 from grader.results import CriterionResult, Frame, Problem, WrittenAnswer
 from grader.wording import listed
+from grader.written.fields import lacking
 from grader.written.numbering import Answer, read_answers
 from grader.written.partners import declaration
 
@@ -31,6 +32,11 @@ def check_answers(criterion: AnswersCriterion, case: Case) -> CriterionResult:
     if labels := _labels(criterion, case):
         problems += header_problems({file: text}, labels)
         passed.append(not problems)
+        if problems and any(lacking(text, labels[len(criterion.header) :])):
+            pairs_file = case.bench.assignment.settings.pairs
+            problems[
+                0
+            ].message += f" The partner fields are needed because {pairs_file} names a pair."
     result = scored(criterion, passed, [*problems, *_unanswered(file, numbers, answers)])
     result.answers = [
         WrittenAnswer(number, shorten(answer.text, LONGEST_ANSWER))

@@ -75,10 +75,14 @@ def _fittings(public: PublicFiles, handout: list[str]) -> Files:
     settings = public.assignment.settings
     folders = [".", *(str(PurePosixPath(file).parent) for file in settings.files), layout.ENGINE]
     patterns = ["test_*.py", "*_test.py", *(PurePosixPath(suite).name for suite in public.suites)]
+    optional = "".join(f"- `{file}`\n" for file in settings.optional_files)
     values = {
         "title": settings.title,
         "task": f"The task is in `{handout[0]}`. " if handout else "",
         "files": "\n".join(f"- `{file}`" for file in settings.files),
+        "optional": f"\nThese are handed in too, if you have them:\n\n{optional}"
+        if optional
+        else "",
         "zip": f"{public.assignment.folder.name}.zip",
         "pythonpath": shlex.join(dict.fromkeys(folders)),
         "python_files": shlex.join(dict.fromkeys(patterns)),

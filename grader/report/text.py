@@ -58,5 +58,8 @@ def counted(number: int, noun: str) -> str:
 
 def some_of(names: list[str], limit: int) -> str:
     """List the first few names and count the rest."""
-    listed = ", ".join(map(one_line, names[:limit]))
+    shown = [one_line(name) for name in names[:limit]]
+    if len(names) > 1 and any("," in name for name in shown):  # or nobody could tell them apart
+        shown = [f'"{name}"' for name in shown]
+    listed = ", ".join(shown)
     return listed if len(names) <= limit else f"{listed} and {len(names) - limit:,} more"

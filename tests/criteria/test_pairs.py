@@ -126,6 +126,7 @@ def test_the_partner_follows_every_regrade(tmp_path):
     first = grade_folder(assignment, source, output)
     assert first.scores == {"alee": 10, "bray": 10, "corr": None, "solo": 11}
     assert "which a partner handed in" in first.page("bray")
+    assert "needed because README.txt names a pair" in first.page("alee")
     assert "This is not a zero" in first.page("corr")
     assert "does not confirm" in (output / "index.html").read_text("utf-8")
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.report.difference import compare
-from grader.report.text import one_line, points, printable
+from grader.report.text import one_line, points, printable, some_of
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,10 @@ def test_spans_lose_nothing(expected, actual):
     difference = compare(expected, actual, context=100)
     assert "".join(span.text for span in difference.expected) == expected
     assert "".join(span.text for span in difference.actual) == actual
+
+
+def test_names_that_hold_commas_are_quoted():
+    assert some_of(["wide", "tall"], 3) == "wide, tall"
+    assert some_of(["wide, then tall", "square", "tiny"], 2) == (
+        '"wide, then tall", "square" and 1 more'
+    )
