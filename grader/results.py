@@ -88,6 +88,7 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     text: str
     caption: str = ""
     replay: Replay | None = None
+    shows_output: bool = False  # so the report need not repeat what the student's code printed
 
 
 class Problem(Struct, kw_only=True, omit_defaults=True):

@@ -2,11 +2,16 @@
 
 import runpy
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from types import ModuleType
 from typing import Any
 
+StandIns = Sequence[tuple[str, str]]  # a module's name, and the source to use for it
 
-def run_afresh(module: str, is_theirs: Callable[[str], object]) -> dict[str, Any]:
+
+def run_afresh(
+    module: str, is_theirs: Callable[[str], object], stand_ins: StandIns = ()
+) -> dict[str, Any]:
     """As in a new process, the student's other modules are imported again too."""
 
     def take_theirs() -> dict[str, Any]:
@@ -15,8 +20,14 @@ def run_afresh(module: str, is_theirs: Callable[[str], object]) -> dict[str, Any
         return {name: sys.modules.pop(name) for name in theirs if name != "__main__"}
 
     kept = take_theirs()
+    kept |= {name: sys.modules[name] for name, _ in stand_ins if name in sys.modules}
     try:
+        for name, source in stand_ins:
+            sys.modules[name] = ModuleType(name)
+            exec(compile(source, f"<stand-in for {name}>", "exec"), vars(sys.modules[name]))
         return runpy.run_module(module, run_name="__main__", alter_sys=True)
     finally:
+        for name, _ in stand_ins:
+            sys.modules.pop(name, None)
         take_theirs()
         sys.modules.update(kept)

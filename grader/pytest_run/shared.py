@@ -21,7 +21,7 @@ from grader.pytest_run.outcomes import Collected, Listener, Order, Outcome
 from grader.pytest_run.session import run_pytest
 from grader.pytest_run.subprocesses import scripts_in_sandbox
 from grader.results import Problem
-from grader.running import run_afresh
+from grader.running import StandIns, run_afresh
 from grader.storable import to_json
 
 # A suite cannot look at what a student has written, while it is collected, without one of these.
@@ -94,8 +94,8 @@ class InsideWitness(Witness):
     def observed_in_collection(self) -> bool:
         return any(map(INSPECTING.search, self._texts))
 
-    def run_main(self, module: str) -> None:
-        run_afresh(module, self._files.is_staged)
+    def run_main(self, module: str, stand_ins: StandIns = ()) -> None:
+        run_afresh(module, self._files.is_staged, stand_ins)
 
     def own_name(self, file: str) -> str | None:
         return self._files.name(file)

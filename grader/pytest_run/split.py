@@ -12,6 +12,7 @@ from grader.bridge.channel import Garbled
 from grader.bridge.judge import endings
 from grader.bridge.judge.ambient import Ambient
 from grader.bridge.judge.connection import Bridge, checked
+from grader.bridge.judge.console import Transcript
 from grader.bridge.judge.guards import guarded
 from grader.bridge.judge.importing import student_imports
 from grader.bridge.judge.links import is_stand_in, link_of
@@ -26,6 +27,7 @@ from grader.pytest_run.subprocesses import scripts_in_sandbox
 from grader.recursion.source_check import is_possible
 from grader.recursion.tracer import Method
 from grader.results import Frame, Problem
+from grader.running import StandIns
 from grader.sandbox.workspace import Workspace
 from grader.testing.failures import Failure, ask, safe_repr
 
@@ -105,11 +107,12 @@ class BridgeWitness(Witness):
 
     def aside(self, question: Callable[[], T]) -> T:
         record = self._bridge.record
-        before = record.call, record.result, record.missed
+        before = record.call, record.result, record.missed, record.transcript
+        record.transcript = Transcript()  # what a suite's own question prints is no evidence
         try:
             return question()
         finally:
-            record.call, record.result, record.missed = before
+            record.call, record.result, record.missed, record.transcript = before
 
     def trace(self, run: Callable[[], object], watch: Sequence[object], method: Method) -> object:
         self._bridge.request("start_trace", method, *watch)
@@ -123,9 +126,9 @@ class BridgeWitness(Witness):
         self._bridge.request("start_recording", stop, *watch)
         return lambda: self._bridge.request("stop_recording") if self._bridge.running else None
 
-    def run_main(self, module: str) -> None:
+    def run_main(self, module: str, stand_ins: StandIns = ()) -> None:
         self._bridge.record.call = None
-        self._bridge.request("run_main", module)
+        self._bridge.request("run_main", module, stand_ins)
 
     def could_happen(self, cycle: list[Frame]) -> bool:
         return is_possible(cycle, self._sources.trees)

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 from grader.recursion.recorder import Recorder
 from grader.recursion.tracer import Method, StudentFile, Tracer, code_of
 from grader.results import Frame, RecursionEvidence, Replay
-from grader.running import run_afresh
+from grader.running import StandIns, run_afresh
 
 T = TypeVar("T")
 NOT_STUDENT = (
@@ -75,12 +75,14 @@ class Host:
         instructors = {code_of(function).co_filename for function in watch}
         return lambda file: None if file in instructors else self.own_name(file)
 
-    def run_main(self, module: str) -> None:
+    def run_main(self, module: str, stand_ins: StandIns = ()) -> None:
         """Run a module of the student's as the main program."""
         # Only its own folder is imported afresh, since here the suite's helpers look alike.
         spec = importlib.util.find_spec(module)
         folder = Path(spec.origin).parent if spec and spec.origin else None
-        run_afresh(module, lambda file: Path(file).parent == folder and self.own_name(file))
+        run_afresh(
+            module, lambda file: Path(file).parent == folder and self.own_name(file), stand_ins
+        )
 
     def own_name(self, file: str) -> str | None:
         """The student's name for a file, or None if it is not theirs."""

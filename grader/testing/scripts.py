@@ -3,7 +3,7 @@
 import contextlib
 import io
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -59,12 +59,18 @@ class Keyboard(io.TextIOBase):
 
 
 def run_script(
-    file: str, lines: Iterable[object] = (), *, arguments: Sequence[str] = (), check: bool = True
+    file: str,
+    lines: Iterable[object] = (),
+    *,
+    arguments: Sequence[str] = (),
+    check: bool = True,
+    stand_ins: Mapping[str, str] | None = None,
 ) -> ScriptRun:
     """Run one of the student's files as the main program, typing `lines` as it asks for them.
 
     A crash fails the test, unless `check` is false. Reading past the last line is no crash: it
-    ends the run and sets `wanted_more`.
+    ends the run and sets `wanted_more`. `stand_ins` gives, by module name, source that the program
+    imports in place of the student's own, for this run only.
     """
     __tracebackhide__ = True
     run = ScriptRun(unread=[str(line) for line in lines])
@@ -74,7 +80,7 @@ def run_script(
     vars(sys).update(stdin=keyboard, argv=[file, *arguments])
     try:
         with contextlib.redirect_stdout(screen), contextlib.redirect_stderr(errors):
-            host.current.run_main(module_name(file))
+            host.current.run_main(module_name(file), tuple((stand_ins or {}).items()))
     except SystemExit as exit:
         run.status = exit.code if isinstance(exit.code, int) else int(exit.code is not None)
         errors.write("" if isinstance(exit.code, int | None) else f"{exit.code}\n")

@@ -17,7 +17,7 @@ from grader.bridge.student.trial import Trial
 from grader.bridge.tracebacks import StudentFiles
 from grader.recursion.recorder import Recorder
 from grader.recursion.tracer import Method, Tracer
-from grader.running import run_afresh
+from grader.running import StandIns, run_afresh
 
 ABSENT = object()
 OWN_FRAMES = 20  # the bridge's frames must not count against the student
@@ -72,8 +72,8 @@ class Operations:
         left = runpy.run_module(module, given, run_name, alter_sys=True)
         return {name: value for name, value in left.items() if not name.startswith("__")}
 
-    def run_main(self, module: str) -> None:
-        run_afresh(module, self._files.is_staged)
+    def run_main(self, module: str, stand_ins: StandIns = ()) -> None:
+        run_afresh(module, self._files.is_staged, stand_ins)
 
     def parameters(self, function: Any) -> tuple[tuple[Any, ...], ...]:
         """A signature as plain data, with a one-tuple for a default or an annotation."""

@@ -204,5 +204,6 @@ class SuiteRun:
     def _with_output(self, outcome: Outcome) -> Outcome:
         if outcome.status == "failed":
             outcome.problem = outcome.problem or endings.problem("exit", STOPPED)
-            outcome.problem.output = str(self._bridge.record.transcript)
+            shown = any(picture.shows_output for picture in outcome.problem.pictures)
+            outcome.problem.output = "" if shown else str(self._bridge.record.transcript)
         return outcome

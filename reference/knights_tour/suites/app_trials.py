@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+import tour_stand_in
 from board_trials import printed_by
 from public_games import GAMES
 from tour_case import Game, Symbols
@@ -47,6 +49,8 @@ def _try(board_class: Any, symbols: Symbols, game: Game) -> None:
     board_is_wrong = _steps_right(board_class, symbols, game) <= fault.step
     if board_is_wrong and _can_play(board_class, symbols):
         return  # the app was right for as long as its board was, and game_board charges for that
+    if board_is_wrong and _plays_on_a_stand_in(game):
+        return
     with illustrate(lambda: dialogue(game, run, fault.turn), reveal=True):
         if run.error and not run.wanted_more and fault.turn == len(run.turns) - 1:
             raise run.error
@@ -113,6 +117,18 @@ def _steps_right(board_class: Any, symbols: Symbols, game: Game) -> int:
 
     ask(follow)
     return steps
+
+
+def _plays_on_a_stand_in(game: Game) -> bool:
+    """Whether the app plays the whole game once it is given a board that works."""
+    source = Path(tour_stand_in.__file__).read_text("utf-8")
+    source += f"ROUTE = {game.positions[-1].path}\nENDS_SOLVED = {game.ending == 'solved'}\n"
+
+    def play() -> bool:
+        run = run_script("knight_app.py", game.lines, check=False, stand_ins={"game_board": source})
+        return first_fault(game, run, Symbols()) is None
+
+    return bool(ask(play))
 
 
 def _can_play(board_class: Any, symbols: Symbols) -> bool:

@@ -19,7 +19,8 @@ def dialogue(game: Game, run: ScriptRun, last_turn: int) -> Picture:
         lines = ["[earlier lines left out]", *lines[-MOST_LINES - 1 :]]
     shown = "\n".join(line if len(line) <= WIDEST else line[:WIDEST] + "…" for line in lines)
     caption = "Your program's run, up to the fault. What was typed is in «». "
-    return Picture("", shown, caption + _replay(game, game.lines[:last_turn]))
+    caption += _replay(game, game.lines[:last_turn])
+    return Picture("", shown, caption, shows_output=not run.errors)
 
 
 def planned(game: Game) -> Picture:

@@ -1,0 +1,16 @@
+"""What a student reads in the kit."""
+
+from knights_tour.tour_code import ASSIGNMENT
+
+from grader.kit.contents import kit_files
+from grader.loading import load_assignment
+
+
+def test_the_kit_names_every_file_and_its_own_commands():
+    assignment = load_assignment(ASSIGNMENT)
+    files = kit_files(assignment)
+    for name in assignment.settings.all_files:
+        assert f"- `{name}`\n" in files["README_FIRST.md"].decode()
+    assert b"python3 selftest.py pack" in files["handout.md"]
+    assert b"grader check knights_tour" not in files["handout.md"]
+    assert any(name.endswith("suites/tour_stand_in.py") for name in files)
