@@ -45,7 +45,19 @@ def merged(
     """The stored class, with the regraded students in their places."""
     students = {student.id: student for student in earlier.students}
     for student in now.students:
-        known = None if has_roster else students.get(student.id)
-        students[student.id] = replace(student, identity=known.identity) if known else student
+        if not has_roster and (known := students.get(student.id)):
+            student = replace(student, identity=known.identity)
+            # Moodle's times come from the roster, and hold for as long as the work is the same.
+            if not student.hand_in.time and _work(earlier, known) == _work(now, student):
+                hand_in = replace(student.hand_in, time=known.hand_in.time)
+                student = replace(student, hand_in=hand_in)
+        students[student.id] = student
     keys = {one.entry: judged[one.entry].key for one in students.values() if one.entry}
-    return replace(earlier, rules=now.rules, students=list(students.values()), keys=keys)
+    everyone = list(students.values())
+    return replace(
+        earlier, rules=now.rules, students=everyone, keys=keys, conditions=now.conditions
+    )
+
+
+def _work(course: Course, student: Student) -> str:
+    return course.keys.get(student.entry or "", "").partition(":")[2]

@@ -135,6 +135,7 @@ def describe_course(request: Request, found: FoundClass) -> Course:
         keys={entry.id: f"{conditions}:{fingerprint(entry)}" for entry in found.entries},
         assignment=os.fsencode(assignment.folder),
         engine=engine_digest(),
+        conditions=conditions,
     )
 
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.final import finalise
+from grader.final import APPLIED, check_sheet, finalise
 from grader.final.moves import moves, standings
 from grader.loading import SETTINGS_FILE, load_assignment
 from grader.report.summary import Summary
 from grader.results import Run
+from grader.review.history import digest_of_all
 from grader.staleness import engine_digest
 from grader.store import COURSE, Course, Record, Store
 
@@ -31,12 +32,14 @@ def report_class(
     students = [student.id for student in course.students]
     store.keep_only(set(students))
     upgraded = replace(course, engine=engine_digest())
-    summaries, remarks = finalise(store, upgraded, judged, afresh=upgraded != course)
+    decisions = check_sheet(store, course.rules, course.students)
+    summaries, remarks = finalise(store, upgraded, judged, decisions, afresh=upgraded != course)
     if upgraded != course:
         store.keep(COURSE, upgraded)
     run = replace(course.run, warnings=[*warnings, *remarks])
     moved = list(moves(standings(store.folder / "results.json"), summaries))
     _write_reports(store, run, summaries)
+    store.keep(APPLIED, digest_of_all(decisions))  # last, so that an interrupted run claims nothing
     return Reported(run, summaries, moved)
 
 

@@ -262,4 +262,4 @@ class Run(Struct, kw_only=True):
     confinement: list[str] = []
     download: str = ""  # the kind of source, such as "Canvas"; "" for a plain folder
     ignored: list[str] = []  # entries of the source that are nobody's submission
-    warnings: list[str] = []  # about the review sheet or the deadline as a whole
+    warnings: list[str] = []  # about the run as a whole, such as its review sheet or deadline

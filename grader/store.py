@@ -46,6 +46,7 @@ class Course(msgspec.Struct, kw_only=True, frozen=True):
     keys: dict[str, str]  # by entry
     assignment: bytes  # its folder, whose name need not be UTF-8
     engine: str  # a digest of the grader that rendered the pages
+    conditions: str = ""  # how the keys of the latest judging begin
 
 
 class Store:

@@ -37,9 +37,10 @@ def export(
     sources: Path | None,
 ) -> int:
     """Fill in an LMS gradebook, pack feedback, or write out the sources."""
+    from grader.export.doubts import doubts
     from grader.export.feedback import pack_feedback
     from grader.export.filling import fill_gradebook
-    from grader.export.records import is_review_newer, read_results
+    from grader.export.records import read_results
     from grader.export.sources import write_sources
 
     if not gradebook and (output or column or points):
@@ -50,11 +51,9 @@ def export(
         raise click.UsageError("Name the filled copy with -o FILE. The gradebook is not changed.")
     results = read_results(folder)
     _protect_inputs(folder, gradebook, {"-o": output, "--feedback": feedback})
-    if is_review_newer(folder):
-        warn(
-            f"{folder / 'review.csv'} was changed after these results were made. "
-            f'To include it, run `grader report "{folder}"` and export again.'
-        )
+    if gradebook or feedback:  # the sources hold no scores
+        for doubt in doubts(results, folder):
+            warn(doubt)
     if gradebook and output:
         _show(fill_gradebook(results, gradebook, output, column, _points(points)))
     if sources:

@@ -33,6 +33,7 @@ class Record(Struct):
     criteria: list[_Criterion] = []
     adjustments: list[_Adjustment] = []
     work_of: str = ""
+    attention: list[str] = []
     sources: Raw = Raw(b"{}")  # decoded one student at a time
 
     @property
@@ -65,6 +66,7 @@ class Results(Struct):
     format: int = FORMAT
     title: str = ""
     download: str = ""
+    warnings: list[str] = []
 
     @property
     def lms(self) -> str:
@@ -86,8 +88,3 @@ def read_results(folder: Path) -> Results:
     if results.format != FORMAT:
         raise InputError(f"{path} is from another version of grader. Grade again with this one.")
     return results
-
-
-def is_review_newer(folder: Path) -> bool:
-    review = folder / "review.csv"
-    return review.is_file() and review.stat().st_mtime > (folder / "results.json").stat().st_mtime

@@ -9,21 +9,24 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
+from grader.errors import InputError
 from grader.final.credit import Credit, credited, credits_for
 from grader.final.pages import publish
 from grader.final.plans import Plan, has_timing, plans_for
 from grader.report.summary import Summary
+from grader.report.text import some_of
 from grader.results import Run, SubmissionResult
 from grader.review.adjusting import adjusted
 from grader.review.blank_rows import add_blank_rows
 from grader.review.decisions import SHEET, Decision, Rules
-from grader.review.history import History
+from grader.review.history import History, digest_of_all
 from grader.review.sheet import read_decisions
-from grader.store import Course, Record, Store
+from grader.store import COURSE, Course, Record, Store
 from grader.submission import Student
 from grader.wording import listed
 
 HISTORY = "review.json"
+APPLIED = "applied.json"  # a digest of the decisions that results.json holds
 
 
 def check_sheet(store: Store, rules: Rules, students: Sequence[Student]) -> list[Decision]:
@@ -32,14 +35,29 @@ def check_sheet(store: Store, rules: Rules, students: Sequence[Student]) -> list
     return read_decisions(store.folder / SHEET, rules, known)
 
 
+def is_sheet_applied(store: Store) -> bool | None:
+    """Whether the results hold just what the sheet now says. None where nothing can tell."""
+    course, applied = store.kept(COURSE, Course), store.kept(APPLIED, str)
+    if not (course and applied and (store.folder / SHEET).is_file()):
+        return None
+    try:
+        return digest_of_all(check_sheet(store, course.rules, course.students)) == applied
+    except InputError:
+        return False  # a faulty sheet is never applied
+
+
 def finalise(
-    store: Store, course: Course, judged: Mapping[str, Record], *, afresh: bool
+    store: Store,
+    course: Course,
+    judged: Mapping[str, Record],
+    decisions: Sequence[Decision],
+    *,
+    afresh: bool,
 ) -> tuple[list[Summary], list[str]]:
     """Store the final results and their pages. Return their summaries, and any warnings.
 
     With `afresh`, every page is rendered again, changed or not.
     """
-    decisions = check_sheet(store, course.rules, course.students)
     credits = credits_for(course.students, {id: one.summary for id, one in judged.items()})
     work = {credit.student.id: _fingerprint(credit, judged) for credit in credits}
     history = _history(store).advanced(decisions, work)
@@ -93,12 +111,34 @@ def _history(store: Store) -> History:
 
 
 def _warnings(course: Course, decisions: Sequence[Decision]) -> Iterator[str]:
+    if behind := [id for id, key in course.keys.items() if not key.startswith(course.conditions)]:
+        yield (
+            f"The assignment, or the grader, has changed since the work of {some_of(behind, 5)} "
+            "was judged, so the class is not graded alike. Run `grader grade` without --only."
+        )
     if gone := {one.student for one in decisions} - {one.id for one in course.students}:
         yield (
             f"{SHEET} has rows for {listed(sorted(gone))}, not in this class now. "
             "They are kept, but not applied."
         )
-    if course.rules.deadline and not any(map(has_timing, course.students)):
+    if course.rules.deadline:
+        yield from _timing_warnings(course, decisions)
+
+
+def _timing_warnings(course: Course, decisions: Sequence[Decision]) -> Iterator[str]:
+    settled = {one.student for one in decisions if one.action in ("received", "excuse")}
+    untimed = [
+        one.id
+        for one in course.students
+        if one.entry and not has_timing(one) and one.id not in settled
+    ]
+    if untimed and "Moodle" in course.run.download:
+        yield (
+            f"No late penalty is taken from {some_of(untimed, 5)}, whatever an earlier run took: "
+            "Moodle's times are in its grading worksheet, not in the download. Give the worksheet "
+            f"with --roster on every `grader grade`, or a time with `received` in {SHEET}."
+        )
+    elif not any(map(has_timing, course.students)):
         yield (
             "The submissions carry no times or late flags, so the deadline applies only where "
             f"{SHEET} gives a time with `received`."

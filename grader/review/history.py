@@ -24,5 +24,10 @@ class History(Struct):
         return decision.action in ON_THE_WORK and made_on != self.work[decision.student]
 
 
+def digest_of_all(decisions: Iterable[Decision]) -> str:
+    """The same however the sheet is sorted or saved, and whatever private notes it holds."""
+    return hashlib.sha256("".join(sorted(map(_digest, decisions))).encode()).hexdigest()
+
+
 def _digest(decision: Decision) -> str:
     return hashlib.sha256(msgspec.json.encode(decision)).hexdigest()[:24]
