@@ -162,6 +162,7 @@ class CriterionResult(Struct, kw_only=True, omit_defaults=True):
     recursion: list[RecursionEvidence] = []
     answers: list[WrittenAnswer] = []
     shared_isolation: bool = False
+    marked: bool = False  # a person gave the score
 
 
 class GateResult(Struct, kw_only=True, omit_defaults=True):

@@ -75,4 +75,5 @@ def _applying_to(student: str, decisions: list[Decision]) -> tuple[list[Decision
 
 def _topic(decision: Decision) -> object:
     """The same deduction in both partners' rows counts once."""
-    return decision.subject or (decision.action, decision.points, decision.reason, decision.place)
+    said = (decision.action, decision.criterion, decision.points, decision.reason, decision.place)
+    return decision.subject or said

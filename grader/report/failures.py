@@ -1,7 +1,7 @@
 """What to tell a student about a result, in whatever medium: one message a cause."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from grader.report.text import counted, one_line, points
 from grader.results import (
@@ -10,10 +10,13 @@ from grader.results import (
     Frame,
     GateResult,
     Problem,
+    Status,
     SubmissionResult,
     TestResult,
 )
 from grader.wording import listed
+
+ShownStatus = Status | Literal["marked"]
 
 _HEADINGS = {
     "files": "A problem with your files",
@@ -83,7 +86,14 @@ def heading(problem: Problem) -> str:
     return _HEADINGS.get(problem.cause, "A problem")
 
 
+def shown_status(criterion: CriterionResult) -> ShownStatus:
+    """A person's mark short of full is no failure, though it is stored as one."""
+    return "marked" if criterion.marked and criterion.status == "failed" else criterion.status
+
+
 def status_word(part: CriterionResult | GateResult | TestResult) -> str:
+    if isinstance(part, CriterionResult) and shown_status(part) == "marked":
+        return "Marked"
     if isinstance(part, CriterionResult) and part.status == "failed" and part.score > 0:
         return "Partly passed"
     return _STATUS_WORDS[part.status]

@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.report.failures import failures, gated, tally
+from grader.report.failures import ShownStatus, failures, gated, shown_status, tally
 from grader.report.mistakes import mistakes
 from grader.report.staff_view import has_staff_detail
 from grader.report.text import shorten
-from grader.results import Declaration, Points, Status, SubmissionResult
+from grader.results import Declaration, Points, SubmissionResult
 
 Lateness = Literal["", "on time", "late", "extension"]  # "" where the download does not say
 
@@ -20,7 +20,7 @@ _LONGEST_STAFF_TEXT = 2000
 class Mark(Struct, frozen=True, gc=False):
     """How one criterion went."""
 
-    status: Status
+    status: ShownStatus
     score: Points
     max_score: Points
     shared_isolation: bool = False
@@ -61,7 +61,7 @@ def summarise(result: SubmissionResult) -> Summary:
         score=result.score if graded else None,
         max_score=result.max_score,
         criteria={
-            part.id: Mark(part.status, part.score, part.max_score, part.shared_isolation)
+            part.id: Mark(shown_status(part), part.score, part.max_score, part.shared_isolation)
             for part in result.criteria
             if graded
         },
@@ -111,6 +111,6 @@ def _first_message(result: SubmissionResult) -> str:
     for criterion in result.criteria:
         for failure in failures(criterion):
             return failure.problem.message
-        if criterion.status == "failed":
+        if shown_status(criterion) == "failed":
             return tally(criterion)
     return ""

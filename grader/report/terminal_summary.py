@@ -85,6 +85,8 @@ def _mark(mark: Mark | None) -> Piece:
         return ("-", "quiet")
     if mark.status == "unmarked":
         return ("?", "quiet")
+    if mark.status == "marked":
+        return (points(mark.score, mark.max_score), "plain")
     return (points(mark.score, mark.max_score), "good" if mark.status == "passed" else "bad")
 
 

@@ -36,12 +36,16 @@ def _marked(result: SubmissionResult, mark: Decision) -> SubmissionResult:
         )
     is_full = mark.points == criterion.max_score
     marked = replace(
-        criterion, status="passed" if is_full else "failed", score=mark.points, reason=""
+        criterion,
+        status="passed" if is_full else "failed",
+        score=mark.points,
+        reason="",
+        marked=True,
     )
     criteria = [marked if one is criterion else one for one in result.criteria]
     reason = f"{criterion.title}: {mark.reason}" if mark.reason else criterion.title
-    change = Adjustment(kind="mark", points=mark.points, reason=reason)
-    return _changed(replace(result, criteria=criteria), change)
+    change = Adjustment(kind="mark", points=mark.points, reason=reason, place=mark.place)
+    return _changed(_place_checked(replace(result, criteria=criteria), mark), change)
 
 
 def _deducted(result: SubmissionResult, one: Decision) -> SubmissionResult:

@@ -22,9 +22,9 @@ _ACTIONS: dict[str, Action] = {
     "excused": "excuse",
 }
 _USES: dict[Action, tuple[str, ...]] = {
-    "deduct": ("points", "file", "line"),
-    "comment": ("file", "line"),
-    "mark": ("criterion", "points"),
+    "deduct": ("criterion", "points", "file", "line"),
+    "comment": ("criterion", "file", "line"),
+    "mark": ("criterion", "points", "file", "line"),
     "override": ("points",),
     "extend": ("when",),
     "excuse": (),
@@ -83,7 +83,8 @@ def _points(action: Action, cells: Cells, rules: Rules) -> Fields:
         points = abs(points)  # people write both 5 and -5
     if not 0 <= points <= most:
         raise InputError(f"`points` is {cells['points']}. Give a number from 0 to {most}.")
-    return {"points": points, "criterion": criterion}
+    # A deduction's criterion is only a label, which tells two like deductions apart.
+    return {"points": points, "criterion": criterion or cells["criterion"]}
 
 
 def _criterion(cell: str, rules: Rules) -> str:

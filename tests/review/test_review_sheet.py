@@ -183,3 +183,20 @@ def test_report_needs_a_graded_folder(tmp_path):
     with pytest.raises(InputError, match="holds no graded class"):
         reported(tmp_path / "typo")
     assert not (tmp_path / "typo").exists()
+
+
+def test_natural_rows_are_taken_and_a_short_mark_is_no_failure(out):
+    fill_in(
+        out,
+        row("ann", "mark", "3", "Thin", file="work.py", line="2"),
+        row("ann", "deduct", "1", "Untidy", criterion="tests"),
+        row("broken", "mark", "1"),
+    )
+    graded = reported(out)
+    assert changes(graded, "ann") == [("mark", 3), ("deduction", -1)]
+    assert graded["ann"]["adjustments"][0]["place"]["line"] == 2
+    assert graded["ann"]["criteria"][-1]["status"] == "failed"
+    page, index = graded.page("ann"), (out / "index.html").read_text("utf-8")
+    assert "The essay Marked" in words(page) and "icon failed" not in page
+    assert '<td class="points marked">3</td>' in index
+    assert "<code>override</code>" in index and "`override`" not in index
