@@ -59,10 +59,11 @@ def run_split(
         listener.not_collected(Outcome(status="error", error=str(error)))
         return
     with (
+        # First, or this patch of ours would be taken for the suite's and sent to the student.
+        scripts_in_sandbox(bridge.plan["modules"]),
         Ambient(bridge, workspace, imported).installed(suite_text, uses_packages=uses_packages),
         student_imports(bridge, shadowable),
         guarded(bridge, sources.texts, order.root, suite_text),
-        scripts_in_sandbox(bridge.plan["modules"]),
     ):
         run_pytest(order, witness, listener)
 

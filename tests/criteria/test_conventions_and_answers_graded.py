@@ -136,7 +136,7 @@ def test_unmarked_points_are_neither_a_failure_nor_a_zero(graded):
     assert graded.status == 0
     assert "5 points still to be marked." in graded.page("good")
     assert "Not passed" not in graded.page("good")
-    assert (graded.output / "index.html").read_text("utf-8").count("Still to be marked") == 1
+    assert (graded.output / "index.html").read_text("utf-8").count("<h3>Still to be marked") == 1
     assert "full automatic marks: 2" in graded.printed
     row = next(csv.DictReader((graded.output / "scores.csv").read_text("utf-8").splitlines()))
     assert (row["essay"], row["still_to_mark"]) == ("", "5")

@@ -47,11 +47,18 @@ class Course:
     def start_and_get_stuck(self, *flags):
         self.hold.touch()
         command = [*GRADER, "grade", self.assignment, self.source, "-o", self.output, "-j1", *flags]
-        process = subprocess.Popen(command, env=self.environment, stderr=subprocess.PIPE, text=True)
+        process = subprocess.Popen(
+            command, env=self.environment, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
+        )
         wait_until(lambda: "stuck" in self.judged() and (self.output / "students/b.html").exists())
         time.sleep(0.3)
         self.hold.unlink()
         return process
+
+
+def hear_ctrl_c():
+    """A shell starts its background jobs, and so perhaps these tests, deaf to it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def wait_until(condition):
