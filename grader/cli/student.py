@@ -30,6 +30,9 @@ def check(
 
     Inside a kit, leave out ASSIGNMENT, or both.
     """
+    from grader.supervisor.starting import start_spare
+
+    start_spare()
     from grader.kit.target import find_target, narrowed
 
     target = find_target(assignment, path)

@@ -4,25 +4,17 @@ import contextlib
 import os
 import queue
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from grader.sandbox.launchers import HASH_SEED, PACKAGE_PARENT
 from grader.submission import Entry, Submission
 from grader.supervisor.messages import Judged, Posting, Setup, grader_error, receive, send
+from grader.supervisor.starting import start_worker
 
 ATTEMPTS = 2
 # A judge keeps to the submission's time by itself, so this is for one that hangs.
 GRACE_SECONDS = 20
-# These would change how suites run.
-IGNORED_SETTINGS = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHONDEVMODE")
-# Nothing that a worker loads is garbage, so it collects none until it judges.
-START = (
-    f"import gc, sys; gc.disable(); sys.path[:] = [*filter(None, sys.path), {PACKAGE_PARENT!r}]; "
-    "from grader.supervisor.worker import main; main()"
-)
 
 
 def usable_cores() -> list[int]:
@@ -90,7 +82,7 @@ class Worker:
 
     def __init__(self, setup: Setup, posting: Posting) -> None:
         self._setup, self._posting = setup, posting
-        self._log = posting.folder.with_suffix(".log")
+        self._last_words = ""
         self._process: subprocess.Popen[bytes] | None = None
         self._overran = False
         self.dismissed = False
@@ -123,17 +115,8 @@ class Worker:
         return judged
 
     def _start(self) -> "subprocess.Popen[bytes]":
-        kept = {k: v for k, v in os.environ.items() if not k.startswith(IGNORED_SETTINGS)}
-        with self._log.open("wb") as log:
-            self._process = process = subprocess.Popen(
-                [sys.executable, "-X", "utf8", "-c", START],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                env=kept | HASH_SEED,
-                cwd=self._log.parent,
-                start_new_session=True,  # Ctrl-C is the supervisor's to handle
-            )
+        process, self._log = start_worker()
+        self._process = process
         assert process.stdin
         if self.dismissed:
             process.kill()
@@ -165,9 +148,11 @@ class Worker:
         if process:
             with contextlib.suppress(OSError), process:  # closes its pipes, and waits
                 pass
+            with self._log as log:
+                log.seek(0)
+                self._last_words = log.read().decode(errors="replace").strip().rpartition("\n")[2]
 
     def _cause_of_death(self) -> str:
         if self._overran:
             return "Judging ran past the time for a submission, in the suite or in the grader."
-        last_words = self._log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
-        return f"The judge stopped twice on this submission. {last_words[:300]}".strip()
+        return f"The judge stopped twice on this submission. {self._last_words[:300]}".strip()

@@ -35,8 +35,8 @@ def main() -> None:
     orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for standard in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-    setup, posting = receive(orders)
     try:
+        setup, posting = receive(orders)
         bench = set_up(setup, posting)
         if setup.machine.forks:
             fork_judges(setup, bench, orders, answers, posting)

@@ -17,7 +17,6 @@ from grader.bridge.judge.stops import Ending
 from grader.checks.sources import Sources
 from grader.criteria.suite import SuiteCriterion
 from grader.pytest_run.outcomes import Collected, Order, Outcome
-from grader.pytest_run.shared import run_shared
 from grader.pytest_run.split import run_split
 from grader.suite_files import HIDDEN_FOLDER
 from grader.testing.host import Cue
@@ -131,6 +130,8 @@ class SuiteRun:
         )
 
     def _run_shared(self, bridge: Bridge) -> None:
+        from grader.pytest_run.shared import run_shared
+
         try:
             run_shared(self._order(), self, bridge)
         except Ending:
