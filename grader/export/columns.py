@@ -54,7 +54,7 @@ def _named(columns: list[Column], name: str) -> list[Column]:
 
 
 def _overlap(first: str, second: str) -> bool:
-    """One is the other with more words around it: "PA3: Mazes" and "Mazes"."""
+    """One is the other with more words around it: "Lab 3: Mazes" and "Mazes"."""
     shorter, longer = sorted([_words(first), _words(second)], key=len)
     return bool(shorter) and f" {shorter} " in f" {longer} "
 

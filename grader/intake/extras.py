@@ -41,7 +41,7 @@ class Moves:
             for up in range(1, candidate.folders + 2):
                 self._add(source[:-up], target[:-up])
             if candidate.folders < len(target) - 1:
-                # Folders were left out, yet a helper may sit in them: `pa3/` beside a flat file.
+                # Folders were left out, yet a helper may sit in them: `lab/` beside a flat file.
                 self._add((*candidate.home, target[0]), target[:1])
                 if candidate.folders:  # `import helper` worked from the top of their project
                     self._add(candidate.home, ())
