@@ -14,6 +14,7 @@ from grader.criteria.suite import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.deadline import Deadline
 from grader.results import Points, total
+from grader.text.files import read_files
 
 
 class Limits(Table, kw_only=True, frozen=True):
@@ -86,23 +87,7 @@ class Assignment(Struct, frozen=True):
 
     def provided_files(self) -> dict[str, bytes]:
         """The files under `provided/`, by their path from there."""
-        provided = self.folder / "provided"
-        return {
-            path.relative_to(provided).as_posix(): path.read_bytes()
-            for path in files_under(provided)
-        }
-
-
-def files_under(folder: Path) -> list[Path]:
-    """An instructor's files in and below a folder, without caches and dot files."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(
-            part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts
-        )
-    )
+        return read_files(self.folder / "provided")
 
 
 def module_name(file: str) -> str:

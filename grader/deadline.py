@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from grader.criteria.base import NotNegative, Table
 from grader.errors import InputError
-from grader.wording import near_miss
+from grader.text.wording import did_you_mean
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
 
@@ -64,8 +64,7 @@ def check_deadline(deadline: Deadline) -> None:
 
         # A machine with no zones at all, such as a bare container, can still judge.
         if zones := sorted(available_timezones()):
-            guess = near_miss(deadline.time_zone, zones)
-            remedy = f"Did you mean {guess!r}?" if guess else 'Give one such as "America/Chicago".'
+            remedy = did_you_mean(deadline.time_zone, zones, 'Give one such as "America/Chicago".')
             raise InputError(f"`deadline.time_zone`: {deadline.time_zone!r} is unknown. {remedy}")
 
 

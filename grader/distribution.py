@@ -9,8 +9,8 @@ from packaging.markers import Marker
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from grader.assignment import files_under
 from grader.errors import InputError
+from grader.text.files import files_under
 
 PROJECT = "grader"
 _SYSTEMS = [("win32", "Windows", "nt"), ("darwin", "Darwin", "posix"), ("linux", "Linux", "posix")]

@@ -19,10 +19,10 @@ from grader.criteria.style import StyleCriterion
 from grader.criteria.suite import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.errors import GraderError
+from grader.intake.partners import declaration
 from grader.results import CriterionResult, GateResult, Problem, Status, SubmissionResult, total
 from grader.submission import Submission
-from grader.wording import listed
-from grader.written.partners import declaration
+from grader.text.wording import listed
 
 RUNS_CODE = (SuiteCriterion, TesterCriterion, StructureCriterion)
 BY_HAND = "Your instructor marks this."

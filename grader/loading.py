@@ -1,24 +1,17 @@
 """Find an assignment and read its `assignment.toml`."""
 
 import os
-import re
-import sys
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import msgspec
 
 from grader.assignment import Assignment, Settings
-from grader.decoding import decode
 from grader.errors import InputError
 from grader.settings_rules import check_assignment, check_path
 from grader.settings_shape import check_shape
-from grader.wording import listed, near_miss
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
+from grader.text.toml import read_toml
+from grader.text.wording import did_you_mean, listed, near_miss
 
 SETTINGS_FILE = "assignment.toml"
 
@@ -63,43 +56,8 @@ def _not_found(given: str, path: Path, bundled: list[str]) -> str:
         )
         remedy = f"Rename {similar} to that." if similar else order
         return f"The folder {given} holds no {SETTINGS_FILE}. {remedy}"
-    guess = near_miss(given, bundled)
-    remedy = f"Did you mean {guess!r}?" if guess else f"Bundled: {listed(bundled) or 'none'}."
+    remedy = did_you_mean(given, bundled, f"Bundled: {listed(bundled) or 'none'}.")
     return f"{given!r} is neither a bundled assignment nor a folder with {SETTINGS_FILE}. {remedy}"
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    text = decode(path.read_bytes()).text
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(_syntax_message(str(error), text)) from None
-    except (RecursionError, ValueError):
-        raise InputError("A value is too long or too deeply nested. Simplify it.") from None
-
-
-def _syntax_message(reason: str, text: str) -> str:
-    lines = text.rstrip("\n").split("\n")
-    place = re.search(r"\(at line (\d+)", reason)
-    number = min(int(place[1]), len(lines)) if place else len(lines)
-    line = lines[number - 1].strip()
-    shown = "".join(char if char.isprintable() else "?" for char in line[:200])
-    cause = reason.partition(" (at ")[0]
-    return f"line {number} is not valid TOML ({cause}). {_syntax_remedy(line, cause)}\n    {shown}"
-
-
-def _syntax_remedy(line: str, cause: str) -> str:
-    if re.search("[\u2018\u2019\u201c\u201d\u201e]", line):
-        return 'Replace the curly quotes with straight ones (").'
-    if "\\" in line:
-        return "Write paths with forward slashes (/), on Windows too."
-    if re.search("[\u00a0\u200b\u202f\ufeff]", line):
-        return "It holds an invisible character, shown as ?. Type the line again."
-    if re.search(r"=\s*(True|False|TRUE|FALSE|yes|no)\b", line):
-        return "Write true or false, in lower case."
-    if "twice" in cause or "overwrite" in cause:
-        return "Give each key once, and begin each criterion with [[criteria]]."
-    return 'Write key = value, with text in "quotes" and lists in [brackets].'
 
 
 def _to_settings(table: dict[str, Any]) -> Settings:
@@ -133,6 +91,9 @@ def _find_boards(folder: Path, name: str) -> Path | None:
     for place in places:
         if place.is_dir():
             return place.resolve()
-    guess = near_miss(name, (path.name for place in places[1:] for path in place.parent.glob("*")))
-    remedy = f"Did you mean {guess!r}?" if guess else f"Put them in {places[0]}."
+    remedy = did_you_mean(
+        name,
+        (path.name for place in places[1:] for path in place.parent.glob("*")),
+        f"Put them in {places[0]}.",
+    )
     raise InputError(f"`boards`: no boards called {name!r} were found. {remedy}")

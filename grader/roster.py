@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.people_columns import EMAIL, FIRST, LAST, LOGIN, NAME, NUMBER, PARTICIPANT
 from grader.results import Identity
-from grader.tables import Row, Table, header_key, read_table
-from grader.written_times import parse_time
+from grader.text.dates import parse_time
+from grader.text.tables import Row, Table, header_key, read_table
 
 # For each field, the headers that it goes by. The first that a table has is used.
 _NAMES = {

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import PurePosixPath
 
-from grader.assignment import Assignment, Criterion, Settings, files_under, module_name
+from grader.assignment import Assignment, Criterion, Settings, module_name
 from grader.criteria.code_rules import check_structure_settings, check_tester_settings
 from grader.criteria.rules import check_written_work
 from grader.criteria.structure import StructureCriterion
@@ -16,7 +16,8 @@ from grader.criteria.tester import TesterCriterion
 from grader.deadline import check_deadline
 from grader.errors import InputError
 from grader.signatures import parse_signature
-from grader.wording import listed, near_miss
+from grader.text.files import files_under
+from grader.text.wording import did_you_mean, listed, suggestion
 
 
 def check_assignment(assignment: Assignment) -> None:
@@ -114,7 +115,7 @@ def _check_style_codes(codes: tuple[str, ...], key: str) -> None:
         if not code or not any(known.startswith(code) for known in known_codes()):
             guess = code.strip().upper()
             remedy = (
-                f"Did you mean {guess!r}?"
+                suggestion(repr(guess))
                 if guess in known_codes()
                 else 'Give one code or prefix an item, such as ["E501", "W2"].'
             )
@@ -124,8 +125,7 @@ def _check_style_codes(codes: tuple[str, ...], key: str) -> None:
 def _check_gates(settings: Settings) -> None:
     for script in settings.gates.scripts:
         if script not in settings.files:
-            guess = near_miss(script, settings.files)
-            remedy = f"Did you mean {guess!r}?" if guess else "Add it there."
+            remedy = did_you_mean(script, settings.files, "Add it there.")
             raise InputError(f"`gates.scripts`: {script!r} is not in `files`. {remedy}")
     for name in settings.gates.forbidden_names:
         if not all(part.isidentifier() for part in name.split(".")):
@@ -145,8 +145,11 @@ def _check_data(path: str, assignment: Assignment) -> None:
     check_path("`data`", path)
     folder = assignment.folder
     if not (folder / path).exists():
-        guess = near_miss(path, (f.relative_to(folder).as_posix() for f in files_under(folder)))
-        remedy = f"Did you mean {guess!r}?" if guess else "Add it, or take it out of `data`."
+        remedy = did_you_mean(
+            path,
+            (f.relative_to(folder).as_posix() for f in files_under(folder)),
+            "Add it, or take it out of `data`.",
+        )
         raise InputError(f"`data`: {path!r} is not in the assignment's folder. {remedy}")
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from grader.assignment import Criterion, Gates, Limits, Settings
 from grader.deadline import Deadline
 from grader.errors import InputError
-from grader.wording import listed, near_miss
+from grader.text.wording import did_you_mean, listed
 
 
 def check_shape(table: dict[str, Any]) -> None:
@@ -65,8 +65,7 @@ def _choose_table(table: dict[str, Any], shapes: list[type[Struct]], owner: str)
     kinds = {str(shape.__struct_config__.tag): shape for shape in shapes}
     kind = str(table.get(tag_field))
     if kind not in kinds:
-        guess = near_miss(kind, kinds)
-        remedy = f"Did you mean {guess!r}?" if guess else f"The kinds are {listed(kinds)}."
+        remedy = did_you_mean(kind, kinds, f"The kinds are {listed(kinds)}.")
         raise InputError(f"{owner}unknown `{tag_field}` {kind!r}. {remedy}")
     return kinds[kind]
 
@@ -85,8 +84,7 @@ def _key_remedy(key: str, shape: type[Struct]) -> str:
             return f"It belongs {home}."
     tag_field = shape.__struct_config__.tag_field
     keys = [*shape.__struct_encode_fields__, *([tag_field] if tag_field else [])]
-    guess = near_miss(key, keys)
-    return f"Did you mean `{guess}`?" if guess else f"The keys here are {listed(keys, 30)}."
+    return did_you_mean(key, keys, f"The keys here are {listed(keys, 30)}.", "`{}`".format)
 
 
 def _wrong_type(key: str, value: Any, annotation: Any) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.wording import listed, near_miss
+from grader.text.wording import did_you_mean, listed
 
 _STEP = re.compile(r"\s*(?P<name>\w+)\s*(?:\((?P<parameters>[^()]*)\)\s*)?")
 _EXAMPLE = 'Write a call with plain parameter names, such as "shapes.Box(side).volume()".'
@@ -57,6 +57,6 @@ def _no_module(call: str, modules: list[str]) -> str:
         return f"{call!r} names a module but nothing in it. {_EXAMPLE}"
     words = call.partition("(")[0].split(".")
     prefixes = (".".join(words[:count]) for count in range(len(words) - 1, 0, -1))
-    guess = next(filter(None, (near_miss(prefix, modules) for prefix in prefixes)), "")
-    remedy = f"Did you mean {guess!r}?" if guess else f"They are: {listed(modules) or 'none'}."
+    guesses = filter(None, (did_you_mean(prefix, modules) for prefix in prefixes))
+    remedy = next(guesses, f"They are: {listed(modules) or 'none'}.")
     return f"{call!r} does not begin with a module from `files`. {remedy}"

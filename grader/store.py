@@ -5,7 +5,6 @@ A page is removed before the record that it shows is replaced, so a page that ex
 
 import contextlib
 import hashlib
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +16,7 @@ from grader.report.summary import Summary, summarise
 from grader.results import Run, SubmissionResult
 from grader.review.decisions import Rules
 from grader.submission import Student
+from grader.text.files import write_whole
 
 PRIVATE_FOLDER = ".grader"
 COURSE = "course.json"
@@ -121,7 +121,6 @@ class Store:
     def save_pages(self, student: str, page: str, staff_page: str) -> None:
         own, staff = self.pages(student)
         if staff_page:
-            self._staff_pages.mkdir(exist_ok=True)
             self.write(staff, [staff_page.encode()])
         self.write(own, [page.encode()])
 
@@ -152,14 +151,7 @@ class Store:
         self.write(self.folder / "results.json", pieces())
 
     def write(self, path: Path, pieces: Iterable[bytes]) -> None:
-        """Whatever happens, the file holds either all of the old or all of the new."""
-        partial = self.private / "partial"
-        try:
-            with partial.open("wb") as file:
-                file.writelines(pieces)
-            os.replace(partial, path)  # noqa: PTH105
-        finally:
-            partial.unlink(missing_ok=True)
+        write_whole(path, pieces, via=self.private / "partial")
 
     def _save(self, folder: Path, result: SubmissionResult, key: str) -> Record:
         data = msgspec.json.encode(result)

@@ -8,10 +8,11 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from grader.assignment import Assignment, files_under, module_name
+from grader.assignment import Assignment, module_name
 from grader.criteria.suite import SuiteCriterion
-from grader.decoding import decode
-from grader.wording import near_miss
+from grader.text.decoding import decode
+from grader.text.files import files_under
+from grader.text.wording import did_you_mean
 
 HIDDEN_FOLDER = "hidden"
 RUNS_SCRIPTS = re.compile(r"run_script|runpy|subprocess|\binput\b|stdin|argv")
@@ -150,10 +151,7 @@ class SuiteFiles:
                     file.relative_to(self._folder).as_posix()
                     for file in self._folder.glob("*/*.py")
                 ]
-                guess = near_miss(name, known)
-                remedy = (
-                    f"Did you mean {guess}?" if guess else "Correct `suite` in assignment.toml."
-                )
+                remedy = did_you_mean(name, known, "Correct `suite` in assignment.toml.", str)
                 yield f"The suite {name} of criterion {criterion_id!r} is missing. {remedy}"
         for name in (*suites, *(f"provided/{name}" for name in self.provided)):
             if name.endswith(".py") and (self._folder / name).is_file():

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from grader.assignment import Gates
 from grader.authoring.fake_source import fake_source
 from grader.authoring.remarks import Remark, failures_of, first_few
-from grader.authoring.trials import Files, Trials
+from grader.authoring.trials import Trials
 from grader.criteria.suite import SuiteCriterion
-from grader.decoding import decode
-from grader.report.text import counted
 from grader.results import CriterionResult
 from grader.suite_files import parse
-from grader.wording import listed
+from grader.text.decoding import decode
+from grader.text.files import Files
+from grader.text.wording import counted, listed
 
 REMEDY = "Add a test that only a real answer passes, such as one of its type or with `is`."
 

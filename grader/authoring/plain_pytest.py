@@ -8,10 +8,10 @@ import tempfile
 from pathlib import Path
 
 from grader.assignment import Assignment
-from grader.authoring.trials import Files, write_files
 from grader.criteria.suite import SuiteCriterion
 from grader.errors import GraderError
 from grader.suite_files import SuiteFiles
+from grader.text.files import Files, write_files
 
 LINES_QUOTED = 15
 

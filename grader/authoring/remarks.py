@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 import click
 
-from grader.report.text import counted, one_line, printable, shorten
 from grader.results import Problem, SubmissionResult
+from grader.text.wording import counted, one_line, printable, shorten
 
 COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 INDENT = " " * 7

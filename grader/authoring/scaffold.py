@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from grader.assignment import files_under
 from grader.errors import InputError
+from grader.text.files import files_under
 
 TEMPLATE = Path(__file__).with_name("template")
 # Keeps linters, pytest and installers from taking the template for our own source.

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from grader.assignment import Assignment
 from grader.authoring.plain_pytest import run_plain_pytest
 from grader.authoring.remarks import Remark, failures_of, first_few, problems_of
-from grader.authoring.trials import Files
 from grader.criteria.suite import SuiteCriterion
 from grader.errors import GraderError
 from grader.report.failures import still_to_mark
-from grader.report.text import counted, out_of
 from grader.results import CriterionResult, SubmissionResult
+from grader.text.files import Files
+from grader.text.numbers import out_of
+from grader.text.wording import counted
 
 # Plain pytest would not stop these.
 RUNAWAY = ("timeout", "memory", "output", "disk")

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from grader.assignment import Assignment, Criterion
 from grader.authoring.mutants import EXEMPT, Mutant, mutants_of
 from grader.authoring.remarks import Remark
-from grader.authoring.trials import Files, Trials
+from grader.authoring.trials import Trials
 from grader.criteria.style import StyleCriterion
 from grader.criteria.suite import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
-from grader.decoding import decode
-from grader.report.text import counted
+from grader.text.decoding import decode
+from grader.text.files import Files
+from grader.text.wording import counted
 
 # A mutant gets this many times the processor time in which the solution passed.
 PATIENCE = 4

@@ -2,13 +2,13 @@
 
 import contextlib
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from grader.assignment import Assignment, files_under
+from grader.assignment import Assignment
 from grader.grading import describe_run
 from grader.judging import judge_entries
 from grader.report.terminal import progress
@@ -16,8 +16,7 @@ from grader.results import SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.submission import Entry
 from grader.supervisor.messages import Setup
-
-Files = Mapping[str, bytes]  # by their path from the top of the work
+from grader.text.files import Files, write_files
 
 
 class Trials(NamedTuple):
@@ -57,17 +56,6 @@ class Trials(NamedTuple):
                 results[judged.result.id] = judged.result
                 advance()
         return results
-
-
-def read_files(folder: Path) -> Files:
-    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files_under(folder)}
-
-
-def write_files(folder: Path, files: Files) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
 
 
 def fails_a_gate(result: SubmissionResult) -> bool:

@@ -7,13 +7,14 @@ from grader.authoring.fake import check_fake
 from grader.authoring.remarks import Remark, failures_of
 from grader.authoring.solution import check_solution
 from grader.authoring.survivors import check_mutants
-from grader.authoring.trials import Files, Trials, fails_a_gate, read_files
+from grader.authoring.trials import Trials, fails_a_gate
 from grader.authoring.wrong import check_wrong
 from grader.authoring.wrong_folder import read_wrong
 from grader.errors import InputError
-from grader.report.text import out_of
 from grader.results import SubmissionResult
-from grader.wording import listed
+from grader.text.files import Files, read_files
+from grader.text.numbers import out_of
+from grader.text.wording import listed
 
 
 def verify(trials: Trials, *, mutants: bool) -> Iterator[Remark]:

@@ -7,9 +7,8 @@ from msgspec.structs import replace
 from grader.authoring.remarks import Remark, failures_of
 from grader.authoring.trials import Trials, fails_a_gate
 from grader.authoring.wrong_folder import GATES, Wrong
-from grader.report.text import counted
 from grader.results import SubmissionResult, TestResult
-from grader.wording import listed
+from grader.text.wording import counted, listed
 
 ADD_A_TEST = "Add a test that catches its mistake."
 

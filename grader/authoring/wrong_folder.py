@@ -5,10 +5,10 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from grader.assignment import Assignment
-from grader.authoring.trials import Files, read_files
 from grader.errors import InputError
-from grader.loading import read_toml
-from grader.wording import listed, near_miss
+from grader.text.files import Files, read_files
+from grader.text.toml import read_toml
+from grader.text.wording import did_you_mean, listed
 
 GATES = "gates"  # stands in `expected.toml` for failing any gate
 
@@ -66,14 +66,12 @@ def _read_expected(path: Path, names: Collection[str], ids: list[str]) -> dict[s
 
 def _entry(name: str, value: object, names: Collection[str], ids: list[str]) -> frozenset[str]:
     if name not in names:
-        guess = near_miss(name, names)
-        remedy = f"Did you mean {guess!r}?" if guess else "Add it, or take its line out."
+        remedy = did_you_mean(name, names, "Add it, or take its line out.")
         raise InputError(f"wrong/ has no solution called {name!r}. {remedy}")
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         raise InputError(f'{name!r} needs a list of criteria ids, such as {name} = ["{ids[0]}"].')
     for item in value:
         if item not in (*ids, GATES):
-            guess = near_miss(item, [*ids, GATES])
-            remedy = f"Did you mean {guess!r}?" if guess else f"They are: {listed(ids)}."
+            remedy = did_you_mean(item, [*ids, GATES], f"They are: {listed(ids)}.")
             raise InputError(f"{name!r} lists {item!r}, which is no criterion's id. {remedy}")
     return frozenset(value)

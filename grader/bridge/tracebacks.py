@@ -6,6 +6,7 @@ from traceback import walk_stack, walk_tb
 from types import FrameType
 
 from grader.sandbox.plan import Plan
+from grader.text.wording import near_miss
 
 KEPT_OUTER, KEPT_INNER = 20, 200
 LONGEST_MESSAGE = 2000
@@ -70,16 +71,10 @@ def message_of(error: BaseException) -> str:
         return ""
 
 
-def near_miss(name: str, names: Iterable[str]) -> str:
+def similar_name(name: str, names: Iterable[str]) -> str:
     """The one of `names` that was most likely meant, or ""."""
-    from difflib import get_close_matches
-
-    def squeeze(text: str) -> str:
-        return text.replace("_", "").lower()
-
-    others = {squeeze(other): other for other in names if other != name and other[:2] != "__"}
-    matches = get_close_matches(squeeze(name), others, n=1, cutoff=0.75)
-    return others[matches[0]] if matches else ""
+    others = [other for other in names if other != name and other[:2] != "__"]
+    return near_miss(name, others, cutoff=0.75, fold=lambda text: text.replace("_", "").lower())
 
 
 def intended_name(error: BaseException) -> str:
@@ -89,10 +84,10 @@ def intended_name(error: BaseException) -> str:
         return ""
     if isinstance(error, AttributeError):
         try:
-            return near_miss(name, dir(error.obj))
+            return similar_name(name, dir(error.obj))
         except BaseException:
             return ""
     *_, (frame, _) = walk_tb(error.__traceback__)
     if name in getattr(frame.f_locals.get("self"), "__dir__", list)():
         return f"self.{name}"
-    return near_miss(name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins])
+    return similar_name(name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins])

@@ -6,13 +6,12 @@ from grader.checks.case import Case
 from grader.checks.headers import header_problems
 from grader.checks.parts import scored
 from grader.criteria.answers import AnswersCriterion
-from grader.decoding import decode
-from grader.report.text import shorten
+from grader.intake.partners import declaration
 from grader.results import CriterionResult, Frame, Problem, WrittenAnswer
-from grader.wording import listed
-from grader.written.fields import lacking
-from grader.written.numbering import Answer, read_answers
-from grader.written.partners import declaration
+from grader.text.decoding import decode
+from grader.text.header_fields import lacking
+from grader.text.numbered_answers import Answer, read_answers
+from grader.text.wording import listed, shorten
 
 LONGEST_FILE, LONGEST_ANSWER = 200_000, 10_000  # characters
 

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from grader.results import Frame, Problem
-from grader.wording import listed
-from grader.written.fields import lacking
+from grader.text.header_fields import lacking
+from grader.text.wording import listed
 
 
 def top_of(text: str, tree: ast.Module) -> str:

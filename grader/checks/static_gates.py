@@ -10,7 +10,7 @@ from grader.checks.imports import called_name, constant_text, dynamic_import
 from grader.checks.scopes import Scope, named_by_text, scoped_nodes
 from grader.checks.sources import Sources
 from grader.results import Frame, Problem
-from grader.wording import listed
+from grader.text.wording import listed
 
 MAX_FRAMES = 10
 

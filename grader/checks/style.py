@@ -13,7 +13,7 @@ import pycodestyle
 from grader.checks.sources import Sources
 from grader.criteria.style import StyleCriterion
 from grader.results import CriterionResult, Finding, Problem
-from grader.wording import listed
+from grader.text.wording import listed
 
 MAX_FINDINGS = 100
 MAX_SECONDS = 10  # of processor time, for one submission

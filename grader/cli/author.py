@@ -12,7 +12,7 @@ from grader.cli.options import FAULT, jobs_option, portable_option
 def new(folder: Path) -> int:
     """Start an assignment: write a small, complete one to DIR."""
     from grader.authoring.scaffold import write_assignment
-    from grader.report.text import one_line
+    from grader.text.wording import one_line
 
     files = "".join(f"  {name}\n" for name in write_assignment(folder))
     shown = one_line(str(folder))

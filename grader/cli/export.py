@@ -75,7 +75,7 @@ def _protect_inputs(folder: Path, gradebook: Path | None, outputs: dict[str, Pat
 
 
 def _points(text: str | None) -> "Fraction | None":
-    from grader.export.numbers import is_ambiguous, read_number
+    from grader.text.numbers import is_ambiguous, read_number
 
     if text is None:
         return None

@@ -24,8 +24,9 @@ def gradescope(assignment: str, output: Path, unconfined: bool) -> int:
     from grader.gradescope.limits import lowered
     from grader.gradescope.package import build_package
     from grader.loading import load_assignment
-    from grader.report.text import one_line, points
     from grader.results import total
+    from grader.text.numbers import points
+    from grader.text.wording import one_line
 
     loaded = load_assignment(assignment)
     build_package(loaded, output, unconfined=unconfined)

@@ -19,6 +19,6 @@ portable_option = click.option(
 
 
 def warn(message: str) -> None:
-    from grader.report.text import printable
+    from grader.text.wording import printable
 
     click.echo(f"grader: {printable(message)}", err=True)

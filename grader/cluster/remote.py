@@ -9,13 +9,13 @@ from typing import Any
 from distributed import WorkerPlugin, get_worker
 from msgspec.structs import replace
 
-from grader.assignment import files_under
 from grader.cluster.credentials import this_machine
-from grader.sandbox.workspace import empty, write_files
+from grader.sandbox.workspace import empty, write_readable
 from grader.staleness import assignment_inputs
 from grader.submission import Submission
 from grader.supervisor.messages import Judged, Posting, Setup
 from grader.supervisor.pool import Worker, usable_cores
+from grader.text.files import files_under
 
 MANY = 1000  # a worker's share of the class is unknown, but worth warming up for
 
@@ -52,7 +52,7 @@ class Outpost(WorkerPlugin):
     def _unpack(self) -> Path:
         """Put off until the first task, which a refused worker never gets."""
         folder = Path(tempfile.mkdtemp(prefix="grader-work-")).resolve()
-        write_files(folder, self._files)
+        write_readable(folder, self._files)
         boards = folder / "boards" if self._setup.assignment.boards else None
         assignment = replace(self._setup.assignment, folder=folder / "assignment", boards=boards)
         self._setup = replace(self._setup, assignment=assignment, machine=this_machine())

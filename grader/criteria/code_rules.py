@@ -8,7 +8,7 @@ from grader.checks.subjects import Subject, find_subject
 from grader.criteria.structure import StructureCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.errors import InputError
-from grader.wording import listed, near_miss
+from grader.text.wording import did_you_mean, listed
 
 
 def check_tester_settings(criterion: TesterCriterion, assignment: Assignment, owner: str) -> None:
@@ -69,5 +69,4 @@ def _subject(key: str, name: str, assignment: Assignment) -> Subject:
 
 
 def _guess(name: str, choices: Collection[str]) -> str:
-    guess = near_miss(name, choices)
-    return f"Did you mean {guess!r}?" if guess else f"Choose from {listed(choices)}."
+    return did_you_mean(name, choices, f"Choose from {listed(choices)}.")

@@ -7,7 +7,7 @@ from grader.criteria.answers import AnswersCriterion
 from grader.criteria.conventions import Constants, ConventionsCriterion
 from grader.criteria.manual import ManualCriterion
 from grader.errors import InputError
-from grader.wording import listed, near_miss
+from grader.text.wording import did_you_mean, listed
 
 
 def check_written_work(settings: Settings) -> None:
@@ -70,6 +70,5 @@ def _check_labels(labels: Sequence[str]) -> None:
 def _check_among(key: str, files: Iterable[str], known: Sequence[str], home: str) -> None:
     for file in files:
         if file not in known:
-            guess = near_miss(file, known)
-            remedy = f"Did you mean {guess!r}?" if guess else "Add it there."
+            remedy = did_you_mean(file, known, "Add it there.")
             raise InputError(f"{key}: {file!r} is not in {home}. {remedy}")

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from grader.errors import InputError
 from grader.export.gradebook import Column, Gradebook
-from grader.export.numbers import is_ambiguous, read_number
-from grader.report.text import one_line
+from grader.text.numbers import is_ambiguous, read_number
+from grader.text.wording import one_line
 
 
 def pick_column(book: Gradebook, title: str, asked: str | None) -> Column:

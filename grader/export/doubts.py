@@ -9,7 +9,7 @@ from grader.final import is_sheet_applied
 from grader.final.plans import OUTDATED
 from grader.review.decisions import SHEET
 from grader.store import Store
-from grader.wording import listed
+from grader.text.wording import listed
 
 
 def doubts(results: Results, folder: Path) -> Iterator[str]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from grader.errors import InputError
 from grader.export.outcome import Outcome
 from grader.export.records import Record, Results
-from grader.export.writing import write_whole
-from grader.report.text import counted
+from grader.text.files import write_whole
+from grader.text.wording import counted
 
 PAGE = "feedback.html"
 _MARK = b"Feedback packed by grader"

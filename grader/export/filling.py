@@ -7,15 +7,15 @@ from pathlib import Path
 from grader.errors import InputError
 from grader.export.columns import column_points, pick_column
 from grader.export.gradebook import Column, Gradebook, Seat, parse_gradebook
-from grader.export.numbers import decimal_mark, read_number, written
 from grader.export.outcome import Outcome
 from grader.export.records import Record, Results
 from grader.export.rewriting import rewritten
 from grader.export.seating import Seating, seat_results
-from grader.export.writing import write_whole
-from grader.report.text import counted
 from grader.results import exact
-from grader.tables import Row, read_bytes
+from grader.text.files import write_whole
+from grader.text.numbers import decimal_mark, read_number, written
+from grader.text.tables import Row, read_bytes
+from grader.text.wording import counted
 
 _EXCUSED = ("ex", "excused", "exempt", "exempted")
 

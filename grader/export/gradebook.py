@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.export.numbers import read_number
 from grader.people_columns import EMAIL, FIRST, LAST, LOGIN, NAME, NUMBER, PARTICIPANT
 from grader.results import Identity
-from grader.tables import Row, Table, header_key, parse_table
+from grader.text.numbers import read_number
+from grader.text.tables import Row, Table, header_key, parse_table
 
 # Each in order of preference. The names that are not English are Moodle's own.
 _LMS_ID = (*PARTICIPANT, "ID")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.report.text import one_line
+from grader.text.wording import one_line
 
 
 @dataclass

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from grader.tables import Layout, Row
+from grader.text.tables import Layout, Row
 
 
 def rewritten(

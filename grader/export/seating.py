@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.export.gradebook import Gradebook, Seat
 from grader.export.records import Record, Results
 from grader.results import Identity
-from grader.wording import listed
+from grader.text.wording import listed
 
 Key = tuple[str, str]  # a kind and a value
 _KINDS = {"lms_id": "LMS id", "number": "student number", "login": "login", "email": "email"}

@@ -8,7 +8,7 @@ from grader.errors import InputError
 from grader.export.outcome import Outcome
 from grader.export.records import Record, Results
 from grader.intake.names import folded, split_path
-from grader.report.text import counted
+from grader.text.wording import counted
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*/\\]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)

@@ -13,14 +13,3 @@ def refuse_overwriting(output: Path, inputs: Iterable[Path], option: str) -> Non
             raise InputError(f"{option} would overwrite {path}. Give it another name.")
     if output.is_dir():
         raise InputError(f"{output} is a folder. Name a file with {option}.")
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Half a gradebook would upload without complaint, so there is never half of one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        partial.write_bytes(data)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -14,7 +14,6 @@ from grader.final.credit import Credit, credited, credits_for
 from grader.final.pages import publish
 from grader.final.plans import Plan, has_timing, plans_for
 from grader.report.summary import Summary
-from grader.report.text import some_of
 from grader.results import Run, SubmissionResult
 from grader.review.adjusting import adjusted
 from grader.review.blank_rows import add_blank_rows
@@ -23,7 +22,7 @@ from grader.review.history import History, digest_of_all
 from grader.review.sheet import read_decisions
 from grader.store import COURSE, Course, Record, Store
 from grader.submission import Student
-from grader.wording import listed
+from grader.text.wording import listed, some_of
 
 HISTORY = "review.json"
 APPLIED = "applied.json"  # a digest of the decisions that results.json holds

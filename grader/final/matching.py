@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.final.directory import Directory, keys_of
 from grader.results import Declaration, Identity, Person
-from grader.wording import listed
+from grader.text.wording import listed
 
 BY_FILES_ALONE = (
     "Paired because two files, and no others, name the same two people. "

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from grader.report.summary import Summary
-from grader.report.text import points
 from grader.results import Points, total
+from grader.text.numbers import points
 
 
 class Part(Struct, gc=False):

@@ -13,12 +13,13 @@ from grader.grading import describe_run
 from grader.judging import judge_entries
 from grader.loading import load_assignment
 from grader.report.failures import Failure
-from grader.report.text import printable
 from grader.results import SubmissionResult
 from grader.sandbox.machine import probe
-from grader.storable import to_json
 from grader.submission import Entry
 from grader.supervisor.messages import Setup
+from grader.text.files import write_whole
+from grader.text.json import to_json
+from grader.text.wording import printable
 
 UNCONFINED = "--unconfined"
 
@@ -36,10 +37,8 @@ def grade_submission(root: Path, *, unconfined: bool) -> None:
     setup = Setup(assignment=assignment, machine=machine, run=run, private=[root], with_pages=False)
     (judged,) = judge_entries([Entry("submission", root / "submission")], setup, jobs=1)
     manual = [one.id for one in assignment.settings.criteria if isinstance(one, ManualCriterion)]
-    # Renamed into place, so that a kill leaves the fallback whole.
-    draft = root / "results" / "results.json.new"
-    draft.write_bytes(to_json(results_of(judged.result, manual, group_size(root))))
-    draft.replace(draft.with_suffix(""))
+    results = results_of(judged.result, manual, group_size(root))
+    write_whole(root / "results" / "results.json", to_json(results))
     print(staff_notes(judged.result))
 
 

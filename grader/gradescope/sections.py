@@ -7,8 +7,9 @@ from grader.gradescope.visibility import WHEN, shown_later, shown_now
 from grader.gradescope.writing import Sheet
 from grader.report.failures import failures, gated, status_word, tally
 from grader.report.terminal_problem import print_findings
-from grader.report.text import one_line, out_of, points
 from grader.results import CriterionResult, GateResult, SubmissionResult, total
+from grader.text.numbers import out_of, points
+from grader.text.wording import one_line
 
 COMPILING = ("files", "compiles", "imports")  # the other gates are about names
 NO_WORK = "No work was found in this submission. Upload your files again."

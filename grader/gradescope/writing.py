@@ -3,7 +3,7 @@
 from grader.report.console import Console, Piece
 from grader.report.failures import Failure, heading
 from grader.report.terminal_problem import print_failure
-from grader.report.text import counted, shorten
+from grader.text.wording import counted, shorten
 
 WIDTH = 88
 MOST_FAILURES = 5

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grader.intake.roster_index import RosterIndex, names_agree
 from grader.roster import Enrolled
 from grader.submission import FoundClass, Student
-from grader.wording import listed
+from grader.text.wording import listed
 
 MAY_BE_A_GROUP = (
     "This may be a group's work, and the download does not list a group's members. To credit "

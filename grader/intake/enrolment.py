@@ -11,7 +11,7 @@ from grader.intake.roster_index import code
 from grader.results import HandIn, Identity
 from grader.roster import Enrolled
 from grader.submission import FoundClass, Student
-from grader.wording import listed
+from grader.text.wording import listed
 
 _ID_FIELDS = {"Canvas": "lms_id", "Moodle": "lms_id", "Blackboard": "login", "Gradescope": "email"}
 _FALLBACKS = ("login", "number", "email", "lms_id", "name")

@@ -8,7 +8,7 @@ from grader.intake.matching import Candidate, content_of
 from grader.intake.names import OTHER_ARCHIVES, Parts, folded, shown
 from grader.intake.reading import inner_zips
 from grader.results import Problem
-from grader.wording import listed, near_miss
+from grader.text.wording import listed, near_miss
 
 
 def repair_notes(chosen: Candidate, candidates: list[Candidate]) -> list[str]:

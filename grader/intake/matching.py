@@ -4,9 +4,9 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from grader.decoding import decode
 from grader.intake.contents import HandedFile
 from grader.intake.names import Parts, folded, without_upload_suffix
+from grader.text.decoding import decode
 
 _COPY_MARK = r"(?: ?\(\d+\)| - copy(?: \(\d+\))?| copy(?: \d+)?)"
 

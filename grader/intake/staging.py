@@ -5,7 +5,6 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 
 from grader.assignment import Assignment
-from grader.decoding import decode, decode_source
 from grader.intake import documents, explaining, limits
 from grader.intake.contents import Contents, HandedFile
 from grader.intake.extras import Layout, Moves, can_be_staged, is_settings
@@ -15,7 +14,8 @@ from grader.intake.names import OTHER_ARCHIVES, Parts, folded, is_zip, shown
 from grader.intake.reading import inner_zips, open_inner_zips, read_entry
 from grader.results import Problem
 from grader.submission import Entry, Submission
-from grader.wording import listed
+from grader.text.decoding import decode, decode_source
+from grader.text.wording import listed
 
 _GRADER_PACKAGES = ("grader", "pytest", "_pytest", "pluggy")
 _MAX_ARCHIVE_PROBLEMS = 5

@@ -7,13 +7,13 @@ from grader.assignment import Assignment
 from grader.errors import InputError
 from grader.grading import check_work
 from grader.kit import layout
-from grader.kit.contents import Files, kit_files
-from grader.kit.work import write_files
+from grader.kit.contents import kit_files
 from grader.loading import load_assignment
 from grader.report.failures import failures
 from grader.results import Status, SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.suite_files import SuiteFiles
+from grader.text.files import Files, write_files
 
 
 def write_kit(assignment: Assignment, folder: Path, machine: Machine) -> Files:

@@ -15,8 +15,7 @@ from grader.kit import layout
 from grader.kit.public_files import PublicFiles
 from grader.kit.public_settings import public_settings
 from grader.suite_files import imports_of
-
-Files = dict[str, bytes]
+from grader.text.files import Files
 
 TEMPLATES = Path(__file__).with_name("templates")
 SAMPLE_ASSIGNMENT = "grader/authoring/template/"  # it has a solution and hidden tests

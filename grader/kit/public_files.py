@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from grader.assignment import Assignment, files_under
+from grader.assignment import Assignment
 from grader.criteria.suite import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.errors import InputError
 from grader.kit.hidden_tests import hidden_by_decorator, is_named_in
 from grader.kit.reach import mentions, modules_reached, strings_in
 from grader.suite_files import HIDDEN_FOLDER, SuiteFiles, parse
-from grader.wording import listed
+from grader.text.files import files_under
+from grader.text.wording import listed
 
 STAFF_FOLDERS = ("solution", "wrong")
 STAFF_FILES = ("assignment.toml", "pytest.ini")

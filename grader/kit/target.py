@@ -11,7 +11,7 @@ from grader.intake.names import OTHER_ARCHIVES, folded
 from grader.kit import layout
 from grader.loading import SETTINGS_FILE, load_assignment
 from grader.suite_files import SuiteFiles
-from grader.wording import listed, near_miss
+from grader.text.wording import did_you_mean, listed
 
 
 class Target(NamedTuple):
@@ -71,8 +71,8 @@ def narrowed(assignment: Assignment, criterion_id: str) -> Assignment:
     by_id = {one.id: one for one in assignment.settings.criteria}
     if criterion_id not in by_id:
         names = {one.label: one.id for one in by_id.values()} | {id: id for id in by_id}
-        guess = near_miss(criterion_id, names)
-        remedy = f"Did you mean {names[guess]!r}?" if guess else f"Choose from {', '.join(by_id)}."
+        choices = f"Choose from {', '.join(by_id)}."
+        remedy = did_you_mean(criterion_id, names, choices, lambda name: repr(names[name]))
         raise InputError(f"There is no criterion {criterion_id!r}. {remedy}")
     settings = with_scripts_declared(assignment.settings, SuiteFiles(assignment))
     return replace(assignment, settings=replace(settings, criteria=(by_id[criterion_id],)))

@@ -20,6 +20,7 @@ from grader.kit.layout import Kit, kit_at
 from grader.kit.reach import mentions, strings_in
 from grader.submission import Entry, Submission
 from grader.suite_files import SuiteFiles, parse
+from grader.text.files import write_files
 
 
 class Work(NamedTuple):
@@ -86,9 +87,3 @@ def in_a_folder(files: Mapping[str, bytes]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="grader-check-") as name:
         write_files(Path(name), files)
         yield Path(name).resolve()
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)

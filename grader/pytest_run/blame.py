@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.bridge.judge import endings
-from grader.bridge.tracebacks import message_of, near_miss
+from grader.bridge.tracebacks import message_of, similar_name
 from grader.pytest_run import assertions
 from grader.pytest_run.outcomes import Outcome
 from grader.results import Problem
@@ -138,7 +138,7 @@ def from_unusable_answer(error: BaseException, witness: Witness) -> Problem:
 
 
 def missing_name(owner: str, name: str, names: Iterable[str]) -> Problem:
-    other = near_miss(name, names)
+    other = similar_name(name, names)
     return Problem(
         cause="missing_name",
         message=f"The tests need {name} from {owner}, which has nothing of that name.",

@@ -22,7 +22,7 @@ from grader.pytest_run.session import run_pytest
 from grader.pytest_run.subprocesses import scripts_in_sandbox
 from grader.results import Problem
 from grader.running import StandIns, run_afresh
-from grader.storable import to_json
+from grader.text.json import to_json
 
 # A suite cannot look at what a student has written, while it is collected, without one of these.
 INSPECTING = re.compile(r"\b(hasattr|getattr|except|dir|vars|find_spec)\b")

@@ -10,8 +10,8 @@ from grader.report.scripts import script
 from grader.report.summary import Summary
 from grader.report.svg import sanitise
 from grader.report.templating import template
-from grader.report.text import shorten
 from grader.results import Run
+from grader.text.wording import shorten
 
 
 def render_class(run: Run, summaries: Sequence[Summary], load: Load | None = None) -> str:

@@ -12,7 +12,7 @@ from typing import Literal
 
 import click
 
-from grader.report.text import printable
+from grader.text.wording import printable
 
 Tone = Literal["plain", "strong", "quiet", "good", "bad", "warning"]
 Piece = tuple[str, Tone]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.report.summary import Summary
-from grader.report.text import points
 from grader.results import Points, exact
+from grader.text.numbers import points
 
 _BANDS = 10
 

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
-from grader.report.text import counted, one_line, points
 from grader.results import (
     CriterionResult,
     Declaration,
@@ -14,7 +13,8 @@ from grader.results import (
     SubmissionResult,
     TestResult,
 )
-from grader.wording import listed
+from grader.text.numbers import points
+from grader.text.wording import counted, listed, one_line
 
 ShownStatus = Status | Literal["marked"]
 

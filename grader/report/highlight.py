@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
-from grader.report.text import printable
+from grader.text.wording import printable
 
 _LONGEST_LINE = 240
 _DEEPEST_HANG = 16

@@ -6,8 +6,8 @@ from statistics import median
 from typing import NamedTuple
 
 from grader.report.summary import Summary
-from grader.report.text import points
 from grader.results import Run, total
+from grader.text.numbers import points
 
 NO_CONFINEMENT = "Student code ran without confinement: it could read and change files here."
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from grader.report.scripts import Script, script
-from grader.report.text import shorten
 from grader.results import MOST_STEPS, Replay, Step, SubmissionResult
+from grader.text.wording import shorten
 
 _LONGEST_WORDS = 200
 _DEEPEST = 100_000

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 
 from grader.report.summary import Mark, Summary, known_details
-from grader.report.text import one_line, points
 from grader.results import Run
+from grader.text.numbers import points
+from grader.text.wording import one_line
 
 _COLUMNS = ("id", "status", "score", "max_score")
 # In much of Europe a spreadsheet starts a new cell at each semicolon.

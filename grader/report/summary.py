@@ -8,8 +8,8 @@ from msgspec import Struct
 from grader.report.failures import ShownStatus, failures, gated, shown_status, tally
 from grader.report.mistakes import mistakes
 from grader.report.staff_view import has_staff_detail
-from grader.report.text import shorten
 from grader.results import Declaration, Points, SubmissionResult
+from grader.text.wording import shorten
 
 Lateness = Literal["", "on time", "late", "extension"]  # "" where the download does not say
 

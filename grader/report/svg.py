@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 from markupsafe import Markup
 
-from grader.report.text import printable
+from grader.text.wording import printable
 
 _LARGEST = 1_000_000  # characters
 _DEEPEST = 32

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from grader.report import text
+from grader.text import numbers, wording
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _LONGEST_TEXT = 20_000
@@ -33,11 +33,11 @@ def _environment() -> Environment:
         stylesheet=_stylesheet,
         script=None,
         address=_address,
-        counted=text.counted,
-        out_of=text.out_of,
-        points=text.points,
-        share=text.share,
-        some_of=text.some_of,
+        counted=wording.counted,
+        out_of=numbers.out_of,
+        points=numbers.points,
+        share=numbers.share,
+        some_of=wording.some_of,
     )
     return environment
 
@@ -52,7 +52,7 @@ def _address(student: str, folder: str = "students") -> str:
 
 def _literal(value: object) -> object:
     if isinstance(value, str) and not isinstance(value, Markup):
-        return text.printable(text.shorten(value, _LONGEST_TEXT))
+        return wording.printable(wording.shorten(value, _LONGEST_TEXT))
     return value
 
 

@@ -3,8 +3,9 @@
 from grader.report.console import Console, Piece, cells
 from grader.report.failures import failures, gated, heading, still_to_mark, tally, without_code
 from grader.report.terminal_problem import print_failure, print_findings
-from grader.report.text import counted, one_line, out_of, points
 from grader.results import CriterionResult, GateResult, Run, Status, SubmissionResult
+from grader.text.numbers import out_of, points
+from grader.text.wording import counted, one_line
 
 _MOST_FAILURES = 3
 _BADGES: dict[Status, Piece] = {

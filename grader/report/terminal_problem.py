@@ -6,8 +6,8 @@ from grader.report.console import Console, cells, fitting
 from grader.report.difference import Span, compare
 from grader.report.failures import Failure, cycle_names, place
 from grader.report.style_advice import advice
-from grader.report.text import counted, one_line, shorten, some_of
 from grader.results import Finding, Frame, Picture, Problem
+from grader.text.wording import counted, one_line, shorten, some_of
 
 _INDENT = 2
 _LABEL_WIDTH = 10

@@ -5,9 +5,10 @@ from pathlib import Path
 from grader.report.console import Console
 from grader.report.summary import Summary
 from grader.report.terminal_summary import print_summary
-from grader.report.text import counted, one_line, out_of
 from grader.reporting import Reported
 from grader.review.decisions import SHEET
+from grader.text.numbers import out_of
+from grader.text.wording import counted, one_line
 
 
 def print_graded(reported: Reported, output: Path, *, seconds: float) -> None:

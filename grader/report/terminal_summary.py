@@ -6,8 +6,9 @@ from pathlib import Path
 from grader.report.console import Console, Piece, Tone, cells
 from grader.report.overview import NO_CONFINEMENT, Overview, overview
 from grader.report.summary import Mark, Summary, known_details
-from grader.report.text import counted, one_line, points, some_of
 from grader.results import Run
+from grader.text.numbers import points
+from grader.text.wording import counted, one_line, some_of
 
 _LARGEST_TABLE = 40
 _MOST_NAMES = 5

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from grader.report.text import counted, one_line
 from grader.review.decisions import COLUMNS, Rules
 from grader.review.ids import Ids, id_cell
 from grader.review.sheet import open_sheet, rows_of
 from grader.submission import Student
-from grader.tables import Layout, Table, header_key
+from grader.text.tables import Layout, Table, header_key
+from grader.text.wording import counted, one_line
 
 NEW_SHEET = Layout(bom=b"\xef\xbb\xbf")  # without the mark, Excel garbles accents
 _FORMULA_START = re.compile(r'(?:^|(?<=[;,]))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])')

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
 from grader.errors import InputError
-from grader.wording import listed, near_miss
+from grader.text.wording import listed, near_miss, suggestion
 
 # Whatever else begins with a letter stays text. These would become a date or a truth value.
 _CONVERTED = re.compile(r"[^\W\d_]{3,9}[-. ]*\d{1,2}([-, ]+\d+)?|true|false|wahr|falsch", re.I)
@@ -52,7 +52,7 @@ class Ids:
         known = [student for alike in self._students.values() for student in alike]
         guesses = [one for one in known if one.lstrip("0") == cell] or [near_miss(cell, known)]
         cells = [id_cell(guess, "utf-8") for guess in guesses if guess]
-        remedy = f"Did you mean {listed(cells)}?" if cells else "Copy it from the student's row."
+        remedy = suggestion(listed(cells)) if cells else "Copy it from the student's row."
         raise InputError(f"no student has the id {cell!r}. {remedy}")
 
 

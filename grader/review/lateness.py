@@ -6,9 +6,10 @@ from datetime import datetime, timedelta, timezone
 from msgspec import Struct
 
 from grader.deadline import Deadline
-from grader.report.text import counted, points
 from grader.results import Adjustment, HandIn
 from grader.review.decisions import Decision
+from grader.text.numbers import points
+from grader.text.wording import counted
 
 _FURTHEST_ZONES = (timezone(timedelta(hours=14)), timezone(timedelta(hours=-12)))
 _ASK = "No penalty was taken. In review.csv, give the time with `received`, or use `excuse`."

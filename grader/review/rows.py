@@ -8,8 +8,8 @@ from grader.errors import InputError
 from grader.results import Frame
 from grader.review.cells import read_hours, read_number, read_tick, read_time
 from grader.review.decisions import Action, Decision, Rules
-from grader.tables import header_key
-from grader.wording import listed, near_miss
+from grader.text.tables import header_key
+from grader.text.wording import did_you_mean, listed
 
 Cells = Mapping[str, str]  # trimmed, by column
 Fields = dict[str, Any]  # some of a Decision's
@@ -114,8 +114,7 @@ def _file(cell: str, rules: Rules) -> str:
     ]
     if len(fitting) == 1:
         return fitting[0]
-    guess = near_miss(cell, rules.files)
-    remedy = f"Did you mean {guess}?" if guess else f"The files are {listed(rules.files)}."
+    remedy = did_you_mean(cell, rules.files, f"The files are {listed(rules.files)}.", str)
     raise InputError(f"`file` is {repr(cell) if cell else 'empty'}. {remedy}")
 
 

@@ -7,8 +7,8 @@ from grader.errors import InputError
 from grader.review.decisions import COLUMNS, Decision, Rules
 from grader.review.ids import Ids
 from grader.review.rows import Cells, is_blank, read_row
-from grader.tables import Row, Table, header_key, read_table
-from grader.wording import listed, near_miss
+from grader.text.tables import Row, Table, header_key, read_table
+from grader.text.wording import listed, near_miss
 
 _NEEDED = ("id", "action", "points", "reason")
 

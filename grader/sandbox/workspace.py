@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from grader.sandbox.plan import JAIL, MEGABYTE, TMPFS, UNPRIVILEGED_USER
+from grader.text.files import write_files
 
 MOST_SCRATCH_FILES = 10_000
 
@@ -35,22 +36,22 @@ class Workspace:
 
     def stage(self, files: Mapping[str, bytes]) -> None:
         empty(self.code)
-        write_files(self.code, files)
+        write_readable(self.code, files)
 
     def stage_suite(self, files: Mapping[str, bytes]) -> None:
         empty(self.suite)
-        write_files(self.suite, files)
+        write_readable(self.suite, files)
 
     def reset_scratch(self, files: Mapping[str, bytes], optional: Mapping[str, bytes]) -> None:
         """`optional` files are the student's, who must not crowd out the assignment's."""
         empty(self.scratch)
-        write_files(self.scratch, files)
+        write_readable(self.scratch, files)
         room = self._scratch_bytes // 2
         for name, content in optional.items():
             if name not in files and len(content) <= room:
                 room -= len(content)
                 with contextlib.suppress(OSError):
-                    write_files(self.scratch, {name: content})
+                    write_readable(self.scratch, {name: content})
         self.share_scratch()
 
     def share_scratch(self) -> None:
@@ -76,12 +77,11 @@ class Workspace:
         return used > self._scratch_bytes
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+def write_readable(folder: Path, files: Mapping[str, bytes]) -> None:
+    """In a jail the sandbox is another user, who must be able to read them."""
     old_mask = os.umask(0o022)
     try:
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        write_files(folder, files)
     finally:
         os.umask(old_mask)
 

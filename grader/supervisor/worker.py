@@ -21,10 +21,10 @@ from grader.judge import judge
 from grader.pytest_run.warming import warm_up_suites
 from grader.results import SubmissionResult
 from grader.sandbox.plan import MEGABYTE
-from grader.storable import to_json
 from grader.submission import Entry, Submission
 from grader.supervisor.messages import Judged, Posting, Setup, grader_error, receive, send
 from grader.supervisor.rehearsal import rehearse
+from grader.text.json import to_json
 
 # Answers are capped as they cross, but a suite may multiply one.
 JUDGE_HEADROOM_BYTES = 4096 * MEGABYTE

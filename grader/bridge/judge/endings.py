@@ -10,6 +10,7 @@ from grader.bridge.tracebacks import KEPT_OUTER, Place, StudentFiles
 from grader.results import Cause, Frame, Problem
 from grader.sandbox.plan import MEGABYTE, Plan
 from grader.sandbox.watched import Allowance, Death
+from grader.text.wording import suggestion
 
 LONGEST_CYCLE = 40
 MOST_FRAMES = 12
@@ -120,14 +121,14 @@ def from_exception(error: BaseException, raised: Raised, plan: Plan) -> Problem:
 
 def exception_hint(error: BaseException, raised: Raised, plan: Plan) -> str:
     if raised.intended_name:
-        return f"Did you mean {raised.intended_name}?"
+        return suggestion(raised.intended_name)
     if "'NoneType'" in raised.message:
         return "A value on this line is None. Find where it came from, and handle that case first."
     if isinstance(error, ModuleNotFoundError):
         provided = [file[:-3].replace("/", ".") for file in plan["provided"] if file[-3:] == ".py"]
         for module in provided:
             if module.rpartition(".")[2] == str(error.name).rpartition(".")[2].lower():
-                return f"Did you mean {module}?"
+                return suggestion(module)
         return "You can import the standard library, what is provided and the files you hand in."
     if isinstance(error, PermissionError):
         return "During grading, code cannot use other files, the network or other programs."

@@ -4,7 +4,7 @@ import contextlib
 import inspect
 from typing import Any
 
-from grader.bridge.tracebacks import StudentFiles, near_miss
+from grader.bridge.tracebacks import StudentFiles, similar_name
 
 # The position of the step, what is wrong with it, what was found in its place, and where.
 Mismatch = tuple[int, str, str, str, int]
@@ -18,7 +18,7 @@ def first_mismatch(owner: Any, steps: Any, files: StudentFiles) -> Mismatch | No
         if not hasattr(owner, name):
             if on_instance and is_set_on_instances(owner, name):
                 return None
-            other = near_miss(name, dir(owner))
+            other = similar_name(name, dir(owner))
             return position, "missing", other, *place_of(getattr(owner, other, owner), files)
         target = getattr(owner, name)
         if count is not None and not callable(target):

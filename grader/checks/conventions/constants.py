@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from grader.criteria.conventions import Constants
 from grader.results import Frame, Problem
-from grader.wording import listed
+from grader.text.wording import listed
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 

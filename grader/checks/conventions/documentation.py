@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 
 from grader.assignment import module_name
 from grader.checks.case import Case
-from grader.decoding import decode
 from grader.results import Frame, Problem
-from grader.wording import listed
-from grader.written.fields import is_blank
+from grader.text.decoding import decode
+from grader.text.header_fields import is_blank
+from grader.text.wording import listed
 
 Definition = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 

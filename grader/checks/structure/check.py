@@ -12,7 +12,7 @@ from grader.checks.structure.watched_runs import Contact, watch_program
 from grader.checks.subjects import Subject, find_subject
 from grader.criteria.structure import StructureCriterion
 from grader.results import CriterionResult, Frame, Problem
-from grader.wording import listed
+from grader.text.wording import listed
 
 
 def check_structure(criterion: StructureCriterion, case: Case, deadline: float) -> CriterionResult:

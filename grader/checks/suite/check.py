@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
-from grader.assignment import files_under
 from grader.bench import Bench
 from grader.checks.sources import Sources, read_sources
 from grader.checks.suite import marks
@@ -15,6 +14,7 @@ from grader.errors import GraderError
 from grader.pytest_run.outcomes import Collected, Outcome
 from grader.results import CriterionResult, Problem
 from grader.submission import Submission
+from grader.text.files import read_files
 
 ALL_HIDDEN = "Its tests are hidden. They run when your work is graded."
 ONLY_AFTER_HIDDEN = (
@@ -108,10 +108,7 @@ class SuiteCheck:
             self.attention.append(f"This may not be the student's fault: {doubt}")
 
     def _run_solution(self) -> SuiteRun | None:
-        folder = self.bench.assignment.folder / "solution"
-        files = {
-            file.relative_to(folder).as_posix(): file.read_bytes() for file in files_under(folder)
-        }
+        files = read_files(self.bench.assignment.folder / "solution")
         if not files.keys() >= set(self.bench.assignment.settings.files):
             return None
         sources = read_sources(Submission(id="solution", files=files), self.bench.assignment)

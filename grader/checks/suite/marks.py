@@ -8,7 +8,7 @@ from grader.criteria.suite import SuiteCriterion, TestSettings
 from grader.errors import GraderError
 from grader.pytest_run.outcomes import Collected, Outcome
 from grader.results import CriterionResult, Problem, Status, TestResult, as_points, exact
-from grader.wording import near_miss
+from grader.text.wording import did_you_mean
 
 HIDDEN_FAILURE = "Your code failed a hidden test."
 OUT_OF_TIME = "The time for your submission ran out, so the remaining tests were not run."
@@ -35,11 +35,8 @@ def check_named_tests_exist(criterion: SuiteCriterion, tests: list[Collected]) -
     known = {name for test in tests for name in names_of(test) if name}
     for name in criterion.tests:
         if name not in known:
-            guess = near_miss(name, known)
-            raise GraderError(
-                f"`tests` in assignment.toml names {name!r}, which the suite does not have."
-                + (f" Did you mean {guess!r}?" if guess else "")
-            )
+            cause = f"`tests` in assignment.toml names {name!r}, which the suite does not have."
+            raise GraderError(f"{cause} {did_you_mean(name, known)}".strip())
 
 
 def weights_of(tests: list[Collected], criterion: SuiteCriterion) -> list[Fraction]:

@@ -8,7 +8,6 @@ import signal
 import time
 from collections.abc import Callable
 
-from grader.assignment import files_under
 from grader.bench import Bench
 from grader.bridge.channel import Garbled
 from grader.bridge.judge import endings
@@ -20,6 +19,7 @@ from grader.pytest_run.outcomes import Collected, Order, Outcome
 from grader.pytest_run.split import run_split
 from grader.suite_files import HIDDEN_FOLDER
 from grader.testing.host import Cue
+from grader.text.files import files_under
 
 # After these a sandbox may still answer, but not as it would have done.
 SPOILING = ("memory", "disk", "endless_recursion")

@@ -18,7 +18,7 @@ from grader.checks.tester.speech import Speech
 from grader.criteria.tester import TesterCriterion
 from grader.errors import GraderError
 from grader.results import CriterionResult, Problem
-from grader.wording import listed
+from grader.text.wording import listed
 
 # On a bug, a tester hangs or floods when it needs this much more than on the correct class.
 PATIENCE, SPARE_SECONDS, SPARE_OUTPUT = 3, 0.75, 1 << 18

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from grader.assignment import Assignment, files_under
+from grader.assignment import Assignment
 from grader.checks.subjects import Subject
 from grader.criteria.tester import Bug, PlantedBugs, TesterCriterion
-from grader.decoding import decode
 from grader.errors import GraderError, InputError
-from grader.loading import read_toml
-from grader.wording import near_miss
+from grader.text.decoding import decode
+from grader.text.files import read_files
+from grader.text.toml import read_toml
+from grader.text.wording import did_you_mean
 
 SHAPE = "Give each bug a [[bugs]] table with `name`, `kind`, and either `old` and `new` or `file`."
 
@@ -24,9 +25,7 @@ class Version(NamedTuple):
 
 
 def read_solution(assignment: Assignment, subject: Subject) -> dict[str, bytes]:
-    folder = assignment.folder / "solution"
-    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in files_under(folder)}
-    files |= assignment.provided_files()
+    files = read_files(assignment.folder / "solution") | assignment.provided_files()
     if subject.file not in files:
         raise GraderError(
             f"Testers are run against solution/{subject.file}, which is missing. "
@@ -85,8 +84,9 @@ def _replaced(bug: Bug, correct: str) -> str:
     count = correct.count(bug.old)
     if count == 1:
         return correct.replace(bug.old, bug.new)
-    guess = near_miss(bug.old.strip(), map(str.strip, correct.splitlines()))
-    remedy = f"Did you mean {guess!r}?" if guess else "Copy it from there."
+    remedy = did_you_mean(
+        bug.old.strip(), map(str.strip, correct.splitlines()), "Copy it from there."
+    )
     raise InputError(
         f"bug {bug.name!r}: `old` must occur once in the solution, and occurs {count} times. "
         + ("Include more of the text around it." if count else remedy)

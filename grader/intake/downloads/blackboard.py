@@ -6,11 +6,11 @@ from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
 
-from grader.decoding import decode
 from grader.intake.downloads.model import Attempt, Folder
 from grader.intake.limits import MAX_FILE_BYTES, Refusal
 from grader.intake.names import shared_start, split_path
 from grader.results import HandIn, Identity
+from grader.text.decoding import decode
 
 # The word before the timestamp is "attempt", but may be translated.
 _NAME = re.compile(

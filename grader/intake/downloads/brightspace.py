@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grader.intake.downloads.model import Attempt, Folder
 from grader.intake.names import shown
 from grader.results import HandIn, Identity
-from grader.written_times import parse_time
+from grader.text.dates import parse_time
 
 _NAME = re.compile(
     r"(?P<user>\d+)-(?P<task>\d+) - (?P<name>.+?)(?: - _?|_ ?|- )"

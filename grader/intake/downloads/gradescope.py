@@ -8,7 +8,7 @@ from grader.errors import InputError
 from grader.intake.downloads.model import Attempt, Folder
 from grader.intake.limits import MEGABYTE, Refusal
 from grader.results import HandIn, Identity
-from grader.written_times import parse_time
+from grader.text.dates import parse_time
 
 METADATA = "submission_metadata.yml"
 _MOST_BYTES = 1024 * MEGABYTE  # it holds every attempt's results

@@ -9,7 +9,7 @@ from grader.intake.names import Parts, folded, shown
 from grader.intake.tree import open_tree
 from grader.intake.zipped_class import key_for
 from grader.submission import Entry, Piece, Student
-from grader.wording import listed
+from grader.text.wording import listed
 
 
 def latest_work(

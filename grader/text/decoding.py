@@ -7,13 +7,20 @@ from typing import NamedTuple
 _COOKIE = re.compile(r"coding[:=][ \t]*([-\w.]+)", re.ASCII)
 # Python looks for a cookie in comments on the first two lines, before any code.
 _COOKIE_LINES = re.compile(r"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n|\Z)){0,2}")
-_WIDE_MARKS = (  # UTF-32 first: its little-endian mark begins with that of UTF-16
-    (codecs.BOM_UTF32_LE, "UTF-32"),
-    (codecs.BOM_UTF32_BE, "UTF-32"),
-    (codecs.BOM_UTF16_LE, "UTF-16"),
-    (codecs.BOM_UTF16_BE, "UTF-16"),
+_MARKS = (  # UTF-32 first: its little-endian mark begins with that of UTF-16
+    (codecs.BOM_UTF32_LE, "utf-32-le", "UTF-32"),
+    (codecs.BOM_UTF32_BE, "utf-32-be", "UTF-32"),
+    (codecs.BOM_UTF16_LE, "utf-16-le", "UTF-16"),
+    (codecs.BOM_UTF16_BE, "utf-16-be", "UTF-16"),
+    (codecs.BOM_UTF8, "utf-8", "a byte-order mark"),
 )
 _ASCII_SAMPLE = "# +-~{ \\u0041\n"
+
+
+class Encoding(NamedTuple):
+    codec: str
+    bom: bytes = b""
+    shown: str = ""  # what a person is told of it; nothing for plain UTF-8
 
 
 class Decoded(NamedTuple):
@@ -23,8 +30,9 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes, declared: str = "") -> Decoded:
     """Decode any bytes. `declared` is tried only for what is neither UTF-8 nor UTF-16."""
-    text, encoding = _characters(data, declared)
-    repairs = [encoding] if encoding else []
+    encoding = encoding_of(data, declared)
+    text = data[len(encoding.bom) :].decode(encoding.codec, "replace")
+    repairs = [encoding.shown] if encoding.shown else []
     if "\r" in text:
         repairs.append("Windows line ends" if "\r\n" in text else "old Mac line ends")
     text = text.lstrip("\ufeff").removesuffix("\x1a")  # Ctrl-Z, the DOS end-of-file mark
@@ -42,21 +50,18 @@ def decode_source(data: bytes) -> Decoded:
     return Decoded(disarmed + text[len(head) :], repairs)
 
 
-def _characters(data: bytes, declared: str) -> tuple[str, str]:
-    """The text, and the name of its encoding unless that is plain UTF-8."""
-    for mark, encoding in _WIDE_MARKS:
+def encoding_of(data: bytes, declared: str = "") -> Encoding:
+    for mark, codec, shown in _MARKS:
         if data.startswith(mark):
-            return data.decode(encoding, "replace"), encoding
-    if data.startswith(codecs.BOM_UTF8):
-        return data.decode("utf-8", "replace"), "a byte-order mark"
+            return Encoding(codec, mark, shown)
     if unmarked := _unmarked_utf16(data):
-        return data.decode(unmarked, "replace"), "UTF-16"
+        return Encoding(unmarked, shown="UTF-16")
     # Other encodings hardly ever form valid UTF-8, while editors often leave a stale cookie.
-    if (text := _try_decoding(data, "utf-8")) is not None:
-        return text, ""
-    if declared and _extends_ascii(declared) and (text := _try_decoding(data, declared)):
-        return text, declared
-    return data.decode("cp1252", "replace"), "Windows-1252"
+    if _try_decoding(data, "utf-8") is not None:
+        return Encoding("utf-8")
+    if declared and _extends_ascii(declared) and _try_decoding(data, declared):
+        return Encoding(declared, shown=declared)
+    return Encoding("cp1252", shown="Windows-1252")
 
 
 def _unmarked_utf16(data: bytes) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 
-from grader.decoding import decode
 from grader.results import Declaration, Person
 from grader.submission import Submission
-from grader.written.fields import fields_in
+from grader.text.decoding import decode
+from grader.text.header_fields import fields_in
 
 _NOBODY = re.compile(
     r"\W*(?:n/?a|none|nobody|no partner|(?:i )?(?:worked )?(?:alone|solo))\W*", re.I

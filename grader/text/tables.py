@@ -1,6 +1,5 @@
 """Read a CSV or TSV file however a person or a spreadsheet saved it, and write one alike."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,20 +8,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.decoding import decode
 from grader.errors import InputError
+from grader.text.decoding import encoding_of
 
 MOST_BYTES = 50 * 2**20
 SEPARATORS = ",;\t|"
 _MOST_ROWS_ABOVE = 50
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
-_MARKS = (  # UTF-32 first: its little-endian mark begins with that of UTF-16
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -140,12 +132,7 @@ def parse_table(path: Path, data: bytes, headers: Collection[str]) -> Table:
 
 def _decoded(data: bytes) -> tuple[str, str, bytes]:
     """The text with its own line ends, its encoding and its byte-order mark."""
-    bom, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "utf-8"))
-    repairs = () if bom else decode(data).repairs
-    if "UTF-16" in repairs:
-        encoding = "utf-16-le" if data[1::2].count(0) > data[0::2].count(0) else "utf-16-be"
-    elif "Windows-1252" in repairs:
-        encoding = "cp1252"
+    encoding, bom, _ = encoding_of(data)
     errors = "surrogateescape" if encoding in ("utf-8", "cp1252") else "replace"
     text = data[len(bom) :].decode(encoding, errors)
     return text.lstrip("\ufeff").removesuffix("\x1a"), encoding, bom

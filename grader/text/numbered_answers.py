@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from grader.written.fields import is_blank, tidy
+from grader.text.header_fields import is_blank, tidy
 
 _MARKER = re.compile(
     r"(?P<indent>[ \t]{0,40})(?P<open>(?:#{1,6} |[*_=>\u2022-]{1,20} ?)?[(\[]?"

@@ -1,10 +1,43 @@
-"""Text that is safe to show anywhere, and the wording that pages and terminal share."""
+"""Pieces of messages, and text that is safe to show. The sandbox imports this file."""
 
 import re
-
-from grader.results import Points
+from collections.abc import Callable, Iterable
 
 _UNUSUAL = re.compile(r"[^\t\n -~]")
+
+
+def listed(words: Iterable[str], limit: int = 8) -> str:
+    """Join words as a sentence does: "a, b and c", or "a, b and 7 more"."""
+    items = list(words)
+    if len(items) > limit:
+        items[limit - 1 :] = [f"{len(items) - limit + 1} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def near_miss(
+    word: str,
+    choices: Iterable[str],
+    cutoff: float = 0.7,
+    fold: Callable[[str], str] = str.casefold,
+) -> str:
+    """The choice that `word` most likely stands for, or "" if none is close."""
+    from difflib import get_close_matches
+
+    by_folded = {fold(choice): choice for choice in choices}
+    closest = get_close_matches(fold(word), by_folded, n=1, cutoff=cutoff)
+    return by_folded[closest[0]] if closest else ""
+
+
+def did_you_mean(
+    word: str, choices: Iterable[str], otherwise: str = "", show: Callable[[str], str] = repr
+) -> str:
+    """Suggest the choice that is closest to `word`. If none is close, say `otherwise`."""
+    guess = near_miss(word, choices)
+    return suggestion(show(guess)) if guess else otherwise
+
+
+def suggestion(name: str) -> str:
+    return f"Did you mean {name}?"
 
 
 def printable(text: str) -> str:
@@ -32,24 +65,6 @@ def shorten(text: str, limit: int) -> str:
         return text
     half = limit // 2
     return f"{text[:half]} [{len(text) - 2 * half:,} characters left out] {text[-half:]}"
-
-
-def points(score: Points, full: Points | None = None) -> str:
-    """At most two decimals; a score short of `full` never rounds up to it."""
-    shown = round(score, 2)
-    if full is not None and score < full:
-        shown = min(shown, max(round(full, 2) - 0.01, 0))
-    return f"{shown:.2f}".rstrip("0").rstrip(".")
-
-
-def out_of(score: Points, full: Points) -> str:
-    return f"{points(score, full)} / {points(full)}"
-
-
-def share(part: int, whole: int) -> str:
-    """A percentage that is 0 only for none, and 100 only for all."""
-    percent = round(100 * part / whole)
-    return f"{min(max(percent, 1), 99) if 0 < part < whole else percent}%"
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,0 +1,44 @@
+"""Read and write whole files and folders."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+Files = dict[str, bytes]  # by their path from a folder, with forward slashes
+
+
+def files_under(folder: Path) -> list[Path]:
+    """An instructor's files in and below a folder, without caches and dot files."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(
+            part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts
+        )
+    )
+
+
+def read_files(folder: Path) -> Files:
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files_under(folder)}
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def write_whole(path: Path, data: bytes | Iterable[bytes], via: Path | None = None) -> None:
+    """Whatever happens, the file holds either all of the old or all of the new.
+
+    `via` is the file that is written first and then renamed; by default a hidden one beside it.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = via or path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.writelines([data] if isinstance(data, bytes) else data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

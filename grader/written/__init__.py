@@ -1,1 +1,0 @@
-"""Reading what students type by hand: header fields, numbered answers, the partners of a pair."""
