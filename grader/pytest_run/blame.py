@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.bridge.judge import endings
-from grader.bridge.tracebacks import message_of, similar_name
+from grader.probes.tracebacks import message_of, similar_name
 from grader.pytest_run import assertions
 from grader.pytest_run.outcomes import Outcome
 from grader.results import Problem

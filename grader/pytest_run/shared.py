@@ -15,13 +15,13 @@ from grader.bridge.channel import Garbled
 from grader.bridge.judge import endings
 from grader.bridge.judge.connection import Bridge
 from grader.bridge.student import server
-from grader.bridge.tracebacks import StudentFiles, intended_name, message_of
+from grader.probes.programs import StandIns, run_afresh
+from grader.probes.tracebacks import StudentFiles, intended_name, message_of
 from grader.pytest_run.blame import SKIPS, Witness, missing_name
 from grader.pytest_run.outcomes import Collected, Listener, Order, Outcome
 from grader.pytest_run.session import run_pytest
 from grader.pytest_run.subprocesses import scripts_in_sandbox
 from grader.results import Problem
-from grader.running import StandIns, run_afresh
 from grader.text.json import to_json
 
 # A suite cannot look at what a student has written, while it is collected, without one of these.

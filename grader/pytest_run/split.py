@@ -19,15 +19,15 @@ from grader.bridge.judge.links import is_stand_in, link_of
 from grader.bridge.judge.record import NOTHING, Call
 from grader.bridge.judge.stops import Ending, Unsupported
 from grader.checks.sources import Sources
+from grader.probes.programs import StandIns
+from grader.probes.tracer import Method
 from grader.pytest_run.assertions import suite_place, tidy
 from grader.pytest_run.blame import Witness, missing_name
 from grader.pytest_run.outcomes import Listener, Order, Outcome
 from grader.pytest_run.session import run_pytest
 from grader.pytest_run.subprocesses import scripts_in_sandbox
 from grader.recursion.source_check import is_possible
-from grader.recursion.tracer import Method
 from grader.results import Frame, Problem
-from grader.running import StandIns
 from grader.sandbox.workspace import Workspace
 from grader.testing.failures import Failure, ask, safe_repr
 

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from grader.recursion.recorder import Recorder
-from grader.recursion.tracer import Method, StudentFile, Tracer, code_of
+from grader.probes.programs import StandIns, run_afresh
+from grader.probes.recorder import Recorder
+from grader.probes.tracer import Method, StudentFile, Tracer, code_of
 from grader.results import Frame, RecursionEvidence, Replay
-from grader.running import StandIns, run_afresh
 
 T = TypeVar("T")
 NOT_STUDENT = (

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
 
-from grader.recursion.recorder import LONGEST_VALUE, MOST_ARGUMENTS, MOST_EVENTS
+from grader.probes.recorder import LONGEST_VALUE, MOST_ARGUMENTS, MOST_EVENTS
 from grader.results import MOST_STEPS, Frame, Replay, Spot, Step
 from grader.testing import host
 

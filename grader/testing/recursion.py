@@ -6,12 +6,12 @@ from functools import partial
 
 import msgspec
 
-from grader.bridge.tracebacks import COMPREHENSIONS
-from grader.recursion.tracer import Method
-from grader.recursion.verdict import Trace, Verdict, decide
+from grader.probes.tracebacks import COMPREHENSIONS
+from grader.probes.tracer import Method
 from grader.results import Depth, Frame, Problem, RecursionEvidence
 from grader.testing import host
 from grader.testing.failures import Failure
+from grader.testing.recursion_verdict import Trace, Verdict, decide
 
 HINT = (
     "Let a function handle one piece of the input and call itself for the rest, "

@@ -18,8 +18,8 @@ from grader.bridge.judge.objects import JudgeWire
 from grader.bridge.judge.record import Call, Record
 from grader.bridge.judge.stops import WAY_OUT, Ending, Unsupported
 from grader.bridge.protocols import REMEMBERED_ARGUMENTS, immutable
-from grader.bridge.tracebacks import KEPT_INNER, KEPT_OUTER, LONGEST_MESSAGE, Place
 from grader.errors import GraderError
+from grader.probes.tracebacks import KEPT_INNER, KEPT_OUTER, LONGEST_MESSAGE, Place
 from grader.results import Problem
 from grader.sandbox.launchers import Launcher
 from grader.sandbox.plan import SECCOMP

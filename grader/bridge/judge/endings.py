@@ -6,7 +6,7 @@ import signal
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.bridge.tracebacks import KEPT_OUTER, Place, StudentFiles
+from grader.probes.tracebacks import KEPT_OUTER, Place, StudentFiles
 from grader.results import Cause, Frame, Problem
 from grader.sandbox.plan import MEGABYTE, Plan
 from grader.sandbox.watched import Allowance, Death

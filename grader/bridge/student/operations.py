@@ -10,14 +10,14 @@ from collections.abc import Callable
 from copy import copy, deepcopy
 from typing import Any
 
-from grader.bridge.student.contacts import Contacts
-from grader.bridge.student.interface import first_mismatch, place_of
 from grader.bridge.student.objects import resolve
-from grader.bridge.student.trial import Trial
-from grader.bridge.tracebacks import StudentFiles
-from grader.recursion.recorder import Recorder
-from grader.recursion.tracer import Method, Tracer
-from grader.running import StandIns, run_afresh
+from grader.probes.module_uses import Contacts
+from grader.probes.programs import StandIns, run_afresh
+from grader.probes.recorder import Recorder
+from grader.probes.signatures import first_mismatch, place_of
+from grader.probes.tester import Trial
+from grader.probes.tracebacks import StudentFiles
+from grader.probes.tracer import Method, Tracer
 
 ABSENT = object()
 OWN_FRAMES = 20  # the bridge's frames must not count against the student

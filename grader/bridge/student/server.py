@@ -12,9 +12,9 @@ from grader.bridge.protocols import REMEMBERED_ARGUMENTS, immutable
 from grader.bridge.student import startup
 from grader.bridge.student.objects import StudentWire
 from grader.bridge.student.operations import Operations
-from grader.bridge.student.streams import Input, Output
-from grader.bridge.tracebacks import StudentFiles, intended_name, message_of
 from grader.bridge.wire import LONG
+from grader.probes.streams import Input, Output
+from grader.probes.tracebacks import StudentFiles, intended_name, message_of
 from grader.sandbox.plan import MEGABYTE, Plan
 
 FLUSH_CHARACTERS = 1 << 16

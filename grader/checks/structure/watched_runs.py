@@ -11,9 +11,9 @@ from grader.bench import Bench
 from grader.bridge.channel import Garbled
 from grader.bridge.judge import endings
 from grader.bridge.judge.connection import checked
-from grader.bridge.student.contacts import MOST_CONTACTS
 from grader.checks.import_gates import attempt
 from grader.criteria.structure import StructureCriterion
+from grader.probes.module_uses import MOST_CONTACTS
 from grader.results import Frame
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from grader.bench import Bench
-from grader.bridge.student.facade import PRIVATE
 from grader.checks.case import Case
 from grader.checks.rule_marks import Verdict, mark
 from grader.checks.subjects import find_subject
@@ -17,6 +16,7 @@ from grader.checks.tester.runs import OutOfTime, Run, Runner
 from grader.checks.tester.speech import Speech
 from grader.criteria.tester import TesterCriterion
 from grader.errors import GraderError
+from grader.probes.facade import PRIVATE
 from grader.results import CriterionResult, Problem
 from grader.text.wording import listed
 

@@ -12,8 +12,8 @@ from importlib.util import spec_from_loader
 from types import FunctionType, ModuleType
 from typing import Any
 
-from grader.bridge.student.facade import Facade, is_public
-from grader.bridge.student.streams import Output
+from grader.probes.facade import Facade, is_public
+from grader.probes.streams import Output
 
 PAUSES = 1000  # how often a tester may wait for the Enter key
 

@@ -1,4 +1,4 @@
-"""Run a module as a program of its own. The sandbox imports this: standard library only."""
+"""Run a module as the main program."""
 
 import runpy
 import sys

@@ -1,7 +1,4 @@
-"""Make a memoised function forget: warmed by an earlier test, it would never call itself.
-
-Runs in the sandbox: standard library only.
-"""
+"""Make a memoised function forget: warmed by an earlier test, it would never call itself."""
 
 import functools
 import gc
@@ -11,7 +8,7 @@ from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from grader.recursion.outlines import attributes
+from grader.probes.outlines import attributes
 
 BASE_CASES = 3  # a memo may be seeded with these, and they come first
 BLANKS = (None, 0, -1)  # what a list that was made at full length is filled with

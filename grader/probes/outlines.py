@@ -1,4 +1,4 @@
-"""Look at the student's values without running their code. Standard library only."""
+"""Look at the student's values without running their code."""
 
 import inspect
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Follow the student's calls through one run. Runs in the sandbox: standard library only.
+"""Follow the student's calls through one run.
 
 An activation is one call of a student function. Its level is the number of times that its
 function is on the stack, so a level above 1 means recursion, direct or not.
@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterable
 from types import CodeType, FrameType
 from typing import Any, Literal
 
-from grader.recursion.memos import clear_caches, set_memos_aside
-from grader.recursion.outlines import SCALARS, arguments, outer_state, outline, parts
+from grader.probes.memos import clear_caches, set_memos_aside
+from grader.probes.outlines import SCALARS, arguments, outer_state, outline, parts
 
 MOST_RECORDS = 5000
 RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR

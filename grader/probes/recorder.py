@@ -1,4 +1,4 @@
-"""Record the student's calls, for a replay. Runs in the sandbox: standard library only."""
+"""Record the student's calls, for a replay."""
 
 import dis
 import functools
@@ -9,9 +9,9 @@ from enum import Enum
 from types import FrameType
 from typing import Any
 
-from grader.bridge.tracebacks import COMPREHENSIONS
-from grader.recursion.outlines import arguments
-from grader.recursion.tracer import RESUMABLE, StudentFile, code_of
+from grader.probes.outlines import arguments
+from grader.probes.tracebacks import COMPREHENSIONS
+from grader.probes.tracer import RESUMABLE, StudentFile, code_of
 
 MOST_EVENTS = 2000
 MOST_LINES = 200_000  # for a loop that calls nothing

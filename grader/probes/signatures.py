@@ -4,7 +4,7 @@ import contextlib
 import inspect
 from typing import Any
 
-from grader.bridge.tracebacks import StudentFiles, similar_name
+from grader.probes.tracebacks import StudentFiles, similar_name
 
 # The position of the step, what is wrong with it, what was found in its place, and where.
 Mismatch = tuple[int, str, str, str, int]
