@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 from grader.assignment import Criterion
+from grader.assignment.criteria import SuiteCriterion
 from grader.bench import Bench
 from grader.checks.case import Case
 from grader.checks.import_gates import check_imports
@@ -16,7 +17,6 @@ from grader.criteria.conventions import ConventionsCriterion
 from grader.criteria.manual import ManualCriterion
 from grader.criteria.structure import StructureCriterion
 from grader.criteria.style import StyleCriterion
-from grader.criteria.suite import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.errors import GraderError
 from grader.intake.partners import declaration

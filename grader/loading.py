@@ -7,13 +7,12 @@ from typing import Any
 import msgspec
 
 from grader.assignment import Assignment, Settings
+from grader.assignment.paths import SETTINGS_FILE, bundled_folder, find_boards
 from grader.errors import InputError
-from grader.settings_rules import check_assignment, check_path
+from grader.settings_rules import check_assignment
 from grader.settings_shape import check_shape
 from grader.text.toml import read_toml
 from grader.text.wording import did_you_mean, listed, near_miss
-
-SETTINGS_FILE = "assignment.toml"
 
 
 def load_assignment(name_or_path: str | Path) -> Assignment:
@@ -21,17 +20,11 @@ def load_assignment(name_or_path: str | Path) -> Assignment:
     folder = _find_folder(str(name_or_path))
     try:
         settings = _to_settings(read_toml(folder / SETTINGS_FILE))
-        assignment = Assignment(folder, settings, _find_boards(folder, settings.boards))
+        assignment = Assignment(folder, settings, find_boards(folder, settings.boards))
         check_assignment(assignment)
     except (InputError, OSError) as error:
         raise InputError(f"{folder / SETTINGS_FILE}: {error}") from None
     return assignment
-
-
-def bundled_folder() -> Path:
-    """The folder that holds `reference/` and `boards/`, in a wheel or in a checkout."""
-    package = Path(__file__).resolve().parent
-    return package / "bundled" if (package / "bundled").is_dir() else package.parent
 
 
 def _find_folder(given: str) -> Path:
@@ -77,23 +70,3 @@ def _to_settings(table: dict[str, Any]) -> Settings:
 def _tidy(paths: tuple[str, ...]) -> tuple[str, ...]:
     """Spell "./leap.py" as "leap.py", since these paths are compared as text."""
     return tuple(str(PurePosixPath(path)) for path in paths)
-
-
-def _find_boards(folder: Path, name: str) -> Path | None:
-    if not name:
-        return None
-    check_path("`boards`", name)
-    places = [
-        folder / "boards",
-        folder.parent.parent / "boards" / name,
-        bundled_folder() / "boards" / name,
-    ]
-    for place in places:
-        if place.is_dir():
-            return place.resolve()
-    remedy = did_you_mean(
-        name,
-        (path.name for place in places[1:] for path in place.parent.glob("*")),
-        f"Put them in {places[0]}.",
-    )
-    raise InputError(f"`boards`: no boards called {name!r} were found. {remedy}")

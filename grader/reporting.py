@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.assignment.paths import SETTINGS_FILE
 from grader.errors import InputError
 from grader.final import APPLIED, check_sheet, finalise
 from grader.final.moves import moves, standings
-from grader.loading import SETTINGS_FILE, load_assignment
+from grader.loading import load_assignment
 from grader.report.summary import Summary
 from grader.results import Run
 from grader.review.history import digest_of_all

@@ -4,18 +4,18 @@ import re
 import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
-from pathlib import PurePosixPath
 
 from grader.assignment import Assignment, Criterion, Settings, module_name
+from grader.assignment.criteria import SuiteCriterion
+from grader.assignment.deadline import check_deadline
+from grader.assignment.paths import check_path
+from grader.assignment.signatures import parse_signature
 from grader.criteria.code_rules import check_structure_settings, check_tester_settings
 from grader.criteria.rules import check_written_work
 from grader.criteria.structure import StructureCriterion
 from grader.criteria.style import StyleCriterion
-from grader.criteria.suite import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
-from grader.deadline import check_deadline
 from grader.errors import InputError
-from grader.signatures import parse_signature
 from grader.text.files import files_under
 from grader.text.wording import did_you_mean, listed, suggestion
 
@@ -33,19 +33,6 @@ def check_assignment(assignment: Assignment) -> None:
         _check_package(package)
     if assignment.settings.deadline:
         check_deadline(assignment.settings.deadline)
-
-
-def check_path(key: str, path: str) -> None:
-    # In "suites\test.py" TOML reads a tab, so a control character is a backslash in disguise.
-    if re.search(r"[\\\x00-\x1f]", path):
-        raise InputError(f"{key}: write {path!r} with forward slashes (/), on Windows too.")
-    parts = PurePosixPath(path).parts
-    if not parts:
-        raise InputError(f"{key}: a path is empty. Name a file.")
-    if ".." in parts or re.match(r"/|[A-Za-z]:", path):
-        raise InputError(
-            f"{key}: {path!r} leads out of the folder. Use a relative path without '..'."
-        )
 
 
 def _check_files(assignment: Assignment) -> None:

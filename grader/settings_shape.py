@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.assignment import Criterion, Gates, Limits, Settings
-from grader.deadline import Deadline
+from grader.assignment.deadline import Deadline
 from grader.errors import InputError
 from grader.text.wording import did_you_mean, listed
 

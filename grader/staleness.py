@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from grader.assignment import Assignment
-from grader.loading import SETTINGS_FILE
+from grader.assignment.paths import SETTINGS_FILE
 from grader.store import PRIVATE_FOLDER
 
 PACKAGE = Path(__file__).parent

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment, module_name
-from grader.criteria.suite import SuiteCriterion
+from grader.assignment.criteria import SuiteCriterion
 from grader.text.decoding import decode
 from grader.text.files import files_under
 from grader.text.wording import did_you_mean

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from grader.assignment import Gates
+from grader.assignment.criteria import SuiteCriterion
 from grader.authoring.fake_source import fake_source
 from grader.authoring.remarks import Remark, failures_of, first_few
 from grader.authoring.trials import Trials
-from grader.criteria.suite import SuiteCriterion
 from grader.results import CriterionResult
 from grader.suite_files import parse
 from grader.text.decoding import decode

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from grader.assignment import Assignment
-from grader.criteria.suite import SuiteCriterion
+from grader.assignment.criteria import SuiteCriterion
 from grader.errors import GraderError
 from grader.suite_files import SuiteFiles
 from grader.text.files import Files, write_files

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from grader.assignment import Assignment
+from grader.assignment.criteria import SuiteCriterion
 from grader.authoring.plain_pytest import run_plain_pytest
 from grader.authoring.remarks import Remark, failures_of, first_few, problems_of
-from grader.criteria.suite import SuiteCriterion
 from grader.errors import GraderError
 from grader.report.failures import still_to_mark
 from grader.results import CriterionResult, SubmissionResult

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from grader.assignment import Assignment, Criterion
+from grader.assignment.criteria import SuiteCriterion
 from grader.authoring.mutants import EXEMPT, Mutant, mutants_of
 from grader.authoring.remarks import Remark
 from grader.authoring.trials import Trials
 from grader.criteria.style import StyleCriterion
-from grader.criteria.suite import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.text.decoding import decode
 from grader.text.files import Files

@@ -4,13 +4,13 @@ import time
 from typing import NamedTuple
 
 from grader.assignment import module_name
+from grader.assignment.signatures import Signature, parse_signature
 from grader.bench import Bench
 from grader.bridge.channel import Garbled
 from grader.bridge.judge import endings
 from grader.bridge.judge.connection import INTERFERED, Bridge, checked
 from grader.bridge.judge.stops import Ending
 from grader.results import Frame, Problem
-from grader.signatures import Signature, parse_signature
 
 RUNS_ON_IMPORT = (
     "Importing a file runs every line that is not inside a function. "

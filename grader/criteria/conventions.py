@@ -2,7 +2,7 @@
 
 import re
 
-from grader.criteria.base import BaseCriterion, Table
+from grader.assignment.criteria import BaseCriterion, Table
 from grader.errors import InputError
 
 

@@ -1,6 +1,6 @@
 """A criterion that the instructor marks."""
 
-from grader.criteria.base import BaseCriterion
+from grader.assignment.criteria import BaseCriterion
 
 
 class ManualCriterion(BaseCriterion, kw_only=True, frozen=True, tag="manual"):

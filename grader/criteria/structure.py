@@ -1,6 +1,6 @@
 """A criterion of design rules: who may use whom, and what stays private."""
 
-from grader.criteria.base import BaseCriterion, Positive
+from grader.assignment.criteria import BaseCriterion, Positive
 
 
 class StructureCriterion(BaseCriterion, kw_only=True, frozen=True, tag="structure"):

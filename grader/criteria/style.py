@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from grader.criteria.base import BaseCriterion
+from grader.assignment.criteria import BaseCriterion
 
 
 class StyleCriterion(BaseCriterion, kw_only=True, frozen=True, tag="style"):

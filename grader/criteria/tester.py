@@ -1,6 +1,6 @@
 """A criterion that grades the student's own tests."""
 
-from grader.criteria.base import BaseCriterion, NotNegative, Positive, Table
+from grader.assignment.criteria import BaseCriterion, NotNegative, Positive, Table
 
 
 class TesterCriterion(BaseCriterion, kw_only=True, frozen=True, tag="tester"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from grader.deadline import Deadline
+from grader.assignment.deadline import Deadline
 from grader.final.credit import Credit
 from grader.review.decisions import Decision
 from grader.review.history import History

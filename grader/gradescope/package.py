@@ -7,11 +7,11 @@ import zipfile
 from pathlib import Path
 
 from grader.assignment import Assignment
+from grader.assignment.paths import SETTINGS_FILE
 from grader.distribution import engine_files, pinned_requirements
 from grader.errors import InputError
 from grader.gradescope.format import not_graded
 from grader.gradescope.limits import LAST_SECOND
-from grader.loading import SETTINGS_FILE
 from grader.suite_files import SuiteFiles, imports_of
 from grader.text.files import files_under
 from grader.text.json import to_json

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from grader.assignment import Assignment
-from grader.criteria.suite import SuiteCriterion
+from grader.assignment.criteria import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.suite_files import SuiteFiles, parse
 

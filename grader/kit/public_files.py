@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment
-from grader.criteria.suite import SuiteCriterion
+from grader.assignment.criteria import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.errors import InputError
 from grader.kit.hidden_tests import hidden_by_decorator, is_named_in

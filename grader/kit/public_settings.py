@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.assignment import Criterion, Settings
-from grader.criteria.suite import SuiteCriterion
+from grader.assignment.criteria import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.kit.hidden_tests import is_named_in
 from grader.kit.public_files import PublicFiles

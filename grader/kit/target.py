@@ -6,10 +6,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.assignment import Assignment
+from grader.assignment.paths import SETTINGS_FILE
 from grader.errors import InputError
 from grader.intake.names import OTHER_ARCHIVES, folded
 from grader.kit import layout
-from grader.loading import SETTINGS_FILE, load_assignment
+from grader.loading import load_assignment
 from grader.suite_files import SuiteFiles
 from grader.text.wording import did_you_mean, listed
 

@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.assignment import Settings
+from grader.assignment.deadline import Deadline
 from grader.criteria.manual import ManualCriterion
-from grader.deadline import Deadline
 from grader.results import Frame, Points, total
 
 SHEET = "review.csv"

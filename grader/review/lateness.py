@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, timezone
 
 from msgspec import Struct
 
-from grader.deadline import Deadline
+from grader.assignment.deadline import Deadline
 from grader.results import Adjustment, HandIn
 from grader.review.decisions import Decision
 from grader.text.numbers import points

@@ -2,18 +2,19 @@
 
 from pathlib import Path
 
+from grader.assignment.paths import SETTINGS_FILE, find_boards
 from grader.testing import host
+from grader.text.toml import read_toml
 
 
 def boards_folder(suite_file: str | Path) -> Path:
     """The folder that `boards` names in the `assignment.toml` above `suite_file`."""
     if host.current.boards:
         return host.current.boards
-    from grader.loading import load_assignment
 
     for folder in Path(suite_file).resolve().parents:
-        if (folder / "assignment.toml").is_file():
-            if boards := load_assignment(folder).boards:
+        if (settings := folder / SETTINGS_FILE).is_file():
+            if boards := find_boards(folder, read_toml(settings).get("boards", "")):
                 return boards
-            raise LookupError(f'{folder / "assignment.toml"} has no line boards = "NAME".')
-    raise LookupError(f"There is no assignment.toml in a folder above {suite_file}.")
+            raise LookupError(f'{settings} has no line boards = "NAME".')
+    raise LookupError(f"There is no {SETTINGS_FILE} in a folder above {suite_file}.")

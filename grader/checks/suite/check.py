@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
+from grader.assignment.criteria import SuiteCriterion
 from grader.bench import Bench
 from grader.checks.sources import Sources, read_sources
 from grader.checks.suite import marks
 from grader.checks.suite.replay import add_replay
 from grader.checks.suite.run import SuiteRun
-from grader.criteria.suite import SuiteCriterion
 from grader.errors import GraderError
 from grader.pytest_run.outcomes import Collected, Outcome
 from grader.results import CriterionResult, Problem

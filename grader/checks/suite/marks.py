@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from grader.criteria.suite import SuiteCriterion, TestSettings
+from grader.assignment.criteria import SuiteCriterion, TestSettings
 from grader.errors import GraderError
 from grader.pytest_run.outcomes import Collected, Outcome
 from grader.results import CriterionResult, Problem, Status, TestResult, as_points, exact

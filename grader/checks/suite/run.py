@@ -8,13 +8,13 @@ import signal
 import time
 from collections.abc import Callable
 
+from grader.assignment.criteria import SuiteCriterion
 from grader.bench import Bench
 from grader.bridge.channel import Garbled
 from grader.bridge.judge import endings
 from grader.bridge.judge.connection import Bridge
 from grader.bridge.judge.stops import Ending
 from grader.checks.sources import Sources
-from grader.criteria.suite import SuiteCriterion
 from grader.pytest_run.outcomes import Collected, Order, Outcome
 from grader.pytest_run.split import run_split
 from grader.suite_files import HIDDEN_FOLDER

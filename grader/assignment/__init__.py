@@ -4,15 +4,14 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct, field
 
+from grader.assignment.criteria import Megabytes, Positive, SuiteCriterion, Table
+from grader.assignment.deadline import Deadline
 from grader.criteria.answers import AnswersCriterion
-from grader.criteria.base import Megabytes, Positive, Table
 from grader.criteria.conventions import ConventionsCriterion
 from grader.criteria.manual import ManualCriterion
 from grader.criteria.structure import StructureCriterion
 from grader.criteria.style import StyleCriterion
-from grader.criteria.suite import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
-from grader.deadline import Deadline
 from grader.results import Points, total
 from grader.text.files import read_files
 

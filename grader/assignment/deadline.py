@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from grader.criteria.base import NotNegative, Table
+from grader.assignment.criteria import NotNegative, Table
 from grader.errors import InputError
 from grader.text.wording import did_you_mean
 

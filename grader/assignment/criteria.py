@@ -1,0 +1,55 @@
+"""What all criteria have in common, and the settings of one that a suite decides."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from grader.results import Points, total
+
+Positive = Annotated[float, Meta(gt=0, le=1_000_000)]
+Megabytes = Annotated[int, Meta(gt=0, le=1_000_000)]
+NotNegative = Annotated[float, Meta(ge=0, le=1_000_000)]
+
+
+class Table(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
+    """A table of `assignment.toml`."""
+
+
+class BaseCriterion(Table, kw_only=True, frozen=True, tag_field="kind"):
+    id: str
+    points: NotNegative
+    title: str = ""
+    required: bool = False
+    hint: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.title or self.id
+
+    @property
+    def max_score(self) -> Points:
+        return total([self.points])
+
+
+class TestSettings(Table, kw_only=True, frozen=True):
+    __test__ = False
+
+    weight: NotNegative | None = None
+    hint: str = ""
+    hidden: bool | None = None
+
+
+class SuiteCriterion(BaseCriterion, kw_only=True, frozen=True, tag="suite"):
+    suite: str
+    hidden_suite: str = ""
+    hidden: bool = False
+    all_or_nothing: bool = True
+    timeout: Positive = 5
+    isolation: Literal["split", "shared"] = "split"
+    tests: dict[str, TestSettings] = {}
+
+    @property
+    def suites(self) -> dict[str, bool]:
+        """Each suite file in running order, and whether it is hidden."""
+        extra = {self.hidden_suite: True} if self.hidden_suite else {}
+        return {self.suite: self.hidden} | extra
