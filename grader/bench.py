@@ -18,7 +18,7 @@ from grader.sandbox.machine import Machine
 from grader.sandbox.plan import JAIL, MEGABYTE, Plan
 from grader.sandbox.watched import Allowance
 from grader.sandbox.workspace import Workspace
-from grader.suite_files import SuiteFiles
+from grader.source.suite_files import SuiteFiles
 
 # What a suite needs to run inside the sandbox.
 SHARED_PACKAGES = ("grader", "msgspec", "pytest", "pytest_timeout")

@@ -8,7 +8,6 @@ from grader.assignment.criteria import SuiteCriterion
 from grader.bench import Bench
 from grader.checks.case import Case
 from grader.checks.import_gates import check_imports
-from grader.checks.sources import Sources, read_sources
 from grader.checks.static_gates import forbidden_names, opened_files
 from grader.checks.style import check_style
 from grader.checks.suite.check import SuiteCheck
@@ -21,6 +20,7 @@ from grader.criteria.tester import TesterCriterion
 from grader.errors import GraderError
 from grader.intake.partners import declaration
 from grader.results import CriterionResult, GateResult, Problem, Status, SubmissionResult, total
+from grader.source.student_code import Sources, read_sources
 from grader.submission import Submission
 from grader.text.wording import listed
 

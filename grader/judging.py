@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.sandbox.workspace import empty
+from grader.source.suite_files import SuiteFiles
 from grader.submission import Entry
-from grader.suite_files import SuiteFiles
 from grader.supervisor.messages import Judged, Setup, grader_error
 from grader.supervisor.pool import judge_all, usable_cores
 

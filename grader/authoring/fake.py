@@ -10,7 +10,7 @@ from grader.authoring.fake_source import fake_source
 from grader.authoring.remarks import Remark, failures_of, first_few
 from grader.authoring.trials import Trials
 from grader.results import CriterionResult
-from grader.suite_files import parse
+from grader.source.facts import parse
 from grader.text.decoding import decode
 from grader.text.files import Files
 from grader.text.wording import counted, listed

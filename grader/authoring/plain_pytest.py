@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.assignment import Assignment
 from grader.assignment.criteria import SuiteCriterion
 from grader.errors import GraderError
-from grader.suite_files import SuiteFiles
+from grader.source.suite_files import SuiteFiles
 from grader.text.files import Files, write_files
 
 LINES_QUOTED = 15

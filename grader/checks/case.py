@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.bench import Bench
-from grader.checks.sources import Sources
+from grader.source.student_code import Sources
 from grader.submission import Submission
 
 

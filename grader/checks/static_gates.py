@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from grader.checks.imports import called_name, constant_text, dynamic_import
-from grader.checks.scopes import Scope, named_by_text, scoped_nodes
-from grader.checks.sources import Sources
 from grader.results import Frame, Problem
+from grader.source.imports import called_name, constant_text, dynamic_import
+from grader.source.scopes import Scope, named_by_text, scoped_nodes
+from grader.source.student_code import Sources
 from grader.text.wording import listed
 
 MAX_FRAMES = 10

@@ -10,9 +10,9 @@ from types import SimpleNamespace
 
 import pycodestyle
 
-from grader.checks.sources import Sources
 from grader.criteria.style import StyleCriterion
 from grader.results import CriterionResult, Finding, Problem
+from grader.source.student_code import Sources
 from grader.text.wording import listed
 
 MAX_FINDINGS = 100

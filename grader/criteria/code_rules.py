@@ -4,10 +4,10 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from grader.assignment import Assignment, module_name
-from grader.checks.subjects import Subject, find_subject
 from grader.criteria.structure import StructureCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.errors import InputError
+from grader.source.subjects import Subject, find_subject
 from grader.text.wording import did_you_mean, listed
 
 

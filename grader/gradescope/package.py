@@ -4,15 +4,17 @@ import io
 import re
 import stat
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
+
 from grader.assignment import Assignment
-from grader.assignment.paths import SETTINGS_FILE
 from grader.distribution import engine_files, pinned_requirements
 from grader.errors import InputError
 from grader.gradescope.format import not_graded
 from grader.gradescope.limits import LAST_SECOND
-from grader.suite_files import SuiteFiles, imports_of
+from grader.source.suite_files import SuiteFiles
 from grader.text.files import files_under
 from grader.text.json import to_json
 
@@ -27,13 +29,12 @@ def build_package(assignment: Assignment, output: Path, *, unconfined: bool = Fa
     suites = SuiteFiles(assignment)
     if faults := list(suites.faults()):
         raise InputError(" ".join(faults))
-    text = suites.text_of(name for criterion in suites.criteria for name in criterion.suites)
     packages = [*assignment.settings.packages, *_installed_imports(suites)]
     files = {
         **{name: _script(name, unconfined) for name in SCRIPTS},
         "requirements.txt": "".join(f"{pin}\n" for pin in pinned_requirements(packages)).encode(),
         **{f"engine/{name}": data for name, data in engine_files().items()},
-        **{f"assignment/{name}": data for name, data in _own_files(assignment, text).items()},
+        **{f"assignment/{name}": data for name, data in _own_files(assignment, suites).items()},
     }
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_bytes(_zipped(files))
@@ -54,22 +55,22 @@ def _installed_imports(suites: SuiteFiles) -> list[str]:
     """The packages that the suites themselves import, such as gradescope-utils."""
     from importlib.metadata import packages_distributions
 
-    used = suites.used_by(name for criterion in suites.criteria for name in criterion.suites)
-    python = [file for file in used if file.suffix == ".py"]
-    names = {name for file in python for name in imports_of(suites.text(file))}
-    own = {"grader", *suites.modules, *(file.stem for file in python)}
-    return sorted((names - own) & packages_distributions().keys())
+    return sorted(
+        (suites.packages_of(suites.suites) - {"grader"}) & packages_distributions().keys()
+    )
 
 
-def _own_files(assignment: Assignment, suite_text: str) -> dict[str, bytes]:
+def _own_files(assignment: Assignment, suites: SuiteFiles) -> dict[str, bytes]:
     """The folder may also hold a class and its reports, so only what is referred to is taken."""
     folder = assignment.folder
-    text = suite_text + (folder / SETTINGS_FILE).read_text("utf-8", "replace")
+    facts = suites.facts(suites.suites)
+    strings = [*facts.strings, *_strings_of(msgspec.to_builtins(assignment.settings))]
+    used = facts.modules.union(*(string.split("/") for string in strings))
     paths = []
     for path in sorted(folder.iterdir()):
-        if path.is_dir() and (path.name in ALWAYS_NEEDED or _refers_to(text, path.name)):
+        if path.is_dir() and (path.name in ALWAYS_NEEDED or path.name in used):
             paths += files_under(path)
-        elif path.is_file() and (path.suffix.lower() != ".zip" or _refers_to(text, path.name)):
+        elif path.is_file() and (path.suffix.lower() != ".zip" or path.name in used):
             paths += [] if path.name.startswith(".") else [path]
     named = {path.relative_to(folder).as_posix(): path for path in paths}
     if boards := assignment.boards:
@@ -77,10 +78,12 @@ def _own_files(assignment: Assignment, suite_text: str) -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in named.items()}
 
 
-def _refers_to(text: str, name: str) -> bool:
-    """Whether it comes up in a path or in an import."""
-    name = re.escape(name)
-    return bool(re.search(rf"""["'/]{name}["'/]|^\s*(from|import) {name}\b""", text, re.MULTILINE))
+def _strings_of(setting: object) -> Iterator[str]:
+    if isinstance(setting, str):
+        yield setting
+    elif isinstance(setting, dict | list | tuple):
+        for item in setting.values() if isinstance(setting, dict) else setting:
+            yield from _strings_of(item)
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

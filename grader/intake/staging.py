@@ -200,7 +200,7 @@ class _Staging:
         shadows = [path for path in files if self._hides_a_library(tuple(path.split("/")))]
         if not shadows:
             return
-        from grader.checks.sources import read_sources
+        from grader.source.student_code import read_sources
 
         imported = read_sources(self.submission, self.assignment).texts
         for path in shadows:

@@ -12,7 +12,7 @@ from grader.loading import load_assignment
 from grader.report.failures import failures
 from grader.results import Status, SubmissionResult
 from grader.sandbox.machine import Machine
-from grader.suite_files import SuiteFiles
+from grader.source.suite_files import SuiteFiles
 from grader.text.files import Files, write_files
 
 

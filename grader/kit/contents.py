@@ -14,7 +14,6 @@ from grader.intake.names import folded
 from grader.kit import layout
 from grader.kit.public_files import PublicFiles
 from grader.kit.public_settings import public_settings
-from grader.suite_files import imports_of
 from grader.text.files import Files
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -107,7 +106,7 @@ def _refuse_clashes(names: list[str], own: Files) -> None:
 
 
 def _requirements(public: PublicFiles) -> list[str]:
-    imported = {name for file in public.modules for name in imports_of(public.files.text(file))}
+    imported = public.files.facts_in(public.modules).modules
     local = {PROJECT, *public.files.modules, *(file.stem for file in public.modules)}
     installed = (imported - local) & packages_distributions().keys()
     return pinned_requirements([*public.assignment.settings.packages, *sorted(installed)])

@@ -1,13 +1,13 @@
 """Find, without running anything, the tests that are hidden one by one."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from grader.assignment import Assignment
 from grader.assignment.criteria import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
-from grader.suite_files import SuiteFiles, parse
+from grader.source.facts import facts_of, parse
+from grader.source.suite_files import SuiteFiles
 
 
 def more_to_come(assignment: Assignment) -> bool:
@@ -26,11 +26,12 @@ def more_to_come(assignment: Assignment) -> bool:
 
 def hidden_by_decorator(text: str, criterion: SuiteCriterion) -> Iterator[str]:
     """The tests that gradescope-utils' `visibility` hides; a line, where it is used otherwise."""
-    if "visibility" not in text:
+    facts = facts_of(text)
+    if facts.names.isdisjoint(("visibility", "__visibility__")):
         return
     nodes = list(ast.walk(parse(text)))
     aliases = {n.asname for n in nodes if isinstance(n, ast.alias) and n.name == "visibility"}
-    names = {"visibility", *aliases} if "gradescope_utils" in text else set()
+    names = {"visibility", *aliases} if "gradescope_utils" in facts.modules else set()
     decorated = {
         decorator: node.name
         for node in nodes
@@ -50,9 +51,3 @@ def _hides(node: ast.expr, names: set[str | None]) -> bool:
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
             return name in names
     return isinstance(node, ast.Attribute) and node.attr == "__visibility__"
-
-
-def is_named_in(key: str, text: str) -> bool:
-    """Whether the test that a key of `tests` means may be defined in this source."""
-    parts = key.partition("[")[0].split("::")
-    return all(re.search(rf"\b{re.escape(part)}\b", text) for part in parts)

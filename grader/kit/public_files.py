@@ -9,9 +9,9 @@ from grader.assignment import Assignment
 from grader.assignment.criteria import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
 from grader.errors import InputError
-from grader.kit.hidden_tests import hidden_by_decorator, is_named_in
-from grader.kit.reach import mentions, modules_reached, strings_in
-from grader.suite_files import HIDDEN_FOLDER, SuiteFiles, parse
+from grader.kit.hidden_tests import hidden_by_decorator
+from grader.source.facts import Facts, mentions, parse
+from grader.source.suite_files import HIDDEN_FOLDER, SuiteFiles
 from grader.text.files import files_under
 from grader.text.wording import listed
 
@@ -25,15 +25,16 @@ class PublicFiles:
         self.files = SuiteFiles(assignment)
         self.criteria = [one for one in self.files.criteria if not one.hidden]
         self.suites = [one.suite for one in self.criteria]
-        every = {name for one in self.files.criteria for name in one.suites}
-        hidden = sorted(every - set(self.suites))
+        hidden = sorted(set(self.files.suites) - set(self.suites))
         self._withheld = {self.root / name for name in hidden} | set(self._bug_files())
-        self.modules = self._reached(self.suites)
+        self.modules = self.files.reached_from(self.suites)
         self._public_strings = self._strings(self.modules)
-        self._hidden_strings = self._strings(set(self._reached(hidden)) - set(self.modules))
+        self._hidden_strings = self._strings(
+            set(self.files.reached_from(hidden)) - set(self.modules)
+        )
 
-    def text_behind(self, suite: str) -> str:
-        return "\n".join(map(self.files.text, self._reached([suite] if suite else [])))
+    def facts_behind(self, suite: str) -> Facts:
+        return self.files.facts_in(self.files.reached_from([suite] if suite else []))
 
     def for_suites(self) -> dict[str, bytes]:
         """The public suites with their helpers and data, by their path in the assignment."""
@@ -71,11 +72,8 @@ class PublicFiles:
         is_staffs = folder == self.root and parts[0] in (*STAFF_FOLDERS, *STAFF_FILES)
         return is_staffs or path in self._withheld or HIDDEN_FOLDER in map(str.lower, parts[:-1])
 
-    def _reached(self, suites: Iterable[str]) -> list[Path]:
-        return modules_reached([self.root / suite for suite in suites], self.root, self.files)
-
     def _strings(self, modules: Iterable[Path]) -> str:
-        return "\n".join(s for file in modules for s in strings_in(parse(self.files.text(file))))
+        return self.files.facts_in(modules).string_lines
 
     def _bug_files(self) -> list[Path]:
         criteria = self.assignment.settings.criteria
@@ -138,13 +136,16 @@ class PublicFiles:
 
     def _refuse_single_hidden_tests(self, criterion: SuiteCriterion) -> None:
         # Cutting them out would leave behind the tables and helpers that only they use.
-        public, hidden = self.text_behind(criterion.suite), self.text_behind(criterion.hidden_suite)
+        public, hidden = (
+            self.facts_behind(criterion.suite),
+            self.facts_behind(criterion.hidden_suite),
+        )
         names = [
             key
             for key, test in criterion.tests.items()
-            if test.hidden and (is_named_in(key, public) or not is_named_in(key, hidden))
+            if test.hidden and (public.names_test(key) or not hidden.names_test(key))
         ]
-        for file in self._reached([criterion.suite]):
+        for file in self.files.reached_from([criterion.suite]):
             names += hidden_by_decorator(self.files.text(file), criterion)
         if names:
             suite = PurePosixPath(criterion.suite)

@@ -11,9 +11,8 @@ from msgspec.structs import replace
 from grader.assignment import Criterion, Settings
 from grader.assignment.criteria import SuiteCriterion
 from grader.criteria.tester import TesterCriterion
-from grader.kit.hidden_tests import is_named_in
 from grader.kit.public_files import PublicFiles
-from grader.suite_files import SuiteFiles
+from grader.source.suite_files import SuiteFiles
 
 WITHHELD = "withheld/until_grading"
 HEADING = "# The self-test's rubric. Grading uses the instructor's copy, with its hidden checks.\n"
@@ -60,8 +59,8 @@ def _is_public(key: str, criterion: SuiteCriterion, public: PublicFiles) -> bool
     if not criterion.hidden_suite:
         return True
     # Where both suites have the function, one of its cases may be a hidden input.
-    may_be_hidden = "[" in key and is_named_in(key, public.text_behind(criterion.hidden_suite))
-    return is_named_in(key, public.text_behind(criterion.suite)) and not may_be_hidden
+    may_be_hidden = "[" in key and public.facts_behind(criterion.hidden_suite).names_test(key)
+    return public.facts_behind(criterion.suite).names_test(key) and not may_be_hidden
 
 
 def _lines(table: dict[str, Any]) -> str:

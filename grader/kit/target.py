@@ -11,7 +11,7 @@ from grader.errors import InputError
 from grader.intake.names import OTHER_ARCHIVES, folded
 from grader.kit import layout
 from grader.loading import load_assignment
-from grader.suite_files import SuiteFiles
+from grader.source.suite_files import SuiteFiles
 from grader.text.wording import did_you_mean, listed
 
 

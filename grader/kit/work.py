@@ -9,7 +9,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.assignment import Assignment
-from grader.checks.sources import read_sources
 from grader.errors import InputError
 from grader.intake import take_in
 from grader.intake.contents import Contents
@@ -17,9 +16,10 @@ from grader.intake.folders import list_folder
 from grader.intake.limits import Refusal
 from grader.intake.names import is_zip
 from grader.kit.layout import Kit, kit_at
-from grader.kit.reach import mentions, strings_in
+from grader.source.facts import mentions, parse, strings_in
+from grader.source.student_code import read_sources
+from grader.source.suite_files import SuiteFiles
 from grader.submission import Entry, Submission
-from grader.suite_files import SuiteFiles, parse
 from grader.text.files import write_files
 
 

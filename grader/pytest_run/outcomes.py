@@ -15,6 +15,9 @@ class Order(Struct, kw_only=True):
     temporary: str  # the folder under which tmp_path lies
     backstop_seconds: float  # for pytest-timeout; 0 turns it off
     cue: Cue | None = None
+    # What the suites' own files do, for a run in the sandbox, which does not analyse them.
+    inspects: bool = False
+    imports_star: bool = False
 
 
 class Collected(Struct, kw_only=True):

@@ -6,7 +6,6 @@ The machine stays protected and the limits hold, but the reports are the sandbox
 import inspect
 import re
 import sys
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -24,8 +23,6 @@ from grader.pytest_run.subprocesses import scripts_in_sandbox
 from grader.results import Problem
 from grader.text.json import to_json
 
-# A suite cannot look at what a student has written, while it is collected, without one of these.
-INSPECTING = re.compile(r"\b(hasattr|getattr|except|dir|vars|find_spec)\b")
 STARTS_PROGRAM = ("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.exec")
 NO_PROGRAMS = (
     "The suite starts another program, which no sandbox may do. "
@@ -77,9 +74,7 @@ class InsideWitness(Witness):
         super().__init__()
         self._plan = server.running.plan
         self._files = StudentFiles(self._plan)
-        self._texts = [
-            Path(order.root, suite).read_text("utf-8", "replace") for suite in order.suites
-        ]
+        self._order = order
         self._started_program = False
         sys.addaudithook(self._audit)
 
@@ -92,7 +87,7 @@ class InsideWitness(Witness):
         return True
 
     def observed_in_collection(self) -> bool:
-        return any(map(INSPECTING.search, self._texts))
+        return self._order.inspects
 
     def run_main(self, module: str, stand_ins: StandIns = ()) -> None:
         run_afresh(module, self._files.is_staged, stand_ins)
@@ -117,7 +112,7 @@ class InsideWitness(Witness):
         wanted = re.match(r"cannot import name '(\w+)' from '([\w.]+)'", message_of(error))
         if isinstance(error, ImportError) and wanted and self._is_student_module(wanted[2]):
             return missing_name(f"your module {wanted[2]}", wanted[1], dir(sys.modules[wanted[2]]))
-        if isinstance(error, NameError) and any("import *" in text for text in self._texts):
+        if isinstance(error, NameError) and self._order.imports_star:
             return missing_name("your code", error.name or "a name", self._defined_names())
         if isinstance(error, AttributeError) and error.name:
             owner = error.obj

@@ -1,8 +1,6 @@
 """Split isolation: pytest runs here in the judge, and reaches the student's code by the bridge."""
 
-import functools
 import os
-import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -18,7 +16,6 @@ from grader.bridge.judge.importing import student_imports
 from grader.bridge.judge.links import is_stand_in, link_of
 from grader.bridge.judge.record import NOTHING, Call
 from grader.bridge.judge.stops import Ending, Unsupported
-from grader.checks.sources import Sources
 from grader.probes.programs import StandIns
 from grader.probes.tracer import Method
 from grader.pytest_run.assertions import suite_place, tidy
@@ -26,17 +23,15 @@ from grader.pytest_run.blame import Witness, missing_name
 from grader.pytest_run.outcomes import Listener, Order, Outcome
 from grader.pytest_run.session import run_pytest
 from grader.pytest_run.subprocesses import scripts_in_sandbox
-from grader.recursion.source_check import is_possible
 from grader.results import Frame, Problem
 from grader.sandbox.workspace import Workspace
+from grader.source.facts import Facts
+from grader.source.recursion import is_possible
+from grader.source.student_code import Sources
 from grader.testing.failures import Failure, ask, safe_repr
 
 T = TypeVar("T")
 LONGEST_ARGUMENT = 200
-# In the judge these would measure the wrong process.
-MEASURES_OWN_PROCESS = re.compile(
-    r"\b(process_time|thread_time|tracemalloc|getrusage|setprofile|settrace|cProfile)(?=[(.])"
-)
 REFUSED = "A comparison was refused. If the assignment asks for it, use shared isolation."
 DECLARE_IT = "List the file under `data` in assignment.toml."
 
@@ -48,39 +43,34 @@ def run_split(
     workspace: Workspace,
     sources: Sources,
     *,
+    facts: Facts,
     suite_text: str,
     imported: Collection[str],
     shadowable: Collection[str],
     uses_packages: bool,
 ) -> None:
-    witness = BridgeWitness(bridge, sources, order, suite_text)
-    if measure := measuring_in(suite_text):
-        error = Unsupported(f"measures the student's code with {measure}")
+    witness = BridgeWitness(bridge, sources, order, facts)
+    if facts.measures_with:  # here it would measure the wrong process
+        error = Unsupported(f"measures the student's code with {facts.measures_with}")
         listener.not_collected(Outcome(status="error", error=str(error)))
         return
     with (
         # First, or this patch of ours would be taken for the suite's and sent to the student.
         scripts_in_sandbox(bridge.plan["modules"]),
-        Ambient(bridge, workspace, imported).installed(suite_text, uses_packages=uses_packages),
+        Ambient(bridge, workspace, imported).installed(facts, uses_packages=uses_packages),
         student_imports(bridge, shadowable),
         guarded(bridge, sources.texts, order.root, suite_text),
     ):
         run_pytest(order, witness, listener)
 
 
-@functools.cache
-def measuring_in(suite_text: str) -> str:
-    found = MEASURES_OWN_PROCESS.search(suite_text)
-    return found[0] if found else ""
-
-
 class BridgeWitness(Witness):
-    def __init__(self, bridge: Bridge, sources: Sources, order: Order, suite_text: str) -> None:
+    def __init__(self, bridge: Bridge, sources: Sources, order: Order, facts: Facts) -> None:
         super().__init__()
         self._bridge, self._sources, self._order = bridge, sources, order
-        self._suite_text = suite_text
+        self._facts = facts
         self._observed_before = self._observed_in_collection = False
-        self._may_lack_names = "import *" in suite_text
+        self._may_lack_names = facts.imports_star
 
     @property
     def observed(self) -> bool:
@@ -159,7 +149,7 @@ class BridgeWitness(Witness):
         if type(error) not in (FileNotFoundError, PermissionError):
             return
         wanted = getattr(error, "filename", None)
-        if not isinstance(wanted, str) or Path(wanted).name not in self._suite_text:
+        if not isinstance(wanted, str) or Path(wanted).name not in self._facts.string_lines:
             return
         root = Path(self._order.root)
         folders = [root, *(root / Path(suite).parent for suite in self._order.suites)]

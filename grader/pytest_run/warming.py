@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from grader.bench import Bench
-from grader.bridge.judge.ambient import words_in
 from grader.pytest_run import standby
-from grader.pytest_run.split import measuring_in
-from grader.suite_files import SuiteFiles, imports_of
+from grader.source.facts import imports_of
+from grader.source.suite_files import SuiteFiles
 from grader.testing import host
 
 # A helper that uses these may do more on import than build its values.
@@ -38,11 +37,11 @@ def warm_up_suites(bench: Bench, *, public_only: bool) -> None:
         files.looks_for_source,
         bench.provided_bytecode,
     )
-    if "mock" in files.text_of(suites):
+    if files.facts(suites).uses_mock:
         importlib.import_module("unittest.mock")
     for criterion in files.criteria:
         own = [name for name in criterion.suites if name in suites]
-        words_in(files.text_of(own)), measuring_in(files.text_of(own)), files.packages_of(own)
+        files.packages_of(own)
     host.current.boards = assignment.boards
     paths = [assignment.folder / suite for suite in suites]
     keep_helpers(files, paths, files.used_by(suites))

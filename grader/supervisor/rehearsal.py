@@ -7,11 +7,11 @@ forked judge would pay for that again. The sample is ours, so it can leave no st
 import ast
 
 from grader.bench import Bench
-from grader.checks.sources import Sources
 from grader.checks.style import check_style
 from grader.criteria.style import StyleCriterion
 from grader.pytest_run.session import leaving_no_trace
 from grader.pytest_run.standby import Standby
+from grader.source.student_code import Sources
 
 SAMPLE = '''"""A sample."""
 import pytest

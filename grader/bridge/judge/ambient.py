@@ -7,10 +7,8 @@ nothing. Before each request, whatever has changed since the last one is repeate
 import builtins
 import contextlib
 import decimal
-import functools
 import os
 import random
-import re
 import runpy
 import sys
 from collections.abc import Callable, Collection, Iterator
@@ -26,11 +24,12 @@ from grader.bridge.judge.connection import Bridge
 from grader.bridge.judge.guests import library_name
 from grader.bridge.judge.links import is_stand_in
 from grader.sandbox.workspace import Workspace
+from grader.source.facts import Facts
 
 ABSENT = object()
 # A suite may assign to these directly. Patches by mock and monkeypatch are seen anywhere.
 OFTEN_ASSIGNED = ("random", "time", "datetime", "math", "os", "secrets", "getpass")
-# For each thing, the words of which a suite must use one to change it.
+# For each thing, the names of which a suite must use one to change it.
 LOOKED_FOR = {
     **{name: {name} for name in OFTEN_ASSIGNED},
     "builtins": {"builtins", "__builtins__"},
@@ -63,23 +62,24 @@ class Ambient:
         self._recursion_limit = sys.getrecursionlimit()
 
     @contextlib.contextmanager
-    def installed(self, suite_text: str, *, uses_packages: bool) -> Iterator[None]:
+    def installed(self, suite: Facts, *, uses_packages: bool) -> Iterator[None]:
         # Looking before each request costs a third of a call, so look only for what the suite
         # could change: what it names, or anything if it uses a package such as freezegun.
-        words = words_in(suite_text)
         named = {
-            name for name in LOOKED_FOR if uses_packages or not words.isdisjoint(LOOKED_FOR[name])
+            name
+            for name in LOOKED_FOR
+            if uses_packages or not suite.names.isdisjoint(LOOKED_FOR[name])
         }
         self._looks_at_process = "process" in named
         with pytest.MonkeyPatch.context() as ours:
             self._notice_seeds(ours, random, "random", "getstate", "setstate")
-            if "numpy" in self._imported & self._packages and "seed" in suite_text:
+            if "numpy" in self._imported & self._packages and suite.seeds:
                 from numpy import random as numpy_random
 
                 self._notice_seeds(ours, numpy_random, "numpy.random", "get_state", "set_state")
-            if "mock" in suite_text:
+            if suite.uses_mock:
                 self._notice_mock(ours)
-            if "logging" in self._imported and any(w in suite_text for w in ("caplog", "Logs(")):
+            if "logging" in self._imported and suite.reads_logs:
                 self._pending.append(("forward_logging",))
             self._forward_runpy(ours)
             self._notice_monkeypatch(ours)
@@ -258,11 +258,6 @@ class Ambient:
 
         ours.setattr(runpy, "run_module", module_there)
         ours.setattr(runpy, "run_path", path_there)
-
-
-@functools.cache
-def words_in(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", text))
 
 
 def decimal_settings() -> tuple[int, str]:

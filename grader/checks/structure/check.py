@@ -9,9 +9,9 @@ from grader.checks.rule_marks import Verdict, mark
 from grader.checks.structure.module_uses import ModuleUses
 from grader.checks.structure.public_data import public_data
 from grader.checks.structure.watched_runs import Contact, watch_program
-from grader.checks.subjects import Subject, find_subject
 from grader.criteria.structure import StructureCriterion
 from grader.results import CriterionResult, Frame, Problem
+from grader.source.subjects import Subject, find_subject
 from grader.text.wording import listed
 
 

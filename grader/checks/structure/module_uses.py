@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from posixpath import dirname
 
 from grader.checks.case import Case
-from grader.checks.imports import Finder, constant_text, imports_in
-from grader.checks.subjects import Subject
 from grader.results import Frame
+from grader.source.imports import Finder, constant_text, imports_in
+from grader.source.subjects import Subject
 
 
 class ModuleUses:

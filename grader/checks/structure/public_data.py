@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from grader.checks.imports import called_name, constant_text
+from grader.source.imports import called_name, constant_text
 
 Member = tuple[str, int]  # its name and its line
 

@@ -6,13 +6,13 @@ from msgspec import structs
 
 from grader.assignment.criteria import SuiteCriterion
 from grader.bench import Bench
-from grader.checks.sources import Sources, read_sources
 from grader.checks.suite import marks
 from grader.checks.suite.replay import add_replay
 from grader.checks.suite.run import SuiteRun
 from grader.errors import GraderError
 from grader.pytest_run.outcomes import Collected, Outcome
 from grader.results import CriterionResult, Problem
+from grader.source.student_code import Sources, read_sources
 from grader.submission import Submission
 from grader.text.files import read_files
 

@@ -14,10 +14,10 @@ from grader.bridge.channel import Garbled
 from grader.bridge.judge import endings
 from grader.bridge.judge.connection import Bridge
 from grader.bridge.judge.stops import Ending
-from grader.checks.sources import Sources
 from grader.pytest_run.outcomes import Collected, Order, Outcome
 from grader.pytest_run.split import run_split
-from grader.suite_files import HIDDEN_FOLDER
+from grader.source.student_code import Sources
+from grader.source.suite_files import HIDDEN_FOLDER
 from grader.testing.host import Cue
 from grader.text.files import files_under
 
@@ -106,6 +106,7 @@ class SuiteRun:
         elapsed = bench.allowance(self._criterion.timeout, self.seconds_left).elapsed_seconds
         # Without signals pytest-timeout could only end the whole judge.
         has_backstop = bench.machine.forks and hasattr(signal, "SIGALRM") and not self._shared
+        own = bench.files.facts_in(assignment.folder / suite for suite in self._suites)
         return Order(
             root=str(root),
             suites=self._suites,
@@ -113,6 +114,8 @@ class SuiteRun:
             temporary=str(bench.workspace.temporary),
             backstop_seconds=elapsed + BACKSTOP_MARGIN_SECONDS if has_backstop else 0,
             cue=self._cue,
+            inspects=own.inspects,
+            imports_star=own.imports_star,
         )
 
     def _run_split(self, bridge: Bridge) -> None:
@@ -123,6 +126,7 @@ class SuiteRun:
             bridge,
             self._bench.workspace,
             self._sources,
+            facts=files.facts(self._suites),
             suite_text=files.text_of(self._suites),
             imported=self._sources.imported | files.provided_imports,
             shadowable=files.shadowable,

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from grader.bench import Bench
 from grader.checks.case import Case
 from grader.checks.rule_marks import Verdict, mark
-from grader.checks.subjects import find_subject
 from grader.checks.tester.files import files_for_trials, own_additions, prying
 from grader.checks.tester.planted_bugs import Version, read_bugs, read_solution
 from grader.checks.tester.runs import OutOfTime, Run, Runner
@@ -18,6 +17,7 @@ from grader.criteria.tester import TesterCriterion
 from grader.errors import GraderError
 from grader.probes.facade import PRIVATE
 from grader.results import CriterionResult, Problem
+from grader.source.subjects import find_subject
 from grader.text.wording import listed
 
 # On a bug, a tester hangs or floods when it needs this much more than on the correct class.

@@ -1,7 +1,6 @@
 """Which files a tester runs among, and what its source gives away."""
 
 import ast
-import re
 import sys
 from collections.abc import Iterator, Mapping
 
@@ -9,9 +8,11 @@ from msgspec.structs import replace
 
 from grader.assignment import Assignment, module_name
 from grader.checks.case import Case
-from grader.checks.sources import Sources, read_sources
-from grader.checks.subjects import Subject
+from grader.source.facts import combined, facts_of
+from grader.source.student_code import Sources, read_sources
+from grader.source.subjects import Subject
 from grader.submission import Submission
+from grader.text.decoding import decode
 
 PRYING = frozenset(
     {"__closure__", "__code__", "__globals__", "f_code", "f_locals", "f_globals", "tb_frame"}
@@ -56,14 +57,14 @@ def prying(case: Case, tester: str) -> Iterator[str]:
 def own_additions(case: Case, tester: str, solution: Mapping[str, bytes]) -> list[str]:
     """Names that the tester takes from the student's modules, and that the instructor's lack."""
     replaced = [file for file in case.sources.trees if file in solution and file != tester]
-    text = "\n".join(solution[file].decode(errors="replace") for file in replaced)
+    ours = combined(facts_of(decode(solution[file]).text) for file in replaced)
     defined = {_defined(node) for file in replaced for node in case.sources.nodes(file)}
     used = {
         node.attr if isinstance(node, ast.Attribute) else node.name
         for node in case.sources.nodes(tester)
         if isinstance(node, ast.Attribute | ast.alias)
     }
-    return sorted(used & defined - set(re.findall(r"\w+", text)))
+    return sorted(used & defined - ours.names)
 
 
 def _defined(node: ast.AST) -> str:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import msgspec
 
 from grader.assignment import Assignment
-from grader.checks.subjects import Subject
 from grader.criteria.tester import Bug, PlantedBugs, TesterCriterion
 from grader.errors import GraderError, InputError
+from grader.source.subjects import Subject
 from grader.text.decoding import decode
 from grader.text.files import read_files
 from grader.text.toml import read_toml

@@ -11,8 +11,8 @@ from grader.bridge.channel import Garbled
 from grader.bridge.judge import endings
 from grader.bridge.judge.connection import INTERFERED, Bridge, checked
 from grader.checks.import_gates import attempt
-from grader.checks.subjects import Subject
 from grader.results import Problem
+from grader.source.subjects import Subject
 
 LONGEST_LINE = 2000  # compared in pieces of this length, which bounds the cost of matching
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from posixpath import dirname
 
 from grader.assignment import Assignment, module_name
-from grader.checks.compiling import compile_source
-from grader.checks.imports import Finder, Import, constant_text, imports_in
 from grader.results import Frame, Problem
+from grader.source.compiling import compile_source
+from grader.source.imports import Finder, Import, constant_text, imports_in
 from grader.submission import Submission
 
 MAX_SOURCE_CHARACTERS = 1_000_000  # in all; some 25,000 lines

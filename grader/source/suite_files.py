@@ -10,12 +10,12 @@ from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment, module_name
 from grader.assignment.criteria import SuiteCriterion
+from grader.source.facts import Facts, combined, facts_of, imports_of, parse
 from grader.text.decoding import decode
 from grader.text.files import files_under
 from grader.text.wording import did_you_mean
 
 HIDDEN_FOLDER = "hidden"
-RUNS_SCRIPTS = re.compile(r"run_script|runpy|subprocess|\binput\b|stdin|argv")
 
 
 class SuiteFiles:
@@ -29,6 +29,7 @@ class SuiteFiles:
         self.criteria = [c for c in assignment.settings.criteria if isinstance(c, SuiteCriterion)]
         self._texts: dict[Path, str] = {}
         self._beside: dict[str, list[Path]] = {}
+        self._facts: dict[tuple[str, ...], Facts] = {}
 
     def beside(self, suite: str) -> list[Path]:
         """The helpers and data that a suite may use: in its folder and those above it."""
@@ -40,7 +41,7 @@ class SuiteFiles:
                 files += [
                     f for f in files_under(own) if HIDDEN_FOLDER not in f.relative_to(own).parts
                 ]
-            suites = {self._folder / name for c in self.criteria for name in c.suites}
+            suites = {self._folder / name for name in self.suites}
             # A solution that lies beside its tests must not take the student's place.
             self._beside[suite] = [
                 file
@@ -65,13 +66,31 @@ class SuiteFiles:
     def text_of(self, suites: Iterable[str]) -> str:
         return "\n".join(self.text(file) for file in self.used_by(suites) if file.suffix == ".py")
 
+    def facts(self, suites: Iterable[str]) -> Facts:
+        """About these suites, and every helper that they may use."""
+        key = tuple(suites)
+        if key not in self._facts:
+            self._facts[key] = self.facts_in(self.used_by(self._present(key)))
+        return self._facts[key]
+
+    def facts_in(self, files: Iterable[Path]) -> Facts:
+        return combined(facts_of(self.text(file)) for file in files if file.suffix == ".py")
+
+    def reached_from(self, suites: Iterable[str]) -> list[Path]:
+        """Unlike `used_by`, only the modules that these suites really load."""
+        return modules_reached([self._folder / suite for suite in suites], self._folder, self)
+
     def packages_of(self, suites: Iterable[str]) -> set[str]:
         """The installed packages that the suites or their helpers import."""
-        files = [file for file in self.used_by(self._present(suites)) if file.suffix == ".py"]
-        names = {name for file in files for name in imports_of(self.text(file))}
-        return (
-            names - {*self.modules, *(file.stem for file in files), "."} - sys.stdlib_module_names
-        )
+        present = self._present(suites)
+        helpers = {file.stem for file in self.used_by(present) if file.suffix == ".py"}
+        local = {*self.modules, *helpers, "."}
+        return set(self.facts(present).modules - local - sys.stdlib_module_names)
+
+    @property
+    def suites(self) -> list[str]:
+        """Every suite, hidden or not."""
+        return [suite for criterion in self.criteria for suite in criterion.suites]
 
     @functools.cached_property
     def data(self) -> dict[str, Path]:
@@ -83,7 +102,7 @@ class SuiteFiles:
     @functools.cached_property
     def working_files(self) -> dict[str, bytes]:
         """What a test finds in its working folder: data, by its path from the suite too."""
-        folders = {PurePosixPath(name).parent for c in self.criteria for name in c.suites}
+        folders = {PurePosixPath(name).parent for name in self.suites}
         found = {name: data for name, data in self.provided.items() if not name.endswith(".py")}
         for name, file in self.data.items():
             paths = [PurePosixPath(name)]
@@ -94,26 +113,22 @@ class SuiteFiles:
     @functools.cached_property
     def scripts(self) -> set[str]:
         """Files that need not import quietly: declared so, or run by suites that prepare for it."""
-        settings, suites = self._assignment.settings, self._present(c.suite for c in self.criteria)
-        if not RUNS_SCRIPTS.search(self.text_of(suites)):
+        settings = self._assignment.settings
+        facts = self.facts(criterion.suite for criterion in self.criteria)
+        if not facts.runs_scripts:
             return set(settings.gates.scripts)
-        texts = [self.text(file) for file in self.used_by(suites) if file.suffix == ".py"]
-        at_top = "\n".join(
-            ast.unparse(node)
-            for text in texts
-            for node in parse(text).body
-            if isinstance(node, ast.Import | ast.ImportFrom)
-        )
-        imported = set(re.findall(r"\w+", " ".join([at_top, *settings.gates.signatures])))
+        in_signatures = re.findall(r"\w+", " ".join(settings.gates.signatures))
+        imported = facts.imported_at_top.union(in_signatures)
         run_only = {file for file in settings.files if PurePosixPath(file).stem not in imported}
         return {*settings.gates.scripts, *run_only}
 
     @functools.cached_property
     def looks_for_source(self) -> bool:
         """Whether a suite may expect the student's Python files in its working folder."""
-        text = self.text_of(self._present(name for c in self.criteria for name in c.suites))
+        strings = self.facts(self.suites).strings
         names = [PurePosixPath(file).name for file in self._assignment.settings.files]
-        return any(name in text for name in names if name.endswith(".py"))
+        is_named = any(name in one for name in names if name.endswith(".py") for one in strings)
+        return is_named or any(one.endswith(".py") for one in strings)  # as in f"{name}.py"
 
     def _present(self, suites: Iterable[str]) -> list[str]:
         return [suite for suite in suites if (self._folder / suite).is_file()]
@@ -161,20 +176,31 @@ class SuiteFiles:
                     yield f"{name} does not compile: {error}. Mend it, and save it as UTF-8."
 
 
-def parse(text: str) -> ast.Module:
-    try:
-        return ast.parse(text)
-    except (SyntaxError, ValueError):  # reported when it is run
-        return ast.Module([], [])
+def modules_reached(suites: Iterable[Path], root: Path, files: SuiteFiles) -> list[Path]:
+    """The suites, the conftest.py files above them, and all that these import from `root`."""
+    found: dict[Path, None] = {}
+    for suite in suites:
+        above = [folder for folder in suite.parents if folder.is_relative_to(root)]
+        implied = [folder / name for folder in above for name in ("conftest.py", "__init__.py")]
+        pending = [suite, *implied]
+        seen: dict[Path, None] = {}
+        while pending:
+            if (file := pending.pop()) not in seen and file.is_file():
+                seen[file] = None
+                pending += _imported_by(file, above, files)
+        found |= seen
+    return list(found)
 
 
-@functools.cache
-def imports_of(text: str) -> frozenset[str]:
-    """The top-level names of the modules that a text imports; "." for a relative import."""
-    names = set()
-    for node in ast.walk(parse(text)):
-        if isinstance(node, ast.Import):
-            names |= {alias.name.partition(".")[0] for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            names.add("." if node.level else (node.module or "").partition(".")[0])
-    return frozenset(names)
+def _imported_by(file: Path, folders: list[Path], files: SuiteFiles) -> Iterator[Path]:
+    imports = sorted(facts_of(files.text(file)).imports)
+    dotted = [(one.level, f"{one.module}.{name}") for one in imports for name in one.names or [""]]
+    for level, name in dotted:
+        parts = [part for part in name.split(".") if part.isidentifier()]
+        # A module named like the student's is a solution that lies beside its tests.
+        if not parts or parts[0] in files.modules:
+            continue
+        for folder in file.parents[level - 1 : level] if level else [file.parent, *folders]:
+            for end in range(1, len(parts) + 1):
+                yield folder.joinpath(*parts[:end]).with_suffix(".py")
+                yield folder.joinpath(*parts[:end], "__init__.py")

@@ -1,0 +1,156 @@
+"""What an instructor's code does, read once from its syntax tree. Comments never count."""
+
+import ast
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+
+from grader.source.imports import Import, called_name, imports_in
+
+_RUNNING_SCRIPTS = frozenset("run_script runpy subprocess input stdin __stdin__ argv".split())
+_INSPECTING = frozenset("hasattr getattr dir vars find_spec".split())
+_READING_LOGS = frozenset("caplog assertLogs assertNoLogs".split())
+_MEASURING = frozenset(
+    "process_time thread_time tracemalloc getrusage setprofile settrace cProfile".split()
+)
+
+
+@dataclass(frozen=True)
+class Facts:
+    """About one file, or several together."""
+
+    imports: frozenset[Import] = frozenset()
+    # Identifiers, and the parts of a string that is a dotted name, as in patch("sys.stdin").
+    names: frozenset[str] = frozenset()
+    used: frozenset[str] = frozenset()  # the names that are called, or whose attribute is read
+    imported_at_top: frozenset[str] = frozenset()  # the names in top-level import statements
+    strings: frozenset[str] = frozenset()  # without docstrings
+    statements: frozenset[type[ast.AST]] = frozenset()  # the kinds of statement and clause
+
+    @functools.cached_property
+    def modules(self) -> frozenset[str]:
+        """The top-level names of the imported modules; "." for a relative import."""
+        return frozenset("." if one.level else one.module.partition(".")[0] for one in self.imports)
+
+    @functools.cached_property
+    def string_lines(self) -> str:
+        return "\n".join(sorted(self.strings))
+
+    @functools.cached_property
+    def imports_star(self) -> bool:
+        return any("*" in one.names for one in self.imports)
+
+    @functools.cached_property
+    def uses_mock(self) -> bool:
+        """Also through a plugin or a package that is built on it, such as pytest_mock."""
+        return any("mock" in name for name in self.names)
+
+    @functools.cached_property
+    def seeds(self) -> bool:
+        return "set_state" in self.names or any("seed" in name for name in self.names)
+
+    @property
+    def runs_scripts(self) -> bool:
+        return not self.names.isdisjoint(_RUNNING_SCRIPTS)
+
+    @property
+    def reads_logs(self) -> bool:
+        return not self.names.isdisjoint(_READING_LOGS)
+
+    @property
+    def inspects(self) -> bool:
+        """Whether it can find out what a module defines without failing."""
+        return ast.ExceptHandler in self.statements or not self.names.isdisjoint(_INSPECTING)
+
+    @property
+    def measures_with(self) -> str:
+        """A tool that it uses to measure its own process, or ""."""
+        return min(self.used & _MEASURING, default="")
+
+    def names_test(self, key: str) -> bool:
+        """Whether the test that a key of `tests` means may be defined here."""
+        return self.names.issuperset(key.partition("[")[0].split("::"))
+
+
+@functools.cache
+def facts_of(text: str) -> Facts:
+    tree = parse(text)
+    nodes = list(ast.walk(tree))
+    strings = frozenset(_strings_among(nodes))
+    dotted = [string.split(".") for string in strings]
+    at_top = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
+    return Facts(
+        imports=frozenset([*imports_in(nodes), *_plugins_among(nodes)]),
+        names=frozenset(_identifiers(nodes)).union(
+            *(parts for parts in dotted if all(map(str.isidentifier, parts)))
+        ),
+        used=frozenset(_used_names(nodes)),
+        imported_at_top=frozenset(_identifiers(one for top in at_top for one in ast.walk(top))),
+        strings=strings,
+        statements=frozenset(type(n) for n in nodes if isinstance(n, ast.stmt | ast.excepthandler)),
+    )
+
+
+def combined(several: Iterable[Facts]) -> Facts:
+    every = list(several)
+    return Facts(
+        *(frozenset().union(*(getattr(one, part.name) for one in every)) for part in fields(Facts))
+    )
+
+
+def imports_of(text: str) -> frozenset[str]:
+    return facts_of(text).modules
+
+
+def parse(text: str) -> ast.Module:
+    try:
+        return ast.parse(text)
+    except (SyntaxError, ValueError):  # reported when it is run
+        return ast.Module([], [])
+
+
+def strings_in(tree: ast.AST) -> list[str]:
+    """The string constants, without docstrings."""
+    return _strings_among(list(ast.walk(tree)))
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether a file or folder of this name comes up in some strings."""
+    start = "" if name.startswith(".") else r"(?<![\w-])"
+    return bool(name) and bool(re.search(rf"{start}{re.escape(name)}(?![\w-])", text))
+
+
+def _strings_among(nodes: list[ast.AST]) -> list[str]:
+    prose = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    constants = [node for node in nodes if isinstance(node, ast.Constant) and node not in prose]
+    return [node.value for node in constants if isinstance(node.value, str)]
+
+
+def _identifiers(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        match node:
+            case ast.Name(name) | ast.Attribute(_, name) | ast.arg(name) | ast.keyword(str(name)):
+                yield name
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                yield name
+            case ast.ImportFrom(str(module)):
+                yield from module.split(".")
+            case ast.alias(name, alias):
+                yield from (*name.split("."), *filter(None, [alias]))
+
+
+def _used_names(nodes: list[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        match node:
+            case ast.Call():
+                yield called_name(node)
+            case ast.Attribute(ast.Name(name) | ast.Attribute(_, name)):
+                yield name
+
+
+def _plugins_among(nodes: list[ast.AST]) -> Iterator[Import]:
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name("pytest_plugins")], value):
+                yield from map(Import, strings_in(value))
