@@ -10,8 +10,8 @@ from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment
-from grader.bridge.judge.connection import Bridge
-from grader.bridge.judge.console import Discard, NoKeyboard
+from grader.bridge.trusted.connection import Bridge
+from grader.bridge.trusted.console import Discard, NoKeyboard
 from grader.sandbox import jail, readable
 from grader.sandbox.launchers import ForkLauncher, Launcher, SpawnLauncher
 from grader.sandbox.machine import Machine

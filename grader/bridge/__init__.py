@@ -2,5 +2,5 @@
 
 The two sides take turns. Plain data crosses by value, mutable containers are kept alike on
 both sides, and any other object stays where it is and crosses as a numbered handle. The
-modules here and in `student` import the standard library only.
+modules here and in `sandboxed` import the standard library only.
 """

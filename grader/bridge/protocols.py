@@ -1,11 +1,29 @@
-"""What both sides must agree on about objects that do not cross by value."""
+"""What both sides must agree on: the requests, and the objects that do not cross by value."""
 
 import datetime as dt
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
+
+# What the judge can ask of the sandbox. `Operations` has a method for each.
+Operation = Literal[
+    # On the student's objects
+    "get", "set", "delete", "names", "call", "special", "shallow_copy", "deep_copy", "parameters",
+    # On their modules
+    "load", "exported", "run", "run_main",
+    # Probes
+    "compare_signature", "place", "start_trace", "stop_trace", "start_recording", "stop_recording",
+    "load_subject", "run_tester", "tester_findings", "run_watched",
+    # Repeating what the suite did to its own process
+    "patch", "set_environment", "set_arguments", "set_recursion_limit", "set_rounding",
+    "forward_logging", "call_library",
+]  # fmt: skip
+# What the sandbox can ask of the judge, while it carries out one of those.
+Callback = Literal["use", "read", "module_use", "not_collected", "collected", "begin", "finish"]
+# How either side answers. After one of the last three the sandbox ends.
+Reply = Literal["ready", "return", "same", "raise", "too large", "no memory", "not understood"]
 
 
 def dunders(names: str) -> frozenset[str]:
@@ -20,7 +38,7 @@ TEXT = dunders("repr str format")
 COLLECTING = dunders("len getitem setitem delitem iter next reversed contains missing")
 OTHERS = dunders("call hash bool bytes fspath enter exit await aiter aenter")
 
-# The special methods of a student's class that its stand-in forwards.
+# The special methods of a student's class that its proxy forwards.
 SPECIAL = COMPARISONS | ARITHMETIC | CONVERSIONS | TEXT | COLLECTING | OTHERS
 
 # An instance of a subclass of one of these also crosses as a snapshot of its base.

@@ -7,9 +7,8 @@ from grader.assignment import module_name
 from grader.assignment.signatures import Signature, parse_signature
 from grader.bench import Bench
 from grader.bridge.channel import Garbled
-from grader.bridge.judge import endings
-from grader.bridge.judge.connection import INTERFERED, Bridge, checked
-from grader.bridge.judge.stops import Ending
+from grader.bridge.trusted import endings
+from grader.bridge.trusted.connection import INTERFERED, Bridge, checked
 from grader.results import Frame, Problem
 
 RUNS_ON_IMPORT = (
@@ -34,7 +33,7 @@ def check_imports(bench: Bench, deadline: float) -> ImportFindings:
     try:
         for module, file in modules.items():
             if problem := import_problem(bridge, module, file):
-                problem.output = str(bridge.record.transcript)
+                problem.output = str(bridge.activity.transcript)
                 return ImportFindings([problem], [])
         signatures = [parse_signature(text, modules) for text in settings.gates.signatures]
         found = [signature_problem(bridge, one, modules[one.module]) for one in signatures]
@@ -45,7 +44,7 @@ def check_imports(bench: Bench, deadline: float) -> ImportFindings:
 
 
 def import_problem(bridge: Bridge, module: str, file: str) -> Problem | None:
-    problem = attempt(bridge, "load", module, "once")
+    problem = bridge.attempt("load", module, "once")
     bridge.check_limits()
     problem = problem if isinstance(problem, Problem) else bridge.ending
     if problem:
@@ -55,22 +54,10 @@ def import_problem(bridge: Bridge, module: str, file: str) -> Problem | None:
     return problem
 
 
-def attempt(bridge: Bridge, *request: object) -> object:
-    """The answer to a request, or the problem that it met."""
-    try:
-        return bridge.request(*request)  # type: ignore[arg-type]
-    except Ending as ending:
-        return ending.problem
-    except (Exception, SystemExit) as error:
-        if id(error) not in bridge.record.raised:
-            raise
-        return endings.from_exception(error, bridge.record.raised[id(error)][1], bridge.plan)
-
-
 def signature_problem(bridge: Bridge, signature: Signature, file: str) -> Problem | None:
     counts = [None if step.parameters is None else len(step.parameters) for step in signature.steps]
     steps = tuple(zip((step.name for step in signature.steps), counts, strict=True))
-    answer = attempt(bridge, "compare_signature", signature.module, steps)
+    answer = bridge.attempt("compare_signature", signature.module, steps)
     if answer is None or isinstance(answer, Problem):
         return answer
     try:

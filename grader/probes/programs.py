@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
-StandIns = Sequence[tuple[str, str]]  # a module's name, and the source to use for it
+Replacements = Sequence[tuple[str, str]]  # a module's name, and the source to use for it
 
 
 def run_afresh(
-    module: str, is_theirs: Callable[[str], object], stand_ins: StandIns = ()
+    module: str, is_theirs: Callable[[str], object], replacements: Replacements = ()
 ) -> dict[str, Any]:
     """As in a new process, the student's other modules are imported again too."""
 
@@ -20,14 +20,14 @@ def run_afresh(
         return {name: sys.modules.pop(name) for name in theirs if name != "__main__"}
 
     kept = take_theirs()
-    kept |= {name: sys.modules[name] for name, _ in stand_ins if name in sys.modules}
+    kept |= {name: sys.modules[name] for name, _ in replacements if name in sys.modules}
     try:
-        for name, source in stand_ins:
+        for name, source in replacements:
             sys.modules[name] = ModuleType(name)
-            exec(compile(source, f"<stand-in for {name}>", "exec"), vars(sys.modules[name]))
+            exec(compile(source, f"<replacement for {name}>", "exec"), vars(sys.modules[name]))
         return runpy.run_module(module, run_name="__main__", alter_sys=True)
     finally:
-        for name, _ in stand_ins:
+        for name, _ in replacements:
             sys.modules.pop(name, None)
         take_theirs()
         sys.modules.update(kept)

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import pytest
 from msgspec.structs import replace
 
-from grader.bridge.judge import endings
+from grader.bridge.trusted import endings
 from grader.probes.tracebacks import message_of, similar_name
 from grader.pytest_run import assertions
 from grader.pytest_run.outcomes import Outcome
+from grader.pytest_run.pytest_internals import is_time_limit
 from grader.results import Problem
 from grader.testing.failures import Failure, attachments, safe_repr
 from grader.testing.host import Host
@@ -120,7 +121,7 @@ def summary_of(error: BaseException) -> str:
 
 
 def from_failure(fault: Fault, witness: Witness) -> Problem:
-    if isinstance(fault.error, pytest.fail.Exception) and str(fault.error).startswith("Timeout"):
+    if is_time_limit(fault.error):
         return endings.problem("timeout", "The test ran out of time while it was using your code.")
     return assertions.missing_exception(fault.error) or assertions.from_assertion(
         fault.error, fault.compared, witness.latest_answer

@@ -8,15 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from _pytest.assertion import util as assertion_hooks
-from _pytest.config import ConftestImportFailure
-from _pytest.runner import runtestprotocol
 
 from grader.pytest_run.assertions import Comparison
 from grader.pytest_run.blame import SKIPS, Fault, Witness, blame
 from grader.pytest_run.decorators import describe_test, points_set_by
 from grader.pytest_run.outcomes import Listener, Order, Outcome
-from grader.pytest_run.standby import take_standby
+from grader.pytest_run.pytest_internals import collection_error, run_test, take_prepared, unwrapped
 from grader.results import Problem
 from grader.testing import host
 
@@ -28,11 +25,9 @@ def run_pytest(order: Order, witness: Witness, listener: Listener) -> None:
     with leaving_no_trace(order.root), pytest.MonkeyPatch.context() as patches:
         patches.setattr(host, "current", witness)
         try:
-            take_standby(order.root, order.temporary).run(suites, plugin, order.backstop_seconds)
-        except ConftestImportFailure as failure:
-            plugin.not_collected(failure.cause, "")
+            take_prepared(order.root, order.temporary).run(suites, plugin, order.backstop_seconds)
         except BaseException as error:  # in the middle of a test, the listener sees the silence
-            plugin.not_collected(error, "")
+            plugin.not_collected(unwrapped(error), "")
 
 
 @contextlib.contextmanager
@@ -82,10 +77,8 @@ class Reporter:
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
         report = yield
-        if report.call.excinfo and (report.failed or isinstance(collector, pytest.Module)):
-            error = report.call.excinfo.value
-            if isinstance(error, collector.CollectError | ConftestImportFailure):
-                error = error.__cause__ or error
+        error = collection_error(report)
+        if error is not None and (report.failed or isinstance(collector, pytest.Module)):
             self.not_collected(error, collector.nodeid.partition("::")[0])
         return report
 
@@ -126,8 +119,6 @@ class Reporter:
         self._witness.begin()
         self._outcome = self._error = self._compared = None
         self._ran = False
-        # Formatting a failure costs more than the test did, and we word it ourselves.
-        vars(item).update(repr_failure=lambda *_, **__: "", _repr_failure_py=lambda *_, **__: "")
         item.ihook.pytest_runtest_protocol(item=item, nextitem=next_item)
         unrecorded = Outcome(status="error", error=f"{item.nodeid} gave no result")
         outcome = self._outcome or (Outcome(status="passed") if self._ran else unrecorded)
@@ -141,8 +132,7 @@ class Reporter:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool:
-        assertion_hooks._reprcompare = self._note_comparison
-        runtestprotocol(item, log=False, nextitem=nextitem)
+        run_test(item, nextitem, self._note_comparison)
         return True
 
     def _note_comparison(self, operator: str, left: object, right: object) -> None:

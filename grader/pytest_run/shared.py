@@ -11,10 +11,10 @@ from typing import Any
 import msgspec
 
 from grader.bridge.channel import Garbled
-from grader.bridge.judge import endings
-from grader.bridge.judge.connection import Bridge
-from grader.bridge.student import server
-from grader.probes.programs import StandIns, run_afresh
+from grader.bridge.sandboxed import server
+from grader.bridge.trusted import endings
+from grader.bridge.trusted.connection import Bridge
+from grader.probes.programs import Replacements, run_afresh
 from grader.probes.tracebacks import StudentFiles, intended_name, message_of
 from grader.pytest_run.blame import SKIPS, Witness, missing_name
 from grader.pytest_run.outcomes import Collected, Listener, Order, Outcome
@@ -45,7 +45,9 @@ def run_shared(order: Order, listener: Listener, bridge: Bridge) -> None:
         "begin": lambda data: listener.begin(read(data, int)),
         "finish": lambda data: listener.finish(*read(data, tuple[int, Outcome])),
     }
-    bridge.request("run_shared", to_json(order))
+    problem = bridge.attempt("call_library", __name__, run_inside.__name__, to_json(order))
+    if isinstance(problem, Problem):
+        bridge.stop(problem)
 
 
 def run_inside(order: bytes) -> None:
@@ -89,8 +91,8 @@ class InsideWitness(Witness):
     def observed_in_collection(self) -> bool:
         return self._order.inspects
 
-    def run_main(self, module: str, stand_ins: StandIns = ()) -> None:
-        run_afresh(module, self._files.is_staged, stand_ins)
+    def run_main(self, module: str, replacements: Replacements = ()) -> None:
+        run_afresh(module, self._files.is_staged, replacements)
 
     def own_name(self, file: str) -> str | None:
         return self._files.name(file)

@@ -7,20 +7,21 @@ from types import ModuleType
 from typing import TypeVar
 
 from grader.bridge.channel import Garbled
-from grader.bridge.judge import endings
-from grader.bridge.judge.ambient import Ambient
-from grader.bridge.judge.connection import Bridge, checked
-from grader.bridge.judge.console import Transcript
-from grader.bridge.judge.guards import guarded
-from grader.bridge.judge.importing import student_imports
-from grader.bridge.judge.links import is_stand_in, link_of
-from grader.bridge.judge.record import NOTHING, Call
-from grader.bridge.judge.stops import Ending, Unsupported
-from grader.probes.programs import StandIns
+from grader.bridge.trusted import endings
+from grader.bridge.trusted.activity import NOTHING, Call
+from grader.bridge.trusted.connection import Bridge, checked
+from grader.bridge.trusted.console import Transcript
+from grader.bridge.trusted.endings import Ending, Unsupported
+from grader.bridge.trusted.guards import guarded
+from grader.bridge.trusted.importing import student_imports
+from grader.bridge.trusted.links import is_proxy, link_of
+from grader.probes.programs import Replacements
 from grader.probes.tracer import Method
 from grader.pytest_run.assertions import suite_place, tidy
 from grader.pytest_run.blame import Witness, missing_name
 from grader.pytest_run.outcomes import Listener, Order, Outcome
+from grader.pytest_run.patches import PatchForwarder
+from grader.pytest_run.pytest_internals import is_time_limit
 from grader.pytest_run.session import run_pytest
 from grader.pytest_run.subprocesses import scripts_in_sandbox
 from grader.results import Frame, Problem
@@ -54,10 +55,11 @@ def run_split(
         error = Unsupported(f"measures the student's code with {facts.measures_with}")
         listener.not_collected(Outcome(status="error", error=str(error)))
         return
+    bridge.is_time_limit = is_time_limit
     with (
         # First, or this patch of ours would be taken for the suite's and sent to the student.
         scripts_in_sandbox(bridge.plan["modules"]),
-        Ambient(bridge, workspace, imported).installed(facts, uses_packages=uses_packages),
+        PatchForwarder(bridge, workspace, imported).installed(facts, uses_packages=uses_packages),
         student_imports(bridge, shadowable),
         guarded(bridge, sources.texts, order.root, suite_text),
     ):
@@ -75,35 +77,35 @@ class BridgeWitness(Witness):
     @property
     def observed(self) -> bool:
         # A fixture or a module's variable may hold what the student's code gave earlier.
-        return self._bridge.record.observed or self._observed_before
+        return self._bridge.activity.observed or self._observed_before
 
     @property
     def observed_in_this_test(self) -> bool:
-        return self._bridge.record.observed or self._observed_in_collection
+        return self._bridge.activity.observed or self._observed_in_collection
 
     def observed_in_collection(self) -> bool:
         self._observed_in_collection = self.observed
-        self._may_lack_names |= self._bridge.record.missed is not None and self.observed
+        self._may_lack_names |= self._bridge.activity.missed is not None and self.observed
         return self.observed
 
     def note_observed(self) -> None:
-        self._bridge.record.observed = True
+        self._bridge.activity.observed = True
 
     @property
     def latest_answer(self) -> object:
-        return self if self._bridge.record.result is NOTHING else self._bridge.record.result
+        return self if self._bridge.activity.result is NOTHING else self._bridge.activity.result
 
     def is_students(self, value: object) -> bool:
-        return is_stand_in(value)
+        return is_proxy(value)
 
     def aside(self, question: Callable[[], T]) -> T:
-        record = self._bridge.record
-        before = record.call, record.result, record.missed, record.transcript
-        record.transcript = Transcript()  # what a suite's own question prints is no evidence
+        activity = self._bridge.activity
+        before = activity.call, activity.result, activity.missed, activity.transcript
+        activity.transcript = Transcript()  # what a suite's own question prints is no evidence
         try:
             return question()
         finally:
-            record.call, record.result, record.missed, record.transcript = before
+            activity.call, activity.result, activity.missed, activity.transcript = before
 
     def trace(self, run: Callable[[], object], watch: Sequence[object], method: Method) -> object:
         self._bridge.request("start_trace", method, *watch)
@@ -117,20 +119,20 @@ class BridgeWitness(Witness):
         self._bridge.request("start_recording", stop, *watch)
         return lambda: self._bridge.request("stop_recording") if self._bridge.running else None
 
-    def run_main(self, module: str, stand_ins: StandIns = ()) -> None:
-        self._bridge.record.call = None
-        self._bridge.request("run_main", module, stand_ins)
+    def run_main(self, module: str, replacements: Replacements = ()) -> None:
+        self._bridge.activity.call = None
+        self._bridge.request("run_main", module, replacements)
 
     def could_happen(self, cycle: list[Frame]) -> bool:
         return is_possible(cycle, self._sources.trees)
 
     def student_fault(self, error: BaseException) -> Problem | None:
-        record = self._bridge.record
+        activity = self._bridge.activity
         if isinstance(error, Ending):
             return error.problem
-        _, raised = record.raised.get(id(error), (None, None))
-        if record.missed and not (raised and raised.places):
-            owner, name = record.missed
+        _, raised = activity.raised.get(id(error), (None, None))
+        if activity.missed and not (raised and raised.places):
+            owner, name = activity.missed
             if isinstance(error, AttributeError | ImportError) and repr(name) in str(error):
                 return missing_name(describe_owner(owner), name, ask(lambda: dir(owner), []))
         if raised is None:
@@ -160,11 +162,11 @@ class BridgeWitness(Witness):
             self._bridge.unsupported(f"has student code open {Path(wanted).name}", DECLARE_IT)
 
     def add_call(self, problem: Problem) -> None:
-        call = self._bridge.record.call
+        call = self._bridge.activity.call
         if call is None or problem.cause == "missing_name":
             return
         problem.call = describe_call(call)
-        if problem.actual == "None" and str(self._bridge.record.transcript):
+        if problem.actual == "None" and str(self._bridge.activity.transcript):
             problem.hint = (
                 "Printing a value is not returning it. Does your function reach a return?"
             )
@@ -181,27 +183,27 @@ class BridgeWitness(Witness):
         return [Frame(file, line, link_of(function).label)] if file in self._sources.texts else []
 
     def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
-        bridge, record = self._bridge, self._bridge.record
-        self._observed_before |= record.observed
-        if record.unsupported:
-            place = suite_place(record.unsupported, self._order.root + os.sep)
+        bridge, activity = self._bridge, self._bridge.activity
+        self._observed_before |= activity.observed
+        if activity.unsupported:
+            place = suite_place(activity.unsupported, self._order.root + os.sep)
             where = (
                 f"{os.path.relpath(place[0], self._order.root)}, line {place[1]}: " if place else ""
             )
-            return Outcome(status="error", error=f"{where}{record.unsupported}")
+            return Outcome(status="error", error=f"{where}{activity.unsupported}")
         if outcome.status == "error":
             outcome.error += '. If it passes under plain pytest, try isolation = "shared".'
         bridge.check_limits()
-        explained = isinstance(error, Ending | Failure) or id(error) in record.raised
-        hidden_fault = bridge.ending or record.refusal
+        explained = isinstance(error, Ending | Failure) or id(error) in activity.raised
+        hidden_fault = bridge.ending or activity.refusal
         if hidden_fault and (outcome.status != "failed" or not explained):
             pictures = outcome.problem.pictures if outcome.problem else []
             outcome = Outcome(status="failed", problem=hidden_fault, reveal=outcome.reveal)
             hidden_fault.pictures = pictures
-        outcome.doubt = record.doubt or outcome.doubt
-        if record.refusal:
+        outcome.doubt = activity.doubt or outcome.doubt
+        if activity.refusal:
             outcome.points = None
-            outcome.attention.append(f"{REFUSED} The student was told: {record.refusal.message}")
+            outcome.attention.append(f"{REFUSED} The student was told: {activity.refusal.message}")
         return outcome
 
 

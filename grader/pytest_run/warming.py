@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from grader.bench import Bench
-from grader.pytest_run import standby
+from grader.pytest_run import pytest_internals
 from grader.source.facts import imports_of
 from grader.source.suite_files import SuiteFiles
 from grader.testing import host
@@ -46,11 +46,13 @@ def warm_up_suites(bench: Bench, *, public_only: bool) -> None:
     paths = [assignment.folder / suite for suite in suites]
     keep_helpers(files, paths, files.used_by(suites))
     place = str(assignment.folder), str(bench.workspace.temporary)
-    standby.waiting += [standby.Standby(*place) for c in files.criteria if c.isolation == "split"]
+    pytest_internals.waiting += [
+        pytest_internals.PreparedPytest(*place) for c in files.criteria if c.isolation == "split"
+    ]
     for file in files.used_by(suites):
         if file in paths or file.name == "conftest.py":
             with contextlib.suppress(SyntaxError, ValueError):  # the real run will report it
-                standby.waiting[0].rewrite_asserts(file)
+                pytest_internals.waiting[0].rewrite_asserts(file)
 
 
 def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> None:

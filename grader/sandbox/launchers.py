@@ -16,6 +16,8 @@ from grader.sandbox.plan import Plan
 PACKAGE_PARENT = str(Path(__file__).parents[2])
 # The same on both sides of the bridge, so that a set's order changes no score between runs.
 HASH_SEED = {"PYTHONHASHSEED": "0"}
+# The programs that a sandbox runs. They are started by name, and never imported here.
+ZYGOTE, SPAWNED = "grader.bridge.sandboxed.zygote", "grader.bridge.sandboxed.spawned"
 
 
 class Process(Protocol):
@@ -75,7 +77,7 @@ class ForkLauncher:
         with theirs:
             self._zygote = subprocess.Popen(
                 [
-                    *bare_interpreter("grader.sandbox.zygote"),
+                    *bare_interpreter(ZYGOTE),
                     str(theirs.fileno()),
                     str(os.getpid()),
                 ],
@@ -167,7 +169,7 @@ class SpawnedProcess:
         self.replies, their_replies = os.pipe()
         self.diagnostics, their_diagnostics = os.pipe()
         self._child = subprocess.Popen(
-            bare_interpreter("grader.sandbox.spawned"),
+            bare_interpreter(SPAWNED),
             stdin=their_requests,
             stdout=their_replies,
             stderr=their_diagnostics,

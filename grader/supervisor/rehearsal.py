@@ -9,8 +9,8 @@ import ast
 from grader.bench import Bench
 from grader.checks.style import check_style
 from grader.criteria.style import StyleCriterion
+from grader.pytest_run.pytest_internals import PreparedPytest
 from grader.pytest_run.session import leaving_no_trace
-from grader.pytest_run.standby import Standby
 from grader.source.student_code import Sources
 
 SAMPLE = '''"""A sample."""
@@ -36,6 +36,6 @@ def rehearse(bench: Bench) -> None:
     folder = bench.workspace.suite
     bench.workspace.stage_suite({"grader_sample_test.py": SAMPLE.encode()})
     with leaving_no_trace(str(folder)):
-        standby = Standby(str(folder), str(bench.workspace.temporary))
-        standby.run([str(folder / "grader_sample_test.py")], object(), 60)
+        prepared = PreparedPytest(str(folder), str(bench.workspace.temporary))
+        prepared.run([str(folder / "grader_sample_test.py")], object(), 60)
     bench.workspace.stage_suite({})

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from grader.probes.programs import StandIns, run_afresh
+from grader.probes.programs import Replacements, run_afresh
 from grader.probes.recorder import Recorder
 from grader.probes.tracer import Method, StudentFile, Tracer, code_of
 from grader.results import Frame, RecursionEvidence, Replay
@@ -75,13 +75,13 @@ class Host:
         instructors = {code_of(function).co_filename for function in watch}
         return lambda file: None if file in instructors else self.own_name(file)
 
-    def run_main(self, module: str, stand_ins: StandIns = ()) -> None:
+    def run_main(self, module: str, replacements: Replacements = ()) -> None:
         """Run a module of the student's as the main program."""
         # Only its own folder is imported afresh, since here the suite's helpers look alike.
         spec = importlib.util.find_spec(module)
         folder = Path(spec.origin).parent if spec and spec.origin else None
         run_afresh(
-            module, lambda file: Path(file).parent == folder and self.own_name(file), stand_ins
+            module, lambda file: Path(file).parent == folder and self.own_name(file), replacements
         )
 
     def own_name(self, file: str) -> str | None:

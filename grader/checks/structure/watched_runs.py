@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 from grader.assignment import module_name
 from grader.bench import Bench
 from grader.bridge.channel import Garbled
-from grader.bridge.judge import endings
-from grader.bridge.judge.connection import checked
-from grader.checks.import_gates import attempt
+from grader.bridge.trusted import endings
+from grader.bridge.trusted.connection import checked
 from grader.criteria.structure import StructureCriterion
 from grader.probes.module_uses import MOST_CONTACTS
 from grader.results import Frame
@@ -73,9 +72,9 @@ def _run(
 
     bridge = bench.connect()
     try:
-        bridge.handlers |= {"contact": on_contact, "read": on_read}
+        bridge.handlers |= {"module_use": on_contact, "read": on_read}
         bridge.begin(bench.allowance(criterion.timeout, deadline - time.monotonic()))
         paths = [(path, owners[file]) for path, file in files.items()]
-        return attempt(bridge, "run_watched", module_name(criterion.program), *paths) is True
+        return bridge.attempt("run_watched", module_name(criterion.program), *paths) is True
     finally:
         bridge.close()

@@ -1,7 +1,7 @@
 """Run a criterion's tests to the end, in as many sandboxes as that takes.
 
 When a test ends the sandbox, the remaining tests start again from collection in a fresh one, so
-no test inherits another's wreckage, and no stand-in outlives its object.
+no test inherits another's wreckage, and no proxy outlives its object.
 """
 
 import signal
@@ -11,9 +11,8 @@ from collections.abc import Callable
 from grader.assignment.criteria import SuiteCriterion
 from grader.bench import Bench
 from grader.bridge.channel import Garbled
-from grader.bridge.judge import endings
-from grader.bridge.judge.connection import Bridge
-from grader.bridge.judge.stops import Ending
+from grader.bridge.trusted import endings
+from grader.bridge.trusted.connection import Bridge
 from grader.pytest_run.outcomes import Collected, Order, Outcome
 from grader.pytest_run.split import run_split
 from grader.source.student_code import Sources
@@ -136,15 +135,7 @@ class SuiteRun:
     def _run_shared(self, bridge: Bridge) -> None:
         from grader.pytest_run.shared import run_shared
 
-        try:
-            run_shared(self._order(), self, bridge)
-        except Ending:
-            pass
-        except (Exception, SystemExit) as error:
-            if id(error) not in bridge.record.raised:
-                raise
-            raised = bridge.record.raised[id(error)][1]
-            bridge.stop(endings.from_exception(error, raised, bridge.plan))
+        run_shared(self._order(), self, bridge)
 
     def _files_to_share(self) -> dict[str, bytes]:
         files, assignment = self._bench.files, self._bench.assignment
@@ -203,12 +194,14 @@ class SuiteRun:
         if bridge.ending and outcome.status == "passed":
             outcome = Outcome(status="failed", problem=bridge.ending)
         self.outcomes[position] = self._with_output(outcome)
-        spoiled = outcome.problem and (outcome.problem.cause in SPOILING or bridge.record.disclosed)
+        spoiled = outcome.problem and (
+            outcome.problem.cause in SPOILING or bridge.activity.disclosed
+        )
         return bridge.running and not spoiled and not self._is_decided() and self.seconds_left > 0
 
     def _with_output(self, outcome: Outcome) -> Outcome:
         if outcome.status == "failed":
             outcome.problem = outcome.problem or endings.problem("exit", STOPPED)
             shown = any(picture.shows_output for picture in outcome.problem.pictures)
-            outcome.problem.output = "" if shown else str(self._bridge.record.transcript)
+            outcome.problem.output = "" if shown else str(self._bridge.activity.transcript)
         return outcome

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from grader.assignment import module_name
 from grader.bench import Bench
 from grader.bridge.channel import Garbled
-from grader.bridge.judge import endings
-from grader.bridge.judge.connection import INTERFERED, Bridge, checked
-from grader.checks.import_gates import attempt
+from grader.bridge.trusted import endings
+from grader.bridge.trusted.connection import INTERFERED, Bridge, checked
 from grader.results import Problem
 from grader.source.subjects import Subject
 
@@ -58,26 +57,26 @@ class Runner:
     def _load(self, bridge: Bridge, source: bytes) -> Run | None:
         file, module, cls = self.subject
         path = str(self.bench.workspace.code / file)
-        failure = attempt(bridge, "load_subject", module, cls, source, path)
+        failure = bridge.attempt("load_subject", module, cls, source, path)
         return Run(loaded=False, problem=failure) if isinstance(failure, Problem) else None
 
     def _listen(self, bridge: Bridge) -> Run:
         out, err = io.StringIO(), io.StringIO()
         with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-            outcome = attempt(bridge, "run_tester", module_name(self.tester))
+            outcome = bridge.attempt("run_tester", module_name(self.tester))
         text = f"{out.getvalue()}\n{err.getvalue()}"
         run = Run(problem=_ending(outcome), lines=_lines_of(text), size=len(text))
         bridge.check_limits()
         if bridge.running:
             run.seconds = bridge.sandbox.process.processor_seconds()
             try:
-                findings = attempt(bridge, "tester_findings")
+                findings = bridge.attempt("tester_findings")
                 run.called, run.answers = checked(findings, tuple[frozenset[str], tuple[str, ...]])
             except Garbled:
                 run.problem = run.problem or endings.problem("channel", INTERFERED)
         run.problem = run.problem or bridge.ending
         if run.problem:
-            run.problem.output = str(bridge.record.transcript)
+            run.problem.output = str(bridge.activity.transcript)
         return run
 
 

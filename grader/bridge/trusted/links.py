@@ -1,19 +1,20 @@
-"""What the judge knows of each stand-in. It is kept apart, since a stand-in's attributes are all
+"""What the judge knows of each proxy. It is kept apart, since a proxy's attributes are all
 the student's."""
 
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from grader.bridge.protocols import Operation
 from grader.results import Problem
 
 
 class Peer(Protocol):
-    """The bridge, as a stand-in sees it."""
+    """The bridge, as a proxy sees it."""
 
     @property
     def running(self) -> bool: ...
 
-    def request(self, name: str, *arguments: Any) -> Any: ...
+    def request(self, name: Operation, *arguments: Any) -> Any: ...
 
     def get(self, target: object, name: str) -> Any: ...
 
@@ -45,24 +46,24 @@ class Link:
     label: str = ""  # the name by which the suite got it
     asked_for: bool = False  # the suite named this class, or built this instance, itself
     saw_expected: bool = False  # it came of arithmetic with a plain number
-    keeper: object = None  # the weak reference that ends this link, or the stand-in itself
+    keeper: object = None  # the weak reference that ends this link, or the proxy itself
 
 
-LINKS: dict[int, Link] = {}  # by id() of the stand-in
+LINKS: dict[int, Link] = {}  # by id() of the proxy
 
 
-def is_stand_in(value: object) -> bool:
+def is_proxy(value: object) -> bool:
     return id(value) in LINKS
 
 
-def link_of(stand_in: object) -> Link:
-    return LINKS[id(stand_in)]
+def link_of(proxy: object) -> Link:
+    return LINKS[id(proxy)]
 
 
-def shape_of(stand_in: object) -> Shape:
-    link = LINKS.get(id(type(stand_in)))
+def shape_of(proxy: object) -> Shape:
+    link = LINKS.get(id(type(proxy)))
     return link.shape if link else Shape()
 
 
-def ask_special(stand_in: object, name: str, *arguments: Any) -> Any:
-    return link_of(stand_in).peer.request("special", stand_in, name, *arguments)
+def ask_special(proxy: object, name: str, *arguments: Any) -> Any:
+    return link_of(proxy).peer.request("special", proxy, name, *arguments)

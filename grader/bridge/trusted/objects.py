@@ -1,4 +1,4 @@
-"""How objects cross, seen from the judge: the sandbox's as stand-ins, the suite's as guests."""
+"""How objects cross, seen from the judge: the sandbox's as proxies, the suite's as exports."""
 
 import dataclasses
 import inspect
@@ -9,9 +9,9 @@ from typing import Any
 
 from grader.bridge import containers
 from grader.bridge.channel import TooLarge
-from grader.bridge.judge import classes, guests
-from grader.bridge.judge.links import LINKS, Link, Peer, Shape, is_stand_in, link_of
 from grader.bridge.protocols import SPECIAL
+from grader.bridge.trusted import classes, exports
+from grader.bridge.trusted.links import LINKS, Link, Peer, Shape, is_proxy, link_of
 from grader.bridge.wire import Wire
 
 MOST_CLASSES = 5000
@@ -26,35 +26,35 @@ class JudgeWire(Wire):
         super().__init__(sign=1)
         self._peer = peer
         self._packages = packages
-        self._stand_ins: dict[int, Any] = {}  # by handle: a weak reference, or the like
+        self._proxies: dict[int, Any] = {}  # by handle: a weak reference, or the like
         self._classes: dict[int, type] = {}
         self._released: set[int] = set()
-        self.guests: dict[int, tuple[object, frozenset[str]]] = {}  # and what may be done to each
-        self._guest_numbers: dict[object, int] = {}  # by id() of the guest
+        self.exported: dict[int, tuple[object, frozenset[str]]] = {}  # and what may be done to each
+        self._export_numbers: dict[object, int] = {}  # by id() of the object
 
     def take_released(self) -> list[int]:
-        """The handles whose stand-ins have gone, so that the sandbox can free their objects."""
+        """The handles whose proxies have gone, so that the sandbox can free their objects."""
         if self.unpacking or not self._released:
             return []
         released, self._released = self._released, set()
         return list(released)
 
-    def adopt(self, stand_in: object, handle: int, shape: Shape | None = None) -> None:
-        link = LINKS[id(stand_in)] = Link(self._peer, handle, shape or Shape())
+    def adopt(self, proxy: object, handle: int, shape: Shape | None = None) -> None:
+        link = LINKS[id(proxy)] = Link(self._peer, handle, shape or Shape())
         self._released.discard(handle)
-        key = id(stand_in)
+        key = id(proxy)
 
         def forget(reference: object) -> None:
             del LINKS[key]
-            if self._stand_ins.get(handle) is reference:
-                del self._stand_ins[handle]
+            if self._proxies.get(handle) is reference:
+                del self._proxies[handle]
                 self._released.add(handle)
 
         try:
-            link.keeper = weakref.ref(stand_in, forget)
+            link.keeper = weakref.ref(proxy, forget)
         except TypeError:  # subclasses of int and tuple
-            link.keeper = lambda: stand_in
-        self._stand_ins[handle] = link.keeper
+            link.keeper = lambda: proxy
+        self._proxies[handle] = link.keeper
 
     def encode_known(self, value: object) -> list[Any] | None:
         link = LINKS.get(id(value))
@@ -63,37 +63,37 @@ class JudgeWire(Wire):
         return ["o", link.handle] if link else None
 
     def encode_object(self, value: Any, depth: int) -> list[Any]:
-        if name := guests.library_name(value, self._packages):
+        if name := exports.library_name(value, self._packages):
             return ["name", *name]
         cls = type(value)
         if is_named_tuple(cls):
             return ["nt", self.encode(cls, depth + 1), self.encode_all(value, depth)]
         if is_named_tuple(value):
-            return ["tuple class", self._guest(value), value.__name__, value._fields]
+            return ["tuple class", self._export(value), value.__name__, value._fields]
         if inspect.isroutine(value) and type(getattr(value, "__name__", None)) is str:
             return [
                 "function",
-                self._guest(value),
+                self._export(value),
                 value.__name__,
                 inspect.getdoc(value),
                 str(getattr(value, "__module__", "")),
             ]
         if isinstance(value, BaseException):
-            base = next(b for b in cls.__mro__ if guests.library_name(b, self._packages))
+            base = next(b for b in cls.__mro__ if exports.library_name(b, self._packages))
             described = cls.__name__, self.encode(base, depth), self.encode_all(value.args, depth)
-            return ["exception", self._guest(value), *described]
+            return ["exception", self._export(value), *described]
         if isinstance(value, int | float | str | bytes | tuple | list | dict | set | frozenset):
             raise self._peer.unsupported(f"passes a {cls.__name__}, its own kind of built-in value")
-        number = self._guest(value)
-        return ["guest", number, cls.__name__, sorted(self.guests[number][1])]
+        number = self._export(value)
+        return ["export", number, cls.__name__, sorted(self.exported[number][1])]
 
-    def _guest(self, value: object) -> int:
+    def _export(self, value: object) -> int:
         # Each mention of a method makes a new object, and student code must find them equal.
         key = value if type(value) in (MethodType, BuiltinMethodType) else id(value)
-        if key not in self._guest_numbers:
-            self._guest_numbers[key] = len(self.guests)
-            self.guests[len(self.guests)] = value, guests.allowed_operations(value)
-        return self._guest_numbers[key]
+        if key not in self._export_numbers:
+            self._export_numbers[key] = len(self.exported)
+            self.exported[len(self.exported)] = value, exports.allowed_operations(value)
+        return self._export_numbers[key]
 
     def decode_object(self, tag: str, fields: list[Any], depth: int) -> Any:
         if tag == "o":
@@ -102,14 +102,14 @@ class JudgeWire(Wire):
             return self._decode_class(fields[0], fields[1:], depth)
         if tag == "oc":
             number, name, instance, items = fields
-            stand_in = self.decode(instance, depth + 1)
-            if not is_stand_in(stand_in) or name not in containers.NAMES.values():
+            proxy = self.decode(instance, depth + 1)
+            if not is_proxy(proxy) or name not in containers.NAMES.values():
                 raise TypeError(name)
-            return self.decode_container(stand_in, number, name, items, depth)
+            return self.decode_container(proxy, number, name, items, depth)
         if tag == "g":
-            return self.guests[fields[0]][0]
+            return self.exported[fields[0]][0]
         if tag == "nt":
-            cls: Any = self.guests[fields[0]][0]
+            cls: Any = self.exported[fields[0]][0]
             if not is_named_tuple(cls):
                 raise TypeError(tag)
             return cls._make(self.decode_all(fields[1], depth))
@@ -121,24 +121,24 @@ class JudgeWire(Wire):
         cls, snapshot = self.decode(described, depth + 1), self.decode(state, depth + 1)
         if type(handle) is not int or not isinstance(cls, type):
             raise TypeError(handle)
-        if handle in self._stand_ins and (known := self._stand_ins[handle]()) is not None:
+        if handle in self._proxies and (known := self._proxies[handle]()) is not None:
             return known
         if issubclass(cls, Exception | SystemExit):
             instance = classes.rebuild_exception(cls, snapshot)
-            if not is_stand_in(cls):
+            if not is_proxy(cls):
                 self._released.add(handle)
                 return instance
         else:
-            if not is_stand_in(cls):  # a bare object(), or data of a kind that does not cross
-                cls = self._plain_stand_in(cls)
+            if not is_proxy(cls):  # a bare object(), or data of a kind that does not cross
+                cls = self._plain_proxy(cls)
             instance = classes.instantiate(cls, link_of(cls).shape.base, snapshot)
         self.adopt(instance, handle)
         return instance
 
-    def _plain_stand_in(self, cls: type) -> type:
+    def _plain_proxy(self, cls: type) -> type:
         handle = -id(cls)
         if handle not in self._classes:
-            made, shape = classes.stand_in_class(cls.__module__, cls.__name__, [], [[]] * 3, None)
+            made, shape = classes.proxy_class(cls.__module__, cls.__name__, [], [[]] * 3, None)
             self._classes[handle] = made
             self.adopt(made, handle, shape)
         return self._classes[handle]
@@ -164,7 +164,7 @@ class JudgeWire(Wire):
             and name in ("DataFrame", "Series", "ndarray")
         ):
             raise self._peer.unsupported(f"examines a {top} {name} that holds objects")
-        self._classes[handle], shape = classes.stand_in_class(module, name, ancestors, methods, own)
+        self._classes[handle], shape = classes.proxy_class(module, name, ancestors, methods, own)
         self.adopt(self._classes[handle], handle, shape)
         return self._classes[handle]
 

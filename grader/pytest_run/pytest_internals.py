@@ -1,30 +1,35 @@
-"""pytest, started and waiting for its suites.
+"""All our use of the private parts of pytest and pytest-timeout.
 
-Starting costs more than most suites do, and is the same for every student, so a worker does it
-before it forks. Nothing of a suite's is loaded until `run`: collection may read a student's
-values, and must happen anew for each. All our use of pytest's private parts for that is here.
+Most of it serves to start pytest ahead of time. Starting costs more than most suites do, and is the
+same for every student, so a worker does it before it forks. Nothing of a suite's is loaded until
+`run`: collection may read a student's values, and must happen anew for each.
 """
 
 import contextlib
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
 import pytest
 import pytest_timeout
 from _pytest.assertion import rewrite
-from _pytest.config import _prepareconfig
+from _pytest.assertion import util as assertion_hooks
+from _pytest.config import ConftestImportFailure, _prepareconfig
+from _pytest.monkeypatch import derive_importpath
+from _pytest.runner import runtestprotocol
 
-from grader.bridge.judge.console import Discard
+from grader.bridge.trusted.console import Discard
 
 UNNEEDED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly "
     "setupplan stepwise terminalprogress threadexception unraisableexception"
 )
 
-waiting: list["Standby"] = []  # each serves one run
+waiting: list["PreparedPytest"] = []  # each serves one run
 rewritten: dict[Path, CodeType] = {}
 
 
@@ -35,7 +40,7 @@ class DebuggingOptions:
         parser.addoption("--trace", action="store_true")
 
 
-class Standby:
+class PreparedPytest:
     def __init__(self, root: str, temporary: str) -> None:
         self.place = root, temporary
         options = [
@@ -96,7 +101,43 @@ class Standby:
         manager.subset_hook_caller("pytest_sessionstart", earlier)(session=self.session)
 
 
-def take_standby(root: str, temporary: str) -> Standby:
+def take_prepared(root: str, temporary: str) -> PreparedPytest:
     if waiting and waiting[-1].place == (root, temporary):
         return waiting.pop()
-    return Standby(root, temporary)
+    return PreparedPytest(root, temporary)
+
+
+def run_test(
+    item: pytest.Item,
+    next_item: pytest.Item | None,
+    on_comparison: Callable[[str, object, object], None],
+) -> None:
+    """Set-up, the test and tear-down. `on_comparison` is given each failed `assert a == b`."""
+    # Formatting a failure costs more than the test did, and we word it ourselves.
+    vars(item).update(repr_failure=lambda *_, **__: "", _repr_failure_py=lambda *_, **__: "")
+    assertion_hooks._reprcompare = on_comparison
+    runtestprotocol(item, log=False, nextitem=next_item)
+
+
+def collection_error(report: pytest.CollectReport) -> BaseException | None:
+    """What was raised while a file or a class was collected."""
+    raised = vars(report)["call"].excinfo
+    return unwrapped(raised.value) if raised else None
+
+
+def unwrapped(error: BaseException) -> BaseException:
+    """The error behind pytest's own, for a file that could not be imported."""
+    is_wrapper = isinstance(error, pytest.Collector.CollectError | ConftestImportFailure)
+    return (error.__cause__ or error) if is_wrapper else error
+
+
+def patch_target(dotted: str) -> tuple[object, str]:
+    """The owner and the attribute that `monkeypatch.setattr("os.getcwd", ...)` means."""
+    name, owner = derive_importpath(dotted, raising=False)
+    return owner, name
+
+
+def is_time_limit(error: BaseException) -> bool:
+    """Whether pytest-timeout raised it. A suite's own `pytest.fail` gives the same class."""
+    handler = pytest_timeout.timeout_sigalrm.__code__
+    return any(frame.f_code is handler for frame, _ in walk_tb(error.__traceback__))

@@ -7,7 +7,7 @@ import sys
 import threading
 from time import sleep
 
-from grader.bridge.student import server, startup
+from grader.bridge.sandboxed import server, startup
 from grader.sandbox.plan import Plan
 
 REPORT_SECONDS = 0.2

@@ -1,4 +1,4 @@
-"""Turn the sandbox's description of a class into the judge's own class, or into a stand-in."""
+"""Turn the sandbox's description of a class into the judge's own class, or into a proxy."""
 
 import contextlib
 import datetime as dt
@@ -7,11 +7,11 @@ from types import ModuleType
 from typing import Any
 
 from grader.bridge import containers, protocols, values
-from grader.bridge.judge.links import Shape, is_stand_in, link_of
-from grader.bridge.judge.stand_ins import make_class
+from grader.bridge.trusted.links import Shape, is_proxy, link_of
+from grader.bridge.trusted.proxies import make_class
 
 SIMPLE_TYPES = (object, type, bool, str, float, type(None))
-# These classes have no state and no behaviour that could run on a stand-in by surprise.
+# These classes have no state and no behaviour that could run on a proxy by surprise.
 INHERITABLE_MODULES = ("abc", "collections", "collections.abc", "enum", "numbers")
 # Their exceptions steer the test run instead of failing a test.
 STEERING_MODULES = ("unittest", "bdb", "pytest", "_pytest", "doctest")
@@ -37,16 +37,16 @@ def is_rebuilt(cls: type) -> bool:
     return bool(is_data) or cls in (SystemExit, BaseException) or issubclass(cls, Exception)
 
 
-def stand_in_class(
+def proxy_class(
     module: str, name: str, ancestors: list[type], methods: list[Any], own: type | None
 ) -> tuple[type, Shape]:
     """`own` is the judge's copy, if the class is a library's."""
     special, disabled, of_class = (frozenset(names) & protocols.SPECIAL for names in methods)
-    real = [cls for cls in ancestors if not is_stand_in(cls)]
+    real = [cls for cls in ancestors if not is_proxy(cls)]
     errors = [cls for cls in real if issubclass(cls, Exception | SystemExit)]
     base = None if errors else protocols.plain_base(real)
     inherited = [own] if own and is_inheritable(own) else []
-    for cls in filter(is_stand_in, ancestors):
+    for cls in filter(is_proxy, ancestors):
         inherited += [
             cls,
             *filter(is_inheritable, filter(None, [link_of(cls).shape.library_class])),
@@ -69,7 +69,7 @@ def is_inheritable(cls: type) -> bool:
 
 
 def instantiate(cls: Any, base: Any, snapshot: Any) -> Any:
-    """An instance of a stand-in class that holds what its built-in base holds."""
+    """An instance of a proxy class that holds what its built-in base holds."""
     if base is None or base in containers.NAMES:
         return (base or object).__new__(cls)
     if type(snapshot) is not base:
@@ -81,14 +81,14 @@ def instantiate(cls: Any, base: Any, snapshot: Any) -> Any:
 
 def rebuild_exception(cls: Any, state: Any) -> BaseException:
     arguments, details, cause = state
-    built_in = next(b for b in cls.__mro__ if b.__module__ == "builtins" and not is_stand_in(b))
+    built_in = next(b for b in cls.__mro__ if b.__module__ == "builtins" and not is_proxy(b))
     is_group = built_in.__name__.endswith("Group")
     error: BaseException = built_in.__new__(cls, *(arguments if is_group else ()))
     if cls is built_in:
         with contextlib.suppress(TypeError):  # its arguments were replaced after it was made
             error = cls(*arguments)
     error.args = arguments
-    for name, value in () if is_stand_in(cls) else details:
+    for name, value in () if is_proxy(cls) else details:
         if value is not None and name[0] != "_" and not callable(getattr(cls, name, None)):
             setattr(error, name, value)
     if isinstance(cause, BaseException):

@@ -1,4 +1,4 @@
-"""Make `import` give a suite stand-ins for the student's and the provided modules."""
+"""Make `import` give a suite proxies for the student's and the provided modules."""
 
 import builtins
 import contextlib
@@ -9,17 +9,17 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from grader.bridge.channel import Garbled
-from grader.bridge.judge import endings, stand_ins
-from grader.bridge.judge.connection import INTERFERED, Bridge, checked
-from grader.bridge.judge.links import LINKS, link_of
 from grader.bridge.protocols import dunders
+from grader.bridge.trusted import endings, proxies
+from grader.bridge.trusted.connection import INTERFERED, Bridge, checked
+from grader.bridge.trusted.links import LINKS, link_of
 
 OWN_TO_MODULES = dunders("name spec loader package path file cached class warningregistry")
 # pytest gives these a meaning in a test module.
 STEERING_NAMES = ("pytest", "setup", "teardown", "setUp", "tearDown", "load_tests", "_")
 
 
-class StandInModule(ModuleType):
+class ProxyModule(ModuleType):
     def __getattribute__(self, name: str) -> Any:
         __tracebackhide__ = True
         link = LINKS.get(id(self))
@@ -27,20 +27,20 @@ class StandInModule(ModuleType):
             return super().__getattribute__(name)
         if name == "__all__":
             return self.__spec__.loader.star_names(self, sys._getframe(1))  # type: ignore[union-attr]
-        return stand_ins.get_attribute(self, name)
+        return proxies.get_attribute(self, name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        is_submodule = type(value) is StandInModule and value.__name__ == f"{self.__name__}.{name}"
+        is_submodule = type(value) is ProxyModule and value.__name__ == f"{self.__name__}.{name}"
         if name in OWN_TO_MODULES:
             super().__setattr__(name, value)
         elif not is_submodule:  # the sandbox has bound that one itself
-            stand_ins.set_attribute(self, name, value)
+            proxies.set_attribute(self, name, value)
 
     def __delattr__(self, name: str) -> None:
-        stand_ins.delete_attribute(self, name)
+        proxies.delete_attribute(self, name)
 
     def __dir__(self) -> list[str]:
-        return stand_ins.attribute_names(self)
+        return proxies.attribute_names(self)
 
 
 class StudentImporter:
@@ -56,7 +56,7 @@ class StudentImporter:
         return ModuleSpec(name, self) if self.covers(name) else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return StandInModule(spec.name)
+        return ProxyModule(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
         __tracebackhide__ = True
@@ -68,12 +68,12 @@ class StudentImporter:
         except Garbled:
             raise self._bridge.stop(endings.problem("channel", INTERFERED)) from None
         except SystemExit as error:  # it would end pytest's collection, not fail it
-            raised = self._bridge.record.raised[id(error)][1]
+            raised = self._bridge.activity.raised[id(error)][1]
             raise self._bridge.stop(
                 endings.from_exception(error, raised, self._bridge.plan)
             ) from None
         except Exception:
-            self._bridge.record.observed = True
+            self._bridge.activity.observed = True
             raise
         self._loaded.add(name)
         # The sandbox's own word for the path could send the suite to any of our files.

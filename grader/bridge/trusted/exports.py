@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
-    "__call__": lambda guest, /, *arguments, **keywords: guest(*arguments, **keywords),
+    "__call__": lambda target, /, *arguments, **keywords: target(*arguments, **keywords),
     "__iter__": iter,
     "__next__": next,
     "__reversed__": reversed,
@@ -38,36 +38,36 @@ STREAM = frozenset(
 GENERATOR = frozenset({"send", "close"})
 
 
-def allowed_operations(guest: object) -> frozenset[str]:
-    cls = type(guest)
+def allowed_operations(target: object) -> frozenset[str]:
+    cls = type(target)
     inherited = {name for base in cls.__mro__[:-1] for name, own in vars(base).items() if own}
     allowed = inherited & (OPERATIONS.keys() | METHODS)
     if "__eq__" in allowed and cls.__hash__ is not None:
         allowed.add("__hash__")
-    if isinstance(guest, io.IOBase) or is_mock_file(guest):
-        allowed |= STREAM.intersection(dir(guest))
-    if isinstance(guest, Generator):
+    if isinstance(target, io.IOBase) or is_mock_file(target):
+        allowed |= STREAM.intersection(dir(target))
+    if isinstance(target, Generator):
         allowed |= GENERATOR
     return frozenset({*allowed, "__repr__", "__getattr__"})
 
 
-def is_mock_file(guest: object) -> bool:
-    return type(guest).__module__ == "unittest.mock" and "readline" in dir(guest)
+def is_mock_file(target: object) -> bool:
+    return type(target).__module__ == "unittest.mock" and "readline" in dir(target)
 
 
-def carry_out(guest: Any, name: str, arguments: Any, keywords: Any) -> Any:
+def carry_out(target: Any, name: str, arguments: Any, keywords: Any) -> Any:
     if name in OPERATIONS:
-        return OPERATIONS[name](guest, *arguments, **keywords)
-    return getattr(guest, name)(*arguments, **keywords)
+        return OPERATIONS[name](target, *arguments, **keywords)
+    return getattr(target, name)(*arguments, **keywords)
 
 
-def would_have(guest: object, name: str) -> bool:
+def would_have(target: object, name: str) -> bool:
     """Whether the suite may have meant student code to read this attribute."""
-    if name.startswith("__") or isinstance(guest, Generator):
+    if name.startswith("__") or isinstance(target, Generator):
         return False
     missing = object()
-    found = inspect.getattr_static(guest, name, missing)
-    return found is not missing or hasattr(type(guest), "__getattr__")
+    found = inspect.getattr_static(target, name, missing)
+    return found is not missing or hasattr(type(target), "__getattr__")
 
 
 def library_name(value: Any, packages: frozenset[str]) -> tuple[str, str] | None:

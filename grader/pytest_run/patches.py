@@ -20,9 +20,11 @@ from typing import Any
 import pytest
 
 from grader.assignment import module_name
-from grader.bridge.judge.connection import Bridge
-from grader.bridge.judge.guests import library_name
-from grader.bridge.judge.links import is_stand_in
+from grader.bridge.protocols import Operation
+from grader.bridge.trusted.connection import Bridge
+from grader.bridge.trusted.exports import library_name
+from grader.bridge.trusted.links import is_proxy
+from grader.pytest_run.pytest_internals import patch_target
 from grader.sandbox.workspace import Workspace
 from grader.source.facts import Facts
 
@@ -41,7 +43,7 @@ SET_BY_PYTEST = {"PYTEST_CURRENT_TEST", "PYTEST_VERSION"}
 Key = tuple[str, str, str]  # a module, the path from it to the owner, and the attribute
 
 
-class Ambient:
+class PatchForwarder:
     def __init__(self, bridge: Bridge, workspace: Workspace, imported: Collection[str]) -> None:
         self._bridge = bridge
         self._workspace = workspace
@@ -49,7 +51,7 @@ class Ambient:
         self._packages = frozenset(bridge.plan["packages"])
         self._libraries = self._imported - {*bridge.plan["modules"], "__main__"}
         self._busy = self._looks_at_process = False
-        self._pending: list[tuple[Any, ...]] = []
+        self._pending: list[tuple[Operation, tuple[object, ...]]] = []
         self._seeded: dict[str, Callable[[], object]] = {}
         # For each patched attribute: its owner, its original, and what the sandbox has now.
         self._patched: dict[Key, list[Any]] = {}
@@ -80,7 +82,7 @@ class Ambient:
             if suite.uses_mock:
                 self._notice_mock(ours)
             if "logging" in self._imported and suite.reads_logs:
-                self._pending.append(("forward_logging",))
+                self._queue("forward_logging")
             self._forward_runpy(ours)
             self._notice_monkeypatch(ours)
             libraries = [
@@ -107,7 +109,7 @@ class Ambient:
     def forward(self) -> None:
         if self._busy or self._bridge.wire.unpacking:
             return
-        self._busy, observed = True, self._bridge.record.observed
+        self._busy, observed = True, self._bridge.activity.observed
         try:
             self._workspace.share_scratch()
             self._find_patches()
@@ -115,9 +117,13 @@ class Ambient:
                 self._find_process_changes()
             self._find_other_changes()
             while self._pending:
-                self._bridge.request(*self._pending.pop(0))
+                name, arguments = self._pending.pop(0)
+                self._bridge.request(name, *arguments)
         finally:
-            self._busy, self._bridge.record.observed = False, observed
+            self._busy, self._bridge.activity.observed = False, observed
+
+    def _queue(self, name: Operation, *arguments: object) -> None:
+        self._pending.append((name, arguments))
 
     def _find_patches(self) -> None:
         for module, before in self._namespaces:
@@ -133,7 +139,7 @@ class Ambient:
                 self._patched[key][2] = value
                 replacement = () if value is original or value is ABSENT else (value,)
                 if replacement or sent is not original:
-                    self._pending.append(("patch", *key, *replacement))
+                    self._queue("patch", *key, *replacement)
 
     def _find_process_changes(self) -> None:
         for name in self._libraries:
@@ -144,31 +150,31 @@ class Ambient:
             self._environment, self._decoded_environment = dict(raw_environment()), now
             names = {name for name, _ in before.items() ^ now.items()} - SET_BY_PYTEST
             if names:
-                self._pending.append(("set_environment", *((n, now.get(n)) for n in names)))
+                self._queue("set_environment", *((n, now.get(n)) for n in names))
         if sys.argv != self._arguments:
             self._arguments = list(sys.argv)
-            self._pending.append(("set_arguments", *sys.argv))
+            self._queue("set_arguments", *sys.argv)
         if (folder := getcwd()) != self._folder:
             if not Path(folder).is_relative_to(self._workspace.scratch):
                 way_out = "Change to tmp_path instead, and list the files it needs under `data`."
                 raise self._bridge.unsupported("changes to a folder of its own", way_out)
             self._folder = folder
-            self._pending.append(("call_library", "os", "chdir", folder))
+            self._queue("call_library", "os", "chdir", folder)
         if (rounding := decimal_settings()) != self._rounding:
             self._rounding = rounding
-            self._pending.append(("set_rounding", *rounding))
+            self._queue("set_rounding", *rounding)
 
     def _find_other_changes(self) -> None:
         if (limit := sys.getrecursionlimit()) != self._recursion_limit:
             self._recursion_limit = limit
-            self._pending.append(("set_recursion_limit", limit))
+            self._queue("set_recursion_limit", limit)
         while self._seeded:
             setter, state = self._seeded.popitem()
-            self._pending.append(("call_library", *setter.rsplit(".", 1), state()))
+            self._queue("call_library", *setter.rsplit(".", 1), state())
 
     def _watch(self, owner: object, name: str, original: object = ABSENT) -> None:
         """Called just before a patch is applied, or with the original just after."""
-        if is_stand_in(owner) or not (place := library_name(owner, self._packages)):
+        if is_proxy(owner) or not (place := library_name(owner, self._packages)):
             return
         key = (*place, name)
         is_ours = place[0].partition(".")[0] in ("unittest", "runpy")
@@ -187,9 +193,7 @@ class Ambient:
             patcher: Any, target: Any, name: Any, *more: Any, **options: Any
         ) -> Any:
             if isinstance(target, str):
-                from _pytest.monkeypatch import derive_importpath
-
-                self._watch(*derive_importpath(target, raising=False)[::-1])
+                self._watch(*patch_target(target))
             else:
                 self._watch(target, name)
             return set_attribute(patcher, target, name, *more, **options)

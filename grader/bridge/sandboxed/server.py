@@ -5,18 +5,19 @@ import threading
 import warnings
 from collections import deque
 from os import _exit
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from grader.bridge.channel import Channel, Closed, Garbled, TooLarge
-from grader.bridge.protocols import REMEMBERED_ARGUMENTS, immutable
-from grader.bridge.student import startup
-from grader.bridge.student.objects import StudentWire
-from grader.bridge.student.operations import Operations
+from grader.bridge.protocols import REMEMBERED_ARGUMENTS, Callback, Operation, Reply, immutable
+from grader.bridge.sandboxed import startup
+from grader.bridge.sandboxed.objects import StudentWire
+from grader.bridge.sandboxed.operations import Operations
 from grader.bridge.wire import LONG
 from grader.probes.streams import Input, Output
 from grader.probes.tracebacks import StudentFiles, intended_name, message_of
 from grader.sandbox.plan import MEGABYTE, Plan
 
+OPERATIONS = get_args(Operation)
 FLUSH_CHARACTERS = 1 << 16
 MOST_WARNINGS = 100
 RESERVE_BYTES = 8 * MEGABYTE
@@ -28,7 +29,8 @@ class Server:
         self._channel = channel
         self._files = StudentFiles(plan)
         self._wire = StudentWire(lambda *use: self.ask("use", *use))
-        self._operations = Operations(self._files, self._wire.handle_of)
+        self._operations = Operations(self._files, self._wire.handle_of, self.ask)
+        self._methods = {name: getattr(self._operations, name) for name in OPERATIONS}
         self._arguments: deque[object] = deque(maxlen=REMEMBERED_ARGUMENTS)
         self._long_arguments: list[object] = []  # held, so that they need not cross again
         self._printed: list[tuple[str, str]] = []
@@ -50,10 +52,10 @@ class Server:
         while True:
             self._answer(self._receive())
 
-    def ask(self, *request: Any) -> Any:
+    def ask(self, name: Callback, /, *arguments: object) -> Any:
         """Make a request of the judge, and serve its own until it answers."""
         with self._turn:
-            self._send(request[0], request[1:])
+            self._send(name, arguments)
             while (message := self._receive())[0] not in ("return", "raise"):
                 self._answer(message)
         kind, (answer,) = message
@@ -70,13 +72,13 @@ class Server:
         message.clear()  # so that arguments which the student did not keep are seen to be unheld
         self._send(*reply)
 
-    def _carry_out(self, name: str, arguments: list[Any]) -> tuple[str, object]:
+    def _carry_out(self, name: Operation, arguments: list[Any]) -> tuple[Reply, object]:
         if name == "call":
             self._arguments.extend(immutable(arguments[2:]))
             long: list[object] = [one for one in arguments if type(one) is list and len(one) > LONG]
             self._long_arguments = long or self._long_arguments
         try:
-            result = getattr(self._operations, name)(*arguments)
+            result = self._methods[name](*arguments)
             if sys.stdout is not self._stdout:
                 sys.stdout.flush()
         except BaseException as error:
@@ -90,10 +92,10 @@ class Server:
                 return "same", position
         return "return", result
 
-    def _send(self, kind: str, payload: object) -> None:
+    def _send(self, kind: Callback | Reply, payload: object) -> None:
         try:
-            overheard, self._operations.overheard = self._operations.overheard, []
-            packed = self._wire.pack((payload, *overheard))
+            emitted, self._operations.emitted = self._operations.emitted, []
+            packed = self._wire.pack((payload, *emitted))
             self._channel.send([kind, packed, self._take_printed()])
         except (TooLarge, RecursionError) as error:
             self._give_up("too large", str(error))
@@ -103,7 +105,7 @@ class Server:
         except Closed:
             _exit(1)
 
-    def _give_up(self, kind: str, reason: str) -> NoReturn:
+    def _give_up(self, kind: Reply, reason: str) -> NoReturn:
         """A message that was half encoded leaves the two sides out of step for good."""
         self._channel.send([kind, [[], [reason], []], []])
         _exit(1)
@@ -138,8 +140,8 @@ class Server:
         return str(self.ask("read", method, size, tuple(places)))
 
     def _warn(self, warning: Any, category: type[Warning], *place: Any, **more: Any) -> None:
-        if len(self._operations.overheard) < MOST_WARNINGS and category is not ResourceWarning:
-            self._operations.overheard.append(warning)
+        if len(self._operations.emitted) < MOST_WARNINGS and category is not ResourceWarning:
+            self._operations.emitted.append(warning)
 
 
 running: Server  # for a suite that runs in here

@@ -13,7 +13,7 @@ import sys
 import traceback
 from typing import NoReturn
 
-from grader.bridge.student import server, startup
+from grader.bridge.sandboxed import server, startup
 from grader.sandbox import linux
 from grader.sandbox.confine import Confinement
 from grader.sandbox.plan import Plan

@@ -1,4 +1,4 @@
-"""Classes whose instances stand in the judge for objects in the sandbox."""
+"""Classes whose instances are the judge's proxies for objects in the sandbox."""
 
 import inspect
 from collections.abc import Callable
@@ -6,9 +6,9 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from grader.bridge import protocols
-from grader.bridge.judge import comparisons
-from grader.bridge.judge.links import LINKS, Shape, ask_special, is_stand_in, link_of, shape_of
 from grader.bridge.protocols import dunders
+from grader.bridge.trusted import comparisons
+from grader.bridge.trusted.links import LINKS, Shape, ask_special, is_proxy, link_of, shape_of
 
 # What Python and pytest read from any class, and must not learn from the student.
 OWN_TO_CLASSES = dunders(
@@ -25,32 +25,32 @@ NEVER_ASKED = dunders("test array_struct array_interface") | {"pytestmark", "isi
 ASYNCHRONOUS = dunders("await aiter aenter")
 
 
-def get_attribute(stand_in: Any, name: str) -> Any:
+def get_attribute(proxy: Any, name: str) -> Any:
     __tracebackhide__ = True
     if name in NEVER_ASKED or name.startswith("_pytest"):
         raise AttributeError(name)
-    return link_of(stand_in).peer.get(stand_in, name)
+    return link_of(proxy).peer.get(proxy, name)
 
 
-def set_attribute(stand_in: object, name: str, value: object) -> None:
-    link_of(stand_in).peer.request("set", stand_in, name, value)
+def set_attribute(proxy: object, name: str, value: object) -> None:
+    link_of(proxy).peer.request("set", proxy, name, value)
 
 
-def delete_attribute(stand_in: object, name: str) -> None:
-    link_of(stand_in).peer.request("delete", stand_in, name)
+def delete_attribute(proxy: object, name: str) -> None:
+    link_of(proxy).peer.request("delete", proxy, name)
 
 
-def attribute_names(stand_in: object) -> list[str]:
-    return [name for name in link_of(stand_in).peer.request("names", stand_in) if type(name) is str]
+def attribute_names(proxy: object) -> list[str]:
+    return [name for name in link_of(proxy).peer.request("names", proxy) if type(name) is str]
 
 
-def call(stand_in: object, /, *arguments: Any, **keywords: Any) -> Any:
+def call(proxy: object, /, *arguments: Any, **keywords: Any) -> Any:
     __tracebackhide__ = True
-    return link_of(stand_in).peer.call(stand_in, arguments, keywords)
+    return link_of(proxy).peer.call(proxy, arguments, keywords)
 
 
-def signature_of(stand_in: object) -> inspect.Signature:
-    returns, *described = link_of(stand_in).peer.request("parameters", stand_in)
+def signature_of(proxy: object) -> inspect.Signature:
+    returns, *described = link_of(proxy).peer.request("parameters", proxy)
     empty = inspect.Parameter.empty
     parameters = [
         inspect.Parameter(name, kind, default=(*default, empty)[0], annotation=(*note, empty)[0])
@@ -59,12 +59,12 @@ def signature_of(stand_in: object) -> inspect.Signature:
     return inspect.Signature(parameters, return_annotation=(*returns, empty)[0])
 
 
-class StandInType(type):
-    """The class of the stand-ins for classes."""
+class ProxyType(type):
+    """The class of the proxies for classes."""
 
     def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any], **more: Any) -> Any:
         if "__ancestors__" not in body:
-            inherited = next(base for base in bases if is_stand_in(base))
+            inherited = next(base for base in bases if is_proxy(base))
             idiom = f"defines the class {name} on top of the student's {inherited.__name__}"
             raise link_of(inherited).peer.unsupported(idiom)
         return type.__new__(cls, name, bases, body)
@@ -86,7 +86,7 @@ class StandInType(type):
     def __call__(cls, /, *arguments: Any, **keywords: Any) -> Any:
         __tracebackhide__ = True
         instance = call(cls, *arguments, **keywords)
-        if is_stand_in(instance) and link_of(cls).asked_for:
+        if is_proxy(instance) and link_of(cls).asked_for:
             link_of(instance).asked_for = True
         return instance
 
@@ -100,57 +100,57 @@ class StandInType(type):
     __dir__ = attribute_names
 
 
-def instance_attribute(stand_in: Any, name: str) -> Any:
+def instance_attribute(proxy: Any, name: str) -> Any:
     __tracebackhide__ = True
-    library_class = shape_of(stand_in).library_class
+    library_class = shape_of(proxy).library_class
     if name == "__class__":  # isinstance() goes by this
-        return library_class or type(stand_in)
-    if is_own(stand_in, name):
-        return object.__getattribute__(stand_in, name)
+        return library_class or type(proxy)
+    if is_own(proxy, name):
+        return object.__getattribute__(proxy, name)
     if name == "__signature__" and library_class in (FunctionType, MethodType):
-        return signature_of(stand_in)
-    if name in ("send", "throw") and type(stand_in).__name__ == "coroutine":
-        return forwarder("__await__")(stand_in)
-    return get_attribute(stand_in, name)
+        return signature_of(proxy)
+    if name in ("send", "throw") and type(proxy).__name__ == "coroutine":
+        return forwarder("__await__")(proxy)
+    return get_attribute(proxy, name)
 
 
-def is_own(stand_in: object, name: str) -> bool:
-    is_exception = issubclass(type(stand_in), BaseException)
+def is_own(proxy: object, name: str) -> bool:
+    is_exception = issubclass(type(proxy), BaseException)
     return name in OWN_TO_INSTANCES or (is_exception and name in OWN_TO_EXCEPTIONS)
 
 
-def store_attribute(stand_in: object, name: str, value: object) -> None:
-    store = object.__setattr__ if is_own(stand_in, name) else set_attribute
-    store(stand_in, name, value)
+def store_attribute(proxy: object, name: str, value: object) -> None:
+    store = object.__setattr__ if is_own(proxy, name) else set_attribute
+    store(proxy, name, value)
 
 
-def as_text(stand_in: object, name: str, *arguments: object) -> Any:
-    """Reports describe stand-ins after their sandbox has gone."""
-    if is_stand_in(stand_in) and link_of(stand_in).peer.running:
-        return ask_special(stand_in, name, *arguments)
-    return f"<{type(stand_in).__name__} object>"
+def as_text(proxy: object, name: str, *arguments: object) -> Any:
+    """Reports describe proxies after their sandbox has gone."""
+    if is_proxy(proxy) and link_of(proxy).peer.running:
+        return ask_special(proxy, name, *arguments)
+    return f"<{type(proxy).__name__} object>"
 
 
-def refuse_pickling(stand_in: object, protocol: int = 0) -> None:
-    raise link_of(stand_in).peer.unsupported("pickles one of the student's objects")
+def refuse_pickling(proxy: object, protocol: int = 0) -> None:
+    raise link_of(proxy).peer.unsupported("pickles one of the student's objects")
 
 
 def forwarder(name: str) -> Callable[..., Any]:
-    def forward(stand_in: object, *arguments: Any) -> Any:
+    def forward(proxy: object, *arguments: Any) -> Any:
         __tracebackhide__ = True
         if name in ASYNCHRONOUS:
-            raise link_of(stand_in).peer.unsupported("awaits the student's code")
+            raise link_of(proxy).peer.unsupported("awaits the student's code")
         if name in protocols.COMPARISONS:
-            return comparisons.compare(stand_in, name, *arguments)
+            return comparisons.compare(proxy, name, *arguments)
         if name in protocols.ARITHMETIC or name in protocols.CONVERSIONS:
-            return comparisons.calculate(stand_in, name, *arguments)
+            return comparisons.calculate(proxy, name, *arguments)
         if name in protocols.TEXT:
-            return as_text(stand_in, name, *arguments)
+            return as_text(proxy, name, *arguments)
         if name == "__contains__":
-            return comparisons.contains(stand_in, *arguments)
+            return comparisons.contains(proxy, *arguments)
         if name == "__exit__":  # a traceback leads to the judge's frames
             arguments = (*arguments[:2], None)
-        return ask_special(stand_in, name, *arguments)
+        return ask_special(proxy, name, *arguments)
 
     return call if name == "__call__" else forward
 
@@ -192,11 +192,11 @@ def make_class(
     body |= {"__module__": module, "__qualname__": qualified_name, "__ancestors__": ancestors}
     of_class &= FOR_METACLASSES
     metaclass: Any = type(bases[0]) if bases else type
-    if not issubclass(metaclass, StandInType):
+    if not issubclass(metaclass, ProxyType):
         metaclass = (
-            StandInType if metaclass is type else type("StandInType", (StandInType, metaclass), {})
+            ProxyType if metaclass is type else type("ProxyType", (ProxyType, metaclass), {})
         )
     if of_class:  # an enumeration, say
-        metaclass = type("StandInType", (metaclass,), {n: FORWARDERS[n] for n in of_class})
+        metaclass = type("ProxyType", (metaclass,), {n: FORWARDERS[n] for n in of_class})
     made: type = metaclass(qualified_name.rpartition(".")[2], bases, body)
     return made

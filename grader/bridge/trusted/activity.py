@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from threading import Thread
 from typing import Any, NamedTuple
 
-from grader.bridge.judge.console import Transcript
-from grader.bridge.judge.endings import Raised
-from grader.bridge.judge.stops import Unsupported
+from grader.bridge.trusted.console import Transcript
+from grader.bridge.trusted.endings import Raised, Unsupported
 from grader.results import Problem
 
 NOTHING = object()
@@ -20,7 +19,7 @@ class Call(NamedTuple):
 
 
 @dataclass
-class Record:
+class Activity:
     observed: bool = False  # the suite learnt more than that the names it asked for exist
     disclosed: bool = False  # the student's code was shown a value that the suite compares with
     doubt: str = ""  # an ending that may be the bridge's fault or the suite's
@@ -30,7 +29,7 @@ class Record:
     missed: tuple[object, str] | None = None  # the last attribute that was not there
     raised: dict[int, tuple[BaseException, Raised]] = field(default_factory=dict)  # by id()
     result: object = NOTHING  # the latest value that the student's code gave
-    overheard: list[Any] = field(default_factory=list)
+    emitted: list[Any] = field(default_factory=list)
     transcript: Transcript = field(default_factory=Transcript)
     thread: Thread | None = None
 

@@ -1,4 +1,4 @@
-"""Give every way in which student code can stop a name, and a message for the student."""
+"""The ways in which student code can stop, each with a message for the student."""
 
 import errno
 import re
@@ -29,6 +29,7 @@ HINTS: dict[Cause, str] = {
     "input": "Use the arguments that you are given. Code for trying things out belongs under "
     'if __name__ == "__main__":',
 }
+WAY_OUT = 'Set isolation = "shared" on this criterion to run its suite beside the student\'s code.'
 
 
 class Raised(NamedTuple):
@@ -181,3 +182,22 @@ def unescape(text: str) -> str:
     return re.sub(
         r"\\(?:x([89a-f][0-9a-f])|u([0-9a-f]{4}))", lambda m: chr(int(m[1] or m[2], 16)), text
     )
+
+
+class Ending(BaseException):
+    """The student's code failed in a way that no test can have expected.
+
+    Like `Unsupported` it is no `Exception`, so that neither `pytest.raises(Exception)` nor a
+    suite's own `except` mistakes it for the behaviour that they were looking for.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message)
+        self.problem = problem
+
+
+class Unsupported(BaseException):
+    """The suite does something that cannot cross. That is a grader error, never a zero."""
+
+    def __init__(self, idiom: str, way_out: str = WAY_OUT) -> None:
+        super().__init__(f"The suite {idiom}, which split isolation cannot carry. {way_out}")

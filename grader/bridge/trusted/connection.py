@@ -12,12 +12,12 @@ from typing import Any
 import msgspec
 
 from grader.bridge.channel import Channel, Closed, Garbled, TooLarge
-from grader.bridge.judge import console, endings, guests
-from grader.bridge.judge.links import is_stand_in, link_of
-from grader.bridge.judge.objects import JudgeWire
-from grader.bridge.judge.record import Call, Record
-from grader.bridge.judge.stops import WAY_OUT, Ending, Unsupported
-from grader.bridge.protocols import REMEMBERED_ARGUMENTS, immutable
+from grader.bridge.protocols import REMEMBERED_ARGUMENTS, Callback, Operation, Reply, immutable
+from grader.bridge.trusted import console, endings, exports
+from grader.bridge.trusted.activity import Activity, Call
+from grader.bridge.trusted.endings import WAY_OUT, Ending, Unsupported
+from grader.bridge.trusted.links import is_proxy, link_of
+from grader.bridge.trusted.objects import JudgeWire
 from grader.errors import GraderError
 from grader.probes.tracebacks import KEPT_INNER, KEPT_OUTER, LONGEST_MESSAGE, Place
 from grader.results import Problem
@@ -36,10 +36,12 @@ INTERFERED = "Your code interfered with the grader's connection to it, so it was
 class Bridge:
     def __init__(self, launcher: Launcher, workspace: Workspace, files: Collection[str]) -> None:
         self.plan = launcher.plan
-        self.record = Record()
+        self.activity = Activity()
         self.ending: Problem | None = None
         self.before_request: Callable[[], None] = lambda: None
-        self.handlers: dict[str, Callable[..., Any]] = {"use": self._use, "read": self._read}
+        # Whether an exception is the test runner's own limit on elapsed time.
+        self.is_time_limit: Callable[[BaseException], bool] = lambda error: False
+        self.handlers: dict[Callback, Callable[..., Any]] = {"use": self._use, "read": self._read}
         self._files = files
         self._packages = frozenset(self.plan["packages"])
         self.wire = JudgeWire(self, self._packages)
@@ -58,8 +60,8 @@ class Bridge:
         return self.ending is None
 
     def begin(self, allowance: Allowance) -> None:
-        """Start a test, or the imports, with a clean record and fresh limits."""
-        self.record = Record()
+        """Start a test, or the imports, with no activity so far and fresh limits."""
+        self.activity = Activity()
         if self.running:
             self.sandbox.allow(allowance)
 
@@ -76,15 +78,15 @@ class Bridge:
         try:
             value = self.request("get", target, name)
         except AttributeError:
-            self.record.missed = (target, name)
-            self.record.observed |= not name.startswith("_")
+            self.activity.missed = (target, name)
+            self.activity.observed |= not name.startswith("_")
             raise
-        if is_stand_in(value) and callable(value):
+        if is_proxy(value) and callable(value):
             link_of(value).label = name
             # The suite chose the name, so a student cannot pass a function off as a class.
             link_of(value).asked_for |= isinstance(value, type) and name[:1].isupper()
         else:
-            self.record.note_result(value)
+            self.activity.note_result(value)
         return value
 
     def call(self, function: object, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -96,18 +98,18 @@ class Bridge:
             )
         finally:
             changed = self.wire.changes_received != changes
-            self.record.call = Call(function, arguments, keywords, changed)
-        self.record.note_result(result)
+            self.activity.call = Call(function, arguments, keywords, changed)
+        self.activity.note_result(result)
         return result
 
-    def request(self, name: str, *arguments: Any) -> Any:
+    def request(self, name: Operation, *arguments: Any) -> Any:
         __tracebackhide__ = True
         with self._lock:
             if self.ending:
                 raise Ending(self.ending)
             self._notice_thread()
             self.before_request()
-            self.record.observed |= name not in ("get", "load", "exported")
+            self.activity.observed |= name not in ("get", "load", "exported")
             if name == "call":
                 self._arguments.extend(immutable(arguments[2:]))
             try:
@@ -115,10 +117,10 @@ class Bridge:
             except Closed:
                 raise self._died() from None
             except Garbled as reason:
-                self.record.doubt = f"a message from the sandbox was refused: {reason}"
+                self.activity.doubt = f"a message from the sandbox was refused: {reason}"
                 raise self.stop(endings.problem("channel", INTERFERED)) from None
             except TooLarge as reason:
-                self.record.doubt = f"an answer is too large to cross: {reason}"
+                self.activity.doubt = f"an answer is too large to cross: {reason}"
                 message = f"Your code gave a value that is too large to check: {reason}."
                 raise self.stop(endings.problem("output", message)) from None
             except Ending:
@@ -126,11 +128,22 @@ class Bridge:
             except BaseException as error:
                 self._interrupt(error)
                 raise
-        if self.record.overheard:
-            self._repeat_overheard()
+        if self.activity.emitted:
+            self._repeat_emitted()
         if succeeded:
             return outcome
         raise outcome
+
+    def attempt(self, name: Operation, *arguments: Any) -> object:
+        """The answer to a request, or else the `Problem` that it met."""
+        try:
+            return self.request(name, *arguments)
+        except Ending as ending:
+            return ending.problem
+        except (Exception, SystemExit) as error:
+            if id(error) not in self.activity.raised:
+                raise
+            return endings.from_exception(error, self.activity.raised[id(error)][1], self.plan)
 
     def stop(self, problem: Problem) -> Ending:
         """End the sandbox for a fault of the student's."""
@@ -139,17 +152,17 @@ class Bridge:
         return Ending(self.ending)
 
     def disclose(self) -> None:
-        self.record.disclosed = True
+        self.activity.disclosed = True
 
     def refuse(self, problem: Problem) -> BaseException:
-        self.record.refusal = self.record.refusal or problem
+        self.activity.refusal = self.activity.refusal or problem
         return Failure(problem)
 
     def unsupported(self, idiom: str, way_out: str = WAY_OUT) -> BaseException:
-        self.record.unsupported = self.record.unsupported or Unsupported(idiom, way_out)
-        return self.record.unsupported
+        self.activity.unsupported = self.activity.unsupported or Unsupported(idiom, way_out)
+        return self.activity.unsupported
 
-    def _converse(self, name: str, arguments: tuple[Any, ...]) -> tuple[bool, Any]:
+    def _converse(self, name: Operation, arguments: tuple[Any, ...]) -> tuple[bool, Any]:
         self._send(name, arguments)
         while True:
             kind, payload = self._receive()
@@ -170,14 +183,15 @@ class Bridge:
             reply, answer = self._serve(kind, payload)
             self._send(reply, [answer])
 
-    def _send(self, kind: str, payload: Sequence[object]) -> None:
+    def _send(self, kind: Operation | Reply, payload: Sequence[object]) -> None:
         try:
             size = self._channel.send([kind, self.wire.pack(payload), self.wire.take_released()])
             self.sandbox.refund(size * DECODING_SECONDS_A_BYTE)
         except TooLarge as reason:
             raise self.unsupported(f"passes a value that is too large ({reason})") from None
 
-    def _receive(self) -> tuple[str, Any]:
+    def _receive(self) -> tuple[Callback | Reply, Any]:
+        """The kind of message is only what the sandbox claims."""
         while True:
             message = self._channel.receive()
             if type(message) is not list or len(message) != 3 or type(message[0]) is not str:
@@ -185,16 +199,16 @@ class Bridge:
             kind, packed, printed = message
             if printed:
                 text = console.relay(checked(printed, list[tuple[str, str]]))
-                self.record.transcript.add(text)
+                self.activity.transcript.add(text)
                 self.sandbox.count_output(len(text))
             if kind != "printed":
                 values = self.wire.unpack(packed)
                 if not values:
                     raise Garbled(kind)
-                self.record.overheard += values[1:]
+                self.activity.emitted += values[1:]
                 return kind, values[0]
 
-    def _serve(self, kind: str, request: tuple[Any, ...]) -> tuple[str, object]:
+    def _serve(self, kind: Callback, request: tuple[Any, ...]) -> tuple[Reply, object]:
         try:
             return "return", self.handlers[kind](*request)
         except Garbled:
@@ -204,23 +218,23 @@ class Bridge:
 
     def _use(self, *request: Any) -> Any:
         number, operation = checked(request[:2], tuple[int, str])
-        guest, allowed = self.wire.guests.get(number, (None, frozenset()))
+        target, allowed = self.wire.exported.get(number, (None, frozenset()))
         if operation not in allowed or len(request) != 4 or type(request[3]) is not dict:
             raise Garbled(operation)
         if operation != "__getattr__":
-            return guests.carry_out(guest, operation, *request[2:])
+            return exports.carry_out(target, operation, *request[2:])
         (name,) = checked(request[2], tuple[str])
-        if guests.would_have(guest, name):
-            kind = type(guest).__name__
+        if exports.would_have(target, name):
+            kind = type(target).__name__
             raise self.unsupported(f"hands over a {kind} object, whose attribute the student reads")
-        raise AttributeError(f"{type(guest).__name__!r} object has no attribute {name!r}")
+        raise AttributeError(f"{type(target).__name__!r} object has no attribute {name!r}")
 
     def _read(self, *request: Any) -> str:
         method, size, places = checked(request, tuple[str, int, list[Place]])
         if type(sys.stdin) is console.NoKeyboard:
             raise self.stop(endings.waiting_for_input(self._own(places)))
         text: str = sys.stdin.readline(size) if method == "readline" else sys.stdin.read(size)
-        self.record.transcript.add(text)
+        self.activity.transcript.add(text)
         return text
 
     def _exception(self, payload: Any) -> BaseException:
@@ -233,8 +247,8 @@ class Bridge:
             text = f"Your code raised {type(error).__name__}, which stops a program."
             raise self.stop(endings.problem("exit", text, raised.places))
         assert isinstance(error, BaseException)
-        self.record.raised[id(error)] = error, raised
-        self.record.observed |= bool(places)
+        self.activity.raised[id(error)] = error, raised
+        self.activity.observed |= bool(places)
         return error
 
     def _own(self, places: list[Place]) -> list[Place]:
@@ -256,7 +270,7 @@ class Bridge:
         """A call that is left half-way can never be picked up again."""
         if isinstance(error, Exception):  # a callback's own is handed to the student instead
             self.unsupported(f"passes something that cannot cross ({error!r:.200})")
-        if self.running and str(error).startswith("Timeout"):  # from pytest-timeout
+        if self.running and self.is_time_limit(error):
             self.sandbox.stop_for("elapsed")
             self._died()
         self.stop(Problem(cause="wrong_answer", message=str(error)[:LONGEST_MESSAGE]))
@@ -264,14 +278,14 @@ class Bridge:
     def _notice_thread(self) -> None:
         thread = threading.current_thread()
         if thread is not threading.main_thread():
-            if self.record.thread not in (None, thread):
+            if self.activity.thread not in (None, thread):
                 raise self.unsupported("calls the student's code from several threads")
-            self.record.thread = thread
+            self.activity.thread = thread
 
-    def _repeat_overheard(self) -> None:
+    def _repeat_emitted(self) -> None:
         """Issue the student's warnings and log records here, where the suite listens for them."""
-        overheard, self.record.overheard = self.record.overheard, []
-        for item in overheard:
+        emitted, self.activity.emitted = self.activity.emitted, []
+        for item in emitted:
             if issubclass(type(item), Warning):
                 warnings.warn(item, stacklevel=4)
             elif logging := sys.modules.get("logging"):

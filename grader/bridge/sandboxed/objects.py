@@ -1,4 +1,4 @@
-"""How objects cross, seen from the sandbox: its own as handles, the suite's as guests."""
+"""How objects cross, seen from the sandbox: its own as handles, the suite's as proxies."""
 
 import builtins
 import contextlib
@@ -28,8 +28,8 @@ class StudentWire(Wire):
         self.objects: dict[int, object] = {}
         self._handles: dict[int, int] = {}  # by id() of the object
         self._handle_count = 0
-        self._guests: dict[int, object] = {}
-        self._guest_numbers: dict[int, int] = {}  # by id() of the guest
+        self._proxies: dict[int, object] = {}
+        self._proxy_numbers: dict[int, int] = {}  # by id() of the proxy
 
     def handle_of(self, value: object) -> int:
         if id(value) not in self._handles:
@@ -46,10 +46,10 @@ class StudentWire(Wire):
 
     def encode_object(self, value: Any, depth: int) -> list[Any]:
         cls = type(value)
-        if id(value) in self._guest_numbers:
-            return ["g", self._guest_numbers[id(value)]]
-        if id(cls) in self._guest_numbers and issubclass(cls, tuple):
-            return ["nt", self._guest_numbers[id(cls)], self.encode_all(value, depth)]
+        if id(value) in self._proxy_numbers:
+            return ["g", self._proxy_numbers[id(value)]]
+        if id(cls) in self._proxy_numbers and issubclass(cls, tuple):
+            return ["nt", self._proxy_numbers[id(cls)], self.encode_all(value, depth)]
         if issubclass(cls, type):
             return self._encode_class(value, depth)
         if cls.__module__ == "dataclasses" and (name := marker_name(value)):
@@ -71,7 +71,7 @@ class StudentWire(Wire):
     def _encode_class(self, cls: type, depth: int) -> list[Any]:
         if id(cls) in self._handles:
             return ["k", self._handles[id(cls)]]
-        ancestors = [base for base in cls.__mro__[1:-1] if id(base) not in self._guest_numbers]
+        ancestors = [base for base in cls.__mro__[1:-1] if id(base) not in self._proxy_numbers]
         description = (
             self.encode_all(ancestors, depth),
             str(cls.__module__),
@@ -89,26 +89,26 @@ class StudentWire(Wire):
         if tag == "nt":
             return self.decode(fields[0], depth + 1)._make(self.decode_all(fields[1], depth))
         number, *description = fields
-        if number not in self._guests:
-            guest = self._guests[number] = self._make_guest(tag, number, description, depth)
-            self._guest_numbers[id(guest)] = number
-        return self._guests[number]
+        if number not in self._proxies:
+            proxy = self._proxies[number] = self._make_proxy(tag, number, description, depth)
+            self._proxy_numbers[id(proxy)] = number
+        return self._proxies[number]
 
-    def _make_guest(self, tag: str, number: int, description: list[Any], depth: int) -> object:
+    def _make_proxy(self, tag: str, number: int, description: list[Any], depth: int) -> object:
         if tag == "function":
-            return self._guest_function(number, *description)
+            return self._proxy_function(number, *description)
         if tag == "tuple class":
             return namedtuple(description[0], description[1], rename=True)
         if tag == "exception":
             name, base, arguments = description
-            return guest_exception(
+            return proxy_exception(
                 name, self.decode(base, depth), self.decode_all(arguments, depth)
             )
         name, operations = description
-        methods = {name: self._guest_method(number, name) for name in operations}
+        methods = {name: self._proxy_method(number, name) for name in operations}
         return type(name, (), methods)()
 
-    def _guest_function(self, number: int, name: str, doc: str | None, module: str) -> object:
+    def _proxy_function(self, number: int, name: str, doc: str | None, module: str) -> object:
         def function(*arguments: Any, **keywords: Any) -> Any:
             return self._use(number, "__call__", arguments, keywords)
 
@@ -116,7 +116,7 @@ class StudentWire(Wire):
         function.__doc__, function.__module__ = doc, module
         return function
 
-    def _guest_method(self, number: int, name: str) -> object:
+    def _proxy_method(self, number: int, name: str) -> object:
         return lambda _, /, *arguments, **keywords: self._use(number, name, arguments, keywords)
 
 
@@ -152,7 +152,7 @@ def exception_state(error: BaseException) -> tuple[Any, ...]:
     return tuple(error.args), tuple(details.items()), error.__cause__
 
 
-def guest_exception(name: str, base: type[BaseException], arguments: list[Any]) -> BaseException:
+def proxy_exception(name: str, base: type[BaseException], arguments: list[Any]) -> BaseException:
     cls: Any = base if name == base.__name__ else type(name, (base,), {})
     error: BaseException = cls.__new__(cls)
     if vars(builtins).get(base.__name__) is base:

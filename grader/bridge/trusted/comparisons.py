@@ -11,7 +11,7 @@ from numbers import Number
 from typing import Any
 
 from grader.bridge import containers, values
-from grader.bridge.judge.links import ask_special, is_stand_in, link_of, shape_of
+from grader.bridge.trusted.links import ask_special, is_proxy, link_of, shape_of
 from grader.results import Problem
 
 # assertAlmostEqual and approx subtract the expected value; some suites divide by it.
@@ -24,87 +24,85 @@ def is_plain(value: object) -> bool:
     return (
         cls in (type(None), bool, str, float)
         or bool(values.value_name(cls) or containers.container_name(value))
-        or (not is_stand_in(value) and issubclass(cls, int | float | str | tuple | list | dict))
+        or (not is_proxy(value) and issubclass(cls, int | float | str | tuple | list | dict))
     )
 
 
-def compare(stand_in: Any, name: str, other: object) -> Any:
+def compare(proxy: Any, name: str, other: object) -> Any:
     __tracebackhide__ = True
-    shape = shape_of(stand_in)
-    if is_stand_in(other):
-        return ask_special(stand_in, name, other)
+    shape = shape_of(proxy)
+    if is_proxy(other):
+        return ask_special(proxy, name, other)
     # What it holds is read before it is shown the other value.
     if shape.base:
-        ours = getattr(shape.base, name)(stand_in, other)
+        ours = getattr(shape.base, name)(proxy, other)
     else:
-        contents = library_contents(stand_in)
+        contents = library_contents(proxy)
         ours = NotImplemented if contents is None else getattr(contents, name)(other)
-    theirs = ask_about(stand_in, name, other)
+    theirs = ask_about(proxy, name, other)
     if theirs is NotImplemented:
         return ours
     if ours is NotImplemented and name in ("__eq__", "__ne__"):
         ours = name == "__ne__"
     if ours is NotImplemented or bool(theirs) != ours:
-        raise refusal(stand_in, f"compared with a plain value by {SYMBOLS[name.strip('_')]}")
+        raise refusal(proxy, f"compared with a plain value by {SYMBOLS[name.strip('_')]}")
     return ours
 
 
-def contains(stand_in: Any, item: object) -> bool:
+def contains(proxy: Any, item: object) -> bool:
     __tracebackhide__ = True
-    if link_of(stand_in).asked_for or is_stand_in(item):
-        return bool(ask_special(stand_in, "__contains__", item))
-    shape = shape_of(stand_in)
-    if link_of(type(stand_in)).asked_for and not shape.base:  # its `in` is under test
-        return bool(ask_about(stand_in, "__contains__", item))
+    if link_of(proxy).asked_for or is_proxy(item):
+        return bool(ask_special(proxy, "__contains__", item))
+    shape = shape_of(proxy)
+    if link_of(type(proxy)).asked_for and not shape.base:  # its `in` is under test
+        return bool(ask_about(proxy, "__contains__", item))
     if in_snapshot := getattr(shape.base, "__contains__", None):
-        ours = in_snapshot(stand_in, item)
+        ours = in_snapshot(proxy, item)
     else:
-        ours = not shape.special.isdisjoint({"__iter__", "__getitem__"}) and item in iter(stand_in)
-    theirs = bool(ask_about(stand_in, "__contains__", item))
+        ours = not shape.special.isdisjoint({"__iter__", "__getitem__"}) and item in iter(proxy)
+    theirs = bool(ask_about(proxy, "__contains__", item))
     if theirs and not ours:
-        raise refusal(stand_in, "searched for a plain value with `in`")
+        raise refusal(proxy, "searched for a plain value with `in`")
     return theirs
 
 
-def library_contents(stand_in: Any) -> object:
+def library_contents(proxy: Any) -> object:
     """The plain value that one of the library's own collections stands for, or None."""
     kinds = {UserList: list, UserString: str, Mapping: dict, Set: set}
-    return next(
-        (plain(stand_in) for cls, plain in kinds.items() if cls in type(stand_in).__mro__), None
-    )
+    return next((plain(proxy) for cls, plain in kinds.items() if cls in type(proxy).__mro__), None)
 
 
-def calculate(stand_in: Any, name: str, *operands: object) -> Any:
+def calculate(proxy: Any, name: str, *operands: object) -> Any:
     """Arithmetic is the student's to define, except where it measures an answer's distance."""
     __tracebackhide__ = True
-    link = link_of(stand_in)
+    link = link_of(proxy)
     with_number = any(is_plain(other) and isinstance(other, Number) for other in operands)
     if not (
         link.saw_expected or (with_number and name in MEASURES_DISTANCE and not link.asked_for)
     ):
-        return ask_special(stand_in, name, *operands)
-    result = ask_about(stand_in, name, *operands)
+        return ask_special(proxy, name, *operands)
+    result = ask_about(proxy, name, *operands)
     if result is NotImplemented:
         return result
-    if is_stand_in(result) and shape_of(result).base is None:
+    if is_proxy(result) and shape_of(result).base is None:
         # Halving one of the assignment's own objects is no measurement.
         is_scaling = "truediv" in name and link_of(type(result)).asked_for
         link_of(result).saw_expected = link.saw_expected or not is_scaling
         return result
-    base = shape_of(stand_in).base
-    if base and hasattr(base, name) and result == getattr(base, name)(stand_in, *operands):
+    base = shape_of(proxy).base
+    if base and hasattr(base, name) and result == getattr(base, name)(proxy, *operands):
         return result
-    raise refusal(stand_in, "measured against a plain number")
+    raise refusal(proxy, "measured against a plain number")
 
 
-def ask_about(stand_in: object, name: str, *plain: object) -> Any:
-    link_of(stand_in).peer.disclose()
-    return ask_special(stand_in, name, *map(detached, plain))
+def ask_about(proxy: object, name: str, *plain: object) -> Any:
+    link_of(proxy).peer.disclose()
+    return ask_special(proxy, name, *map(detached, plain))
 
 
 def detached(value: Any) -> Any:
     """A copy through which the student's code cannot change what the suite expects."""
-    if is_stand_in(value):
+    if is_proxy(value):
         return value
     if isinstance(value, dict):
         return {key: detached(item) for key, item in value.items()}
@@ -113,12 +111,12 @@ def detached(value: Any) -> Any:
     return value.__class__(value) if type(value) in (set, bytearray) else value
 
 
-def refusal(stand_in: object, how: str) -> BaseException:
+def refusal(proxy: object, how: str) -> BaseException:
     problem = Problem(
         cause="comparison",
-        message=f"Your {type(stand_in).__name__} object was {how}. The grader cannot check "
+        message=f"Your {type(proxy).__name__} object was {how}. The grader cannot check "
         "what a method of your own says to that, so it does not count.",
         hint="If a plain number, string or list is asked for, return that. If you were asked to "
         "write this method, it is not your mistake: your instructor has been told.",
     )
-    return link_of(stand_in).peer.refuse(problem)
+    return link_of(proxy).peer.refuse(problem)

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from grader.bridge.judge.connection import Bridge
+from grader.bridge.trusted.connection import Bridge
 
 STARTS_PROGRAM = (
     "subprocess.Popen",
@@ -64,7 +64,7 @@ class Guard:
         text = source.decode(errors="replace") if isinstance(source, bytes) else source
         is_its_own = file == compiled_as and isinstance(text, str) and text in self._suite_text
         by_library = caller.f_globals.get("__name__") in EVALUATING_MODULES
-        if (by_suite and not is_its_own) or (by_library and self._bridge.record.observed):
+        if (by_suite and not is_its_own) or (by_library and self._bridge.activity.observed):
             raise self._bridge.unsupported("evaluates text that may be the student's as code")
 
     def _check_opening(self, path: object, mode: object) -> None:

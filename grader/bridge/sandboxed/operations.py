@@ -8,11 +8,12 @@ import runpy
 import sys
 from collections.abc import Callable
 from copy import copy, deepcopy
-from typing import Any
+from typing import Any, Protocol
 
-from grader.bridge.student.objects import resolve
+from grader.bridge.protocols import Callback
+from grader.bridge.sandboxed.objects import resolve
 from grader.probes.module_uses import Contacts
-from grader.probes.programs import StandIns, run_afresh
+from grader.probes.programs import Replacements, run_afresh
 from grader.probes.recorder import Recorder
 from grader.probes.signatures import first_mismatch, place_of
 from grader.probes.tester import Trial
@@ -23,14 +24,18 @@ ABSENT = object()
 OWN_FRAMES = 20  # the bridge's frames must not count against the student
 
 
-class Operations:
-    """Each public method is a request of that name."""
+class Ask(Protocol):
+    def __call__(self, name: Callback, /, *arguments: object) -> Any: ...
 
-    def __init__(self, files: StudentFiles, handle_of: Callable[[object], int]) -> None:
+
+class Operations:
+    """Has a method for each `Operation`."""
+
+    def __init__(self, files: StudentFiles, handle_of: Callable[[object], int], ask: Ask) -> None:
         self._files = files
-        self._handle_of = handle_of
+        self._handle_of, self._ask = handle_of, ask
         self._unpatched: dict[tuple[str, str, str], object] = {}
-        self.overheard: list[object] = []  # warnings, and log records as tuples
+        self.emitted: list[object] = []  # warnings, and log records as tuples
         self.set_recursion_limit(sys.getrecursionlimit())
 
     get = staticmethod(getattr)
@@ -72,8 +77,8 @@ class Operations:
         left = runpy.run_module(module, given, run_name, alter_sys=True)
         return {name: value for name, value in left.items() if not name.startswith("__")}
 
-    def run_main(self, module: str, stand_ins: StandIns = ()) -> None:
-        run_afresh(module, self._files.is_staged, stand_ins)
+    def run_main(self, module: str, replacements: Replacements = ()) -> None:
+        run_afresh(module, self._files.is_staged, replacements)
 
     def parameters(self, function: Any) -> tuple[tuple[Any, ...], ...]:
         """A signature as plain data, with a one-tuple for a default or an annotation."""
@@ -118,9 +123,7 @@ class Operations:
         return self._trial.findings()
 
     def run_watched(self, module: str, *owners: tuple[str, str]) -> bool:
-        from grader.bridge.student.server import running
-
-        return Contacts(dict(owners), lambda *one: running.ask("contact", *one)).run(module)
+        return Contacts(dict(owners), lambda *use: self._ask("module_use", *use)).run(module)
 
     def patch(self, module: str, path: str, name: str, *value: object) -> None:
         """Repeat a suite's patch of a library; with no value, undo it."""
@@ -157,13 +160,8 @@ class Operations:
         import logging
 
         handler = logging.Handler()
-        handler.emit = lambda record: self.overheard.append(  # type: ignore[method-assign]
+        handler.emit = lambda record: self.emitted.append(  # type: ignore[method-assign]
             (record.name, record.levelno, record.getMessage())
         )
         logging.root.addHandler(handler)
         logging.root.setLevel(logging.NOTSET)  # the judge applies the suite's levels
-
-    def run_shared(self, request: bytes) -> None:
-        from grader.pytest_run.shared import run_inside
-
-        run_inside(request)
