@@ -9,6 +9,7 @@ import msgspec
 from grader.assignment import Assignment, Settings
 from grader.assignment.paths import SETTINGS_FILE, bundled_folder, find_boards
 from grader.errors import InputError
+from grader.judge.criteria import AnyCriterion
 from grader.settings_rules import check_assignment
 from grader.settings_shape import check_shape
 from grader.text.toml import read_toml
@@ -59,12 +60,15 @@ def _to_settings(table: dict[str, Any]) -> Settings:
         if isinstance(criterion, dict):
             criterion.setdefault("kind", "suite")
     try:
-        settings = msgspec.convert(table, Settings)
+        criteria = msgspec.convert(criteria, tuple[AnyCriterion, ...])
+        settings = msgspec.convert(table | {"criteria": ()}, Settings)
     except msgspec.ValidationError as error:
         check_shape(table)  # finds the same mistake, and explains it
         raise InputError(str(error)) from None
     gates = msgspec.structs.replace(settings.gates, scripts=_tidy(settings.gates.scripts))
-    return msgspec.structs.replace(settings, files=_tidy(settings.files), gates=gates)
+    return msgspec.structs.replace(
+        settings, files=_tidy(settings.files), criteria=criteria, gates=gates
+    )
 
 
 def _tidy(paths: tuple[str, ...]) -> tuple[str, ...]:

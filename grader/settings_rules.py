@@ -5,28 +5,24 @@ import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
 
-from grader.assignment import Assignment, Criterion, Settings, module_name
-from grader.assignment.criteria import SuiteCriterion
+from grader.assignment import Assignment, Settings, module_name
 from grader.assignment.deadline import check_deadline
 from grader.assignment.paths import check_path
 from grader.assignment.signatures import parse_signature
-from grader.criteria.code_rules import check_structure_settings, check_tester_settings
-from grader.criteria.rules import check_written_work
-from grader.criteria.structure import StructureCriterion
-from grader.criteria.style import StyleCriterion
-from grader.criteria.tester import TesterCriterion
 from grader.errors import InputError
+from grader.judge.criteria import kind_of
+from grader.judge.criteria.validation import check_among
 from grader.text.files import files_under
-from grader.text.wording import did_you_mean, listed, suggestion
+from grader.text.wording import did_you_mean, listed
 
 
 def check_assignment(assignment: Assignment) -> None:
     """Raise InputError for the first mistake. A missing suite is reported when it is run."""
     _check_files(assignment)
-    _check_criteria(assignment.settings.criteria)
-    _check_testers_and_structures(assignment)
+    _check_criteria(assignment)
     _check_gates(assignment.settings)
-    check_written_work(assignment.settings)
+    if pairs := assignment.settings.pairs:
+        check_among("`pairs`", [pairs], assignment.settings.optional_files, "`optional_files`")
     for path in assignment.settings.data:
         _check_data(path, assignment)
     for package in assignment.settings.packages:
@@ -56,7 +52,8 @@ def _check_files(assignment: Assignment) -> None:
         raise InputError(f"`optional_files`: {twice!r} is already listed. Remove one.")
 
 
-def _check_criteria(criteria: tuple[Criterion, ...]) -> None:
+def _check_criteria(assignment: Assignment) -> None:
+    criteria = assignment.settings.criteria
     if not criteria:
         raise InputError(
             "there are no `criteria`. Add a [[criteria]] table with an id, points and a suite."
@@ -66,54 +63,14 @@ def _check_criteria(criteria: tuple[Criterion, ...]) -> None:
     for number, criterion in enumerate(criteria, 1):
         if not criterion.id.strip() or not criterion.id.isprintable():
             raise InputError(f'criterion {number}: `id` must be a short name, such as "tests".')
-        owner = f"criterion {criterion.id!r}: "
-        if isinstance(criterion, SuiteCriterion):
-            _check_suites(criterion, owner)
-        elif isinstance(criterion, StyleCriterion):
-            _check_style_codes(criterion.ignore, f"{owner}`ignore`")
-            _check_style_codes(criterion.select, f"{owner}`select`")
-
-
-def _check_testers_and_structures(assignment: Assignment) -> None:
-    for criterion in assignment.settings.criteria:
-        owner = f"criterion {criterion.id!r}: "
-        if isinstance(criterion, StructureCriterion):
-            check_structure_settings(criterion, assignment, owner)
-        elif isinstance(criterion, TesterCriterion):
-            check_tester_settings(criterion, assignment, owner)
-            if criterion.bugs:
-                check_path(f"{owner}`bugs`", criterion.bugs)
-
-
-def _check_suites(criterion: SuiteCriterion, owner: str) -> None:
-    check_path(f"{owner}`suite`", criterion.suite)
-    if criterion.hidden_suite:
-        check_path(f"{owner}`hidden_suite`", criterion.hidden_suite)
-    if criterion.hidden_suite == criterion.suite:
-        raise InputError(f"{owner}`hidden_suite` repeats `suite`. To hide it, set hidden = true.")
-
-
-def _check_style_codes(codes: tuple[str, ...], key: str) -> None:
-    if not codes:
-        return
-    from grader.checks.style import known_codes
-
-    for code in codes:
-        if not code or not any(known.startswith(code) for known in known_codes()):
-            guess = code.strip().upper()
-            remedy = (
-                suggestion(repr(guess))
-                if guess in known_codes()
-                else 'Give one code or prefix an item, such as ["E501", "W2"].'
-            )
-            raise InputError(f"{key}: pycodestyle has no code {code!r}. {remedy}")
+        try:
+            kind_of(criterion).validate(criterion, assignment)
+        except InputError as error:
+            raise InputError(f"criterion {criterion.id!r}: {error}") from None
 
 
 def _check_gates(settings: Settings) -> None:
-    for script in settings.gates.scripts:
-        if script not in settings.files:
-            remedy = did_you_mean(script, settings.files, "Add it there.")
-            raise InputError(f"`gates.scripts`: {script!r} is not in `files`. {remedy}")
+    check_among("`gates.scripts`", settings.gates.scripts, settings.files, "`files`")
     for name in settings.gates.forbidden_names:
         if not all(part.isidentifier() for part in name.split(".")):
             raise InputError(

@@ -7,9 +7,10 @@ from typing import Any, Union, get_args, get_origin
 import msgspec
 from msgspec import Struct
 
-from grader.assignment import Criterion, Gates, Limits, Settings
+from grader.assignment import Gates, Limits, Settings
 from grader.assignment.deadline import Deadline
 from grader.errors import InputError
+from grader.judge.criteria import AnyCriterion
 from grader.text.wording import did_you_mean, listed
 
 
@@ -28,7 +29,9 @@ def _check_value(value: Any, annotation: Any, owner: str, key: str) -> None:
             _check_value(item, get_args(annotation)[1], owner, f"{key}.{name}")
     elif key == "criteria" and isinstance(value, list) and all(type(v) is dict for v in value):
         for number, criterion in enumerate(value, 1):
-            _check_value(criterion, Criterion, f"criterion {criterion.get('id', number)!r}: ", "")
+            _check_value(
+                criterion, AnyCriterion, f"criterion {criterion.get('id', number)!r}: ", ""
+            )
     else:
         try:
             msgspec.convert(value, annotation)
@@ -77,7 +80,7 @@ def _key_remedy(key: str, shape: type[Struct]) -> str:
         Limits: "under [limits]",
         Deadline: "under [deadline]",
     }
-    for kind in _tables_in(Criterion):
+    for kind in _tables_in(AnyCriterion):
         homes[kind] = f'in a [[criteria]] table with kind = "{kind.__struct_config__.tag}"'
     for other, home in homes.items():
         if key in other.__struct_encode_fields__:

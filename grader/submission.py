@@ -48,5 +48,6 @@ class Submission(Struct, kw_only=True):
     problems: list[Problem] = []  # why the files gate fails
     absent: dict[str, Problem] = {}  # the optional files that were not handed in
     unusable: dict[str, Problem] = {}  # those that were, but cannot be read
+    system_error: str = ""  # this machine could not open a file, which may be why one is missing
     has_work: bool = True  # there is code, or an archive that may hold some
     empty: bool = False  # nothing at all was handed in

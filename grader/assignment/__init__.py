@@ -4,14 +4,8 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct, field
 
-from grader.assignment.criteria import Megabytes, Positive, SuiteCriterion, Table
+from grader.assignment.criteria import BaseCriterion, Megabytes, Positive, Table
 from grader.assignment.deadline import Deadline
-from grader.criteria.answers import AnswersCriterion
-from grader.criteria.conventions import ConventionsCriterion
-from grader.criteria.manual import ManualCriterion
-from grader.criteria.structure import StructureCriterion
-from grader.criteria.style import StyleCriterion
-from grader.criteria.tester import TesterCriterion
 from grader.results import Points, total
 from grader.text.files import read_files
 
@@ -33,23 +27,12 @@ class Gates(Table, kw_only=True, frozen=True):
     scripts: tuple[str, ...] = ()  # files that are run, and so need not import quietly
 
 
-Criterion = (
-    SuiteCriterion
-    | StyleCriterion
-    | TesterCriterion
-    | StructureCriterion
-    | ConventionsCriterion
-    | AnswersCriterion
-    | ManualCriterion
-)
-
-
 class Settings(Table, kw_only=True, frozen=True):
     """The whole of `assignment.toml`."""
 
     title: str
     files: tuple[str, ...]
-    criteria: tuple[Criterion, ...]
+    criteria: tuple[BaseCriterion, ...]
     optional_files: tuple[str, ...] = ()  # lacking one fails no gate
     note_other_files: bool = False
     pairs: str = ""  # the optional file in which partners name each other
@@ -77,12 +60,7 @@ class Assignment(Struct, frozen=True):
     @property
     def has_hidden_tests(self) -> bool:
         """As far as `assignment.toml` says; a suite's decorators may hide more."""
-        suites = [one for one in self.settings.criteria if isinstance(one, SuiteCriterion)]
-        testers = [one for one in self.settings.criteria if isinstance(one, TesterCriterion)]
-        return any(one.bugs for one in testers) or any(
-            any(one.suites.values()) or any(test.hidden for test in one.tests.values())
-            for one in suites
-        )
+        return any(criterion.has_hidden_tests for criterion in self.settings.criteria)
 
     def provided_files(self) -> dict[str, bytes]:
         """The files under `provided/`, by their path from there."""

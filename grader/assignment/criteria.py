@@ -30,6 +30,17 @@ class BaseCriterion(Table, kw_only=True, frozen=True, tag_field="kind"):
     def max_score(self) -> Points:
         return total([self.points])
 
+    @property
+    def has_hidden_tests(self) -> bool:
+        """Whether grading tries more than a student's self-test does."""
+        return False
+
+
+class PartsCriterion(BaseCriterion, kw_only=True, frozen=True):
+    """A criterion of several tests or rules."""
+
+    all_or_nothing: bool = True  # otherwise they share the points
+
 
 class TestSettings(Table, kw_only=True, frozen=True):
     __test__ = False
@@ -39,11 +50,10 @@ class TestSettings(Table, kw_only=True, frozen=True):
     hidden: bool | None = None
 
 
-class SuiteCriterion(BaseCriterion, kw_only=True, frozen=True, tag="suite"):
+class SuiteCriterion(PartsCriterion, kw_only=True, frozen=True, tag="suite"):
     suite: str
     hidden_suite: str = ""
     hidden: bool = False
-    all_or_nothing: bool = True
     timeout: Positive = 5
     isolation: Literal["split", "shared"] = "split"
     tests: dict[str, TestSettings] = {}
@@ -53,3 +63,7 @@ class SuiteCriterion(BaseCriterion, kw_only=True, frozen=True, tag="suite"):
         """Each suite file in running order, and whether it is hidden."""
         extra = {self.hidden_suite: True} if self.hidden_suite else {}
         return {self.suite: self.hidden} | extra
+
+    @property
+    def has_hidden_tests(self) -> bool:
+        return any(self.suites.values()) or any(test.hidden for test in self.tests.values())

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from grader.assignment import Assignment, Criterion
-from grader.assignment.criteria import SuiteCriterion
+from grader.assignment import Assignment
+from grader.assignment.criteria import BaseCriterion, SuiteCriterion
 from grader.authoring.mutants import EXEMPT, Mutant, mutants_of
 from grader.authoring.remarks import Remark
 from grader.authoring.trials import Trials
-from grader.criteria.style import StyleCriterion
-from grader.criteria.tester import TesterCriterion
+from grader.judge.criteria import kind_of
 from grader.text.decoding import decode
 from grader.text.files import Files
 from grader.text.wording import counted
@@ -18,8 +17,6 @@ from grader.text.wording import counted
 # A mutant gets this many times the processor time in which the solution passed.
 PATIENCE = 4
 FIRST_SECONDS = 0.125
-# Neither looks at what a mutant does: a tester is run against the unchanged solution.
-UNMOVED = (StyleCriterion, TesterCriterion)
 ADVICE = (
     "Each is a hole in the suites, unless it behaves just as the solution does.\n"
     f"Add a test that it fails, or end its line with `{EXEMPT}`."
@@ -28,7 +25,7 @@ ADVICE = (
 
 def check_mutants(trials: Trials, solution: Files) -> Iterator[Remark]:
     mutants = list(_mutants(trials.assignment, solution))
-    criteria = [c for c in trials.assignment.settings.criteria if not isinstance(c, UNMOVED)]
+    criteria = [c for c in trials.assignment.settings.criteria if kind_of(c).catches_mutants]
     if not mutants or not criteria:
         yield Remark("note", "There is no code to mutate, or no test to try mutants on.")
         return
@@ -49,14 +46,14 @@ def check_mutants(trials: Trials, solution: Files) -> Iterator[Remark]:
 
 def _mutants(assignment: Assignment, solution: Files) -> Iterator[Mutant]:
     provided = assignment.provided_files()
-    testers = [c.tester for c in assignment.settings.criteria if isinstance(c, TesterCriterion)]
+    testers = [file for c in assignment.settings.criteria for file in kind_of(c).student_tests(c)]
     for name, data in solution.items():
         if name.endswith(".py") and name not in provided and name not in testers:
             is_script = name in assignment.settings.gates.scripts
             yield from mutants_of(name, decode(data).text, is_script=is_script)
 
 
-def _seconds_needed(trials: Trials, criteria: Sequence[Criterion], solution: Files) -> float:
+def _seconds_needed(trials: Trials, criteria: Sequence[BaseCriterion], solution: Files) -> float:
     """A limit on a test that is enough for the solution, and not much more."""
     timeouts = [one.timeout for one in criteria if isinstance(one, SuiteCriterion)]
     longest = max([*timeouts, trials.assignment.settings.limits.import_seconds])
@@ -68,10 +65,10 @@ def _seconds_needed(trials: Trials, criteria: Sequence[Criterion], solution: Fil
     return seconds
 
 
-def _hasty(trials: Trials, criteria: Sequence[Criterion], seconds: float) -> Trials:
+def _hasty(trials: Trials, criteria: Sequence[BaseCriterion], seconds: float) -> Trials:
     """Judging that ends at the first failure, and gives a loop little time."""
 
-    def hasty(criterion: Criterion) -> Criterion:
+    def hasty(criterion: BaseCriterion) -> BaseCriterion:
         if not isinstance(criterion, SuiteCriterion):
             return criterion
         timeout = min(criterion.timeout, seconds)

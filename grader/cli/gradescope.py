@@ -20,9 +20,9 @@ import click
 )
 def gradescope(assignment: str, output: Path, unconfined: bool) -> int:
     """Build the autograder zip that Gradescope takes."""
-    from grader.criteria.manual import ManualCriterion
     from grader.gradescope.limits import lowered
     from grader.gradescope.package import build_package
+    from grader.judge.criteria import marked_by_hand
     from grader.loading import load_assignment
     from grader.results import total
     from grader.text.numbers import points
@@ -30,7 +30,7 @@ def gradescope(assignment: str, output: Path, unconfined: bool) -> int:
 
     loaded = load_assignment(assignment)
     build_package(loaded, output, unconfined=unconfined)
-    manual = [one for one in loaded.settings.criteria if isinstance(one, ManualCriterion)]
+    manual = marked_by_hand(loaded.settings)
     automatic = total(one.points for one in loaded.settings.criteria if one not in manual)
     lines = [
         f"Wrote {output}. It holds the hidden tests and the solution, so keep it from students.",

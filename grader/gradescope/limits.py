@@ -30,7 +30,7 @@ def lowered(assignment: Assignment) -> list[str]:
 
 def _backstop(assignment: Assignment) -> float:
     """The longest elapsed time that any step gets on a whole core."""
-    from grader.bench import ELAPSED_BASE_SECONDS, ELAPSED_PER_PROCESSOR_SECOND
+    from grader.judge.sandboxes import ELAPSED_BASE_SECONDS, ELAPSED_PER_PROCESSOR_SECOND
 
     limits = assignment.settings.limits
     timeouts: list[float] = [getattr(one, "timeout", 0) for one in assignment.settings.criteria]

@@ -4,12 +4,12 @@ import json
 import sys
 from pathlib import Path
 
-from grader.criteria.manual import ManualCriterion
 from grader.errors import GraderError, InputError
 from grader.gradescope.limits import fitted
 from grader.gradescope.sections import results_of
 from grader.gradescope.writing import Sheet
 from grader.grading import describe_run
+from grader.judge.criteria import marked_by_hand
 from grader.judging import judge_entries
 from grader.loading import load_assignment
 from grader.report.failures import Failure
@@ -36,7 +36,7 @@ def grade_submission(root: Path, *, unconfined: bool) -> None:
     run = describe_run(assignment, machine, [])
     setup = Setup(assignment=assignment, machine=machine, run=run, private=[root], with_pages=False)
     (judged,) = judge_entries([Entry("submission", root / "submission")], setup, jobs=1)
-    manual = [one.id for one in assignment.settings.criteria if isinstance(one, ManualCriterion)]
+    manual = [one.id for one in marked_by_hand(assignment.settings)]
     results = results_of(judged.result, manual, group_size(root))
     write_whole(root / "results" / "results.json", to_json(results))
     print(staff_notes(judged.result))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.intake import limits
-from grader.intake.limits import MEGABYTE, Refusal
-from grader.intake.names import Parts, is_litter, is_skipped, is_zip
+from grader.intake.limits import MEGABYTE, Refusal, SystemRefusal
+from grader.intake.names import Parts, is_litter, is_skipped, is_zip, shown
 
 LINK = "it is a link or a special file, and those are never opened"
 
@@ -26,10 +26,15 @@ class HandedFile(NamedTuple):
     obstacle: str = ""  # why it was not read, worded to follow "because"
 
 
+def not_read(parts: Parts, obstacle: str) -> str:
+    return f"{shown(parts)} was not read, because {obstacle}."
+
+
 @dataclass
 class Contents:
     files: list[HandedFile] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    system_errors: list[str] = field(default_factory=list)
     single_file: bool = False  # the entry is a bare file, not a folder or a zip
     bytes_left: int = limits.MAX_READ_BYTES
     index_bytes_left: int = limits.MAX_ZIP_INDEX_BYTES
@@ -55,6 +60,8 @@ class Contents:
         try:
             return file.read(), ""
         except Refusal as refusal:
+            if isinstance(refusal, SystemRefusal):
+                self.system_errors.append(not_read(file.parts, str(refusal)))
             return b"", str(refusal)
 
     def _obstacle(self, file: Listed) -> str:

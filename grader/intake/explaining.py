@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from grader.intake import limits
-from grader.intake.contents import Contents, HandedFile
+from grader.intake.contents import Contents, HandedFile, not_read
 from grader.intake.matching import Candidate, content_of
 from grader.intake.names import OTHER_ARCHIVES, Parts, folded, shown
 from grader.intake.reading import inner_zips
@@ -41,7 +41,7 @@ def conflict(target: Parts, candidates: list[Candidate]) -> Problem:
 def unreadable(file: HandedFile) -> Problem:
     return Problem(
         cause="files",
-        message=f"{shown(file.parts)} was not read, because {file.obstacle}.",
+        message=not_read(file.parts, file.obstacle),
         hint="Hand in the file itself, in a folder or an ordinary zip.",
     )
 

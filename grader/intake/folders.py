@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
 from grader.intake import limits
 from grader.intake.contents import LINK, Listed
-from grader.intake.limits import Refusal
+from grader.intake.limits import SystemRefusal
 from grader.intake.names import ENVIRONMENT_MARKS, ENVIRONMENT_PARTS, Parts, is_skipped, split_path
 
 _CAUTIOUS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -27,7 +27,7 @@ def list_folder(root: Path) -> Iterator[Listed]:
         except OSError as error:
             if not above:
                 raise
-            yield Listed(above, 0, bytes, _closed(error))
+            yield Listed(above, 0, partial(_refuse, error))
             continue
         for name in names:
             # A zip with backslashes, unpacked on Linux, leaves whole paths as names.
@@ -75,8 +75,8 @@ def _read(path: Path, size: int) -> bytes:
         with open_plainly(path) as file:
             return file.read(size) or b""
     except OSError as error:
-        raise Refusal(_closed(error)) from None
+        _refuse(error)
 
 
-def _closed(error: OSError) -> str:
-    return f"the system could not open it ({error.strerror})"
+def _refuse(error: OSError) -> NoReturn:
+    raise SystemRefusal(f"the system could not open it ({error.strerror})") from None

@@ -17,6 +17,10 @@ class Refusal(Exception):
     """Something cannot be taken in. The message is for the student."""
 
 
+class SystemRefusal(Refusal):
+    """This machine cannot open it, as for a file's mode. That is not the student's fault."""
+
+
 def too_many_files() -> Refusal:
     return Refusal(
         f"The submission holds more than {MAX_FILES} files and folders. Hand in only your own work."

@@ -3,9 +3,9 @@
 import hashlib
 from pathlib import Path
 
-from grader.intake.contents import Contents, HandedFile, Listed
+from grader.intake.contents import Contents, HandedFile, Listed, not_read
 from grader.intake.folders import is_folder, list_file, list_folder
-from grader.intake.limits import MAX_ZIPS, Refusal
+from grader.intake.limits import MAX_ZIPS, Refusal, SystemRefusal
 from grader.intake.names import Parts, is_zip, shown, split_path
 from grader.submission import Entry, Piece
 
@@ -24,7 +24,11 @@ def read_entry(entry: Entry) -> Contents:
             _read_single(contents, list_file(path, (path.name,)), path)
     except OSError as error:
         name = shown([Path(error.filename or path).name])
-        raise Refusal(f"The system could not open {name} ({error.strerror}).") from None
+        raise SystemRefusal(f"The system could not open {name} ({error.strerror}).") from None
+    except Refusal:
+        if contents.system_errors:
+            raise SystemRefusal(contents.system_errors[0]) from None
+        raise
     return contents
 
 
@@ -110,7 +114,7 @@ def _is_renamed_zip(name: str, data: bytes) -> bool:
 
 def _bytes_of(file: HandedFile) -> bytes:
     if file.obstacle:
-        raise Refusal(f"{shown(file.parts)} was not read, because {file.obstacle}.")
+        raise Refusal(not_read(file.parts, file.obstacle))
     return file.data
 
 

@@ -8,7 +8,7 @@ from grader.assignment import Assignment
 from grader.intake import documents, explaining, limits
 from grader.intake.contents import Contents, HandedFile
 from grader.intake.extras import Layout, Moves, can_be_staged, is_settings
-from grader.intake.limits import MEGABYTE, Refusal
+from grader.intake.limits import MEGABYTE, Refusal, SystemRefusal
 from grader.intake.matching import Candidate, best_candidates, find_candidates, find_numbered
 from grader.intake.names import OTHER_ARCHIVES, Parts, folded, is_zip, shown
 from grader.intake.reading import inner_zips, open_inner_zips, read_entry
@@ -26,7 +26,11 @@ def take_in(entry: Entry, assignment: Assignment) -> Submission:
     try:
         contents = read_entry(entry)
     except Refusal as refusal:
-        return Submission(id=entry.id, problems=[Problem(cause="files", message=str(refusal))])
+        return Submission(
+            id=entry.id,
+            problems=[Problem(cause="files", message=str(refusal))],
+            system_error=str(refusal) if isinstance(refusal, SystemRefusal) else "",
+        )
     return _Staging(entry.id, contents, assignment).run()
 
 
@@ -50,6 +54,8 @@ class _Staging:
         used = {candidate.file.parts for candidates in found.values() for candidate in candidates}
         unused = [file for file in self.contents.files if file.parts not in used]
         chosen = self._stage_required(found, failures, unused)
+        if self.submission.problems and self.contents.system_errors:
+            self.submission.system_error = self.contents.system_errors[0]
         self._stage_optional(found, unused)
         self._stage_extras(chosen)
         self._drop_stray_shadows()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.assignment import Assignment
 from grader.assignment.criteria import SuiteCriterion
-from grader.criteria.tester import TesterCriterion
+from grader.judge.criteria import kind_of
 from grader.source.facts import facts_of, parse
 from grader.source.suite_files import SuiteFiles
 
@@ -13,7 +13,7 @@ from grader.source.suite_files import SuiteFiles
 def more_to_come(assignment: Assignment) -> bool:
     """Whether grading runs anything that the self-test does not."""
     criteria = assignment.settings.criteria
-    if assignment.has_hidden_tests or any(isinstance(one, TesterCriterion) for one in criteria):
+    if assignment.has_hidden_tests or any(kind_of(one).secret_files(one) for one in criteria):
         return True
     files = SuiteFiles(assignment)
     return any(

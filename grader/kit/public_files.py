@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment
 from grader.assignment.criteria import SuiteCriterion
-from grader.criteria.tester import TesterCriterion
 from grader.errors import InputError
+from grader.judge.criteria import kind_of
 from grader.kit.hidden_tests import hidden_by_decorator
 from grader.source.facts import Facts, mentions, parse
 from grader.source.suite_files import HIDDEN_FOLDER, SuiteFiles
@@ -26,7 +26,10 @@ class PublicFiles:
         self.criteria = [one for one in self.files.criteria if not one.hidden]
         self.suites = [one.suite for one in self.criteria]
         hidden = sorted(set(self.files.suites) - set(self.suites))
-        self._withheld = {self.root / name for name in hidden} | set(self._bug_files())
+        secret = {
+            name for one in assignment.settings.criteria for name in kind_of(one).secret_files(one)
+        }
+        self._withheld = [self.root / name for name in secret - set(self.suites)]
         self.modules = self.files.reached_from(self.suites)
         self._public_strings = self._strings(self.modules)
         self._hidden_strings = self._strings(
@@ -70,14 +73,11 @@ class PublicFiles:
     def _is_secret(self, path: Path, folder: Path) -> bool:
         parts = path.relative_to(folder).parts
         is_staffs = folder == self.root and parts[0] in (*STAFF_FOLDERS, *STAFF_FILES)
-        return is_staffs or path in self._withheld or HIDDEN_FOLDER in map(str.lower, parts[:-1])
+        is_withheld = any(map(path.is_relative_to, self._withheld))
+        return is_staffs or is_withheld or HIDDEN_FOLDER in map(str.lower, parts[:-1])
 
     def _strings(self, modules: Iterable[Path]) -> str:
         return self.files.facts_in(modules).string_lines
-
-    def _bug_files(self) -> list[Path]:
-        criteria = self.assignment.settings.criteria
-        return [self.root / c.bugs for c in criteria if isinstance(c, TesterCriterion) and c.bugs]
 
     def _data_beside_suites(self) -> Iterator[Path]:
         for folder in dict.fromkeys((self.root / suite).parent for suite in self.suites):

@@ -8,13 +8,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from grader.assignment import Criterion, Settings
-from grader.assignment.criteria import SuiteCriterion
-from grader.criteria.tester import TesterCriterion
+from grader.assignment import Settings
+from grader.judge.criteria import kind_of
 from grader.kit.public_files import PublicFiles
 from grader.source.suite_files import SuiteFiles
 
-WITHHELD = "withheld/until_grading"
 HEADING = "# The self-test's rubric. Grading uses the instructor's copy, with its hidden checks.\n"
 
 
@@ -32,7 +30,7 @@ def public_settings(public: PublicFiles, travelling: Collection[str], has_boards
     ]
     settings = replace(
         settings,
-        criteria=tuple(_public_part(criterion, public) for criterion in settings.criteria),
+        criteria=tuple(kind_of(one).public_part(one, public.files) for one in settings.criteria),
         data=tuple(data),
         boards=settings.boards if has_boards else "",
         deadline=None,  # a self-test takes no penalty, and Windows may not know the zone
@@ -40,27 +38,6 @@ def public_settings(public: PublicFiles, travelling: Collection[str], has_boards
     table = msgspec.to_builtins(settings)
     criteria = "".join(f"\n[[criteria]]\n{_lines(one)}" for one in table.pop("criteria"))
     return f"{HEADING}{_lines(table)}{criteria}".encode()
-
-
-def _public_part(criterion: Criterion, public: PublicFiles) -> Criterion:
-    match criterion:
-        case SuiteCriterion(hidden=True):
-            return replace(criterion, suite=f"{WITHHELD}.py", hidden_suite="", tests={}, hint="")
-        case SuiteCriterion():
-            hidden_suite = criterion.hidden_suite and f"{WITHHELD}.py"
-            tests = {k: v for k, v in criterion.tests.items() if _is_public(k, criterion, public)}
-            return replace(criterion, hidden_suite=hidden_suite, tests=tests)
-        case TesterCriterion():
-            return replace(criterion, bugs=criterion.bugs and f"{WITHHELD}.toml")
-    return criterion
-
-
-def _is_public(key: str, criterion: SuiteCriterion, public: PublicFiles) -> bool:
-    if not criterion.hidden_suite:
-        return True
-    # Where both suites have the function, one of its cases may be a hidden input.
-    may_be_hidden = "[" in key and public.facts_behind(criterion.hidden_suite).names_test(key)
-    return public.facts_behind(criterion.suite).names_test(key) and not may_be_hidden
 
 
 def _lines(table: dict[str, Any]) -> str:

@@ -22,6 +22,7 @@ class Facade:
         self.called: set[str] = set()
         self.answers: set[str] = set()  # texts that the class gave, which a tester may repeat
         self.depth = 0  # above 0 while the class's own code runs
+        self.refusal: AttributeError | None = None  # of the latest private name
         self._real = real
         self._fronts: WeakValueDictionary[int, Any] = WeakValueDictionary()
         slots = {"__slots__": ("behind", "__weakref__"), "__module__": real.__module__}
@@ -85,7 +86,8 @@ class Facade:
 
     def _get(self, front: Any, name: str) -> Any:
         if not is_public(name):
-            raise AttributeError(f"{self._real.__name__}.{name} {PRIVATE}.")
+            self.refusal = AttributeError(f"{self._real.__name__}.{name} {PRIVATE}.")
+            raise self.refusal
         return getattr(self._behind(front), name)
 
     def _set(self, front: Any, name: str, value: Any) -> None:

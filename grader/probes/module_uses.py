@@ -9,12 +9,12 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
-MOST_CONTACTS = 2000
+MOST_USES = 2000
 CO_NEWLOCALS = 2  # set for functions, and not for the body of a module or a class
 
 
-class Contacts:
-    """Each contact is reported at once, so that none is lost if the program has to be killed."""
+class UseTracker:
+    """Each use is reported at once, so that none is lost if the program has to be killed."""
 
     def __init__(self, owners: dict[str, str], report: Callable[..., object]) -> None:
         """`owners` has, for a file's path, the module that it counts as, or "" if several."""
@@ -94,7 +94,7 @@ class Contacts:
         path = frame.f_code.co_filename
         if self._owners[path] == module and how != "sets":
             return
-        contact = (path, frame.f_lineno or 1, frame.f_code.co_name, how, module, cls, name)
-        if contact not in self._seen and len(self._seen) < MOST_CONTACTS:
-            self._seen.add(contact)
-            self._report(*contact)
+        use = (path, frame.f_lineno or 1, frame.f_code.co_name, how, module, cls, name)
+        if use not in self._seen and len(self._seen) < MOST_USES:
+            self._seen.add(use)
+            self._report(*use)

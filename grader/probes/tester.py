@@ -18,11 +18,12 @@ from grader.probes.streams import Output
 PAUSES = 1000  # how often a tester may wait for the Enter key
 
 
-class Trial:
+class TesterProbe:
     """Also the importer of the class's module, whose text is in no file for a tester to read."""
 
     def __init__(self, module: str, name: str, source: bytes, path: str) -> None:
         self._module, self._name, self._source, self._path = module, name, source, path
+        self._ended_at_private_name = False
         repeat_randomness()
         sys.meta_path.insert(0, self)
         importlib.import_module(module)
@@ -57,10 +58,14 @@ class Trial:
             runpy.run_module(tester, run_name="__main__", alter_sys=True)
         except SystemExit as stop:
             return stop.code in (None, 0)
+        except AttributeError as error:
+            self._ended_at_private_name = error is self._facade.refusal
+            raise
         return True
 
-    def findings(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return tuple(self._facade.called), tuple(self._facade.answers)
+    def findings(self) -> tuple[tuple[str, ...], tuple[str, ...], bool]:
+        facade = self._facade
+        return tuple(facade.called), tuple(facade.answers), self._ended_at_private_name
 
     def _own_words(self, stream: Any) -> Output:
         """What the class prints is not the tester speaking."""

@@ -58,7 +58,7 @@ class Tracer:
         self._suspended: dict[FrameType, Activation] = {}
         self._cycles: dict[CodeType, tuple[int, list[tuple[str, int, str]]]] = {}
         self._entries: dict[CodeType, str] = {}
-        self._courses: dict[CodeType, int] = {}
+        self._checksums: dict[CodeType, int] = {}
         self._first_ends: dict[CodeType, tuple[object, set[str]]] = {}
         self._roots: dict[Activation, int] = {}
         self._local = threading.local()
@@ -94,7 +94,7 @@ class Tracer:
                     "depth": depth,
                     "cycle": cycle,
                     "entry": self._entries.get(code, ""),
-                    "course": self._courses.get(code, 0),
+                    "checksum": self._checksums.get(code, 0),
                 }
                 for code, (depth, cycle) in self._cycles.items()
             ],
@@ -177,7 +177,7 @@ class Tracer:
             # A whole number stands for a thing if it is its id().
             keys = [p if type(p) is int else id(p) for value in given for p in parts(value)]
             call.handed = {self._subjects[key] for key in keys if key in self._subjects}
-            self._extend_course(call, [outline(value) for value in given])
+            self._extend_checksum(call, [outline(value) for value in given])
             call.state = outer_state(call.frame)
 
     def _cycle_to(self, code: CodeType, stack: Stack) -> list[tuple[str, int, str]]:
@@ -201,19 +201,19 @@ class Tracer:
     def _note_end(self, call: Activation, value: object) -> None:
         """Record how a call ended, relative to the first that did.
 
-        An answer that is only passed up from the bottom then leaves no mark on the course.
+        An answer that is only passed up from the bottom then leaves no mark on the checksum.
         """
         after = outer_state(call.frame)
         changed = {name for name, before in call.state.items() if after.get(name) != before}
         result = outline(value), call.code.co_code[call.frame.f_lasti] in RAISING
         first_result, first_changed = self._first_ends.setdefault(call.code, (result, changed))
-        self._extend_course(
+        self._extend_checksum(
             call, result != first_result and result, sorted(changed ^ first_changed)
         )
 
-    def _extend_course(self, call: Activation, *step: object) -> None:
+    def _extend_checksum(self, call: Activation, *step: object) -> None:
         text = ascii((call.level, step)).encode()
-        self._courses[call.code] = zlib.crc32(text, self._courses.get(call.code, 0))
+        self._checksums[call.code] = zlib.crc32(text, self._checksums.get(call.code, 0))
 
 
 def code_of(function: Any) -> CodeType:

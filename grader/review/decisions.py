@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from grader.assignment import Settings
 from grader.assignment.deadline import Deadline
-from grader.criteria.manual import ManualCriterion
+from grader.judge.criteria import marked_by_hand
 from grader.results import Frame, Points, total
 
 SHEET = "review.csv"
@@ -48,10 +48,9 @@ class Rules(Struct, kw_only=True, frozen=True):
 
 
 def rules_of(settings: Settings) -> Rules:
-    manual = [one for one in settings.criteria if isinstance(one, ManualCriterion)]
     return Rules(
         max_score=total(one.points for one in settings.criteria),
-        manual={one.id: one.max_score for one in manual},
+        manual={one.id: one.max_score for one in marked_by_hand(settings)},
         files=settings.all_files,
         deadline=settings.deadline,
     )

@@ -6,11 +6,11 @@ forked judge would pay for that again. The sample is ours, so it can leave no st
 
 import ast
 
-from grader.bench import Bench
-from grader.checks.style import check_style
-from grader.criteria.style import StyleCriterion
-from grader.pytest_run.pytest_internals import PreparedPytest
-from grader.pytest_run.session import leaving_no_trace
+from grader.judge.criteria.style import StyleCriterion
+from grader.judge.criteria.style.check import check_style
+from grader.judge.runner.pytest_internals import PreparedPytest
+from grader.judge.runner.session import leaving_no_trace
+from grader.judge.sandboxes import SandboxFactory
 from grader.source.student_code import Sources
 
 SAMPLE = '''"""A sample."""
@@ -28,14 +28,14 @@ def test_sample(number):
 '''
 
 
-def rehearse(bench: Bench) -> None:
+def rehearse(sandboxes: SandboxFactory) -> None:
     sources = Sources({"sample.py": SAMPLE}, {"sample.py": ast.parse(SAMPLE)})
-    for criterion in bench.assignment.settings.criteria:
+    for criterion in sandboxes.assignment.settings.criteria:
         if isinstance(criterion, StyleCriterion):
             check_style(criterion, sources)
-    folder = bench.workspace.suite
-    bench.workspace.stage_suite({"grader_sample_test.py": SAMPLE.encode()})
+    folder = sandboxes.workspace.suite
+    sandboxes.workspace.stage_suite({"grader_sample_test.py": SAMPLE.encode()})
     with leaving_no_trace(str(folder)):
-        prepared = PreparedPytest(str(folder), str(bench.workspace.temporary))
+        prepared = PreparedPytest(str(folder), str(sandboxes.workspace.temporary))
         prepared.run([str(folder / "grader_sample_test.py")], object(), 60)
-    bench.workspace.stage_suite({})
+    sandboxes.workspace.stage_suite({})

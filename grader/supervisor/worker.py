@@ -14,11 +14,11 @@ from typing import IO
 
 import msgspec
 
-from grader.bench import Bench
 from grader.errors import GraderError
 from grader.intake import take_in
-from grader.judge import judge
-from grader.pytest_run.warming import warm_up_suites
+from grader.judge.rubric import judge
+from grader.judge.runner.warming import warm_up_suites
+from grader.judge.sandboxes import SandboxFactory
 from grader.results import SubmissionResult
 from grader.sandbox.plan import MEGABYTE
 from grader.submission import Entry, Submission
@@ -37,11 +37,11 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     try:
         setup, posting = receive(orders)
-        bench = set_up(setup, posting)
+        sandboxes = set_up(setup, posting)
         if setup.machine.forks:
-            fork_judges(setup, bench, orders, answers, posting)
+            fork_judges(setup, sandboxes, orders, answers, posting)
         else:
-            judge_once(setup, bench, orders, answers)
+            judge_once(setup, sandboxes, orders, answers)
     except EOFError:
         pass
     except BaseException:
@@ -50,24 +50,26 @@ def main() -> None:
     os._exit(0)
 
 
-def set_up(setup: Setup, posting: Posting) -> Bench:
+def set_up(setup: Setup, posting: Posting) -> SandboxFactory:
     if posting.core is not None:
         # A judge and its sandbox take turns, which is three times as quick on one core.
         with contextlib.suppress(OSError):
             os.sched_setaffinity(0, {posting.core})
-    bench = Bench(setup.assignment, setup.machine, posting.folder, setup.private, posting.load)
-    bench.move_in()
-    return bench
+    sandboxes = SandboxFactory(
+        setup.assignment, setup.machine, posting.folder, setup.private, posting.load
+    )
+    sandboxes.enter_workspace()
+    return sandboxes
 
 
 def fork_judges(
-    setup: Setup, bench: Bench, orders: IO[bytes], answers: IO[bytes], posting: Posting
+    setup: Setup, sandboxes: SandboxFactory, orders: IO[bytes], answers: IO[bytes], posting: Posting
 ) -> None:
     from grader.sandbox.linux import die_with_parent
 
     die_with_parent(posting.supervisor)
     if posting.share >= WORTH_WARMING_FOR:
-        warm_up(setup, bench)
+        warm_up(setup, sandboxes)
     worker = os.getpid()
     gc.freeze()
     gc.enable()
@@ -76,15 +78,15 @@ def fork_judges(
         if (pid := os.fork()) == 0:
             die_with_parent(worker)
             limit_memory()
-            send(answers, judge_entry(entry, setup, bench))
+            send(answers, judge_entry(entry, setup, sandboxes))
             os._exit(0)
         if os.waitpid(pid, 0)[1] != 0:
             os._exit(1)
 
 
-def warm_up(setup: Setup, bench: Bench) -> None:
-    rehearse(bench)
-    warm_up_suites(bench, public_only=setup.public_only)
+def warm_up(setup: Setup, sandboxes: SandboxFactory) -> None:
+    rehearse(sandboxes)
+    warm_up_suites(sandboxes, public_only=setup.public_only)
     if setup.with_pages:
         from grader.report import student_page
 
@@ -98,7 +100,9 @@ def limit_memory() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (JUDGE_HEADROOM_BYTES, JUDGE_HEADROOM_BYTES))
 
 
-def judge_once(setup: Setup, bench: Bench, orders: IO[bytes], answers: IO[bytes]) -> None:
+def judge_once(
+    setup: Setup, sandboxes: SandboxFactory, orders: IO[bytes], answers: IO[bytes]
+) -> None:
     import psutil
 
     def end_with_supervisor() -> None:
@@ -111,13 +115,13 @@ def judge_once(setup: Setup, bench: Bench, orders: IO[bytes], answers: IO[bytes]
     gc.enable()
     entry = receive(orders)
     threading.Thread(target=end_with_supervisor, daemon=True).start()
-    send(answers, judge_entry(entry, setup, bench))
+    send(answers, judge_entry(entry, setup, sandboxes))
 
 
-def judge_entry(entry: Entry | Submission, setup: Setup, bench: Bench) -> Judged:
+def judge_entry(entry: Entry | Submission, setup: Setup, sandboxes: SandboxFactory) -> Judged:
     try:
         submission = take_in(entry, setup.assignment) if isinstance(entry, Entry) else entry
-        result = judge(submission, bench, public_only=setup.public_only)
+        result = judge(submission, sandboxes, public_only=setup.public_only)
     except GraderError as error:
         result = grader_error(entry.id, setup, str(error))
     result = msgspec.json.decode(to_json(result), type=SubmissionResult)

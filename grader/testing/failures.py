@@ -70,18 +70,18 @@ def illustrate(draw: Callable[[], Picture], *, reveal: bool = False) -> Iterator
     With `reveal`, the student sees this failure even when the test is hidden.
     """
     __tracebackhide__ = True
-    takes = host.current.takes
-    earlier = takes.count
+    replays = host.current.replays
+    earlier = replays.count
     try:
         yield
     except (KeyboardInterrupt, GeneratorExit):
         raise
     except BaseException as error:
         picture = draw()
-        if takes.count > earlier and not attachments(error).pictures:
-            takes.failed = takes.count
-            if takes.cue and takes.cue.number == takes.count:
-                picture = replace(picture, replay=takes.replay)
+        if replays.count > earlier and not attachments(error).pictures:
+            replays.failed = replays.count
+            if replays.request and replays.request.number == replays.count:
+                picture = replace(picture, replay=replays.replay)
         attachments(error).pictures.append(picture)
         attachments(error).reveal |= reveal
         # Plain pytest prints these from Python 3.11 on.

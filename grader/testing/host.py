@@ -24,7 +24,7 @@ NOT_STUDENT = (
 )
 
 
-class Cue(NamedTuple):
+class ReplayRequest(NamedTuple):
     """Which call of `replayable` to record."""
 
     suite: str
@@ -34,10 +34,10 @@ class Cue(NamedTuple):
 
 
 @dataclass
-class Takes:
+class ReplayState:
     """One test's calls of `replayable`."""
 
-    cue: Cue | None = None
+    request: ReplayRequest | None = None
     count: int = 0
     failed: int = 0  # the number of the last one before an illustrated failure
     replay: Replay | None = None
@@ -49,7 +49,7 @@ class Host:
         self.recursion: list[RecursionEvidence] = []
         self.attention: list[str] = []
         self.boards: Path | None = None
-        self.takes = Takes()
+        self.replays = ReplayState()
 
     def aside(self, question: Callable[[], T]) -> T:
         """Ask something that is no part of the test."""

@@ -79,15 +79,15 @@ def replayable(
     `describe` turns an event into a step, or leaves it out.
     """
     __tracebackhide__ = True
-    takes = host.current.takes
-    takes.count += 1
-    if takes.cue is None or takes.cue.number != takes.count:
+    replays = host.current.replays
+    replays.count += 1
+    if replays.request is None or replays.request.number != replays.count:
         return run()
-    recording = record_calls(run, watch=watch, stop=takes.cue.stop)
+    recording = record_calls(run, watch=watch, stop=replays.request.stop)
     if steps := [step for step in map(describe, recording.events) if step]:
-        takes.stopped = recording.cut_short and takes.cue.stop
+        replays.stopped = recording.cut_short and replays.request.stop
         cut_short = recording.cut_short or len(steps) > MOST_STEPS
-        takes.replay = Replay(tuple(steps[:MOST_STEPS]), cut_short)
+        replays.replay = Replay(tuple(steps[:MOST_STEPS]), cut_short)
     if recording.error:
         raise recording.error
     return recording.value  # type: ignore[return-value]

@@ -23,7 +23,7 @@ class Function(Struct):
     depth: int
     cycle: list[tuple[str, int, str]]
     entry: str  # an outline of the arguments of its first call
-    course: int  # a checksum of its recursive calls, their results and their effects
+    checksum: int  # a checksum of its recursive calls, their results and their effects
 
     @property
     def frames(self) -> list[Frame]:
@@ -141,4 +141,6 @@ def branches(calls: list[Activation]) -> bool:
 def goes_differently(function: Function, contrast: Trace) -> bool:
     """Whether the recursion finds the difference itself, and is not merely told of it."""
     other = contrast.find(function)
-    return other is not None and other.entry == function.entry and other.course != function.course
+    return (
+        other is not None and other.entry == function.entry and other.checksum != function.checksum
+    )

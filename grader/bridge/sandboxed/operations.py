@@ -12,11 +12,11 @@ from typing import Any, Protocol
 
 from grader.bridge.protocols import Callback
 from grader.bridge.sandboxed.objects import resolve
-from grader.probes.module_uses import Contacts
+from grader.probes.module_uses import UseTracker
 from grader.probes.programs import Replacements, run_afresh
 from grader.probes.recorder import Recorder
 from grader.probes.signatures import first_mismatch, place_of
-from grader.probes.tester import Trial
+from grader.probes.tester import TesterProbe
 from grader.probes.tracebacks import StudentFiles
 from grader.probes.tracer import Method, Tracer
 
@@ -114,16 +114,16 @@ class Operations:
         return self._recorder.stop()
 
     def load_subject(self, module: str, name: str, source: bytes, path: str) -> None:
-        self._trial = Trial(module, name, source, path)
+        self._tester = TesterProbe(module, name, source, path)
 
     def run_tester(self, module: str) -> bool:
-        return self._trial.run(module)
+        return self._tester.run(module)
 
     def tester_findings(self) -> object:
-        return self._trial.findings()
+        return self._tester.findings()
 
     def run_watched(self, module: str, *owners: tuple[str, str]) -> bool:
-        return Contacts(dict(owners), lambda *use: self._ask("module_use", *use)).run(module)
+        return UseTracker(dict(owners), lambda *use: self._ask("module_use", *use)).run(module)
 
     def patch(self, module: str, path: str, name: str, *value: object) -> None:
         """Repeat a suite's patch of a library; with no value, undo it."""

@@ -1,1 +1,0 @@
-"""The gates and the kinds of criterion, a file or a folder to each."""

@@ -1,1 +1,0 @@
-"""A criterion of headers, docstrings, named constants and documentation pages."""

@@ -1,1 +1,0 @@
-"""A criterion of design rules."""

@@ -1,1 +1,0 @@
-"""A criterion that a pytest or unittest suite decides."""

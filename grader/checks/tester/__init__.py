@@ -1,1 +1,0 @@
-"""A criterion that grades the student's own tests."""

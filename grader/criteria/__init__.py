@@ -1,1 +1,0 @@
-"""The settings of each kind of criterion. `grader.checks` decides them."""

@@ -1,0 +1,1 @@
+"""Judge one submission. `rubric` has the flow: the gates, then each criterion."""

@@ -1,0 +1,27 @@
+"""One submission before the judge: all that a check may use."""
+
+from dataclasses import dataclass
+
+from grader.assignment import Assignment
+from grader.judge.sandboxes import SandboxFactory
+from grader.source.student_code import Sources
+from grader.source.suite_files import SuiteFiles
+from grader.submission import Submission
+
+
+@dataclass(frozen=True)
+class Case:
+    submission: Submission
+    sources: Sources
+    sandboxes: SandboxFactory  # with the submission staged
+    public_only: bool  # this is a self-test
+    attention: list[str]  # a check adds what needs a person
+    deadline: float = 0  # by `time.monotonic`, for a check that runs code
+
+    @property
+    def assignment(self) -> Assignment:
+        return self.sandboxes.assignment
+
+    @property
+    def files(self) -> SuiteFiles:
+        return self.sandboxes.files

@@ -1,0 +1,73 @@
+"""The answers criterion: a text file has its header, and something under each number."""
+
+from collections.abc import Iterator
+
+from grader.intake.partners import declaration
+from grader.judge.case import Case
+from grader.judge.criteria.answers import AnswersCriterion
+from grader.judge.criteria.headers import header_problems
+from grader.judge.criteria.scoring import score_parts
+from grader.results import CriterionResult, Frame, Problem, WrittenAnswer
+from grader.text.decoding import decode
+from grader.text.header_fields import lacking
+from grader.text.numbered_answers import Answer, read_answers
+from grader.text.wording import listed, shorten
+
+LONGEST_FILE, LONGEST_ANSWER = 200_000, 10_000  # characters
+
+
+def check_answers(criterion: AnswersCriterion, case: Case) -> CriterionResult:
+    submission, file = case.submission, criterion.file
+    if file not in submission.files:
+        return score_parts(
+            criterion, [False], [submission.unusable.get(file) or submission.absent[file]]
+        )
+    text = decode(submission.files[file]).text[:LONGEST_FILE]
+    case.sources.shown[file] = text
+    answers = read_answers(text, criterion.questions, _starter(file, case))
+    numbers = range(1, criterion.questions + 1)
+    passed = [number in answers and bool(answers[number].text) for number in numbers]
+    problems: list[Problem] = []
+    if labels := _labels(criterion, case):
+        problems += header_problems({file: text}, labels)
+        passed.append(not problems)
+        if problems and any(lacking(text, labels[len(criterion.header) :])):
+            pairs_file = case.assignment.settings.pairs
+            problems[
+                0
+            ].message += f" The partner fields are needed because {pairs_file} names a pair."
+    result = score_parts(criterion, passed, [*problems, *_unanswered(file, numbers, answers)])
+    result.answers = [
+        WrittenAnswer(number, shorten(answer.text, LONGEST_ANSWER))
+        for number, answer in sorted(answers.items())
+        if answer.text
+    ]
+    return result
+
+
+def _starter(file: str, case: Case) -> str:
+    path = case.assignment.folder / "starter" / file
+    return decode(path.read_bytes()).text if path.is_file() else ""
+
+
+def _labels(criterion: AnswersCriterion, case: Case) -> tuple[str, ...]:
+    declared = declaration(case.submission, case.assignment.settings.pairs)
+    is_a_pair = declared is not None and len(declared.people) > 1
+    return criterion.header + (criterion.pair_header if is_a_pair else ())
+
+
+def _unanswered(file: str, numbers: range, answers: dict[int, Answer]) -> Iterator[Problem]:
+    if absent := [number for number in numbers if number not in answers]:
+        yield Problem(
+            cause="documentation",
+            message=f"{file} has no answer numbered {listed(map(str, absent), 20)}.",
+            hint=f"Begin each answer on a new line with its number, such as `{absent[0]}.`",
+        )
+    if empty := [number for number in sorted(answers) if not answers[number].text]:
+        questions = f"question{'s' * (len(empty) > 1)} {listed(map(str, empty), 20)}"
+        yield Problem(
+            cause="documentation",
+            message=f"{file} leaves {questions} unanswered.",
+            hint="Write your answer under each question.",
+            frames=[Frame(file, answers[empty[0]].line)],
+        )

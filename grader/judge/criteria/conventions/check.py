@@ -1,0 +1,29 @@
+"""The conventions criterion: headers, docstrings, named constants and pydoc's pages."""
+
+from grader.judge.case import Case
+from grader.judge.criteria.conventions import ConventionsCriterion
+from grader.judge.criteria.conventions.constants import constant_problems
+from grader.judge.criteria.conventions.documentation import docstring_problems, pydoc_problems
+from grader.judge.criteria.headers import header_problems, top_of
+from grader.judge.criteria.scoring import score_parts
+from grader.results import CriterionResult, Problem
+
+
+def check_conventions(criterion: ConventionsCriterion, case: Case) -> CriterionResult:
+    sources = case.sources
+    paths = criterion.files or case.assignment.settings.files
+    trees = {path: sources.trees[path] for path in paths if path in sources.trees}
+    parts: list[list[Problem]] = []
+    if criterion.header:
+        tops = {path: top_of(sources.texts[path], tree) for path, tree in trees.items()}
+        parts.append(list(header_problems(tops, criterion.header)))
+    if criterion.docstrings:
+        parts.append(list(docstring_problems(trees)))
+    if criterion.constants:
+        found = constant_problems(criterion.constants, sources.trees)
+        parts.append([problem for problem in found if problem.frames[0].file in trees])
+    if criterion.pydoc:
+        parts.append(list(pydoc_problems(criterion.pydoc, case)))
+    return score_parts(
+        criterion, [not part for part in parts], [one for part in parts for one in part]
+    )

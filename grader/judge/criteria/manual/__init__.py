@@ -1,0 +1,30 @@
+"""A criterion that the instructor marks."""
+
+from grader.assignment import Assignment
+from grader.assignment.criteria import BaseCriterion
+from grader.errors import InputError
+from grader.judge.criteria.kind import Kind
+from grader.judge.criteria.scoring import unjudged
+
+BY_HAND = "Your instructor marks this."
+
+
+class ManualCriterion(BaseCriterion, kw_only=True, frozen=True, tag="manual"):
+    pass
+
+
+def _validate(criterion: ManualCriterion, assignment: Assignment) -> None:
+    if criterion.required:
+        raise InputError(
+            "it is marked after the others, so it cannot be `required`. Take that out."
+        )
+
+
+KIND = Kind(
+    settings=ManualCriterion,
+    validate=_validate,
+    load_check=lambda: lambda criterion, case: unjudged(criterion, "unmarked", BY_HAND),
+    public_part=lambda criterion, files: criterion,
+    secret_files=lambda criterion: (),
+    by_hand=True,
+)

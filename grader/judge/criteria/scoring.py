@@ -1,0 +1,103 @@
+"""Turn what passed into a criterion's points. Every kind of criterion scores through here."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.assignment.criteria import BaseCriterion, PartsCriterion
+from grader.results import CriterionResult, Problem, Status, TestResult, as_points, exact
+
+
+class Verdict(NamedTuple):
+    """On one rule, which the report lists as a test."""
+
+    id: str
+    name: str
+    problem: Problem | None = None
+    weight: float = 1
+    tried: bool = True
+    staff_problem: Problem | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.tried and self.problem is None
+
+
+def unjudged(criterion: BaseCriterion, status: Status, reason: str = "") -> CriterionResult:
+    """A result with no points."""
+    return CriterionResult(
+        id=criterion.id,
+        title=criterion.label,
+        status=status,
+        score=0,
+        max_score=criterion.max_score,
+        reason=reason,
+    )
+
+
+def pass_or_fail(criterion: BaseCriterion, problems: Sequence[Problem]) -> CriterionResult:
+    """All the points, unless there is a problem."""
+    if problems:
+        return replace(unjudged(criterion, "failed"), problems=list(problems))
+    return replace(unjudged(criterion, "passed"), score=criterion.max_score)
+
+
+def share_points(
+    criterion: PartsCriterion,
+    shares: Sequence[Fraction | bool],
+    weights: Sequence[Fraction] = (),
+    tests: Sequence[TestResult] = (),
+) -> CriterionResult:
+    """`shares` is how much of each part was earned. Without weights, the parts count alike.
+
+    `tests`, if given, has an entry for each part, and each is told its own points.
+    """
+    in_full = all(share == 1 for share in shares)
+    points = exact(criterion.points)
+    earned = points * in_full
+    if not criterion.all_or_nothing:
+        weights = weights if any(weights) else [Fraction(1)] * len(shares)
+        whole = sum(weights)
+        worths = [points * weight / whole for weight in weights]
+        scores = [worth * share for worth, share in zip(worths, shares, strict=True)]
+        earned = sum(scores, Fraction())
+        for test, score, worth in zip(tests, scores, worths, strict=False):
+            test.score, test.max_score = as_points(score), as_points(worth)
+    result = unjudged(criterion, "passed" if in_full else "failed")
+    return replace(result, score=as_points(earned), tests=list(tests))
+
+
+def score_parts(
+    criterion: PartsCriterion, passed: list[bool], problems: list[Problem]
+) -> CriterionResult:
+    """For parts of equal worth, which the report does not list."""
+    if problems and criterion.hint:
+        first = replace(problems[0], hint=f"{problems[0].hint} {criterion.hint}")
+        problems = [first, *problems[1:]]
+    return replace(share_points(criterion, passed), problems=problems)
+
+
+def score_verdicts(
+    criterion: PartsCriterion, verdicts: Sequence[Verdict], problems: Sequence[Problem] = ()
+) -> CriterionResult:
+    for problem in filter(None, [*problems, *(one.problem for one in verdicts)]):
+        problem.hint = f"{problem.hint} {criterion.hint}".strip()
+    result = share_points(
+        criterion,
+        [one.passed for one in verdicts],
+        [exact(one.weight) for one in verdicts],
+        [_as_test(one, criterion.id) for one in verdicts],
+    )
+    return replace(result, problems=list(problems))
+
+
+def _as_test(verdict: Verdict, criterion_id: str) -> TestResult:
+    return TestResult(
+        id=f"{criterion_id}::{verdict.id}",
+        name=verdict.name,
+        status="passed" if verdict.passed else "failed" if verdict.tried else "skipped",
+        problem=verdict.problem,
+        staff_problem=verdict.staff_problem,
+    )

@@ -1,0 +1,106 @@
+"""Turn the outcomes of a criterion's tests into points, and into what a student may see."""
+
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from grader.assignment.criteria import SuiteCriterion, TestSettings
+from grader.errors import GraderError
+from grader.judge.criteria.scoring import share_points
+from grader.judge.runner.outcomes import Collected, Outcome
+from grader.results import CriterionResult, Problem, Status, TestResult, exact
+from grader.text.wording import did_you_mean
+
+HIDDEN_FAILURE = "Your code failed a hidden test."
+OUT_OF_TIME = "The time for your submission ran out, so the remaining tests were not run."
+
+
+def names_of(test: Collected) -> list[str]:
+    """The keys of `tests` that can mean this test, most particular first."""
+    bare = test.name.partition("[")[0]
+    owner, _, function = bare.rpartition("::")
+    return [test.name, test.name.removeprefix(f"{owner}::"), bare, function, owner]
+
+
+def settings_for(test: Collected, criterion: SuiteCriterion) -> TestSettings:
+    found = (criterion.tests[name] for name in names_of(test) if name in criterion.tests)
+    return next(found, TestSettings())
+
+
+def is_hidden(test: Collected, criterion: SuiteCriterion) -> bool:
+    chosen = settings_for(test, criterion).hidden
+    return criterion.suites.get(test.suite, True) or (test.hidden if chosen is None else chosen)
+
+
+def check_named_tests_exist(criterion: SuiteCriterion, tests: list[Collected]) -> None:
+    known = {name for test in tests for name in names_of(test) if name}
+    for name in criterion.tests:
+        if name not in known:
+            cause = f"`tests` in assignment.toml names {name!r}, which the suite does not have."
+            raise GraderError(f"{cause} {did_you_mean(name, known)}".strip())
+
+
+def weights_of(tests: list[Collected], criterion: SuiteCriterion) -> list[Fraction]:
+    # As on Gradescope, once a suite weighs its tests, one without a weight is worth nothing.
+    default = 0 if any(test.weight for test in tests) else 1
+    chosen = [(settings_for(test, criterion).weight, test.weight, default) for test in tests]
+    return [max(Fraction(), exact(next(w for w in ways if w is not None))) for ways in chosen]
+
+
+def share_earned(test: Collected, outcome: Outcome | None) -> Fraction:
+    if outcome is None:
+        return Fraction()
+    if outcome.points is not None and test.weight:
+        return min(Fraction(1), max(Fraction(), exact(outcome.points) / exact(test.weight)))
+    return Fraction(outcome.status == "passed")
+
+
+def mark(
+    criterion: SuiteCriterion, runs: list[tuple[Collected, Outcome | None]]
+) -> CriterionResult:
+    """`runs` holds each test that counts, with no outcome if it never ran."""
+    weights = weights_of([test for test, _ in runs], criterion)
+    if not any(weights) and not criterion.all_or_nothing:
+        raise GraderError("Every test has the weight 0, so the points cannot be shared.")
+    shares = [share_earned(*run) for run in runs]
+    tests = [mark_test(*run, share, criterion) for run, share in zip(runs, shares, strict=True)]
+    for number, test in enumerate((test for test in tests if test.hidden), 1):
+        test.name = f"Hidden test {number}"
+    result = share_points(criterion, shares, weights, tests)
+    if criterion.points and result.score == result.max_score:  # all that failed weighs nothing
+        result.status = "passed"
+    result.shared_isolation = criterion.isolation == "shared"
+    for (_, outcome), test in zip(runs, tests, strict=True):
+        if outcome and (outcome.reveal or not test.hidden or test.status == "passed"):
+            result.recursion += outcome.recursion
+    stopped_at_failure = criterion.all_or_nothing and any(test.problem for test in result.tests)
+    if not stopped_at_failure and any(outcome is None for _, outcome in runs):
+        result.problems.append(Problem(cause="timeout", message=OUT_OF_TIME))
+    return result
+
+
+def mark_test(
+    test: Collected, outcome: Outcome | None, share: Fraction, criterion: SuiteCriterion
+) -> TestResult:
+    status: Status = "skipped" if outcome is None else "passed" if share == 1 else "failed"
+    hidden = is_hidden(test, criterion)
+    entry = TestResult(
+        id=f"{test.suite}::{test.name}", name=test.title, status=status, hidden=hidden
+    )
+    if outcome is None or status == "passed":
+        return entry
+    full = outcome.problem or Problem(
+        cause="wrong_answer", message="This test gave part of its points."
+    )
+    hint = settings_for(test, criterion).hint or criterion.hint
+    if hidden and outcome.reveal:
+        # What the code printed could hold every hidden input so far.
+        entry.problem, entry.staff_problem = replace(full, output="", check="", call=""), full
+    elif hidden or test.error_text is not None:
+        message = HIDDEN_FAILURE if hidden else test.error_text or ""
+        entry.problem, entry.staff_problem = Problem(cause="hidden", message=message), full
+        entry.visibility = test.visibility if test.error_text is None else None
+    else:
+        entry.problem = full
+    entry.problem.hint = " ".join(filter(None, [entry.problem.hint, hint]))
+    return entry

@@ -1,0 +1,82 @@
+"""A criterion that grades the student's own tests."""
+
+from msgspec.structs import replace
+
+from grader.assignment import Assignment
+from grader.assignment.criteria import NotNegative, PartsCriterion, Positive, Table
+from grader.assignment.paths import check_path
+from grader.errors import InputError
+from grader.judge.criteria.kind import WITHHELD, Check, Kind
+from grader.judge.criteria.validation import (
+    check_program,
+    require_subject,
+)
+
+
+class TesterCriterion(PartsCriterion, kw_only=True, frozen=True, tag="tester"):
+    __test__ = False
+
+    tester: str  # the student's file, which is run as a program
+    subject: str  # the class that it tests, such as "stack.Stack"
+    methods: tuple[str, ...] = ()  # those it must call; "__init__" is the constructor
+    bugs: str = ""  # the file of planted bugs
+    coverage_weight: NotNegative = 1  # of calling every method, where a kind of bug weighs 1
+    timeout: Positive = 5  # processor seconds a run
+
+    @property
+    def has_hidden_tests(self) -> bool:
+        """Even without planted bugs, since only grading runs it on the instructor's class."""
+        return True
+
+
+class Bug(Table, kw_only=True, frozen=True):
+    """One entry of the file of planted bugs: `old` and `new`, or else `file`."""
+
+    name: str  # for staff
+    kind: str  # for students, in words
+    old: str = ""
+    new: str = ""
+    file: str = ""  # a whole module, by its path from the file of bugs
+
+
+class PlantedBugs(Table, kw_only=True, frozen=True):
+    bugs: tuple[Bug, ...]
+
+
+def check_tester_settings(criterion: TesterCriterion, assignment: Assignment) -> None:
+    check_program("`tester`", criterion.tester, assignment)
+    subject = require_subject("`subject`", criterion.subject, assignment)
+    if not subject.cls or subject.file == criterion.tester:
+        raise InputError('`subject` must be a class of another file, as in "stack.Stack".')
+    for name in criterion.methods:
+        if not name.isidentifier() or (name.startswith("_") and not name.endswith("__")):
+            raise InputError(
+                f"`methods`: {name!r} is not the name of a public method. "
+                'Give bare names, such as ["__init__", "push"].'
+            )
+    if not criterion.methods and not criterion.bugs:
+        raise InputError("there is nothing to check. Give `methods`, `bugs` or both.")
+    if criterion.bugs:
+        check_path("`bugs`", criterion.bugs)
+
+
+def _load_check() -> Check[TesterCriterion]:
+    from grader.judge.criteria.tester.check import check_tester
+
+    return check_tester
+
+
+def _public_part(criterion: TesterCriterion, files: object) -> TesterCriterion:
+    return replace(criterion, bugs=criterion.bugs and f"{WITHHELD}.toml")
+
+
+KIND = Kind(
+    settings=TesterCriterion,
+    validate=check_tester_settings,
+    load_check=_load_check,
+    public_part=_public_part,
+    secret_files=lambda criterion: [criterion.bugs] if criterion.bugs else [],
+    student_tests=lambda criterion: [criterion.tester],
+    catches_mutants=False,  # a tester is run against the unchanged solution
+    runs_code=True,
+)

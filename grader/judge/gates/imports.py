@@ -1,0 +1,90 @@
+"""The gates that need the student's code running: it imports, and has the names asked for."""
+
+import time
+from typing import NamedTuple
+
+from grader.assignment import module_name
+from grader.assignment.signatures import Signature, parse_signature
+from grader.bridge.channel import Garbled
+from grader.bridge.trusted import endings
+from grader.bridge.trusted.connection import INTERFERED, Bridge, checked
+from grader.judge.sandboxes import SandboxFactory
+from grader.results import Frame, Problem
+
+RUNS_ON_IMPORT = (
+    "Importing a file runs every line that is not inside a function. "
+    'Move code that only tries things out under if __name__ == "__main__":'
+)
+
+
+class ImportFindings(NamedTuple):
+    imports: list[Problem]
+    signatures: list[Problem]
+
+
+def check_imports(sandboxes: SandboxFactory, deadline: float) -> ImportFindings:
+    settings = sandboxes.assignment.settings
+    python = [file for file in settings.files if file.endswith(".py")]
+    modules = {module_name(file): file for file in python if file not in sandboxes.files.scripts}
+    if not modules:
+        return ImportFindings([], [])
+    bridge = sandboxes.connect()
+    bridge.begin(sandboxes.allowance(sandboxes.limits.import_seconds, deadline - time.monotonic()))
+    try:
+        for module, file in modules.items():
+            if problem := import_problem(bridge, module, file):
+                problem.output = str(bridge.activity.transcript)
+                return ImportFindings([problem], [])
+        signatures = [parse_signature(text, modules) for text in settings.gates.signatures]
+        found = [signature_problem(bridge, one, modules[one.module]) for one in signatures]
+        distinct = {problem.message: problem for problem in found if problem}
+        return ImportFindings([], list(distinct.values()))
+    finally:
+        bridge.close()
+
+
+def import_problem(bridge: Bridge, module: str, file: str) -> Problem | None:
+    problem = bridge.attempt("load", module, "once")
+    bridge.check_limits()
+    problem = problem if isinstance(problem, Problem) else bridge.ending
+    if problem:
+        problem.message = f"{file} could not be imported. {problem.message}"
+        if problem.cause in ("timeout", "input", "exit", "output") or not problem.hint:
+            raised = [error for error, _ in bridge.activity.raised.values()]
+            is_a_bad_import = any(isinstance(error, ImportError) for error in raised)
+            problem.hint = "" if is_a_bad_import else RUNS_ON_IMPORT
+    return problem
+
+
+def signature_problem(bridge: Bridge, signature: Signature, file: str) -> Problem | None:
+    counts = [None if step.parameters is None else len(step.parameters) for step in signature.steps]
+    steps = tuple(zip((step.name for step in signature.steps), counts, strict=True))
+    answer = bridge.attempt("compare_signature", signature.module, steps)
+    if answer is None or isinstance(answer, Problem):
+        return answer
+    try:
+        position, fault, found, at, line = checked(answer, tuple[int, str, str, str, int])
+        step = signature.steps[position]
+    except (Garbled, IndexError):
+        return endings.problem("channel", INTERFERED)
+    owner = f"The class {signature.steps[position - 1].name}" if position else file
+    frames = [Frame(at, line)] if at else []
+    if fault == "missing":
+        hint = f"You have {found[:100]}. If that is the one, rename it to {step.name}."
+        message = f"{owner} has nothing called {step.name}."
+        frames = frames if found else []
+        return Problem(
+            cause="missing_name", message=message, hint=hint if found else "", frames=frames
+        )
+    is_method = position > 0 and signature.steps[position - 1].parameters is not None
+    wanted = ", ".join(["self"] * is_method + list(step.parameters or ()))
+    if fault == "no constructor":
+        message = f"The class {step.name} has no __init__(self, {wanted})."
+        hint = f"You have {found[:100]}. It needs two underscores on each side: __init__."
+        return Problem(
+            cause="signature", message=message, hint=hint if found else "", frames=frames
+        )
+    have = f"yours takes {found[:200]}" if fault == "parameters" else "yours cannot be called"
+    message = f"{step.name} must take ({wanted}), but {have}."
+    hint = "You may choose the names of the parameters. Any extra one needs a default value."
+    return Problem(cause="signature", message=message, hint=hint, frames=frames)

@@ -1,0 +1,92 @@
+"""Judge one submission: the gates, then each criterion in the rubric's order."""
+
+import time
+from dataclasses import replace
+
+from grader.assignment.criteria import BaseCriterion
+from grader.errors import GraderError
+from grader.intake.partners import declaration
+from grader.judge.case import Case
+from grader.judge.criteria import kind_of
+from grader.judge.criteria.scoring import unjudged
+from grader.judge.gates import pass_gates
+from grader.judge.sandboxes import SandboxFactory
+from grader.results import CriterionResult, SubmissionResult, total
+from grader.source.student_code import read_sources
+from grader.submission import Submission
+
+GATED = "A basic requirement is not met."
+# Of a submission's time, what is kept back to end its sandbox and write its report.
+RESERVED_SHARE, LEAST_RESERVED_SECONDS = 0.02, 1
+
+
+def judge(
+    submission: Submission, sandboxes: SandboxFactory, *, public_only: bool = False
+) -> SubmissionResult:
+    if submission.system_error:
+        raise GraderError(submission.system_error)
+    assignment = sandboxes.assignment
+    declared = declaration(submission, assignment.settings.pairs)
+    # A partner's file with no code is not a zero: the review finds whose score it takes.
+    is_missing = submission.empty or (declared is not None and not declared.has_work)
+    result = SubmissionResult(
+        id=submission.id,
+        status="missing" if is_missing else "graded",
+        score=None,
+        max_score=assignment.max_score,
+        notes=submission.notes,
+        confinement=list(sandboxes.machine.layers),
+        declaration=declared,
+    )
+    if is_missing:
+        return result
+    timed = sum(kind_of(criterion).runs_code for criterion in assignment.settings.criteria)
+    clock = Clock(sandboxes.limits.submission_seconds, parts=timed + 1)
+    sources = read_sources(submission, assignment)
+    case = Case(submission, sources, sandboxes, public_only, result.attention)
+    result.gates = list(pass_gates(replace(case, deadline=clock.next_deadline())))
+    _judge_criteria(case, clock, result)
+    result.sources = sources.texts | sources.shown
+    result.attention = list(dict.fromkeys(result.attention))
+    if result.status == "graded":
+        result.score = total(criterion.score for criterion in result.criteria)
+    return result
+
+
+def _judge_criteria(case: Case, clock: "Clock", result: SubmissionResult) -> None:
+    forfeit = GATED if any(gate.status == "failed" for gate in result.gates) else ""
+    for criterion in case.assignment.settings.criteria:
+        try:
+            judged = (
+                unjudged(criterion, "skipped", forfeit)
+                if forfeit
+                else check(criterion, case, clock)
+            )
+        except GraderError as error:
+            result.status = "grader_error"
+            result.error = f"{result.error}\nCriterion {criterion.id!r}: {error}".strip()
+            judged = unjudged(criterion, "error")
+        result.criteria.append(judged)
+        if criterion.required and judged.status == "failed":
+            forfeit = f"{criterion.label} must pass first."
+
+
+def check(criterion: BaseCriterion, case: Case, clock: "Clock") -> CriterionResult:
+    kind = kind_of(criterion)
+    if kind.runs_code:
+        case = replace(case, deadline=clock.next_deadline())
+    return kind.load_check()(criterion, case)
+
+
+class Clock:
+    """Shares out a submission's time, so that no part can use up what the later ones need."""
+
+    def __init__(self, seconds: float, parts: int) -> None:
+        seconds -= min(seconds / 2, max(LEAST_RESERVED_SECONDS, RESERVED_SHARE * seconds))
+        self._end = time.monotonic() + seconds
+        self._kept_for_each = seconds / parts / 2
+        self._parts_left = parts
+
+    def next_deadline(self) -> float:
+        self._parts_left -= 1
+        return self._end - self._parts_left * self._kept_for_each

@@ -1,0 +1,147 @@
+"""Decide whose fault a test's exception is, and say it in words."""
+
+import os
+import unittest
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import pytest
+from msgspec.structs import replace
+
+from grader.bridge.trusted import endings
+from grader.judge.runner import assertions
+from grader.judge.runner.outcomes import Outcome
+from grader.judge.runner.pytest_internals import is_time_limit
+from grader.probes.tracebacks import message_of, similar_name
+from grader.results import Problem
+from grader.testing.failures import Failure, attachments, safe_repr
+from grader.testing.host import Host
+
+SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
+# No answer of a student's can cause these in the suite's own code.
+SUITE_MISTAKES = (NameError, ImportError, SyntaxError, pytest.FixtureLookupError, pytest.UsageError)
+
+
+class TestObserver(Host):
+    """Knows what the student's code did during a test. There is one for each isolation."""
+
+    def begin(self) -> None:
+        self.recursion, self.attention = [], []
+
+    @property
+    def observed(self) -> bool:
+        """Whether the suite has seen anything that depends on the student's work."""
+        raise NotImplementedError
+
+    @property
+    def observed_in_this_test(self) -> bool:
+        return self.observed
+
+    def observed_in_collection(self) -> bool:
+        """Asked once, when collection is over."""
+        raise NotImplementedError
+
+    def note_observed(self) -> None:
+        pass
+
+    @property
+    def latest_answer(self) -> object:
+        return self
+
+    def is_students(self, value: object) -> bool:
+        raise NotImplementedError
+
+    def student_fault(self, error: BaseException) -> Problem | None:
+        """The problem, if the student's code raised this or lacks a name."""
+        raise NotImplementedError
+
+    def add_call(self, problem: Problem) -> None:
+        """Say which call into the student's code it was, where that is known."""
+
+    def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
+        """The last word, for what a suite may have caught and hidden."""
+        return outcome
+
+
+class Fault(NamedTuple):
+    error: BaseException
+    compared: assertions.Comparison | None = None
+
+
+def blame(fault: Fault, observer: TestObserver, root: str) -> Outcome:
+    error = fault.error
+    place = assertions.suite_place(error, root + os.sep)
+    where = f"{place[0][len(root) + 1 :]}, line {place[1]}" if place else "the suite"
+    attached = attachments(error)
+    doubt = ""
+    if isinstance(error, Failure):
+        problem = error.problem
+        if problem.expected is not None and problem.actual is not None:
+            shown = map(assertions.tidy, (problem.expected, problem.actual))
+            problem.expected, problem.actual = assertions.around_difference(*shown)
+    elif own := observer.student_fault(error):
+        problem = own
+        # The suite may be asking for the wrong name, or calling in the wrong way.
+        if own.cause == "missing_name" or (own.cause == "exception" and not own.frames):
+            doubt = f"{where}: {own.message}"
+    elif isinstance(error, SKIPS):
+        if not observer.observed:
+            return Outcome(status="excused")
+        message = (
+            f"This test could not be run on your code: {message_of(error) or 'it was skipped'}"
+        )
+        problem, doubt = Problem(cause="skipped", message=message), "skipped"
+    elif is_suite_mistake(error) or not (observer.observed or isinstance(error, AssertionError)):
+        return Outcome(status="error", error=f"{where}: {summary_of(error)}")
+    elif isinstance(error, AssertionError | pytest.fail.Exception):
+        problem = from_failure(fault, observer)
+        doubt = "" if observer.observed else f"{where}: {summary_of(error)}"
+    else:
+        problem, doubt = from_unusable_answer(error, observer), f"{where}: {summary_of(error)}"
+    problem = replace(problem, pictures=attached.pictures)
+    if not attached.pictures and not isinstance(error, Failure):
+        observer.add_call(problem)
+        if place and problem.cause == "wrong_answer":
+            problem.check = assertions.statement_at(*place)
+    outcome = Outcome(status="failed", problem=problem, doubt=doubt, reveal=attached.reveal)
+    is_assertion = isinstance(error, AssertionError | pytest.fail.Exception)
+    is_suites_own = problem.cause == "wrong_answer" and not is_assertion
+    outcome.suite_suspected = is_suites_own and not observer.observed_in_this_test
+    return outcome
+
+
+def is_suite_mistake(error: BaseException) -> bool:
+    return isinstance(error, SUITE_MISTAKES) and not isinstance(error, UnboundLocalError)
+
+
+def summary_of(error: BaseException) -> str:
+    if isinstance(error, pytest.FixtureLookupError):
+        return f"the fixture {error.argname!r} was not found"
+    return assertions.tidy(f"{type(error).__name__}: {message_of(error)[:300]}")
+
+
+def from_failure(fault: Fault, observer: TestObserver) -> Problem:
+    if is_time_limit(fault.error):
+        return endings.problem("timeout", "The test ran out of time while it was using your code.")
+    return assertions.missing_exception(fault.error) or assertions.from_assertion(
+        fault.error, fault.compared, observer.latest_answer
+    )
+
+
+def from_unusable_answer(error: BaseException, observer: TestObserver) -> Problem:
+    answer = observer.latest_answer
+    return Problem(
+        cause="wrong_answer",
+        message=f"The test could not use what your code gave it ({summary_of(error)}).",
+        actual=None if answer is observer else assertions.tidy(safe_repr(answer))[:500],
+        hint="Check that you return the kind of value that is asked for.",
+    )
+
+
+def missing_name(owner: str, name: str, names: Iterable[str]) -> Problem:
+    other = similar_name(name, names)
+    return Problem(
+        cause="missing_name",
+        message=f"The tests need {name} from {owner}, which has nothing of that name.",
+        hint=f"You have {other}. Should that be called {name}?" if other else "",
+    )

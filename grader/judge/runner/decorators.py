@@ -1,0 +1,50 @@
+"""Read what a test says of itself: its docstring, and gradescope-utils' decorators."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, get_args
+
+import pytest
+
+from grader.judge.runner.outcomes import Collected
+from grader.results import Later
+
+
+def describe_test(item: pytest.Item, root: Path) -> Collected:
+    name = item.nodeid.partition("::")[2]
+    lines = (declared(item, "__doc__") or "").strip().splitlines()
+    parameters = "".join(item.name.partition("[")[1:])
+    weight = declared(item, "__weight__")
+    visibility = declared(item, "__visibility__")
+    is_leaderboard = declared(item, "__leaderboard_column__") is not None
+    return Collected(
+        suite=item.path.relative_to(root).as_posix() if item.path.is_relative_to(root) else "",
+        name=name,
+        title=f"{lines[0]} {parameters}".strip() if lines else name.replace("::", "."),
+        weight=0 if is_leaderboard else None if weight is None else float(weight),
+        hidden=visibility not in (None, "visible"),
+        visibility=visibility if visibility in get_args(Later) else None,
+        error_text=declared(item, "__hide_errors__"),
+    )
+
+
+def points_set_by(item: pytest.Item) -> float | None:
+    """What a `partial_credit` test gave itself."""
+    points = declared(item, "__score__")
+    for function in layers(item):  # it stays on the function, which another test may share
+        getattr(function, "__dict__", {}).pop("__score__", None)
+    return float(points) if type(points) in (int, float) else None
+
+
+def declared(item: pytest.Item, attribute: str) -> Any:
+    found = (getattr(function, attribute, None) for function in layers(item))
+    return next((value for value in found if value is not None), None)
+
+
+def layers(item: pytest.Item) -> Iterator[Any]:
+    """The test function and those that it wraps: each decorator marks its own."""
+    owner = getattr(item.parent, "obj", None)
+    function = getattr(owner, getattr(item, "originalname", item.name), None)
+    while function is not None:
+        yield function
+        function = getattr(function, "__wrapped__", None)

@@ -1,0 +1,61 @@
+"""What a run of pytest is asked to do, and what it reports back."""
+
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from grader.results import Later, Problem, RecursionEvidence
+from grader.testing.host import ReplayRequest
+
+
+class RunRequest(Struct, kw_only=True):
+    root: str  # the assignment's folder, or the sandbox's copy of it
+    suites: list[str]  # relative to the root
+    boards: str | None
+    temporary: str  # the folder under which tmp_path lies
+    backstop_seconds: float  # for pytest-timeout; 0 turns it off
+    replay: ReplayRequest | None = None
+    # What the suites' own files do, for a run in the sandbox, which does not analyse them.
+    inspects: bool = False
+    imports_star: bool = False
+
+
+class Collected(Struct, kw_only=True):
+    """A test, with what gradescope-utils decorators say of it."""
+
+    suite: str
+    name: str  # such as "TestStack::test_push[3]"
+    title: str
+    weight: float | None = None
+    hidden: bool = False
+    visibility: Later | None = None
+    error_text: str | None = None  # shown in place of any failure
+
+
+class Outcome(Struct, kw_only=True):
+    # "excused": the suite itself skips it or expects it to fail, so it counts for nothing.
+    status: Literal["passed", "failed", "excused", "error"]
+    problem: Problem | None = None
+    error: str = ""  # the suite's own fault
+    # Set where either side may be at fault. If the solution fails alike, the suite is.
+    doubt: str = ""
+    suite_suspected: bool = False  # the test had not used the student's code when it raised
+    reveal: bool = False
+    replayable: int = 0  # which of the test's `replayable` calls failed, counted from 1
+    stopped: bool = False  # that call was recorded, and interrupted when the recording was full
+    points: float | None = None  # out of its weight, where the test sets them itself
+    recursion: list[RecursionEvidence] = []
+    attention: list[str] = []
+    suite: str = ""  # the file that could not be collected
+
+
+class Listener(Protocol):
+    def not_collected(self, outcome: Outcome) -> None: ...
+
+    def collected(self, tests: list[Collected]) -> list[int]:
+        """Return the positions of the tests to run."""
+
+    def begin(self, position: int) -> None: ...
+
+    def finish(self, position: int, outcome: Outcome) -> bool:
+        """Return whether to go on in this sandbox."""

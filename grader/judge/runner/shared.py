@@ -1,0 +1,133 @@
+"""Shared isolation: pytest runs in the sandbox beside the student's code, and reports back.
+
+The machine stays protected and the limits hold, but the reports are the sandbox's word.
+"""
+
+import inspect
+import re
+import sys
+from typing import Any
+
+import msgspec
+
+from grader.bridge.channel import Garbled
+from grader.bridge.sandboxed import server
+from grader.bridge.trusted import endings
+from grader.bridge.trusted.connection import Bridge
+from grader.judge.runner.blame import SKIPS, TestObserver, missing_name
+from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
+from grader.judge.runner.session import run_pytest
+from grader.judge.runner.subprocesses import scripts_in_sandbox
+from grader.probes.programs import Replacements, run_afresh
+from grader.probes.tracebacks import StudentFiles, intended_name, message_of
+from grader.results import Problem
+from grader.text.json import to_json
+
+STARTS_PROGRAM = ("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.exec")
+NO_PROGRAMS = (
+    "The suite starts another program, which no sandbox may do. "
+    "Run the student's script with grader.testing.run_script() instead."
+)
+
+
+def run_shared(request: RunRequest, listener: Listener, bridge: Bridge) -> None:
+    """In the judge: start the run, and pass its reports on."""
+
+    def read(data: object, shape: Any) -> Any:
+        try:
+            return msgspec.json.decode(data, type=shape)  # type: ignore[call-overload]
+        except (msgspec.DecodeError, TypeError):
+            raise Garbled("not a report") from None
+
+    bridge.handlers |= {
+        "not_collected": lambda data: listener.not_collected(read(data, Outcome)),
+        "collected": lambda data: listener.collected(read(data, list[Collected])),
+        "begin": lambda data: listener.begin(read(data, int)),
+        "finish": lambda data: listener.finish(*read(data, tuple[int, Outcome])),
+    }
+    problem = bridge.attempt("call_library", __name__, run_inside.__name__, to_json(request))
+    if isinstance(problem, Problem):
+        bridge.stop(problem)
+
+
+def run_inside(request: bytes) -> None:
+    """In the sandbox."""
+    decoded = msgspec.json.decode(request, type=RunRequest)
+    with scripts_in_sandbox(server.running.plan["modules"]):
+        run_pytest(decoded, SharedObserver(decoded), Relay())
+
+
+class Relay:
+    def not_collected(self, outcome: Outcome) -> None:
+        server.running.ask("not_collected", to_json(outcome))
+
+    def collected(self, tests: list[Collected]) -> list[int]:
+        return list(server.running.ask("collected", to_json(tests)))
+
+    def begin(self, position: int) -> None:
+        server.running.ask("begin", to_json(position))
+
+    def finish(self, position: int, outcome: Outcome) -> bool:
+        return bool(server.running.ask("finish", to_json((position, outcome))))
+
+
+class SharedObserver(TestObserver):
+    def __init__(self, request: RunRequest) -> None:
+        super().__init__()
+        self._plan = server.running.plan
+        self._files = StudentFiles(self._plan)
+        self._request = request
+        self._started_program = False
+        sys.addaudithook(self._audit)
+
+    def _audit(self, event: str, arguments: object) -> None:
+        if event in STARTS_PROGRAM and not self._files.stack_at(sys._getframe())[0]:
+            self._started_program = True
+
+    @property
+    def observed(self) -> bool:
+        return True
+
+    def observed_in_collection(self) -> bool:
+        return self._request.inspects
+
+    def run_main(self, module: str, replacements: Replacements = ()) -> None:
+        run_afresh(module, self._files.is_staged, replacements)
+
+    def own_name(self, file: str) -> str | None:
+        return self._files.name(file)
+
+    def is_students(self, value: object) -> bool:
+        is_definition = inspect.isfunction(value) or inspect.isclass(value)
+        return is_definition and self._is_student_module(value.__module__)
+
+    def _is_student_module(self, name: str | None) -> bool:
+        return (name or "").partition(".")[0] in self._plan["modules"]
+
+    def student_fault(self, error: BaseException) -> Problem | None:
+        places, omitted = self._files.stack_of(error)
+        if places:
+            if isinstance(error, SKIPS):
+                return endings.problem("exit", "Your code tried to skip the test.", places)
+            raised = endings.Raised(message_of(error), intended_name(error), places, omitted)
+            return endings.from_exception(error, raised, self._plan)
+        wanted = re.match(r"cannot import name '(\w+)' from '([\w.]+)'", message_of(error))
+        if isinstance(error, ImportError) and wanted and self._is_student_module(wanted[2]):
+            return missing_name(f"your module {wanted[2]}", wanted[1], dir(sys.modules[wanted[2]]))
+        if isinstance(error, NameError) and self._request.imports_star:
+            return missing_name("your code", error.name or "a name", self._defined_names())
+        if isinstance(error, AttributeError) and error.name:
+            owner = error.obj
+            if inspect.ismodule(owner) and self._is_student_module(owner.__name__):
+                return missing_name(f"your module {owner.__name__}", error.name, dir(owner))
+            if self.is_students(cls := owner if inspect.isclass(owner) else type(owner)):
+                return missing_name(f"your class {cls.__name__}", error.name, dir(owner))
+        return None
+
+    def _defined_names(self) -> list[str]:
+        return [name for module in self._plan["modules"] for name in dir(sys.modules.get(module))]
+
+    def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
+        failed_for_it = self._started_program and outcome.status != "passed"
+        self._started_program = False
+        return Outcome(status="error", error=NO_PROGRAMS) if failed_for_it else outcome

@@ -1,0 +1,229 @@
+"""Split isolation: pytest runs here in the judge, and reaches the student's code by the bridge."""
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
+
+from grader.bridge.channel import Garbled
+from grader.bridge.trusted import endings
+from grader.bridge.trusted.activity import NOTHING, Call
+from grader.bridge.trusted.connection import Bridge, checked
+from grader.bridge.trusted.console import Transcript
+from grader.bridge.trusted.endings import Ending, Unsupported
+from grader.bridge.trusted.guards import guarded
+from grader.bridge.trusted.importing import student_imports
+from grader.bridge.trusted.links import is_proxy, link_of
+from grader.judge.runner.assertions import suite_place, tidy
+from grader.judge.runner.blame import TestObserver, missing_name
+from grader.judge.runner.outcomes import Listener, Outcome, RunRequest
+from grader.judge.runner.patches import PatchForwarder
+from grader.judge.runner.pytest_internals import is_time_limit
+from grader.judge.runner.session import run_pytest
+from grader.judge.runner.subprocesses import scripts_in_sandbox
+from grader.probes.programs import Replacements
+from grader.probes.tracer import Method
+from grader.results import Frame, Problem
+from grader.sandbox.workspace import Workspace
+from grader.source.facts import Facts
+from grader.source.recursion import is_possible
+from grader.source.student_code import Sources
+from grader.testing.failures import Failure, ask, safe_repr
+
+T = TypeVar("T")
+LONGEST_ARGUMENT = 200
+REFUSED = "A comparison was refused. If the assignment asks for it, use shared isolation."
+DECLARE_IT = "List the file under `data` in assignment.toml."
+
+
+def run_split(
+    request: RunRequest,
+    listener: Listener,
+    bridge: Bridge,
+    workspace: Workspace,
+    sources: Sources,
+    *,
+    facts: Facts,
+    suite_text: str,
+    imported: Collection[str],
+    shadowable: Collection[str],
+    uses_packages: bool,
+) -> None:
+    observer = SplitObserver(bridge, sources, request, facts)
+    if facts.measures_with:  # here it would measure the wrong process
+        error = Unsupported(f"measures the student's code with {facts.measures_with}")
+        listener.not_collected(Outcome(status="error", error=str(error)))
+        return
+    bridge.is_time_limit = is_time_limit
+    with (
+        # First, or this patch of ours would be taken for the suite's and sent to the student.
+        scripts_in_sandbox(bridge.plan["modules"]),
+        PatchForwarder(bridge, workspace, imported).installed(facts, uses_packages=uses_packages),
+        student_imports(bridge, shadowable),
+        guarded(bridge, sources.texts, request.root, suite_text),
+    ):
+        run_pytest(request, observer, listener)
+
+
+class SplitObserver(TestObserver):
+    def __init__(self, bridge: Bridge, sources: Sources, request: RunRequest, facts: Facts) -> None:
+        super().__init__()
+        self._bridge, self._sources, self._request = bridge, sources, request
+        self._facts = facts
+        self._observed_before = self._observed_in_collection = False
+        self._may_lack_names = facts.imports_star
+
+    @property
+    def observed(self) -> bool:
+        # A fixture or a module's variable may hold what the student's code gave earlier.
+        return self._bridge.activity.observed or self._observed_before
+
+    @property
+    def observed_in_this_test(self) -> bool:
+        return self._bridge.activity.observed or self._observed_in_collection
+
+    def observed_in_collection(self) -> bool:
+        self._observed_in_collection = self.observed
+        self._may_lack_names |= self._bridge.activity.missed is not None and self.observed
+        return self.observed
+
+    def note_observed(self) -> None:
+        self._bridge.activity.observed = True
+
+    @property
+    def latest_answer(self) -> object:
+        return self if self._bridge.activity.result is NOTHING else self._bridge.activity.result
+
+    def is_students(self, value: object) -> bool:
+        return is_proxy(value)
+
+    def aside(self, question: Callable[[], T]) -> T:
+        activity = self._bridge.activity
+        before = activity.call, activity.result, activity.missed, activity.transcript
+        activity.transcript = Transcript()  # what a suite's own question prints is no evidence
+        try:
+            return question()
+        finally:
+            activity.call, activity.result, activity.missed, activity.transcript = before
+
+    def trace(self, run: Callable[[], object], watch: Sequence[object], method: Method) -> object:
+        self._bridge.request("start_trace", method, *watch)
+        try:
+            run()
+        finally:
+            trace = self._bridge.request("stop_trace") if self._bridge.running else None
+        return trace
+
+    def start_recording(self, watch: Sequence[object], stop: bool) -> Callable[[], object]:
+        self._bridge.request("start_recording", stop, *watch)
+        return lambda: self._bridge.request("stop_recording") if self._bridge.running else None
+
+    def run_main(self, module: str, replacements: Replacements = ()) -> None:
+        self._bridge.activity.call = None
+        self._bridge.request("run_main", module, replacements)
+
+    def could_happen(self, cycle: list[Frame]) -> bool:
+        return is_possible(cycle, self._sources.trees)
+
+    def student_fault(self, error: BaseException) -> Problem | None:
+        activity = self._bridge.activity
+        if isinstance(error, Ending):
+            return error.problem
+        _, raised = activity.raised.get(id(error), (None, None))
+        if activity.missed and not (raised and raised.places):
+            owner, name = activity.missed
+            if isinstance(error, AttributeError | ImportError) and repr(name) in str(error):
+                return missing_name(describe_owner(owner), name, ask(lambda: dir(owner), []))
+        if raised is None:
+            if type(error) is NameError and error.name and self._may_lack_names:
+                return missing_name("your code", error.name, self._defined_names())
+            return None
+        self._check_file_was_declared(error)
+        return endings.from_exception(error, raised, self._bridge.plan)
+
+    def _defined_names(self) -> list[str]:
+        trees = self._sources.trees.values()
+        return [getattr(node, "name", "") for tree in trees for node in tree.body]
+
+    def _check_file_was_declared(self, error: BaseException) -> None:
+        """Student code that cannot open a file which the suite points it to is not at fault."""
+        if type(error) not in (FileNotFoundError, PermissionError):
+            return
+        wanted = getattr(error, "filename", None)
+        if not isinstance(wanted, str) or Path(wanted).name not in self._facts.string_lines:
+            return
+        root = Path(self._request.root)
+        folders = [root, *(root / Path(suite).parent for suite in self._request.suites)]
+        places = [Path(os.path.normpath(folder / wanted)) for folder in folders]
+        if any(
+            p.is_relative_to(root) and p.suffix != ".py" and os.access(p, os.R_OK) for p in places
+        ):
+            self._bridge.unsupported(f"has student code open {Path(wanted).name}", DECLARE_IT)
+
+    def add_call(self, problem: Problem) -> None:
+        call = self._bridge.activity.call
+        if call is None or problem.cause == "missing_name":
+            return
+        problem.call = describe_call(call)
+        if problem.actual == "None" and str(self._bridge.activity.transcript):
+            problem.hint = (
+                "Printing a value is not returning it. Does your function reach a return?"
+            )
+        if problem.cause == "wrong_answer":
+            problem.frames = self._definition_of(call.function)
+
+    def _definition_of(self, function: object) -> list[Frame]:
+        try:
+            file, line = checked(
+                ask(lambda: self._bridge.request("place", function)), tuple[str, int]
+            )
+        except Garbled:
+            return []
+        return [Frame(file, line, link_of(function).label)] if file in self._sources.texts else []
+
+    def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
+        bridge, activity = self._bridge, self._bridge.activity
+        self._observed_before |= activity.observed
+        if activity.unsupported:
+            place = suite_place(activity.unsupported, self._request.root + os.sep)
+            where = (
+                f"{os.path.relpath(place[0], self._request.root)}, line {place[1]}: "
+                if place
+                else ""
+            )
+            return Outcome(status="error", error=f"{where}{activity.unsupported}")
+        if outcome.status == "error":
+            outcome.error += '. If it passes under plain pytest, try isolation = "shared".'
+        bridge.check_limits()
+        explained = isinstance(error, Ending | Failure) or id(error) in activity.raised
+        hidden_fault = bridge.ending or activity.refusal
+        if hidden_fault and (outcome.status != "failed" or not explained):
+            pictures = outcome.problem.pictures if outcome.problem else []
+            outcome = Outcome(status="failed", problem=hidden_fault, reveal=outcome.reveal)
+            hidden_fault.pictures = pictures
+        outcome.doubt = activity.doubt or outcome.doubt
+        if activity.refusal:
+            outcome.points = None
+            outcome.attention.append(f"{REFUSED} The student was told: {activity.refusal.message}")
+        return outcome
+
+
+def describe_owner(owner: object) -> str:
+    if issubclass(type(owner), ModuleType):
+        return f"your module {owner.__name__}"  # type: ignore[attr-defined]
+    cls = owner if issubclass(type(owner), type) else type(owner)
+    return f"your class {cls.__name__}"  # type: ignore[attr-defined]
+
+
+def describe_call(call: Call) -> str:
+    name = link_of(call.function).label
+    if not name or call.changed_arguments:  # they are no longer what was passed
+        return ""
+
+    def short(value: object) -> str:
+        text = tidy(ask(lambda: safe_repr(value), "..."))
+        return text if len(text) <= LONGEST_ARGUMENT else text[:LONGEST_ARGUMENT] + "..."
+
+    named = (f"{keyword}={short(value)}" for keyword, value in call.keywords.items())
+    return f"{name}({', '.join([*map(short, call.arguments), *named])})"

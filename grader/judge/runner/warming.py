@@ -1,0 +1,87 @@
+"""Do once, before judges are forked, what every run of the suites would do again."""
+
+import contextlib
+import functools
+import importlib
+import random
+import sys
+from pathlib import Path
+
+import pytest
+
+from grader.judge.runner import pytest_internals
+from grader.judge.sandboxes import SandboxFactory
+from grader.source.facts import imports_of
+from grader.source.suite_files import SuiteFiles
+from grader.testing import host
+
+# A helper that uses these may do more on import than build its values.
+UNSAFE_IMPORTS = frozenset(
+    ". builtins importlib os pytest runpy subprocess sys tempfile threading time unittest".split()
+)
+
+
+def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
+    files, assignment = sandboxes.files, sandboxes.assignment
+    suites = [
+        name
+        for criterion in files.criteria
+        for name, hidden in criterion.suites.items()
+        if criterion.isolation == "split" and not (hidden and public_only)
+    ]
+    _ = (
+        files.working_files,
+        files.provided_imports,
+        files.shadowable,
+        files.scripts,
+        files.looks_for_source,
+        sandboxes.provided_bytecode,
+    )
+    if files.facts(suites).uses_mock:
+        importlib.import_module("unittest.mock")
+    for criterion in files.criteria:
+        own = [name for name in criterion.suites if name in suites]
+        files.packages_of(own)
+    host.current.boards = assignment.boards
+    paths = [assignment.folder / suite for suite in suites]
+    keep_helpers(files, paths, files.used_by(suites))
+    place = str(assignment.folder), str(sandboxes.workspace.temporary)
+    pytest_internals.waiting += [
+        pytest_internals.PreparedPytest(*place) for c in files.criteria if c.isolation == "split"
+    ]
+    for file in files.used_by(suites):
+        if file in paths or file.name == "conftest.py":
+            with contextlib.suppress(SyntaxError, ValueError):  # the real run will report it
+                pytest_internals.waiting[0].rewrite_asserts(file)
+
+
+def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> None:
+    """Import the helpers that build a suite's cases and never touch the student's code."""
+    python = [file for file in used if file.suffix == ".py" and file.name != "conftest.py"]
+    folders = list(
+        dict.fromkeys(file.parent for file in used if file in suites or file.name == "conftest.py")
+    )
+    helpers = {file.stem: file for file in python if file.parent in folders and file not in suites}
+    is_ambiguous = len({file.stem for file in python}) < len(python)
+    if is_ambiguous or any((folder / "__init__.py").exists() for folder in folders):
+        return
+
+    def reached_from(file: Path, seen: set[str]) -> set[str]:
+        for name in imports_of(files.text(file)) - seen:
+            seen.add(name)
+            if name in helpers:
+                reached_from(helpers[name], seen)
+        return seen
+
+    needed = functools.reduce(lambda seen, suite: reached_from(suite, seen), suites, set[str]())
+    unsafe = {*UNSAFE_IMPORTS, *files.modules, *(suite.stem for suite in suites), "conftest"}
+    before, state = set(sys.modules), random.getstate()
+    with pytest.MonkeyPatch.context() as patches:
+        patches.setattr(sys, "path", [*map(str, folders), *sys.path])
+        for name in sorted(needed & helpers.keys()):
+            if unsafe.isdisjoint(reached_from(helpers[name], set())):
+                with contextlib.suppress(Exception):  # the real run will report it
+                    importlib.import_module(name)
+    if random.getstate() != state:  # a fork would not carry their seed
+        for name in helpers.keys() & sys.modules.keys() - before:
+            del sys.modules[name]
