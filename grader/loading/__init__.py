@@ -10,8 +10,8 @@ from grader.assignment import Assignment, Settings
 from grader.assignment.paths import SETTINGS_FILE, bundled_folder, find_boards
 from grader.errors import InputError
 from grader.judge.criteria import AnyCriterion
-from grader.settings_rules import check_assignment
-from grader.settings_shape import check_shape
+from grader.loading.rules import check_assignment
+from grader.loading.shape import check_shape
 from grader.text.toml import read_toml
 from grader.text.wording import did_you_mean, listed, near_miss
 
