@@ -13,8 +13,9 @@ from grader.errors import InputError
 from grader.final import check_sheet
 from grader.final.pages import publish
 from grader.final.plans import is_plain
-from grader.intake import find_class, fingerprint
+from grader.intake import fingerprint
 from grader.judging import Cluster, judge_entries
+from grader.lms.classes import find_class
 from grader.report.summary import Summary
 from grader.report.terminal import progress
 from grader.reporting import Reported, last_graded, report_class, require_graded

@@ -5,7 +5,8 @@ import unicodedata
 from fractions import Fraction
 
 from grader.errors import InputError
-from grader.export.gradebook import Column, Gradebook
+from grader.lms.columns import Column
+from grader.lms.gradebook import Gradebook
 from grader.text.numbers import is_ambiguous, read_number
 from grader.text.wording import one_line
 
@@ -60,7 +61,7 @@ def _overlap(first: str, second: str) -> bool:
 
 
 def _has_scores(book: Gradebook, column: Column) -> bool:
-    return any(read_number(seat.row.cell(column.at)) is not None for seat in book.seats)
+    return any(read_number(student.row.cell(column.at)) is not None for student in book.rows)
 
 
 def _words(title: str) -> str:

@@ -9,24 +9,19 @@ from pathlib import Path
 from grader.errors import InputError
 from grader.export.outcome import Outcome
 from grader.export.records import Record, Results
+from grader.lms.model import FeedbackFormat, Lms
+from grader.lms.systems import SYSTEMS
 from grader.text.files import write_whole
-from grader.text.wording import counted
+from grader.text.wording import counted, listed
 
-PAGE = "feedback.html"
 _MARK = b"Feedback packed by grader"
-_UPLOADING = {
-    "Canvas": 'Upload it with "Re-Upload Submissions". Canvas may show each page under the name '
-    "of the file that was handed in, so tell students to save it as .html.",
-    "Moodle": 'Upload it with "Upload multiple feedback files in a zip".',
-    "Brightspace": 'Upload it with "Add Feedback Files".',
-}
 
 
 def pack_feedback(results: Results, folder: Path, output: Path) -> Outcome:
-    _require_upload(results.lms, folder)
+    form = _feedback_format(results.lms, folder)
     _refuse_foreign(output)
     outcome, buffer = Outcome(), io.BytesIO()
-    names = [_name_in_zip(results.lms, record) for record in results.submissions]
+    names = [_name_in_zip(form, record) for record in results.submissions]
     uses = Counter(names)
     pages = {page.stem: page for page in (folder / "students").glob("*.html")}
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -38,21 +33,21 @@ def pack_feedback(results: Results, folder: Path, output: Path) -> Outcome:
                 archive.writestr(name, pages[record.id].read_bytes())
         packed = counted(len(archive.namelist()), "page")
     write_whole(output, buffer.getvalue())
-    outcome.sentences.append(f"Wrote {output}: {packed}. {_UPLOADING[results.lms]}")
+    outcome.sentences.append(f"Wrote {output}: {packed}. {form.how_to_upload}")
     return outcome
 
 
-def _require_upload(lms: str, folder: Path) -> None:
-    if lms not in _UPLOADING:
-        cause = (
-            f"{lms} takes no zip of feedback"
-            if lms
-            else "the work did not come from a Canvas, Moodle or Brightspace download"
-        )
-        raise InputError(
-            f"No feedback was packed: {cause}. "
-            f"Each page in {folder / 'students'} can be sent to its student as it is."
-        )
+def _feedback_format(lms: Lms, folder: Path) -> FeedbackFormat:
+    if lms.feedback:
+        return lms.feedback
+    cause = f"{lms.name} takes no zip of feedback"
+    if lms.ids_are_folder_names:
+        names = listed(sorted(one.name for one in SYSTEMS if one.feedback), joined_by="or")
+        cause = f"the work did not come from a {names} download"
+    raise InputError(
+        f"No feedback was packed: {cause}. "
+        f"Each page in {folder / 'students'} can be sent to its student as it is."
+    )
 
 
 def _refuse_foreign(output: Path) -> None:
@@ -79,19 +74,8 @@ def _why_left_out(record: Record, name: str, uses: int, has_page: bool) -> str:
     return "" if has_page else "the page is gone (run `grader report`)"
 
 
-def _name_in_zip(lms: str, record: Record) -> str:
+def _name_in_zip(form: FeedbackFormat, record: Record) -> str:
     label = record.hand_in.label
     if re.search(r"[/\\\0]", label) or not label.strip("."):
         return ""
-    if lms == "Canvas":  # which finds the work by its user id and attachment id
-        return f"{label}_{PAGE}" if re.search(r"_\d+_\d+(_|$)", label) else ""
-    if lms == "Moodle" and record.hand_in.group:
-        return _moodle_member(record)
-    return f"{label}/{PAGE}"
-
-
-def _moodle_member(record: Record) -> str:
-    """Moodle looks the number up among participants, where a group's would be somebody else."""
-    name = re.sub(r"[\W_]+", " ", record.identity.name).strip() or "Participant"
-    number = record.identity.lms_id
-    return f"{name}_{number}_assignsubmission_file_/{PAGE}" if number.isdecimal() else ""
+    return form.name_in_zip(record.identity, record.hand_in)

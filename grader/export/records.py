@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Raw, Struct
 
 from grader.errors import InputError
+from grader.lms.model import Lms
+from grader.lms.systems import lms_named
 from grader.results import FORMAT, HandIn, Identity, Points, exact
-
-DOWNLOADS = ("Canvas", "Moodle", "Blackboard", "Brightspace", "Gradescope")
 
 
 class _Criterion(Struct):
@@ -69,9 +69,9 @@ class Results(Struct):
     warnings: list[str] = []
 
     @property
-    def lms(self) -> str:
-        """Where the work was downloaded; empty for a plain folder or git clones."""
-        return next((name for name in DOWNLOADS if name in self.download), "")
+    def lms(self) -> Lms:
+        """Where the work was downloaded."""
+        return lms_named(self.download)
 
 
 def read_results(folder: Path) -> Results:

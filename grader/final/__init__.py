@@ -13,6 +13,7 @@ from grader.errors import InputError
 from grader.final.credit import Credit, credited, credits_for
 from grader.final.pages import publish
 from grader.final.plans import Plan, has_timing, plans_for
+from grader.lms.systems import lms_named
 from grader.report.summary import Summary
 from grader.results import Run, SubmissionResult
 from grader.review.adjusting import adjusted
@@ -131,11 +132,10 @@ def _timing_warnings(course: Course, decisions: Sequence[Decision]) -> Iterator[
         for one in course.students
         if one.entry and not has_timing(one) and one.id not in settled
     ]
-    if untimed and "Moodle" in course.run.download:
+    if untimed and (advice := lms_named(course.run.download).times_advice):
         yield (
             f"No late penalty is taken from {some_of(untimed, 5)}, whatever an earlier run took: "
-            "Moodle's times are in its grading worksheet, not in the download. Give the worksheet "
-            f"with --roster on every `grader grade`, or a time with `received` in {SHEET}."
+            f"{advice}, or a time with `received` in {SHEET}."
         )
     elif not any(map(has_timing, course.students)):
         yield (

@@ -1,7 +1,7 @@
-"""Look into a download in the same way whether it is a zip or has been unpacked."""
+"""Look into a class or a download in the same way whether it is a zip or has been unpacked."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -16,7 +16,7 @@ MAX_WRAPPERS = 3
 _DEPTH = MAX_WRAPPERS + 2  # the wrappers, a student's folder, and the names in that
 
 
-class Tree(Protocol):
+class Tree(Hashable, Protocol):
     def children(self, folder: Parts) -> dict[str, bool]:
         """By name, whether each is a folder."""
 

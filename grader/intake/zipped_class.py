@@ -4,10 +4,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.intake import limits
 from grader.intake.contents import Listed
 from grader.intake.names import Parts, is_skipped, shown
-from grader.intake.zips import Zip
+from grader.intake.tree import Tree, open_tree
 
 
 class ZippedClass(NamedTuple):
@@ -17,8 +16,7 @@ class ZippedClass(NamedTuple):
 
 
 def read_class(path: Path) -> ZippedClass:
-    status = path.stat()
-    return _read_class(path, (status.st_mtime_ns, status.st_size))
+    return _read_class(open_tree(path), path.stem)
 
 
 def key_for(name: str) -> str:
@@ -31,32 +29,29 @@ def name_for(key: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _read_class(path: Path, _version: tuple[int, int]) -> ZippedClass:
-    """Cached, since every student would otherwise pay for reading the whole index."""
-    archive = Zip(path, shown([path.name]), limits.MAX_CLASS_INDEX_BYTES)
-    files = list(archive.files())
-    paths = [file.parts for file in files] + list(archive.folders())
-    depth = int(_is_wrapped(paths, path.stem))
-    entries: dict[str, list[Listed]] = {
-        parts[depth]: [] for parts in paths if _has_entry(parts, depth)
-    }
-    for file in files:
-        if _has_entry(file.parts, depth):
-            entries[file.parts[depth]].append(file._replace(parts=file.parts[depth + 1 :]))
-    climbing = [parts for parts in paths if ".." in parts[: depth + 1]]
-    ignored = [f"{shown(parts)} was ignored: it leads out of the zip." for parts in climbing[:20]]
-    return ZippedClass(entries, ignored)
+def _read_class(tree: Tree, zip_name: str) -> ZippedClass:
+    wrapper = _wrapper(tree, zip_name)
+    names = [name for name in tree.children(wrapper) if name != ".."]
+    exits = [(*folder, "..") for folder in {(), wrapper} if ".." in tree.children(folder)]
+    climbing = sorted((*exit, *file.parts) for exit in exits for file in tree.files(exit))
+    return ZippedClass(
+        {name: list(tree.files((*wrapper, name))) for name in names},
+        [f"{shown(parts)} was ignored: it leads out of the zip." for parts in climbing[:20]],
+    )
 
 
-def _has_entry(parts: Parts, depth: int) -> bool:
-    if len(parts) <= depth or ".." in parts[: depth + 1]:
-        return False
-    return not any(map(is_skipped, parts[:depth]))
+def _wrapper(tree: Tree, zip_name: str) -> Parts:
+    """The class's folder, if the zip holds that and not the students themselves."""
 
+    def visible(folder: Parts) -> list[str]:
+        return [name for name in tree.children(folder) if not is_skipped(name)]
 
-def _is_wrapped(paths: list[Parts], zip_name: str) -> bool:
-    """Whether the zip holds the class's folder, not the students themselves."""
-    visible = [parts[:2] for parts in paths if not any(map(is_skipped, parts[:2]))]
-    tops = {parts[0] for parts in visible} - {".."}
-    inside = {parts[1] for parts in visible if len(parts) > 1 and parts[0] in tops}
-    return len(tops) == 1 and len(inside) >= (1 if zip_name in tops else 2)
+    # A folder that holds nothing but litter is no student's.
+    tops = [
+        name
+        for name in visible(())
+        if name != ".." and (visible((name,)) or not tree.children((name,)))
+    ]
+    if len(tops) == 1 and len(visible((tops[0],))) >= (1 if tops[0] == zip_name else 2):
+        return (tops[0],)
+    return ()

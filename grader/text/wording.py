@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 _UNUSUAL = re.compile(r"[^\t\n -~]")
 
 
-def listed(words: Iterable[str], limit: int = 8) -> str:
+def listed(words: Iterable[str], limit: int = 8, joined_by: str = "and") -> str:
     """Join words as a sentence does: "a, b and c", or "a, b and 7 more"."""
     items = list(words)
     if len(items) > limit:
         items[limit - 1 :] = [f"{len(items) - limit + 1} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return f" {joined_by} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def near_miss(

@@ -4,10 +4,20 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from grader.intake.downloads.model import Attempt, Folder
 from grader.intake.names import shown
+from grader.lms.columns import score_columns
+from grader.lms.model import (
+    FEEDBACK_PAGE,
+    Attempt,
+    FeedbackFormat,
+    Folder,
+    GradebookFormat,
+    Lms,
+    has_a_group_name,
+)
 from grader.results import HandIn, Identity
 from grader.text.dates import parse_time
+from grader.text.tables import Table
 
 _NAME = re.compile(
     r"(?P<user>\d+)-(?P<task>\d+) - (?P<name>.+?)(?: - _?|_ ?|- )"
@@ -17,6 +27,10 @@ _NAME = re.compile(
     re.S,
 )
 _NUMBER = re.compile(r"\(?\b([A-Za-z]{0,3}\d{5,})\b\)?")
+_SCORE_HEADER = re.compile(
+    r"(?P<title>.*) Points Grade *(?:<.*?Max ?Points: *(?P<points>\d[\d.,]*).*>|<.*>)?",
+    re.IGNORECASE,
+)
 
 
 class Part(NamedTuple):
@@ -66,3 +80,23 @@ def _attempt(files: dict[str, Part], swapped: bool) -> Attempt:
         task=task,
         attention=() if time else (unread,),
     )
+
+
+def _is_gradebook(table: Table) -> bool:
+    has_scores = any(_SCORE_HEADER.fullmatch(header.strip()) for header in table.header)
+    return has_scores or bool(table.columns("End-of-Line Indicator"))
+
+
+LMS = Lms(
+    name="Brightspace",
+    read=read,
+    index_file="index.html",
+    looks_like_a_group=has_a_group_name,
+    gradebook=GradebookFormat(
+        recognises=_is_gradebook, columns=lambda table: score_columns(table, _SCORE_HEADER)
+    ),
+    feedback=FeedbackFormat(
+        lambda identity, hand_in: f"{hand_in.label}/{FEEDBACK_PAGE}",
+        'Upload it with "Add Feedback Files".',
+    ),
+)

@@ -1,11 +1,12 @@
 """Decide which rows of the roster each piece of work belongs to, or say why that is unclear."""
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from grader.intake.roster_index import RosterIndex, names_agree
-from grader.roster import Enrolled
+from grader.lms.model import Lms
+from grader.lms.roster import Enrolled
+from grader.lms.roster_index import RosterIndex, names_agree
+from grader.lms.systems import lms_named
 from grader.submission import FoundClass, Student
 from grader.text.wording import listed
 
@@ -14,7 +15,6 @@ MAY_BE_A_GROUP = (
     "them all, give a roster with a Group column."
 )
 _NOBODY = "This work matches nobody in the roster."
-_GROUP_NAME = re.compile(r"(?:project ?)?(?:team|group|gruppe|grupo|equipo)(?![a-z])", re.I)
 
 
 class Claim(NamedTuple):
@@ -23,11 +23,12 @@ class Claim(NamedTuple):
     by_id: bool = False
     doubt: str = ""
     possible: tuple[Enrolled, ...] = ()  # who is not credited, though it may be theirs
+    may_be_a_group: bool = False  # whose members the roster does not give
 
 
 def claims_of(found: FoundClass, people: list[Enrolled]) -> dict[str, Claim]:
     index = RosterIndex(people, found.students)
-    claims = {one.id: _claim(one, index, found.download) for one in found.students}
+    claims = {one.id: _claim(one, index, lms_named(found.download)) for one in found.students}
     rivals: dict[int, list[str]] = defaultdict(list)
     for student, claim in claims.items():
         if claim.people and not claim.group:
@@ -38,16 +39,7 @@ def claims_of(found: FoundClass, people: list[Enrolled]) -> dict[str, Claim]:
     return claims
 
 
-def looks_like_a_group(student: Student, download: str) -> bool:
-    """Only a name can give it away: these downloads name groups as they name people."""
-    name = student.identity.name
-    numbered = download == "Canvas" and any(map(str.isdigit, name))
-    one_word = download == "Moodle" and name.isascii() and len(name.split()) == 1
-    suggestive = bool(student.hand_in.group or numbered or one_word or _GROUP_NAME.match(name))
-    return suggestive and download in ("Canvas", "Moodle", "Brightspace", "Blackboard")
-
-
-def _claim(student: Student, index: RosterIndex, download: str) -> Claim:
+def _claim(student: Student, index: RosterIndex, lms: Lms) -> Claim:
     who = student.identity
     if sharing := tuple(index.repository(student.id)):
         return Claim(sharing, sharing[0].group or student.id * (len(sharing) > 1), True)
@@ -57,19 +49,19 @@ def _claim(student: Student, index: RosterIndex, download: str) -> Claim:
     # A group may be named after its members, so a name that half agrees is not enough.
     if members and not (index.named(who.name) if who.name else people):
         return Claim(tuple(members), members[0].group)
-    if download == "Moodle" and people and not agreeing:  # a group's number, and a participant's
-        return Claim(doubt=f"{_NOBODY} {MAY_BE_A_GROUP}")
+    has_anothers_number = lms.groups_have_own_numbers and people and not agreeing
+    if has_anothers_number or (not people and lms.looks_like_a_group(student)):
+        return Claim(doubt=f"{_NOBODY} {MAY_BE_A_GROUP}", may_be_a_group=True)
     if len(people) > 1:
         rows = listed(map(_described, people))
         doubt = f"This work fits more than one student of the roster: {rows}. None is credited."
         return Claim(doubt=doubt, possible=tuple(people))
     if not people:
-        group = f" {MAY_BE_A_GROUP}" if looks_like_a_group(student, download) else ""
-        return Claim(doubt=_NOBODY + group)
-    doubt = ""
-    if not agreeing and download == "Canvas":
+        return Claim(doubt=_NOBODY)
+    if lms.groups_use_a_members_id and not agreeing:
         doubt = f'The download gives the name "{who.name}". {MAY_BE_A_GROUP}'
-    return Claim(tuple(people), by_id=by_id, doubt=doubt)
+        return Claim(tuple(people), by_id=by_id, doubt=doubt, may_be_a_group=True)
+    return Claim(tuple(people), by_id=by_id)
 
 
 def _contested(students: list[str], claims: dict[str, Claim]) -> dict[str, Claim]:

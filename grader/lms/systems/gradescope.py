@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from grader.errors import InputError
-from grader.intake.downloads.model import Attempt, Folder
 from grader.intake.limits import MEGABYTE, Refusal
+from grader.lms.model import Attempt, Folder, Lms
 from grader.results import HandIn, Identity
 from grader.text.dates import parse_time
 
@@ -26,7 +26,8 @@ def read(folder: Folder) -> list[Attempt]:
 
 
 def _records(folder: Folder) -> dict[str, Any]:
-    from grader.intake.downloads.ruby_yaml import load
+
+    from grader.lms.systems.ruby_yaml import load
 
     try:
         return load(folder.read(METADATA, _MOST_BYTES), without=("history", "results"))
@@ -70,3 +71,12 @@ def _mapping(value: object) -> dict[str, Any]:
 def _text(record: dict[str, Any], key: str) -> str:
     value = record.get(key)
     return value.strip() if isinstance(value, str) else ""
+
+
+LMS = Lms(
+    name="Gradescope",
+    read=read,
+    index_file=METADATA,
+    id_field="email",
+    exact_fields=("lms_id", "number"),
+)

@@ -1,8 +1,12 @@
 """A folder of git clones. Commit times are the student's to set, so none is read."""
 
-from grader.intake.downloads.model import Attempt, Folder
 from grader.intake.entries import is_paperwork, unique_ids
 from grader.intake.names import shared_start
+from grader.lms.model import (
+    Attempt,
+    Folder,
+    Lms,
+)
 from grader.results import HandIn, Identity
 
 
@@ -34,3 +38,6 @@ def _prefix(folder: str, clones: list[str]) -> str:
     if slug != folder and slug.endswith("-") and shared.startswith(slug):
         return slug
     return shared[: shared.rfind("-") + 1] if len(clones) > 1 else ""
+
+
+LMS = Lms(name="git clones", read=read, ids_are_folder_names=True)

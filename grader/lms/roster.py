@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.people_columns import EMAIL, FIRST, LAST, LOGIN, NAME, NUMBER, PARTICIPANT
+from grader.lms.columns import EMAIL, FIRST, LAST, LOGIN, NAME, NUMBER, PARTICIPANT
 from grader.results import Identity
 from grader.text.dates import parse_time
 from grader.text.tables import Row, Table, header_key, read_table

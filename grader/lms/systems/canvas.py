@@ -4,9 +4,24 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from grader.intake.downloads.model import Attempt, Folder
 from grader.intake.names import shown, without_upload_suffix
+from grader.lms.columns import (
+    LOGIN,
+    NUMBER,
+    score_columns,
+)
+from grader.lms.model import (
+    FEEDBACK_PAGE,
+    Attempt,
+    FeedbackFormat,
+    Folder,
+    GradebookFormat,
+    Lms,
+    has_a_group_name,
+)
 from grader.results import HandIn, Identity
+from grader.submission import Student
+from grader.text.tables import Row, Table, header_key
 
 _REST = r"_(?:(?P<attachment>[1-9]\d{0,19})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _ANONYMOUS = re.compile(rf"(?P<name>)(?P<late>LATE_)?(?P<user>anon_[A-Za-z0-9]+){_REST}", re.S)
@@ -17,6 +32,7 @@ _NAMED = re.compile(
     re.S,
 )
 _DATE = re.compile(r"20\d\d(0[1-9]|1[0-2])[0-3]\d(\d{4}|\d{6})?")
+_SCORE_HEADER = re.compile(r"(?P<title>.*?)(?: *\((?P<id>\d+)\))?", re.DOTALL)
 
 
 class Upload(NamedTuple):
@@ -79,3 +95,41 @@ def _attempt(uploads: dict[str, Upload]) -> Attempt:
         order=(last.attachment, ""),
         attention=tuple(attention),
     )
+
+
+def _points_row(table: Table) -> Row | None:
+    """Canvas's "Points Possible", in whatever language: it has numbers but no id."""
+    ids = [table.column("ID"), table.column(*NUMBER), table.column(*LOGIN)]
+    unowned = [row for row in table.rows if not any(map(row.cell, ids))]
+    named = (row for row in unowned if "pointspossible" in map(header_key, row.cells))
+    read_only = (row for row in unowned if any(cell.startswith("(") for cell in row.cells))
+    return next(named, None) or next(read_only, None)
+
+
+def _looks_like_a_group(student: Student) -> bool:
+    return has_a_group_name(student) or any(map(str.isdigit, student.identity.name))
+
+
+def _feedback_name(identity: Identity, hand_in: HandIn) -> str:
+    """Canvas finds the work by its user id and attachment id."""
+    has_both = re.search(r"_\d+_\d+(_|$)", hand_in.label)
+    return f"{hand_in.label}_{FEEDBACK_PAGE}" if has_both else ""
+
+
+LMS = Lms(
+    name="Canvas",
+    read=read,
+    id_field="lms_id",
+    looks_like_a_group=_looks_like_a_group,
+    groups_use_a_members_id=True,
+    gradebook=GradebookFormat(
+        recognises=lambda table: bool(table.columns("ID") and table.columns("Section")),
+        columns=lambda table: score_columns(table, _SCORE_HEADER, _points_row(table)),
+        points_row=_points_row,
+    ),
+    feedback=FeedbackFormat(
+        _feedback_name,
+        'Upload it with "Re-Upload Submissions". Canvas may show each page under the name '
+        "of the file that was handed in, so tell students to save it as .html.",
+    ),
+)

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from pathlib import Path
 
-from grader.intake.downloads.model import Attempt
 from grader.intake.entries import Ids
 from grader.intake.names import Parts, folded, shown
 from grader.intake.tree import open_tree
 from grader.intake.zipped_class import key_for
+from grader.lms.model import Attempt
 from grader.submission import Entry, Piece, Student
 from grader.text.wording import listed
 

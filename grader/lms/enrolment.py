@@ -4,16 +4,17 @@ from collections import defaultdict
 
 from msgspec.structs import asdict, replace
 
-from grader.intake.claims import MAY_BE_A_GROUP, Claim, claims_of, looks_like_a_group
 from grader.intake.entries import Ids
 from grader.intake.names import folded
-from grader.intake.roster_index import code
+from grader.lms.claims import MAY_BE_A_GROUP, Claim, claims_of
+from grader.lms.model import Lms
+from grader.lms.people import id_key
+from grader.lms.roster import Enrolled
+from grader.lms.systems import lms_named
 from grader.results import HandIn, Identity
-from grader.roster import Enrolled
 from grader.submission import FoundClass, Student
 from grader.text.wording import listed
 
-_ID_FIELDS = {"Canvas": "lms_id", "Moodle": "lms_id", "Blackboard": "login", "Gradescope": "email"}
 _FALLBACKS = ("login", "number", "email", "lms_id", "name")
 _DRAFT = "The roster says that this work is a draft, which was never submitted."
 
@@ -22,12 +23,11 @@ def enrol(found: FoundClass, people: list[Enrolled]) -> FoundClass:
     if people:
         students = _Enrolment(found, people).students()
     else:
+        lms = lms_named(found.download)
         students = [
-            _flagged(one, MAY_BE_A_GROUP) if looks_like_a_group(one, found.download) else one
+            _possible_group(one, lms, MAY_BE_A_GROUP) if lms.looks_like_a_group(one) else one
             for one in found.students
         ]
-    if found.download == "Moodle":
-        students = list(map(_without_group_number, students))
     return _with_own_ids(replace(found, students=sorted(students, key=lambda s: folded(s.id))))
 
 
@@ -37,7 +37,8 @@ class _Enrolment:
         self._claims = claims_of(found, people)
         self._alone = [one for one in found.students if not self._claims[one.id].group]
         self._ids = Ids(one.id for one in self._alone)
-        self._id_field = _ID_FIELDS.get(found.download) or self._usual_id_field()
+        self._lms = lms_named(found.download)
+        self._id_field = self._lms.id_field or self._usual_id_field()
 
     def students(self) -> list[Student]:
         shared: dict[int, list[Student]] = defaultdict(list)  # by the roster's line
@@ -64,6 +65,8 @@ class _Enrolment:
         return students + [replace(one, id=self._ids.claim(one.id)) for one in unused]
 
     def _single(self, work: Student, claim: Claim, shared: dict[int, list[Student]]) -> Student:
+        if not claim.people and claim.may_be_a_group:
+            return _possible_group(work, self._lms, claim.doubt)
         if not claim.people:
             return _flagged(work, claim.doubt)
         (person,) = claim.people
@@ -87,7 +90,7 @@ class _Enrolment:
     def _merged(self, download: Identity, roster: Identity) -> Identity:
         known = {field: value for field, value in asdict(roster).items() if value}
         # The LMS's own spelling of an id has not been through a spreadsheet.
-        kept = ["lms_id", "number"] if self._found.download == "Gradescope" else ["lms_id"]
+        kept = self._lms.exact_fields
         known |= {field: value for field in kept if (value := getattr(download, field))}
         return replace(download, **known)
 
@@ -100,20 +103,21 @@ class _Enrolment:
 
     def _usual_id_field(self) -> str:
         pairs = [
-            (code(one.id), person.identity)
+            (id_key(one.id), person.identity)
             for one in self._alone
             for person in self._claims[one.id].people
         ]
         return max(
             _FALLBACKS,
-            key=lambda field: sum(id_ == code(getattr(who, field)) for id_, who in pairs),
+            key=lambda field: sum(id_ == id_key(getattr(who, field)) for id_, who in pairs),
         )
 
 
-def _without_group_number(student: Student) -> Student:
-    """Taken for a participant's, it would send a group's mark and feedback to a stranger."""
-    if not any(MAY_BE_A_GROUP in remark for remark in student.attention):
+def _possible_group(student: Student, lms: Lms, doubt: str) -> Student:
+    student = _flagged(student, doubt)
+    if not lms.groups_have_own_numbers:
         return student
+    # Taken for a student's, its number would send the group's mark and feedback to a stranger.
     hand_in = replace(student.hand_in, group=student.identity.name)
     return replace(student, identity=replace(student.identity, lms_id=""), hand_in=hand_in)
 

@@ -6,9 +6,10 @@ from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
 
-from grader.intake.downloads.model import Attempt, Folder
 from grader.intake.limits import MAX_FILE_BYTES, Refusal
 from grader.intake.names import shared_start, split_path
+from grader.lms.columns import score_columns
+from grader.lms.model import Attempt, Folder, GradebookFormat, Lms, has_a_group_name
 from grader.results import HandIn, Identity
 from grader.text.decoding import decode
 
@@ -18,6 +19,10 @@ _NAME = re.compile(
     re.S,
 )
 _PERSON = re.compile(r"(.*?)\s*\(([^()]+)\)")
+_SCORE_HEADER = re.compile(
+    r"(?P<title>.*?) *\[[^\[\]:]*: *(?P<limit>[^\d\[\]]*)(?P<points>\d[\d.,]*)"
+    r" *(?P<display>[^\[\]]*)\] *\|(?P<id>\w+)"
+)
 
 
 class Stored(NamedTuple):
@@ -109,3 +114,15 @@ def _attempt(files: dict[str, Stored], receipt: Receipt, usual_title: str) -> At
         own=(f"{label}.txt",),
         task=title,
     )
+
+
+LMS = Lms(
+    name="Blackboard",
+    read=read,
+    id_field="login",
+    looks_like_a_group=has_a_group_name,
+    gradebook=GradebookFormat(
+        recognises=lambda table: any(_SCORE_HEADER.fullmatch(one.strip()) for one in table.header),
+        columns=lambda table: score_columns(table, _SCORE_HEADER),
+    ),
+)

@@ -2,24 +2,16 @@
 
 from pathlib import Path
 
-from grader.intake.downloads import blackboard, brightspace, canvas, clones, gradescope, moodle
-from grader.intake.downloads.latest import latest_work
-from grader.intake.downloads.model import Attempt, Folder
 from grader.intake.entries import is_paperwork, looks_like_hidden_work
 from grader.intake.limits import Refusal
 from grader.intake.names import Parts, is_skipped, is_zip, shown
 from grader.intake.tree import MAX_WRAPPERS, Tree, open_tree
+from grader.lms.attempts import latest_work
+from grader.lms.model import Attempt, Folder, Lms
+from grader.lms.systems import (
+    SYSTEMS,
+)
 from grader.submission import FoundClass
-
-_READERS = {  # the more distinctive names first
-    "Gradescope": gradescope.read,
-    "Moodle": moodle.read,
-    "Blackboard": blackboard.read,
-    "Brightspace": brightspace.read,
-    "Canvas": canvas.read,
-    "git clones": clones.read,
-}
-_INDEXES = {"Brightspace": "index.html", "Gradescope": gradescope.METADATA}
 
 
 def find_download(source: Path) -> FoundClass | None:
@@ -46,9 +38,11 @@ def _search(tree: Tree, source: Path) -> FoundClass | None:
         ]
         work = [name for name in folder.names if _may_be_work(folder, name)]
         if recognised := _recognise(folder, work):
-            kind, attempts = recognised
+            lms, attempts = recognised
             entries, students = latest_work(attempts, source, parts)
-            return FoundClass(entries, students, outside + _unplaced(folder, kind, attempts), kind)
+            return FoundClass(
+                entries, students, outside + _unplaced(folder, lms, attempts), lms.name
+            )
         if len(work) != 1 or not folder.names[work[0]] or ".git" in children:
             break
         outside += [_not_work((*parts, name)) for name in folder.names if name not in work]
@@ -63,13 +57,13 @@ def _may_be_work(folder: Folder, name: str) -> bool:
     return name != "index.html" and not is_paperwork(name)
 
 
-def _recognise(folder: Folder, work: list[str]) -> tuple[str, list[Attempt]] | None:
+def _recognise(folder: Folder, work: list[str]) -> tuple[Lms, list[Attempt]] | None:
     """Most names must fit: in a plain class, a few students may have kept an LMS's name."""
-    for kind, read in _READERS.items():
-        attempts = read(folder)
+    for lms in SYSTEMS:
+        attempts = lms.read(folder)
         placed = _placed(attempts)
         if len(placed.intersection(folder.names)) > len(set(work) - placed):
-            return kind, attempts
+            return lms, attempts
     return None
 
 
@@ -77,11 +71,11 @@ def _placed(attempts: list[Attempt]) -> set[str]:
     return {name for attempt in attempts for name in (*attempt.files, *attempt.own)}
 
 
-def _unplaced(folder: Folder, kind: str, attempts: list[Attempt]) -> list[str]:
-    placed = _placed(attempts) | {_INDEXES.get(kind, "")}
+def _unplaced(folder: Folder, lms: Lms, attempts: list[Attempt]) -> list[str]:
+    placed = _placed(attempts) | {lms.index_file}
     return [
         f"{shown((*folder.parts, name))} could not be placed in anybody's "
-        f"latest attempt. If it is a student's work, name it as {kind} names the rest."
+        f"latest attempt. If it is a student's work, name it as {lms.name} names the rest."
         if _may_be_work(folder, name)
         else _not_work((*folder.parts, name))
         for name in folder.names
