@@ -17,7 +17,7 @@ from grader.intake import fingerprint
 from grader.judging import Cluster, judge_entries
 from grader.lms.classes import find_class
 from grader.report.summary import Summary
-from grader.report.terminal import progress
+from grader.report.terminal.progress_bar import progress
 from grader.reporting import Reported, last_graded, report_class, require_graded
 from grader.results import Run, SubmissionResult
 from grader.review.decisions import rules_of

@@ -79,7 +79,7 @@ def last_graded(store: Store, but_for: Collection[str] = ()) -> tuple[Course, di
 
 
 def _write_reports(store: Store, run: Run, summaries: list[Summary]) -> None:
-    from grader.report.class_page import render_class
+    from grader.report.html.class_page import render_class
     from grader.report.scores import render_scores
 
     store.write(store.folder / "scores.csv", [render_scores(run, summaries).encode()])

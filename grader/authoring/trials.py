@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.assignment import Assignment
 from grader.grading import describe_run
 from grader.judging import judge_entries
-from grader.report.terminal import progress
+from grader.report.terminal.progress_bar import progress
 from grader.results import SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.submission import Entry

@@ -86,7 +86,7 @@ def _points(text: str | None) -> "Fraction | None":
 
 
 def _show(outcome: "Outcome") -> None:
-    from grader.report.console import Console
+    from grader.report.terminal.console import Console
 
     console = Console()
     for line in outcome.lines():

@@ -45,10 +45,10 @@ def grade(
     portable: bool,
 ) -> int:
     """Grade a class. SOURCE is an LMS download, or holds one folder, zip or file a student."""
+    from grader.cli.printing import print_appeal, print_graded
     from grader.grading import Request, default_output, grade_class, grade_one
     from grader.judging import Cluster
     from grader.loading import load_assignment
-    from grader.report.terminal_run import print_appeal, print_graded
     from grader.sandbox.machine import probe, require_confinement
 
     started = time.monotonic()
@@ -72,7 +72,7 @@ def grade(
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 def report(folder: Path) -> int:
     """Apply DIR/review.csv and the deadline to the stored results. No code is run."""
-    from grader.report.terminal_run import print_graded
+    from grader.cli.printing import print_graded
     from grader.reporting import report_again
 
     started = time.monotonic()

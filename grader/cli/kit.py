@@ -22,7 +22,7 @@ def kit(assignment: str, output: Path, portable: bool) -> int:
     """Write what students are given: the starter, the public checks and the self-test."""
     from grader.kit.building import write_kit
     from grader.loading import load_assignment
-    from grader.report.console import Console
+    from grader.report.terminal.console import Console
     from grader.sandbox.machine import probe
 
     files = write_kit(load_assignment(assignment), output, probe(portable=portable))

@@ -87,7 +87,7 @@ def pack(
 def _check(target: "Target", *, browse: bool, portable: bool, notes: tuple[str, ...] = ()) -> bool:
     from grader.kit.hidden_tests import more_to_come
     from grader.kit.self_test import self_test, write_page
-    from grader.report.terminal import print_check
+    from grader.report.terminal.self_test import print_check
     from grader.sandbox.machine import probe
 
     run, result = self_test(target.assignment, target.path, probe(portable=portable))
@@ -106,7 +106,7 @@ def _check(target: "Target", *, browse: bool, portable: bool, notes: tuple[str, 
 
 
 def _say(text: str, path: Path | None = None) -> None:
-    from grader.report.console import Console
+    from grader.report.terminal.console import Console
 
     console = Console()
     console.say(text)

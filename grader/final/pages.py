@@ -14,6 +14,6 @@ def publish(
 
 
 def _render(run: Run, result: SubmissionResult, *, staff: bool) -> str:
-    from grader.report.student_page import render_student
+    from grader.report.html.student_page import render_student
 
     return render_student(run, result, staff=staff)

@@ -12,7 +12,7 @@ from grader.grading import describe_run
 from grader.judge.criteria import marked_by_hand
 from grader.judging import judge_entries
 from grader.loading import load_assignment
-from grader.report.failures import Failure
+from grader.report.failures import ProblemGroup
 from grader.results import SubmissionResult
 from grader.sandbox.machine import probe
 from grader.submission import Entry
@@ -54,7 +54,9 @@ def staff_notes(result: SubmissionResult) -> str:
     for note in filter(None, [result.error, *result.attention]):
         sheet.say(note)
     for criterion in result.criteria:
-        withheld = [Failure(t.staff_problem, [t.id]) for t in criterion.tests if t.staff_problem]
+        withheld = [
+            ProblemGroup(t.staff_problem, [t.id]) for t in criterion.tests if t.staff_problem
+        ]
         sheet.failures(withheld, result.sources)
     return sheet.text
 

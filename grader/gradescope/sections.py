@@ -6,7 +6,7 @@ from grader.gradescope.format import Results, Section, not_graded, without_score
 from grader.gradescope.visibility import WHEN, shown_later, shown_now
 from grader.gradescope.writing import Sheet
 from grader.report.failures import failures, gated, status_word, tally
-from grader.report.terminal_problem import print_findings
+from grader.report.terminal.problems import print_findings
 from grader.results import CriterionResult, GateResult, SubmissionResult, total
 from grader.text.numbers import out_of, points
 from grader.text.wording import one_line

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from grader.gradescope.format import Visibility
-from grader.report.failures import Failure
+from grader.report.failures import ProblemGroup
 from grader.results import CriterionResult, Problem, TestResult
 
 WHEN: dict[Visibility, str] = {
@@ -16,9 +16,9 @@ def shown_now(criterion: CriterionResult) -> CriterionResult:
     return replace(criterion, tests=list(map(_veiled, criterion.tests)))
 
 
-def shown_later(criterion: CriterionResult, when: Visibility) -> list[Failure]:
+def shown_later(criterion: CriterionResult, when: Visibility) -> list[ProblemGroup]:
     details = [(test, _deferred(test)) for test in criterion.tests]
-    return [Failure(one[1], [test.name]) for test, one in details if one and one[0] == when]
+    return [ProblemGroup(one[1], [test.name]) for test, one in details if one and one[0] == when]
 
 
 def _veiled(test: TestResult) -> TestResult:

@@ -1,8 +1,8 @@
 """Failures as plain text, worded as in the terminal."""
 
-from grader.report.console import Console, Piece
-from grader.report.failures import Failure, heading
-from grader.report.terminal_problem import print_failure
+from grader.report.failures import ProblemGroup, heading
+from grader.report.terminal.console import Console, Piece
+from grader.report.terminal.problems import print_failure
 from grader.text.wording import counted, shorten
 
 WIDTH = 88
@@ -21,7 +21,7 @@ class Sheet(Console):
     def line(self, *pieces: Piece, indent: int = 0) -> None:
         self._lines.append((" " * indent + "".join(self.safe(text) for text, _ in pieces)).rstrip())
 
-    def failures(self, found: list[Failure], sources: dict[str, str]) -> None:
+    def failures(self, found: list[ProblemGroup], sources: dict[str, str]) -> None:
         for failure in found[:MOST_FAILURES]:
             self.line()
             self.say(heading(failure.problem))

@@ -46,7 +46,7 @@ def _reminders(assignment: Assignment, path: Path, result: SubmissionResult) -> 
 
 
 def write_page(run: Run, result: SubmissionResult, home: Path | None, *, more: bool) -> Path:
-    from grader.report.student_page import render_student
+    from grader.report.html.student_page import render_student
 
     folder = home or Path(tempfile.mkdtemp(prefix="grader-report-"))
     shown = replace(result, notes=[PUBLIC_ONLY] * more + result.notes)

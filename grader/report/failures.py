@@ -54,20 +54,24 @@ _STATUS_WORDS = {
 _UNEXPLAINED = Problem(cause="wrong_answer", message="This test did not pass.")
 
 
-class Failure(NamedTuple):
+class ProblemGroup(NamedTuple):
+    """One cause, with all the tests that it failed."""
+
     problem: Problem  # as the first of the tests met it
     tests: list[str]  # their names; none where the problem belongs to no test
 
 
-def failures(part: CriterionResult | GateResult) -> list[Failure]:
+def failures(part: CriterionResult | GateResult) -> list[ProblemGroup]:
     """The distinct problems of a gate or criterion, in the order in which they arose."""
     if part.status == "error":
         return []  # the grader's fault, so there is nothing for the student to mend
-    found = {_identity(problem, in_test=False): Failure(problem, []) for problem in part.problems}
+    found = {
+        _identity(problem, in_test=False): ProblemGroup(problem, []) for problem in part.problems
+    }
     for test in part.tests if isinstance(part, CriterionResult) else ():
         if test.status == "failed":
             problem = test.problem or _UNEXPLAINED
-            failure = found.setdefault(_identity(problem, in_test=True), Failure(problem, []))
+            failure = found.setdefault(_identity(problem, in_test=True), ProblemGroup(problem, []))
             failure.tests.append(test.name)
     return list(found.values())
 

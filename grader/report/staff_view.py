@@ -11,13 +11,13 @@ def has_staff_detail(result: SubmissionResult) -> bool:
     return withheld or bool(result.attention) or result.status == "grader_error"
 
 
-def unveiled(result: SubmissionResult) -> SubmissionResult:
+def with_hidden_tests(result: SubmissionResult) -> SubmissionResult:
     """Put the whole of each hidden test where a page looks for the student's part of it."""
-    criteria = [replace(part, tests=list(map(_unveil, part.tests))) for part in result.criteria]
+    criteria = [replace(part, tests=list(map(_in_full, part.tests))) for part in result.criteria]
     return replace(result, criteria=criteria)
 
 
-def _unveil(test: TestResult) -> TestResult:
+def _in_full(test: TestResult) -> TestResult:
     return replace(
         test, name=f"{test.name} ({test.id})", problem=test.staff_problem or test.problem
     )

@@ -88,7 +88,7 @@ def warm_up(setup: Setup, sandboxes: SandboxFactory) -> None:
     rehearse(sandboxes)
     warm_up_suites(sandboxes, public_only=setup.public_only)
     if setup.with_pages:
-        from grader.report import student_page
+        from grader.report.html import student_page
 
         student_page.warm_up()
 
@@ -127,6 +127,6 @@ def judge_entry(entry: Entry | Submission, setup: Setup, sandboxes: SandboxFacto
     result = msgspec.json.decode(to_json(result), type=SubmissionResult)
     if not setup.with_pages:
         return Judged(result, "")
-    from grader.report.student_page import render_student
+    from grader.report.html.student_page import render_student
 
     return Judged(result, render_student(setup.run, result))

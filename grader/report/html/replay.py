@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from grader.report.scripts import Script, script
+from grader.report.html.templating import Script, script
 from grader.results import MOST_STEPS, Replay, Step, SubmissionResult
 from grader.text.wording import shorten
 
@@ -10,7 +10,7 @@ _LONGEST_WORDS = 200
 _DEEPEST = 100_000
 
 
-class Row(NamedTuple):
+class ShownStep(NamedTuple):
     words: str
     depth: int
     spot: str  # "x y width height", or nothing
@@ -19,7 +19,7 @@ class Row(NamedTuple):
 
 
 class Walk(NamedTuple):
-    rows: list[Row]
+    rows: list[ShownStep]
     deepest: int
     outline: str  # the path of the depth graph, a unit wide for each step
 
@@ -32,14 +32,14 @@ def walk_of(replay: Replay, sources: dict[str, str]) -> Walk:
     return Walk(rows, deepest, f"M0 {deepest}{stairs}V{deepest}")
 
 
-def _row(step: Step, lines: dict[str, list[str]]) -> Row:
+def _row(step: Step, lines: dict[str, list[str]]) -> ShownStep:
     place = code = ""
     if (frame := step.frame) and 1 <= frame.line <= len(lines.get(frame.file, ())):
         place = f"{frame.file.rpartition('/')[2]}, line {frame.line}"
         code = shorten(lines[frame.file][frame.line - 1].strip(), _LONGEST_WORDS)
     spot = " ".join(f"{number:g}" for number in step.spot or ())
     depth = min(max(step.depth, 0), _DEEPEST)
-    return Row(shorten(step.words, _LONGEST_WORDS), depth, spot, place, code)
+    return ShownStep(shorten(step.words, _LONGEST_WORDS), depth, spot, place, code)
 
 
 def script_for(result: SubmissionResult) -> Script | None:

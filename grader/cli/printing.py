@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from grader.report.console import Console
 from grader.report.summary import Summary
-from grader.report.terminal_summary import print_summary
+from grader.report.terminal.console import Console
+from grader.report.terminal.summary import print_summary
 from grader.reporting import Reported
 from grader.review.decisions import SHEET
 from grader.text.numbers import out_of

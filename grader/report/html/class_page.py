@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from grader.report.distribution import distribution
 from grader.report.failures import heading
-from grader.report.lessons import Load, lessons
+from grader.report.html.distribution import distribution
+from grader.report.html.lessons import Load, lessons
+from grader.report.html.svg import sanitise
+from grader.report.html.templating import script, template
 from grader.report.overview import NO_CONFINEMENT, overview
-from grader.report.scripts import script
 from grader.report.summary import Summary
-from grader.report.svg import sanitise
-from grader.report.templating import template
 from grader.results import Run
 from grader.text.wording import shorten
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.report.console import Console, Piece, Tone, cells
 from grader.report.overview import NO_CONFINEMENT, Overview, overview
 from grader.report.summary import Mark, Summary, known_details
+from grader.report.terminal.console import Console, Piece, Tone, cells
 from grader.results import Run
 from grader.text.numbers import points
 from grader.text.wording import counted, one_line, some_of

@@ -2,12 +2,12 @@
 
 from grader.report import failures
 from grader.report.difference import compare
-from grader.report.excerpts import Excerpts
-from grader.report.replay import script_for, walk_of
-from grader.report.staff_view import unveiled
+from grader.report.html.excerpts import Excerpts
+from grader.report.html.replay import script_for, walk_of
+from grader.report.html.svg import sanitise
+from grader.report.html.templating import template
+from grader.report.staff_view import with_hidden_tests
 from grader.report.style_advice import advice
-from grader.report.svg import sanitise
-from grader.report.templating import template
 from grader.results import Depth, Frame, Run, SubmissionResult
 
 _MOST_BARS = 10
@@ -16,7 +16,7 @@ _MOST_BARS = 10
 def render_student(run: Run, result: SubmissionResult, *, staff: bool = False) -> str:
     """With `staff`, the page holds everything, and must not reach the student."""
     if staff:
-        result = unveiled(result)
+        result = with_hidden_tests(result)
     return template("student.html").render(
         run=run,
         result=result,

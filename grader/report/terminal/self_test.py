@@ -1,8 +1,8 @@
 """A student's self-test in the terminal: the rubric, then what to do next."""
 
-from grader.report.console import Console, Piece, cells
 from grader.report.failures import failures, gated, heading, still_to_mark, tally, without_code
-from grader.report.terminal_problem import print_failure, print_findings
+from grader.report.terminal.console import Console, Piece, cells
+from grader.report.terminal.problems import print_failure, print_findings
 from grader.results import CriterionResult, GateResult, Run, Status, SubmissionResult
 from grader.text.numbers import out_of, points
 from grader.text.wording import counted, one_line

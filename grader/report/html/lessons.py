@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.report.excerpts import Excerpts, Line
+from grader.report.html.excerpts import Excerpts, Line
 from grader.report.mistakes import Mistake, mistakes
 from grader.report.style_advice import advice
 from grader.report.summary import Summary

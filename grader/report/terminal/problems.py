@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from grader.report.console import Console, cells, fitting
 from grader.report.difference import Span, compare
-from grader.report.failures import Failure, cycle_names, place
+from grader.report.failures import ProblemGroup, cycle_names, place
 from grader.report.style_advice import advice
+from grader.report.terminal.console import Console, cells, fitting
 from grader.results import Finding, Frame, Picture, Problem
 from grader.text.wording import counted, one_line, shorten, some_of
 
@@ -17,7 +17,7 @@ _MOST_OUTPUT_LINES = 8
 _LONGEST_TEXT = 2000
 
 
-def print_failure(console: Console, failure: Failure, sources: dict[str, str]) -> None:
+def print_failure(console: Console, failure: ProblemGroup, sources: dict[str, str]) -> None:
     problem = failure.problem
     console.say(shorten(problem.message, _LONGEST_TEXT), indent=_INDENT)
     _print_frames(console, problem, sources)

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from grader.report.highlight import Source
+from grader.report.html.highlight import Source
 from grader.report.style_advice import advice
 from grader.results import Finding, Frame
 
 _MOST_FINDINGS_ON_SOURCE = 30
 
 
-class Remark(NamedTuple):
+class Annotation(NamedTuple):
     finding: Finding
     advice: str  # given the first time that a code comes up
 
@@ -22,7 +22,7 @@ class Line(NamedTuple):
     html: Markup
     at_fault: bool = False
     after_gap: bool = False
-    remarks: tuple[Remark, ...] = ()
+    remarks: tuple[Annotation, ...] = ()
 
 
 class StyleListing(NamedTuple):
@@ -54,14 +54,14 @@ class Excerpts:
         ]
 
     def style_listing(self, findings: list[Finding]) -> StyleListing:
-        placed: dict[str, dict[int, list[Remark]]] = defaultdict(lambda: defaultdict(list))
+        placed: dict[str, dict[int, list[Annotation]]] = defaultdict(lambda: defaultdict(list))
         others: dict[str, list[Finding]] = defaultdict(list)
         explained: set[str] = set()
         for index, finding in enumerate(findings):
             is_new = finding.code not in explained
             has_room = is_new or index < _MOST_FINDINGS_ON_SOURCE
             if has_room and self._source_with(finding.file, finding.line):
-                remark = Remark(finding, advice(finding.code) if is_new else "")
+                remark = Annotation(finding, advice(finding.code) if is_new else "")
                 placed[finding.file][finding.line].append(remark)
                 explained.add(finding.code)
             else:
@@ -86,7 +86,7 @@ def _neighbours(source: Source, line: int, before: int, after: int) -> range:
     return range(first, last + 1)
 
 
-def _annotate(source: Source, remarks: dict[int, list[Remark]]) -> list[Line]:
+def _annotate(source: Source, remarks: dict[int, list[Annotation]]) -> list[Line]:
     numbers: set[int] = set()
     for line, here in remarks.items():
         # A fault in the number of blank lines makes sense only with those lines in view.

@@ -1,7 +1,10 @@
 """The Jinja environment, in which every value is literal text unless it is `Markup`."""
 
+import base64
+import hashlib
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
@@ -59,3 +62,17 @@ def _literal(value: object) -> object:
 @cache
 def _stylesheet(name: str) -> Markup:
     return Markup((_TEMPLATES / name).read_text(encoding="utf-8"))
+
+
+class Script(NamedTuple):
+    """A page's one script, with the hash by which its policy allows that and no other."""
+
+    text: Markup
+    digest: str
+
+
+@cache
+def script(name: str) -> Script:
+    text = (_TEMPLATES / name).read_text("utf-8")
+    digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    return Script(Markup(text), f"sha256-{digest}")

@@ -1,14 +1,9 @@
-"""All that the commands show in a terminal."""
+"""The bar that shows how much of a class is graded."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-
-from grader.report.terminal_check import print_check
-from grader.report.terminal_summary import print_summary
-
-__all__ = ["print_check", "print_summary", "progress"]
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""The pages: one for the class, and one for each student."""
