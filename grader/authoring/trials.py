@@ -1,6 +1,5 @@
 """Judge versions of the work, such as the starter or a mutant, just as a class is judged."""
 
-import contextlib
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,13 +8,12 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from grader.assignment import Assignment
-from grader.grading import describe_run
-from grader.judging import judge_entries
+from grader.grading.unstored import judge_unstored
+from grader.grading.workers.messages import Setup
 from grader.report.terminal.progress_bar import progress
 from grader.results import SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.submission import Entry
-from grader.supervisor.messages import Setup
 from grader.text.files import Files, write_files
 
 
@@ -40,23 +38,8 @@ class Trials(NamedTuple):
             setup = Setup(
                 assignment=self.assignment,
                 machine=self.machine,
-                run=describe_run(self.assignment, self.machine, []),
                 private=[folder],
                 public_only=public_only,
-                with_pages=False,
             )
-            results = self._results(entries, setup)
-        return [results[entry.id] for entry in entries]
-
-    def _results(self, entries: list[Entry], setup: Setup) -> dict[str, SubmissionResult]:
-        results = {}
-        judging = judge_entries(entries, setup, self.jobs)
-        with progress(len(entries)) as advance, contextlib.closing(judging):
-            for judged in judging:
-                results[judged.result.id] = judged.result
-                advance()
-        return results
-
-
-def fails_a_gate(result: SubmissionResult) -> bool:
-    return any(gate.status == "failed" for gate in result.gates)
+            with progress(len(entries)) as advance:
+                return judge_unstored(entries, setup, self.jobs, advance)

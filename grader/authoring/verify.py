@@ -7,10 +7,11 @@ from grader.authoring.fake import check_fake
 from grader.authoring.remarks import Remark, failures_of
 from grader.authoring.solution import check_solution
 from grader.authoring.survivors import check_mutants
-from grader.authoring.trials import Trials, fails_a_gate
+from grader.authoring.trials import Trials
 from grader.authoring.wrong import check_wrong
 from grader.authoring.wrong_folder import read_wrong
 from grader.errors import InputError
+from grader.report.failures import fails_a_gate
 from grader.results import SubmissionResult
 from grader.text.files import Files, read_files
 from grader.text.numbers import out_of

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from grader.authoring.remarks import Remark, failures_of
-from grader.authoring.trials import Trials, fails_a_gate
+from grader.authoring.trials import Trials
 from grader.authoring.wrong_folder import GATES, Wrong
+from grader.report.failures import fails_a_gate
 from grader.results import SubmissionResult, TestResult
 from grader.text.wording import counted, listed
 

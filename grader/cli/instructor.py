@@ -45,9 +45,10 @@ def grade(
     portable: bool,
 ) -> int:
     """Grade a class. SOURCE is an LMS download, or holds one folder, zip or file a student."""
-    from grader.cli.printing import print_appeal, print_graded
-    from grader.grading import Request, default_output, grade_class, grade_one
-    from grader.judging import Cluster
+    from grader.cli.printing import print_graded, print_regraded
+    from grader.grading.regrade import grade_one
+    from grader.grading.run import Request, default_output, grade_class
+    from grader.grading.workers.scheduling import Cluster
     from grader.loading import load_assignment
     from grader.sandbox.machine import probe, require_confinement
 
@@ -61,7 +62,7 @@ def grade(
     request = Request(loaded, source, output, machine, roster, jobs, afresh, cluster)
     if only is not None:
         reported, student, page = grade_one(request, only)
-        print_appeal(reported, student, page)
+        print_regraded(reported, student, page)
         return FAULT if student.status == "grader_error" else 0
     reported = grade_class(request)
     print_graded(reported, output, seconds=time.monotonic() - started)
@@ -73,7 +74,7 @@ def grade(
 def report(folder: Path) -> int:
     """Apply DIR/review.csv and the deadline to the stored results. No code is run."""
     from grader.cli.printing import print_graded
-    from grader.reporting import report_again
+    from grader.grading.reporting import report_again
 
     started = time.monotonic()
     print_graded(report_again(folder), folder, seconds=time.monotonic() - started)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from grader.grading.reporting import Reported
 from grader.report.summary import Summary
 from grader.report.terminal.console import Console
 from grader.report.terminal.summary import print_summary
-from grader.reporting import Reported
 from grader.review.decisions import SHEET
 from grader.text.numbers import out_of
 from grader.text.wording import counted, one_line
@@ -20,7 +20,7 @@ def print_graded(reported: Reported, output: Path, *, seconds: float) -> None:
     _print_changes(console, reported)
 
 
-def print_appeal(reported: Reported, student: Summary, staff_page: Path) -> None:
+def print_regraded(reported: Reported, student: Summary, staff_page: Path) -> None:
     console = Console()
     if student.score is None:
         standing = "no work handed in" if student.status == "missing" else "grader error"

@@ -30,7 +30,7 @@ def check(
 
     Inside a kit, leave out ASSIGNMENT, or both.
     """
-    from grader.supervisor.starting import start_spare
+    from grader.grading.workers.starting import start_spare
 
     start_spare()
     from grader.kit.target import find_target, narrowed

@@ -8,15 +8,14 @@ from grader.errors import GraderError, InputError
 from grader.gradescope.limits import fitted
 from grader.gradescope.sections import results_of
 from grader.gradescope.writing import Sheet
-from grader.grading import describe_run
+from grader.grading.unstored import judge_unstored
+from grader.grading.workers.messages import Setup
 from grader.judge.criteria import marked_by_hand
-from grader.judging import judge_entries
 from grader.loading import load_assignment
 from grader.report.failures import ProblemGroup
 from grader.results import SubmissionResult
 from grader.sandbox.machine import probe
 from grader.submission import Entry
-from grader.supervisor.messages import Setup
 from grader.text.files import write_whole
 from grader.text.json import to_json
 from grader.text.wording import printable
@@ -33,13 +32,12 @@ def grade_submission(root: Path, *, unconfined: bool) -> None:
             f"Student code was not run, since here it could {', and '.join(machine.missing)}. "
             f"To accept that risk, build the autograder with {UNCONFINED}."
         )
-    run = describe_run(assignment, machine, [])
-    setup = Setup(assignment=assignment, machine=machine, run=run, private=[root], with_pages=False)
-    (judged,) = judge_entries([Entry("submission", root / "submission")], setup, jobs=1)
+    setup = Setup(assignment=assignment, machine=machine, private=[root])
+    (result,) = judge_unstored([Entry("submission", root / "submission")], setup)
     manual = [one.id for one in marked_by_hand(assignment.settings)]
-    results = results_of(judged.result, manual, group_size(root))
+    results = results_of(result, manual, group_size(root))
     write_whole(root / "results" / "results.json", to_json(results))
-    print(staff_notes(judged.result))
+    print(staff_notes(result))
 
 
 def group_size(root: Path) -> int:

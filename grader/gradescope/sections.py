@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from grader.gradescope.format import Results, Section, not_graded, without_score
 from grader.gradescope.visibility import WHEN, shown_later, shown_now
 from grader.gradescope.writing import Sheet
-from grader.report.failures import failures, gated, status_word, tally
+from grader.report.failures import fails_a_gate, failures, status_word, tally
 from grader.report.terminal.problems import print_findings
 from grader.results import CriterionResult, GateResult, SubmissionResult, total
 from grader.text.numbers import out_of, points
@@ -48,7 +48,7 @@ def _summary(result: SubmissionResult, out_of_points: float, members: int) -> st
     sheet.say(f"Score: {out_of(result.score or 0, out_of_points)}")
     if by_hand := total([result.max_score, -out_of_points]):
         sheet.say(f"Your instructor marks the other {points(by_hand)} of the points.")
-    if gated(result):
+    if fails_a_gate(result):
         sheet.say("Nothing earns points until the code compiles and the names comply.")
     if result.declaration and len(result.declaration.people) > members:
         sheet.say(f"Your {result.declaration.file} names a partner. {ONE_FOR_THE_PAIR}")

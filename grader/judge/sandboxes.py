@@ -108,7 +108,7 @@ class SandboxFactory:
         system = readable.standard_library(self._private) if self.machine.forks else None
         read = [*(system.trees if system else ()), *packages.trees, *self.files.data.values()]
         folders = dict.fromkeys([code, *(code / PurePosixPath(f).parent for f in settings.files)])
-        preload = [*settings.packages, *(["grader.pytest_run.shared"] if shared else [])]
+        preload = [*settings.packages, *(["grader.judge.runner.shared"] if shared else [])]
         return Plan(
             layers=list(self.machine.layers),
             root=str(self.workspace.root),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.assignment import Assignment
 from grader.errors import InputError
-from grader.grading import check_work
+from grader.grading.unstored import check_work
 from grader.kit import layout
 from grader.kit.contents import kit_files
 from grader.loading import load_assignment

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.assignment import Assignment
 from grader.errors import InputError
-from grader.grading import check_work
+from grader.grading.unstored import check_work
 from grader.intake import take_in
 from grader.kit import layout
 from grader.kit.work import gather, in_a_folder, named_but_absent

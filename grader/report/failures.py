@@ -146,7 +146,7 @@ def without_code(declared: Declaration) -> str:
     )
 
 
-def gated(result: SubmissionResult) -> bool:
+def fails_a_gate(result: SubmissionResult) -> bool:
     return any(gate.status == "failed" for gate in result.gates)
 
 

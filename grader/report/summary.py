@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.report.failures import ShownStatus, failures, gated, shown_status, tally
+from grader.report.failures import ShownStatus, fails_a_gate, failures, shown_status, tally
 from grader.report.mistakes import mistakes
 from grader.report.staff_view import has_staff_detail
 from grader.results import Declaration, Points, SubmissionResult
@@ -65,7 +65,7 @@ def summarise(result: SubmissionResult) -> Summary:
             for part in result.criteria
             if graded
         },
-        gated=gated(result),
+        gated=fails_a_gate(result),
         message=shorten(_first_message(result), _LONGEST_MESSAGE) if graded else "",
         attention=tuple(shorten(text, _LONGEST_STAFF_TEXT) for text in result.attention),
         error=shorten(result.error, _LONGEST_STAFF_TEXT),

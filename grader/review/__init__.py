@@ -1,1 +1,1 @@
-"""The review sheet: what the instructor decides after the automatic run."""
+"""From the automatic score to the final one: pairs and groups, the review sheet, lateness."""

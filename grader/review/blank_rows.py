@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.review.decisions import COLUMNS, Rules
-from grader.review.ids import Ids, id_cell
+from grader.review.ids import TypedIds, id_cell
 from grader.review.sheet import open_sheet, rows_of
 from grader.submission import Student
 from grader.text.tables import Layout, Table, header_key
@@ -50,7 +50,7 @@ def _lacking(
     students: Sequence[Student],
     to_mark: set[str],
 ) -> Iterator[dict[str, str]]:
-    ids = Ids(student.id for student in students)
+    ids = TypedIds(student.id for student in students)
     present: dict[str | None, set[str]] = {}
     for _, cells in rows_of(table) if table else ():
         marked = present.setdefault(ids.find(cells["id"]), set())

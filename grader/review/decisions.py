@@ -1,8 +1,11 @@
 """What a row of the review sheet says, and what it is checked against."""
 
+import hashlib
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from grader.assignment import Settings
@@ -54,3 +57,30 @@ def rules_of(settings: Settings) -> Rules:
         files=settings.all_files,
         deadline=settings.deadline,
     )
+
+
+class History(Struct):
+    """Which work each decision was made on, since the sheet itself is never rewritten."""
+
+    work: dict[str, str] = {}  # everyone ever reported on, with a fingerprint of their last work
+    reviewed: dict[str, str] = {}  # by a digest of the decision, the work that it was made on
+
+    def advanced(self, decisions: Iterable[Decision], work: Mapping[str, str]) -> "History":
+        """A new decision was typed from the last reports, so it is about the work in those."""
+        shown = {**work, **self.work}
+        made_on = {_digest(one): shown[one.student] for one in decisions}
+        return History({**self.work, **work}, made_on | self.reviewed)
+
+    def is_outdated(self, decision: Decision) -> bool:
+        made_on = self.reviewed.get(_digest(decision))
+        has_changed = made_on is not None and made_on != self.work[decision.student]
+        return decision.action in ON_THE_WORK and has_changed
+
+
+def digest_of_all(decisions: Iterable[Decision]) -> str:
+    """The same however the sheet is sorted or saved, and whatever private notes it holds."""
+    return hashlib.sha256("".join(sorted(map(_digest, decisions))).encode()).hexdigest()
+
+
+def _digest(decision: Decision) -> str:
+    return hashlib.sha256(msgspec.json.encode(decision)).hexdigest()[:24]

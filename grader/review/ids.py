@@ -28,7 +28,7 @@ def _can_stand(character: str, encoding: str) -> bool:
     return character not in "%;" and bool(character.encode(encoding, "ignore"))
 
 
-class Ids:
+class TypedIds:
     def __init__(self, students: Iterable[str]) -> None:
         self._students: dict[str, set[str]] = defaultdict(set)
         for student in students:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.review.decisions import COLUMNS, Decision, Rules
-from grader.review.ids import Ids
+from grader.review.ids import TypedIds
 from grader.review.rows import Cells, is_blank, read_row
 from grader.text.tables import Row, Table, header_key, read_table
 from grader.text.wording import listed, near_miss
@@ -34,7 +34,7 @@ def read_decisions(path: Path, rules: Rules, students: Iterable[str]) -> list[De
     table = open_sheet(path)
     if table is None:
         return []
-    ids, lines, faults = Ids(students), dict[Decision, int](), list[str]()
+    ids, lines, faults = TypedIds(students), dict[Decision, int](), list[str]()
     subjects: dict[object, int] = {}
     for row, cells in rows_of(table):
         found = list(_overflow(table, row))
@@ -51,7 +51,7 @@ def read_decisions(path: Path, rules: Rules, students: Iterable[str]) -> list[De
     return list(lines)
 
 
-def _decision(cells: Cells, ids: Ids, rules: Rules, faults: list[str]) -> Decision | None:
+def _decision(cells: Cells, ids: TypedIds, rules: Rules, faults: list[str]) -> Decision | None:
     student = ""
     try:
         student = ids.require(cells["id"])

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from grader.judge.runner import pytest_internals
+from grader.judge.runner.pytest_internals import PreparedPytest
+from grader.judge.runner.session import leaving_no_trace
 from grader.judge.sandboxes import SandboxFactory
 from grader.source.facts import imports_of
 from grader.source.suite_files import SuiteFiles
@@ -19,6 +21,19 @@ from grader.testing import host
 UNSAFE_IMPORTS = frozenset(
     ". builtins importlib os pytest runpy subprocess sys tempfile threading time unittest".split()
 )
+SAMPLE = '''"""A sample."""
+import pytest
+
+
+class Sample:
+    def twice(self, number: int = 0) -> int:
+        return sum([number for _ in (1, 2) if number is not None])  # comment
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_sample(number):
+    assert Sample().twice(number) == 2 * number
+'''
 
 
 def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
@@ -47,7 +62,7 @@ def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
     keep_helpers(files, paths, files.used_by(suites))
     place = str(assignment.folder), str(sandboxes.workspace.temporary)
     pytest_internals.waiting += [
-        pytest_internals.PreparedPytest(*place) for c in files.criteria if c.isolation == "split"
+        PreparedPytest(*place) for c in files.criteria if c.isolation == "split"
     ]
     for file in files.used_by(suites):
         if file in paths or file.name == "conftest.py":
@@ -85,3 +100,13 @@ def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> Non
     if random.getstate() != state:  # a fork would not carry their seed
         for name in helpers.keys() & sys.modules.keys() - before:
             del sys.modules[name]
+
+
+def warm_up_pytest(sandboxes: SandboxFactory) -> None:
+    """Run a test of our own, since Python imports modules and compiles patterns on first use."""
+    folder = sandboxes.workspace.suite
+    sandboxes.workspace.stage_suite({"grader_sample_test.py": SAMPLE.encode()})
+    with leaving_no_trace(str(folder)):
+        pytest_run = PreparedPytest(str(folder), str(sandboxes.workspace.temporary))
+        pytest_run.run([str(folder / "grader_sample_test.py")], object(), 60)
+    sandboxes.workspace.stage_suite({})

@@ -1,6 +1,13 @@
 """A student's self-test in the terminal: the rubric, then what to do next."""
 
-from grader.report.failures import failures, gated, heading, still_to_mark, tally, without_code
+from grader.report.failures import (
+    fails_a_gate,
+    failures,
+    heading,
+    still_to_mark,
+    tally,
+    without_code,
+)
 from grader.report.terminal.console import Console, Piece, cells
 from grader.report.terminal.problems import print_failure, print_findings
 from grader.results import CriterionResult, GateResult, Run, Status, SubmissionResult
@@ -41,7 +48,7 @@ def print_check(run: Run, result: SubmissionResult, *, hidden_to_come: bool) -> 
 
 
 def _print_rubric(console: Console, result: SubmissionResult) -> None:
-    if gated(result):
+    if fails_a_gate(result):
         for gate in result.gates:
             _print_row(console, gate.status, gate.title)
     elif result.gates:
@@ -54,7 +61,7 @@ def _print_rubric(console: Console, result: SubmissionResult) -> None:
     for criterion, title, score in zip(result.criteria, titles, scores, strict=True):
         row = f"{console.fit(title, title_width)}  {score:>{score_width}}"
         _print_row(console, criterion.status, row)
-        for detail in _details(criterion, gated(result)):
+        for detail in _details(criterion, fails_a_gate(result)):
             console.say(detail, "quiet", indent=_DETAIL_INDENT)
 
 
@@ -111,7 +118,7 @@ def _print_verdict(console: Console, result: SubmissionResult, hidden_to_come: b
     console.say(f"{label}: {score}", "strong")
     if result.unmarked:
         console.say(still_to_mark(result))
-    if gated(result):
+    if fails_a_gate(result):
         console.say("Nothing earns points until the basic requirements are met.")
     elif any(criterion.status == "failed" for criterion in result.criteria):
         console.say("Start with the first problem above, then check again.")

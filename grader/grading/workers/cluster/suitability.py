@@ -8,10 +8,10 @@ from collections.abc import Collection
 import msgspec
 
 from grader import __version__
+from grader.grading.staleness import engine_digest
 from grader.sandbox.launchers import PACKAGE_PARENT
 from grader.sandbox.machine import Machine
 from grader.sandbox.plan import JAIL, LANDLOCK
-from grader.staleness import engine_digest
 
 # The probe forks, which a process with threads must not.
 PROBE = (
@@ -31,13 +31,13 @@ def this_machine() -> Machine:
     return msgspec.json.decode(subprocess.check_output([sys.executable, "-c", PROBE]), type=Machine)
 
 
-def credentials() -> tuple[dict[str, str], bool, tuple[str, ...]]:
+def describe_worker() -> tuple[dict[str, str], bool, tuple[str, ...]]:
     """Plain data, so that another version of the grader can still answer."""
     machine = this_machine()
     return versions(), machine.forks, machine.layers
 
 
-def objection(shown: object, local: Machine, *, unconfined: bool) -> str:
+def reason_to_refuse(shown: object, local: Machine, *, unconfined: bool) -> str:
     """Why a worker is refused, or ""."""
     if not isinstance(shown, tuple | list):
         return f"it cannot run this version of the grader ({shown})"

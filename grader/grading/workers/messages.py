@@ -1,4 +1,4 @@
-"""What the supervisor and its workers say to each other. Both ends are trusted."""
+"""What the supervisor (the command's own process) and its workers send each other."""
 
 import pickle
 from pathlib import Path
@@ -10,20 +10,21 @@ from grader.assignment import Assignment
 from grader.results import Run, SubmissionResult
 from grader.sandbox.machine import Machine
 
+WORK_PREFIX = "grader-work-"
+
 
 class Setup(Struct, kw_only=True, frozen=True):
     """The same for every submission of a run."""
 
     assignment: Assignment
     machine: Machine
-    run: Run
-    private: list[Path] = []
+    run: Run | None = None  # if given, a worker also renders each student's page
+    private: list[Path] = []  # folders that stay closed to student code, wherever they lie
     public_only: bool = False
-    with_pages: bool = True
 
 
-class Posting(Struct, frozen=True):
-    """One worker's place."""
+class WorkerSlot(Struct, frozen=True):
+    """Where one worker runs, and how much it will have to do."""
 
     folder: Path
     load: float  # workers to a core
@@ -51,6 +52,7 @@ def receive(pipe: IO[bytes]) -> Any:
 
 
 def grader_error(student: str, setup: Setup, error: str) -> SubmissionResult:
+    most = setup.assignment.max_score
     return SubmissionResult(
-        id=student, status="grader_error", score=None, max_score=setup.run.max_score, error=error
+        id=student, status="grader_error", score=None, max_score=most, error=error
     )

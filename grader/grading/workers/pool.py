@@ -8,9 +8,9 @@ import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from grader.grading.workers.messages import Judged, Setup, WorkerSlot, grader_error, receive, send
+from grader.grading.workers.starting import start_worker
 from grader.submission import Entry, Submission
-from grader.supervisor.messages import Judged, Posting, Setup, grader_error, receive, send
-from grader.supervisor.starting import start_worker
 
 ATTEMPTS = 2
 # A judge keeps to the submission's time by itself, so this is for one that hangs.
@@ -28,8 +28,8 @@ def judge_all(entries: Sequence[Entry], setup: Setup, jobs: int, folder: Path) -
     cores = usable_cores()
     jobs = min(jobs, len(entries))
     pinned = setup.machine.forks and jobs % len(cores) == 0
-    postings = [
-        Posting(
+    slots = [
+        WorkerSlot(
             folder / str(n),
             jobs / len(cores),
             cores[n % len(cores)] if pinned else None,
@@ -38,14 +38,14 @@ def judge_all(entries: Sequence[Entry], setup: Setup, jobs: int, folder: Path) -
         )
         for n in range(jobs)
     ]
-    workers = [Worker(setup, posting) for posting in postings]
+    workers = [Worker(setup, slot) for slot in slots]
     pending = iter(entries)
     finished: queue.Queue[Judged | BaseException] = queue.Queue(maxsize=2 * jobs)
 
     def work(worker: Worker) -> None:
         try:
             for entry in pending:
-                if worker.dismissed:
+                if worker.cancelled:
                     break
                 finished.put(worker.judge(entry))
         except BaseException as error:
@@ -64,7 +64,7 @@ def judge_all(entries: Sequence[Entry], setup: Setup, jobs: int, folder: Path) -
             yield outcome
     finally:
         for worker in workers:
-            worker.dismiss()
+            worker.cancel()
         while not finished.empty():
             finished.get()
         for thread in filter(threading.Thread.is_alive, threads):
@@ -80,12 +80,12 @@ def next_from(finished: "queue.Queue[Judged | BaseException]") -> Judged | BaseE
 class Worker:
     """The supervisor's end of one worker process, which is started again whenever it has gone."""
 
-    def __init__(self, setup: Setup, posting: Posting) -> None:
-        self._setup, self._posting = setup, posting
-        self._last_words = ""
+    def __init__(self, setup: Setup, slot: WorkerSlot) -> None:
+        self._setup, self._slot = setup, slot
+        self._last_error = ""
         self._process: subprocess.Popen[bytes] | None = None
         self._overran = False
-        self.dismissed = False
+        self.cancelled = False
 
     def judge(self, entry: Entry | Submission) -> Judged:
         self._overran = False
@@ -94,9 +94,9 @@ class Worker:
                 return self._attempt(entry)
             except (EOFError, BrokenPipeError):
                 self.stop()
-            if self._overran or self.dismissed:
+            if self._overran or self.cancelled:
                 break
-        return Judged(grader_error(entry.id, self._setup, self._cause_of_death()), "")
+        return Judged(grader_error(entry.id, self._setup, self._why_it_stopped()), "")
 
     def _attempt(self, entry: Entry | Submission) -> Judged:
         process = self._process or self._start()
@@ -118,17 +118,17 @@ class Worker:
         process, self._log = start_worker()
         self._process = process
         assert process.stdin
-        if self.dismissed:
+        if self.cancelled:
             process.kill()
-        send(process.stdin, (self._setup, self._posting))
+        send(process.stdin, (self._setup, self._slot))
         return process
 
     def _end_overrun(self) -> None:
         self._overran = True
         self._kill()
 
-    def dismiss(self) -> None:
-        self.dismissed = True
+    def cancel(self) -> None:
+        self.cancelled = True
         self._kill()
 
     def _kill(self) -> None:
@@ -150,9 +150,9 @@ class Worker:
                 pass
             with self._log as log:
                 log.seek(0)
-                self._last_words = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+                self._last_error = log.read().decode(errors="replace").strip().rpartition("\n")[2]
 
-    def _cause_of_death(self) -> str:
+    def _why_it_stopped(self) -> str:
         if self._overran:
             return "Judging ran past the time for a submission, in the suite or in the grader."
-        return f"The judge stopped twice on this submission. {self._last_words[:300]}".strip()
+        return f"The judge stopped twice on this submission. {self._last_error[:300]}".strip()

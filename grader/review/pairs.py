@@ -1,10 +1,10 @@
 """Decide who is whose partner, and say why wherever that is not certain."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from grader.final.directory import Directory, keys_of
+from grader.lms.people import Key, PeopleIndex, name_forms, sorted_name, squashed
 from grader.results import Declaration, Identity, Person
 from grader.text.wording import listed
 
@@ -19,20 +19,47 @@ class Match(NamedTuple):
     remark: str = ""  # for the instructor
 
 
+class PartnerFinder:
+    """Finds the students that a name and a login, as someone typed them, may stand for."""
+
+    def __init__(
+        self, students: Iterable[str], people: Iterable[Person], identities: Mapping[str, Identity]
+    ) -> None:
+        # A student's id may be a login or a name, so the keys are all of one kind.
+        known = {student: [_login_key(student), sorted_name(student)] for student in students}
+        for student, who in identities.items():
+            spellings = [sorted_name(who.name), _login_key(who.login), _login_key(who.email)]
+            known.setdefault(student, []).extend(spellings)
+        self._students = PeopleIndex((one, _any(keys)) for one, keys in known.items())
+        # One file may give the login that goes with a name, where another has only the name.
+        self._typed = PeopleIndex((person, _any(keys_of(person))) for person in people)
+
+    def find(self, person: Person) -> set[str]:
+        if found := self._directly(person):
+            return found
+        alike = self._typed.find(*_any(keys_of(person)))
+        return {student for other in alike for student in self._directly(other)}
+
+    def _directly(self, person: Person) -> set[str]:
+        by_login = set(self._students.find(*_any([_login_key(person.login)])))
+        by_name = set(self._students.find(*_any(name_forms(person.name))))
+        return by_login & by_name or by_login | by_name
+
+
 def match_pairs(
     students: Mapping[str, Declaration | None], identities: Mapping[str, Identity] | None = None
 ) -> dict[str, Match]:
     """A match for each student who has a partner, or about whom there is something to say."""
     declared = {student: one for student, one in students.items() if one}
     people = (person for one in declared.values() for person in one.people)
-    directory = Directory(students, people, identities or {})
-    claims = {student: _claim(student, one, directory) for student, one in declared.items()}
-    claims |= _claims_without_ids(declared, directory)
+    finder = PartnerFinder(students, people, identities or {})
+    claims = {student: _claim(student, one, finder) for student, one in declared.items()}
+    claims |= _claims_without_ids(declared, finder)
     matches = {student: _confirmed(student, claims, declared) for student in declared}
     return {student: match for student, match in matches.items() if any(match)}
 
 
-def _claim(student: str, declared: Declaration, directory: Directory) -> Match:
+def _claim(student: str, declared: Declaration, finder: PartnerFinder) -> Match:
     """Whom this one file names as the partner."""
     file, people = declared.file, declared.people
     if declared.fault:
@@ -41,7 +68,7 @@ def _claim(student: str, declared: Declaration, directory: Directory) -> Match:
         return Match(remark=f"{file} names more than two people: {listed(map(_shown, people))}.")
     others = set()
     for person in people:
-        found = directory.find(person)
+        found = finder.find(person)
         if len(found) > 1:
             who = listed(sorted(found))
             return Match(remark=f"{file} names {_shown(person)}, which fits each of {who}.")
@@ -55,11 +82,13 @@ def _claim(student: str, declared: Declaration, directory: Directory) -> Match:
     return Match(*others)
 
 
-def _claims_without_ids(declared: dict[str, Declaration], directory: Directory) -> dict[str, Match]:
+def _claims_without_ids(
+    declared: dict[str, Declaration], finder: PartnerFinder
+) -> dict[str, Match]:
     """Where ids are numbers or the like, the files' agreement is all that there is."""
     groups: dict[frozenset[str], list[str]] = defaultdict(list)
     for student, one in declared.items():
-        if len(one.people) == 2 and not any(map(directory.find, one.people)):
+        if len(one.people) == 2 and not any(map(finder.find, one.people)):
             groups[frozenset(key for p in one.people for key in keys_of(p)[:1])].append(student)
     claims = {}
     for people, group in groups.items():
@@ -94,3 +123,17 @@ def _shown(person: Person) -> str:
         if person.name and person.login
         else person.name or person.login
     )
+
+
+def _any(values: Iterable[str]) -> list[Key]:
+    return [("any", value) for value in values]
+
+
+def keys_of(person: Person) -> list[str]:
+    """Equal for the same login or name in any case, spacing and order. The surest is first."""
+    keys = {"login": _login_key(person.login), "name": sorted_name(person.name)}
+    return [f"{kind} {key}" for kind, key in keys.items() if key]
+
+
+def _login_key(login: str) -> str:
+    return squashed(login.partition("@")[0])

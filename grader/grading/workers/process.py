@@ -15,15 +15,15 @@ from typing import IO
 import msgspec
 
 from grader.errors import GraderError
+from grader.grading.workers.messages import Judged, Setup, WorkerSlot, grader_error, receive, send
 from grader.intake import take_in
+from grader.judge.criteria import kind_of
 from grader.judge.rubric import judge
-from grader.judge.runner.warming import warm_up_suites
+from grader.judge.runner.warming import warm_up_pytest, warm_up_suites
 from grader.judge.sandboxes import SandboxFactory
 from grader.results import SubmissionResult
 from grader.sandbox.plan import MEGABYTE
 from grader.submission import Entry, Submission
-from grader.supervisor.messages import Judged, Posting, Setup, grader_error, receive, send
-from grader.supervisor.rehearsal import rehearse
 from grader.text.json import to_json
 
 # Answers are capped as they cross, but a suite may multiply one.
@@ -36,10 +36,10 @@ def main() -> None:
     for standard in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     try:
-        setup, posting = receive(orders)
-        sandboxes = set_up(setup, posting)
+        setup, slot = receive(orders)
+        sandboxes = set_up(setup, slot)
         if setup.machine.forks:
-            fork_judges(setup, sandboxes, orders, answers, posting)
+            fork_judges(setup, sandboxes, orders, answers, slot)
         else:
             judge_once(setup, sandboxes, orders, answers)
     except EOFError:
@@ -50,25 +50,27 @@ def main() -> None:
     os._exit(0)
 
 
-def set_up(setup: Setup, posting: Posting) -> SandboxFactory:
-    if posting.core is not None:
+def set_up(setup: Setup, slot: WorkerSlot) -> SandboxFactory:
+    if slot.core is not None:
         # A judge and its sandbox take turns, which is three times as quick on one core.
         with contextlib.suppress(OSError):
-            os.sched_setaffinity(0, {posting.core})
+            os.sched_setaffinity(0, {slot.core})
     sandboxes = SandboxFactory(
-        setup.assignment, setup.machine, posting.folder, setup.private, posting.load
+        setup.assignment, setup.machine, slot.folder, setup.private, slot.load
     )
     sandboxes.enter_workspace()
     return sandboxes
 
 
 def fork_judges(
-    setup: Setup, sandboxes: SandboxFactory, orders: IO[bytes], answers: IO[bytes], posting: Posting
+    setup: Setup, sandboxes: SandboxFactory, orders: IO[bytes], answers: IO[bytes], slot: WorkerSlot
 ) -> None:
     from grader.sandbox.linux import die_with_parent
 
-    die_with_parent(posting.supervisor)
-    if posting.share >= WORTH_WARMING_FOR:
+    die_with_parent(slot.supervisor)
+    for criterion in setup.assignment.settings.criteria:
+        kind_of(criterion).load_check()
+    if slot.share >= WORTH_WARMING_FOR:
         warm_up(setup, sandboxes)
     worker = os.getpid()
     gc.freeze()
@@ -85,9 +87,11 @@ def fork_judges(
 
 
 def warm_up(setup: Setup, sandboxes: SandboxFactory) -> None:
-    rehearse(sandboxes)
+    for criterion in setup.assignment.settings.criteria:
+        kind_of(criterion).warm_up(criterion)
+    warm_up_pytest(sandboxes)
     warm_up_suites(sandboxes, public_only=setup.public_only)
-    if setup.with_pages:
+    if setup.run:
         from grader.report.html import student_page
 
         student_page.warm_up()
@@ -125,7 +129,7 @@ def judge_entry(entry: Entry | Submission, setup: Setup, sandboxes: SandboxFacto
     except GraderError as error:
         result = grader_error(entry.id, setup, str(error))
     result = msgspec.json.decode(to_json(result), type=SubmissionResult)
-    if not setup.with_pages:
+    if not setup.run:
         return Judged(result, "")
     from grader.report.html.student_page import render_student
 

@@ -1,18 +1,43 @@
 """Regrade one student: who is judged again, and how that fits into the stored class."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.review.ids import Ids
-from grader.store import Course, Record, Store
+from grader.grading.final import check_sheet, write_pages
+from grader.grading.reporting import Reported, last_graded, report_class, require_graded
+from grader.grading.run import Request, describe_grading, judge_and_store, take_in_class
+from grader.grading.store import GradingRun, Store, StoredHeader
+from grader.report.summary import Summary
+from grader.review.ids import TypedIds
 from grader.submission import FoundClass, Student
 
 
-def find_appellant(found: FoundClass, typed: str) -> Student:
+def grade_one(request: Request, typed: str) -> tuple[Reported, Summary, Path]:
+    """Judge one student afresh, and keep the others' results. Return their staff page too."""
+    found = take_in_class(request)
+    student = find_student(found, typed)
+    store = Store(request.output)
+    require_graded(store)
+    with store.locked():
+        found = narrowed(found, student, store)
+        now = describe_grading(request, found)
+        earlier, judged = last_graded(store, but_for=now.keys)
+        require_same_rubric(earlier, now)
+        check_sheet(store, now.rules, now.students)
+        judged |= judge_and_store(request, now, found.entries, store)
+        grading = merged(earlier, now, judged, has_roster=bool(request.roster))
+        reported = report_class(store, grading, judged)
+        write_pages(store, grading.run, store.final_result(student.id), staff=True)
+    summary = next(one for one in reported.summaries if one.id == student.id)
+    return reported, summary, store.pages(student.id)[1]
+
+
+def find_student(found: FoundClass, typed: str) -> Student:
     try:
-        id = Ids(student.id for student in found.students).require(typed)
+        id = TypedIds(student.id for student in found.students).require(typed)
     except InputError as error:
         raise InputError(f"--only: {error}") from None
     return next(student for student in found.students if student.id == id)
@@ -30,7 +55,7 @@ def narrowed(found: FoundClass, student: Student, store: Store) -> FoundClass:
     )
 
 
-def require_same_rubric(earlier: Course, now: Course) -> None:
+def require_same_rubric(earlier: GradingRun, now: GradingRun) -> None:
     rubrics = {(run.title, run.max_score, *run.criteria) for run in (earlier.run, now.run)}
     if len(rubrics) > 1:
         raise InputError(
@@ -40,8 +65,8 @@ def require_same_rubric(earlier: Course, now: Course) -> None:
 
 
 def merged(
-    earlier: Course, now: Course, judged: Mapping[str, Record], *, has_roster: bool
-) -> Course:
+    earlier: GradingRun, now: GradingRun, judged: Mapping[str, StoredHeader], *, has_roster: bool
+) -> GradingRun:
     """The stored class, with the regraded students in their places."""
     students = {student.id: student for student in earlier.students}
     for student in now.students:
@@ -59,5 +84,5 @@ def merged(
     )
 
 
-def _work(course: Course, student: Student) -> str:
-    return course.keys.get(student.entry or "", "").partition(":")[2]
+def _work(grading: GradingRun, student: Student) -> str:
+    return grading.keys.get(student.entry or "", "").partition(":")[2]

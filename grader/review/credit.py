@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.final.matching import Match, match_pairs
 from grader.report.summary import Summary
 from grader.results import Points, SubmissionResult
+from grader.review.pairs import Match, match_pairs
 from grader.submission import Student
 
 

@@ -19,13 +19,13 @@ from grader.submission import Student
 from grader.text.files import write_whole
 
 PRIVATE_FOLDER = ".grader"
-COURSE = "course.json"
+LAST_RUN = "course.json"
 
 Data = TypeVar("Data")
 
 
-class Record(msgspec.Struct, frozen=True):
-    """The first line of a stored result's file. The second is the result."""
+class StoredHeader(msgspec.Struct, frozen=True):
+    """The first line of a stored result's file, which is quick to read. The result follows."""
 
     key: str  # a digest of all that the result depends on
     digest: str  # of the result itself, which may differ under one key
@@ -37,7 +37,7 @@ class Record(msgspec.Struct, frozen=True):
         return self.key.partition(":")[2]
 
 
-class Course(msgspec.Struct, kw_only=True, frozen=True):
+class GradingRun(msgspec.Struct, kw_only=True, frozen=True):
     """The class of the last finished `grade`: all that reporting needs besides the records."""
 
     run: Run
@@ -75,25 +75,27 @@ class Store:
         with lock:
             yield
 
-    def current(self, keys: Mapping[str, str]) -> dict[str, Record]:
+    def current(self, keys: Mapping[str, str]) -> dict[str, StoredHeader]:
         """By entry, the judged records that were made under these keys."""
-        found = ((entry, _first_line(self._judged / f"{entry}.json", Record)) for entry in keys)
+        found = (
+            (entry, _first_line(self._judged / f"{entry}.json", StoredHeader)) for entry in keys
+        )
         return {entry: one for entry, one in found if one and one.key == keys[entry]}
 
-    def reusable(self, keys: Mapping[str, str]) -> dict[str, Record]:
+    def reusable(self, keys: Mapping[str, str]) -> dict[str, StoredHeader]:
         current = self.current(keys).items()
         return {entry: one for entry, one in current if one.summary.status != "grader_error"}
 
     def judged_result(self, entry: str) -> SubmissionResult:
         return _decoded(_second_line(self._judged / f"{entry}.json"))
 
-    def save_judged(self, result: SubmissionResult, key: str) -> Record:
+    def save_judged(self, result: SubmissionResult, key: str) -> StoredHeader:
         if not self.is_amended(result.id):
             self._remove_pages(result.id)
         return self._save(self._judged, result, key)
 
-    def final(self, student: str) -> Record | None:
-        return _first_line(self._finals / f"{student}.json", Record)
+    def final(self, student: str) -> StoredHeader | None:
+        return _first_line(self._finals / f"{student}.json", StoredHeader)
 
     def final_result(self, student: str) -> SubmissionResult:
         return _decoded(self._final_json(student))
@@ -101,7 +103,7 @@ class Store:
     def is_amended(self, student: str) -> bool:
         return (self._finals / f"{student}.json").is_file()
 
-    def save_final(self, result: SubmissionResult, key: str) -> Record:
+    def save_final(self, result: SubmissionResult, key: str) -> StoredHeader:
         self._remove_pages(result.id)
         return self._save(self._finals, result, key)
 
@@ -110,7 +112,7 @@ class Store:
             self._remove_pages(student)
             (self._finals / f"{student}.json").unlink()
 
-    def has_pages(self, record: Record) -> bool:
+    def has_pages(self, record: StoredHeader) -> bool:
         page, staff_page = self.pages(record.summary.id)
         return page.is_file() and (not record.summary.has_staff_page or staff_page.is_file())
 
@@ -153,10 +155,10 @@ class Store:
     def write(self, path: Path, pieces: Iterable[bytes]) -> None:
         write_whole(path, pieces, via=self.private / "partial")
 
-    def _save(self, folder: Path, result: SubmissionResult, key: str) -> Record:
+    def _save(self, folder: Path, result: SubmissionResult, key: str) -> StoredHeader:
         data = msgspec.json.encode(result)
         digest = hashlib.sha256(data).hexdigest()[:24]
-        record = Record(key, digest, summarise(result))
+        record = StoredHeader(key, digest, summarise(result))
         self.write(folder / f"{result.id}.json", [msgspec.json.encode(record), b"\n", data])
         return record
 

@@ -10,18 +10,17 @@ from collections.abc import Iterator, Mapping, Sequence
 import msgspec
 
 from grader.errors import InputError
-from grader.final.credit import Credit, credited, credits_for
-from grader.final.pages import publish
-from grader.final.plans import Plan, has_timing, plans_for
+from grader.grading.store import LAST_RUN, GradingRun, Store, StoredHeader
 from grader.lms.systems import lms_named
+from grader.report.staff_view import has_staff_detail
 from grader.report.summary import Summary
 from grader.results import Run, SubmissionResult
 from grader.review.adjusting import adjusted
 from grader.review.blank_rows import add_blank_rows
-from grader.review.decisions import SHEET, Decision, Rules
-from grader.review.history import History, digest_of_all
+from grader.review.credit import Credit, credited, credits_for
+from grader.review.decisions import SHEET, Decision, History, Rules, digest_of_all
+from grader.review.plans import ReviewPlan, has_timing, plans_for
 from grader.review.sheet import read_decisions
-from grader.store import COURSE, Course, Record, Store
 from grader.submission import Student
 from grader.text.wording import listed, some_of
 
@@ -37,19 +36,26 @@ def check_sheet(store: Store, rules: Rules, students: Sequence[Student]) -> list
 
 def is_sheet_applied(store: Store) -> bool | None:
     """Whether the results hold just what the sheet now says. None where nothing can tell."""
-    course, applied = store.kept(COURSE, Course), store.kept(APPLIED, str)
-    if not (course and applied and (store.folder / SHEET).is_file()):
+    grading, applied = store.kept(LAST_RUN, GradingRun), store.kept(APPLIED, str)
+    if not (grading and applied and (store.folder / SHEET).is_file()):
         return None
     try:
-        return digest_of_all(check_sheet(store, course.rules, course.students)) == applied
+        return digest_of_all(check_sheet(store, grading.rules, grading.students)) == applied
     except InputError:
         return False  # a faulty sheet is never applied
 
 
+def outdated_decisions(store: Store) -> list[Decision]:
+    """Those of an applied sheet that were made on work which has changed since."""
+    grading = store.kept(LAST_RUN, GradingRun)
+    decisions = check_sheet(store, grading.rules, grading.students) if grading else []
+    return list(filter(_history(store).is_outdated, decisions))
+
+
 def finalise(
     store: Store,
-    course: Course,
-    judged: Mapping[str, Record],
+    grading: GradingRun,
+    judged: Mapping[str, StoredHeader],
     decisions: Sequence[Decision],
     *,
     afresh: bool,
@@ -58,51 +64,55 @@ def finalise(
 
     With `afresh`, every page is rendered again, changed or not.
     """
-    credits = credits_for(course.students, {id: one.summary for id, one in judged.items()})
+    credits = credits_for(grading.students, {id: one.summary for id, one in judged.items()})
     work = {credit.student.id: _fingerprint(credit, judged) for credit in credits}
     history = _history(store).advanced(decisions, work)
     store.keep(HISTORY, history)
     summaries = [
-        _settle(store, course, plan, judged, afresh)
-        for plan in plans_for(credits, decisions, history, course.rules.deadline)
+        _store_final(store, grading, plan, judged, afresh)
+        for plan in plans_for(credits, decisions, history, grading.rules.deadline)
     ]
     to_mark = {one.id for one in summaries if one.unmarked and not one.work_of}
-    waiting = add_blank_rows(store.folder / SHEET, course.rules, course.students, to_mark)
-    return summaries, [*_warnings(course, decisions), *waiting]
+    waiting = add_blank_rows(store.folder / SHEET, grading.rules, grading.students, to_mark)
+    return summaries, [*_warnings(grading, decisions), *waiting]
 
 
-def _settle(
-    store: Store, course: Course, plan: Plan, judged: Mapping[str, Record], afresh: bool
+def _store_final(
+    store: Store,
+    grading: GradingRun,
+    plan: ReviewPlan,
+    judged: Mapping[str, StoredHeader],
+    afresh: bool,
 ) -> Summary:
-    student, run = plan.credit.student.id, course.run
+    student, run = plan.credit.student.id, grading.run
     if plan.changes_nothing:
         store.drop_final(student)
         if afresh or not store.has_pages(judged[student]):
-            publish(store, run, store.judged_result(student))
+            write_pages(store, run, store.judged_result(student))
         return judged[student].summary
-    key = _key(course, plan, judged)
+    key = _key(grading, plan, judged)
     record = store.final(student)
     if afresh or not record or record.key != key or not store.has_pages(record):
         result = _final_result(store, run, plan)
         record = store.save_final(result, key)
-        publish(store, run, result)
+        write_pages(store, run, result)
     return record.summary
 
 
-def _final_result(store: Store, run: Run, plan: Plan) -> SubmissionResult:
+def _final_result(store: Store, run: Run, plan: ReviewPlan) -> SubmissionResult:
     result = credited(plan.credit, store.judged_result, run.max_score)
     result.attention += plan.remarks
     return adjusted(result, plan.decisions, plan.late)
 
 
-def _key(course: Course, plan: Plan, judged: Mapping[str, Record]) -> str:
+def _key(grading: GradingRun, plan: ReviewPlan, judged: Mapping[str, StoredHeader]) -> str:
     entries = filter(None, [plan.credit.student.entry, plan.credit.holder.entry])
     digests = [judged[entry].digest for entry in entries]
-    inputs = (course.engine, course.run.title, course.run.max_score, plan, digests)
+    inputs = (grading.engine, grading.run.title, grading.run.max_score, plan, digests)
     return hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()
 
 
-def _fingerprint(credit: Credit, judged: Mapping[str, Record]) -> str:
+def _fingerprint(credit: Credit, judged: Mapping[str, StoredHeader]) -> str:
     return judged[credit.holder.entry].fingerprint if credit.holder.entry else ""
 
 
@@ -110,35 +120,52 @@ def _history(store: Store) -> History:
     return store.kept(HISTORY, History) or History()
 
 
-def _warnings(course: Course, decisions: Sequence[Decision]) -> Iterator[str]:
-    if behind := [id for id, key in course.keys.items() if not key.startswith(course.conditions)]:
+def _warnings(grading: GradingRun, decisions: Sequence[Decision]) -> Iterator[str]:
+    if behind := [id for id, key in grading.keys.items() if not key.startswith(grading.conditions)]:
         yield (
             f"The assignment, or the grader, has changed since the work of {some_of(behind, 5)} "
             "was judged, so the class is not graded alike. Run `grader grade` without --only."
         )
-    if gone := {one.student for one in decisions} - {one.id for one in course.students}:
+    if gone := {one.student for one in decisions} - {one.id for one in grading.students}:
         yield (
             f"{SHEET} has rows for {listed(sorted(gone))}, not in this class now. "
             "They are kept, but not applied."
         )
-    if course.rules.deadline:
-        yield from _timing_warnings(course, decisions)
+    if grading.rules.deadline:
+        yield from _timing_warnings(grading, decisions)
 
 
-def _timing_warnings(course: Course, decisions: Sequence[Decision]) -> Iterator[str]:
+def _timing_warnings(grading: GradingRun, decisions: Sequence[Decision]) -> Iterator[str]:
     settled = {one.student for one in decisions if one.action in ("received", "excuse")}
     untimed = [
         one.id
-        for one in course.students
+        for one in grading.students
         if one.entry and not has_timing(one) and one.id not in settled
     ]
-    if untimed and (advice := lms_named(course.run.download).times_advice):
+    if untimed and (advice := lms_named(grading.run.download).times_advice):
         yield (
             f"No late penalty is taken from {some_of(untimed, 5)}, whatever an earlier run took: "
             f"{advice}, or a time with `received` in {SHEET}."
         )
-    elif not any(map(has_timing, course.students)):
+    elif not any(map(has_timing, grading.students)):
         yield (
             "The submissions carry no times or late flags, so the deadline applies only where "
             f"{SHEET} gives a time with `received`."
         )
+
+
+def write_pages(
+    store: Store, run: Run, result: SubmissionResult, page: str = "", *, staff: bool = False
+) -> None:
+    """Write the student's page and, where staff may see more or `staff` is set, one for them.
+
+    `page` is the student's, if a worker has rendered it.
+    """
+    staff_page = _render(run, result, staff=True) if staff or has_staff_detail(result) else ""
+    store.save_pages(result.id, page or _render(run, result, staff=False), staff_page)
+
+
+def _render(run: Run, result: SubmissionResult, *, staff: bool) -> str:
+    from grader.report.html.student_page import render_student
+
+    return render_student(run, result, staff=staff)

@@ -9,18 +9,18 @@ from typing import Any
 from distributed import WorkerPlugin, get_worker
 from msgspec.structs import replace
 
-from grader.cluster.credentials import this_machine
+from grader.grading.staleness import assignment_inputs
+from grader.grading.workers.cluster.suitability import this_machine
+from grader.grading.workers.messages import WORK_PREFIX, Judged, Setup, WorkerSlot
+from grader.grading.workers.pool import Worker, usable_cores
 from grader.sandbox.workspace import empty, write_readable
-from grader.staleness import assignment_inputs
 from grader.submission import Submission
-from grader.supervisor.messages import Judged, Posting, Setup
-from grader.supervisor.pool import Worker, usable_cores
 from grader.text.files import files_under
 
 MANY = 1000  # a worker's share of the class is unknown, but worth warming up for
 
 
-class Outpost(WorkerPlugin):
+class DaskPlugin(WorkerPlugin):
     """One run's assignment. The scheduler gives it to each worker once, late ones too."""
 
     def __init__(self, setup: Setup, source: Path) -> None:
@@ -45,13 +45,13 @@ class Outpost(WorkerPlugin):
         with self._lock:
             folder = self._folder = self._folder or self._unpack()
             if thread not in self._workers:
-                posting = Posting(folder / str(thread), self._load, None, MANY, os.getpid())
-                self._workers[thread] = Worker(self._setup, posting)
+                slot = WorkerSlot(folder / str(thread), self._load, None, MANY, os.getpid())
+                self._workers[thread] = Worker(self._setup, slot)
         return self._workers[thread].judge(submission)
 
     def _unpack(self) -> Path:
         """Put off until the first task, which a refused worker never gets."""
-        folder = Path(tempfile.mkdtemp(prefix="grader-work-")).resolve()
+        folder = Path(tempfile.mkdtemp(prefix=WORK_PREFIX)).resolve()
         write_readable(folder, self._files)
         boards = folder / "boards" if self._setup.assignment.boards else None
         assignment = replace(self._setup.assignment, folder=folder / "assignment", boards=boards)
@@ -60,13 +60,13 @@ class Outpost(WorkerPlugin):
 
     def teardown(self, worker: Any) -> None:
         for process in self._workers.values():
-            process.dismiss()
+            process.cancel()
             process.stop()
         if self._folder:
             empty(self._folder)
             self._folder.rmdir()
 
 
-def judge_there(outpost: str, submission: Submission) -> Judged:
-    plugin: Outpost = get_worker().plugins[outpost]  # type: ignore[assignment]
+def judge_there(plugin_name: str, submission: Submission) -> Judged:
+    plugin: DaskPlugin = get_worker().plugins[plugin_name]  # type: ignore[assignment]
     return plugin.judge(submission)

@@ -12,16 +12,16 @@ from typing import Any
 
 from distributed import Client, wait
 
-from grader.cluster.credentials import credentials, objection
-from grader.cluster.remote import Outpost, judge_there
 from grader.errors import GO_ON, GraderError, InputError
+from grader.grading.workers.cluster.remote import DaskPlugin, judge_there
+from grader.grading.workers.cluster.suitability import describe_worker, reason_to_refuse
+from grader.grading.workers.messages import Judged, Setup, grader_error
 from grader.intake import take_in
 from grader.submission import Entry
-from grader.supervisor.messages import Judged, Setup, grader_error
 
 CONNECT_SECONDS = 4
-LOOK_SECONDS = 2  # between looks at who has joined or left
-PATIENCE_SECONDS = 60  # with no worker at all
+POLL_SECONDS = 2  # between checks of who has joined or left
+MOST_SECONDS_WITHOUT_WORKERS = 60
 QUEUED_A_THREAD = 3
 
 
@@ -36,17 +36,19 @@ def judge_on_cluster(
 ) -> Generator[Judged, None, None]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks as it retries
     with connect(address) as client:
-        roll = Roll(
-            client, lambda shown: objection(shown, setup.machine, unconfined=unconfined), warn
+        workers = UsableWorkers(
+            client,
+            lambda shown: reason_to_refuse(shown, setup.machine, unconfined=unconfined),
+            warn,
         )
         try:
-            roll.call()
-            if roll.refused and not roll.accepted:
+            workers.refresh()
+            if workers.refused and not workers.accepted:
                 raise InputError(f"Every worker at {address} was refused, for the reasons above.")
             name = f"grader-{uuid.uuid4()}"
-            client.register_plugin(Outpost(setup, source), name=name)
+            client.register_plugin(DaskPlugin(setup, source), name=name)
             try:
-                yield from share_out(client, name, roll, deque(entries), setup)
+                yield from share_out(client, name, workers, deque(entries), setup)
             finally:
                 with contextlib.suppress(Exception):  # the scheduler may be what failed
                     client.unregister_worker_plugin(name)
@@ -64,62 +66,65 @@ def connect(address: str) -> Any:
         ) from None
 
 
-class Roll:
+class UsableWorkers:
     """The workers that may be given student code, with their numbers of threads."""
 
     def __init__(
-        self, client: Any, object_to: Callable[[object], str], warn: Callable[[str], None]
+        self, client: Any, reason_to_refuse: Callable[[object], str], warn: Callable[[str], None]
     ) -> None:
-        self._client, self._object_to, self._warn = client, object_to, warn
+        self._client, self._reason_to_refuse, self._warn = client, reason_to_refuse, warn
         self.accepted: dict[str, int] = {}
         self.refused: set[str] = set()
-        self.called = self._last_staffed = time.monotonic()
+        self.refreshed = self._last_usable = time.monotonic()
 
-    def call(self) -> None:
+    def refresh(self) -> None:
         present = self._client.nthreads()
         newcomers = [one for one in present if one not in self.accepted and one not in self.refused]
         shown = (
-            self._client.run(credentials, workers=newcomers, on_error="return") if newcomers else {}
+            self._client.run(describe_worker, workers=newcomers, on_error="return")
+            if newcomers
+            else {}
         )
         for worker, answer in shown.items():
-            if reason := self._object_to(answer):
+            if reason := self._reason_to_refuse(answer):
                 self.refused.add(worker)
                 self._warn(f"The worker {worker} is refused: {reason}.")
         self.accepted = {
             one: threads for one, threads in present.items() if one not in self.refused
         }
-        self.called = time.monotonic()
+        self.refreshed = time.monotonic()
         if self.accepted:
-            self._last_staffed = self.called
-        elif self.called - self._last_staffed > PATIENCE_SECONDS:
-            raise GraderError(
-                f"The cluster has had no usable worker for {PATIENCE_SECONDS} s. {GO_ON}"
-            )
+            self._last_usable = self.refreshed
+        elif self.refreshed - self._last_usable > MOST_SECONDS_WITHOUT_WORKERS:
+            waited = f"{MOST_SECONDS_WITHOUT_WORKERS} s"
+            raise GraderError(f"The cluster has had no usable worker for {waited}. {GO_ON}")
 
 
 def share_out(
-    client: Any, outpost: str, roll: Roll, pending: deque[Entry], setup: Setup
+    client: Any, plugin_name: str, workers: UsableWorkers, pending: deque[Entry], setup: Setup
 ) -> Generator[Judged, None, None]:
     running: dict[Any, tuple[Entry, set[str]]] = {}
     while pending or running:
-        if time.monotonic() - roll.called > LOOK_SECONDS:
-            roll.call()
+        if time.monotonic() - workers.refreshed > POLL_SECONDS:
+            workers.refresh()
             for future, (entry, allowed) in list(running.items()):
-                if allowed.isdisjoint(roll.accepted) and not future.done():  # they have all gone
+                if allowed.isdisjoint(workers.accepted) and not future.done():  # they have all gone
                     future.cancel()
                     pending.append(entry)
                     del running[future]
-        while pending and len(running) < QUEUED_A_THREAD * sum(roll.accepted.values()):
-            entry, allowed = pending.popleft(), set(roll.accepted)
+        while pending and len(running) < QUEUED_A_THREAD * sum(workers.accepted.values()):
+            entry, allowed = pending.popleft(), set(workers.accepted)
             submission = take_in(entry, setup.assignment)
-            future = client.submit(judge_there, outpost, submission, workers=allowed, pure=False)
+            future = client.submit(
+                judge_there, plugin_name, submission, workers=allowed, pure=False
+            )
             running[future] = entry, allowed
         if not running:
-            time.sleep(LOOK_SECONDS)
+            time.sleep(POLL_SECONDS)
             continue
         with contextlib.suppress(TimeoutError, asyncio.TimeoutError):
             with client.as_current():
-                done = wait(list(running), LOOK_SECONDS, return_when="FIRST_COMPLETED").done
+                done = wait(list(running), POLL_SECONDS, return_when="FIRST_COMPLETED").done
             for future in done:
                 yield result_of(future, running.pop(future)[0], setup)
 

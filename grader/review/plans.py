@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from grader.assignment.deadline import Deadline
-from grader.final.credit import Credit
-from grader.review.decisions import Decision
-from grader.review.history import History
+from grader.review.credit import Credit
+from grader.review.decisions import Decision, History
 from grader.review.lateness import Lateness, lateness
 from grader.submission import Student
 
@@ -19,16 +18,23 @@ OUTDATED = (
 DISPUTED = "Partners have differing rows in review.csv for their shared work. The first applies."
 
 
-class Plan(Struct, frozen=True):
+class ReviewPlan(Struct, frozen=True):
     credit: Credit
     decisions: tuple[Decision, ...] = ()
     late: Lateness = Lateness()
-    remarks: tuple[str, ...] = ()
+    outdated: bool = False  # the work has changed since one of the decisions was made
+    disputed: bool = False  # partners' rows disagree
+
+    @property
+    def remarks(self) -> list[str]:
+        """For the instructor."""
+        applying = {OUTDATED: self.outdated, DISPUTED: self.disputed}
+        return [remark for remark, applies in applying.items() if applies]
 
     @property
     def changes_nothing(self) -> bool:
         student = self.credit.student
-        return is_plain(student) and self == Plan(Credit(student, student))
+        return is_plain(student) and self == ReviewPlan(Credit(student, student))
 
 
 def is_plain(student: Student) -> bool:
@@ -45,7 +51,7 @@ def plans_for(
     decisions: Sequence[Decision],
     history: History,
     deadline: Deadline | None,
-) -> Iterator[Plan]:
+) -> Iterator[ReviewPlan]:
     holders = {credit.student.id: credit.holder.id for credit in credits}
     by_work = defaultdict(list)
     for decision in decisions:
@@ -54,8 +60,8 @@ def plans_for(
     for credit in credits:
         theirs, disputed = _applying_to(credit.student.id, by_work.get(credit.holder.id, []))
         late = lateness(deadline, credit.holder.hand_in, theirs, expected=timed)
-        remarks = [OUTDATED] * any(map(history.is_outdated, theirs)) + [DISPUTED] * disputed
-        yield Plan(credit, tuple(theirs), late, tuple(remarks))
+        outdated = any(map(history.is_outdated, theirs))
+        yield ReviewPlan(credit, tuple(theirs), late, outdated, disputed)
 
 
 def _applying_to(student: str, decisions: list[Decision]) -> tuple[list[Decision], bool]:

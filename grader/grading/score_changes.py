@@ -11,33 +11,35 @@ from grader.results import Points, total
 from grader.text.numbers import points
 
 
-class Part(Struct, gc=False):
+class CriterionScore(Struct, gc=False):
     id: str
     score: Points
 
 
-class Standing(Struct):
+class EarlierScore(Struct):
     """The little that is compared of a line of `results.json`."""
 
     id: str
     status: str
     score: Points | None
-    criteria: list[Part] = []
+    criteria: list[CriterionScore] = []
 
 
-def standings(results: Path) -> dict[str, Standing]:
+def earlier_scores(results: Path) -> dict[str, EarlierScore]:
     """From the last finished run, so that an interrupted one hides no move."""
-    decoder = msgspec.json.Decoder(Standing)
+    decoder = msgspec.json.Decoder(EarlierScore)
     try:
         with results.open("rb") as file:
             file.readline()
             found = (decoder.decode(line.rstrip(b",\r\n")) for line in file if line[:1] == b"{")
-            return {standing.id: standing for standing in found}
+            return {earlier.id: earlier for earlier in found}
     except (OSError, msgspec.DecodeError):
         return {}
 
 
-def moves(before: Mapping[str, Standing], summaries: Sequence[Summary]) -> Iterator[str]:
+def score_changes(
+    before: Mapping[str, EarlierScore], summaries: Sequence[Summary]
+) -> Iterator[str]:
     for new in summaries:
         if (old := before.get(new.id)) is None:
             continue
@@ -47,7 +49,7 @@ def moves(before: Mapping[str, Standing], summaries: Sequence[Summary]) -> Itera
             yield f"{move} ({causes})" if causes else move
 
 
-def _causes(old: Standing, new: Summary) -> Iterator[str]:
+def _causes(old: EarlierScore, new: Summary) -> Iterator[str]:
     if old.score is None or new.score is None:
         return
     was = {part.id: part.score for part in old.criteria}
@@ -61,5 +63,5 @@ def _causes(old: Standing, new: Summary) -> Iterator[str]:
             yield f"{name} {'+' if change > 0 else '-'}{points(abs(change))}"
 
 
-def _shown(student: Standing | Summary) -> str:
+def _shown(student: EarlierScore | Summary) -> str:
     return student.status.replace("_", " ") if student.score is None else points(student.score)

@@ -14,7 +14,7 @@ IGNORED_SETTINGS = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPEC
 # Nothing that a worker loads is garbage, so it collects none until it judges.
 START = (
     f"import gc, sys; gc.disable(); sys.path[:] = [*filter(None, sys.path), {PACKAGE_PARENT!r}]; "
-    "from grader.supervisor.worker import main; main()"
+    "from grader.grading.workers.process import main; main()"
 )
 
 

@@ -1,4 +1,4 @@
-"""Have submissions judged, on this machine or on a cluster."""
+"""Send submissions to the workers of this machine, or to a cluster."""
 
 import contextlib
 import os
@@ -8,13 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
+from grader.grading.workers.messages import WORK_PREFIX, Judged, Setup, grader_error
+from grader.grading.workers.pool import judge_all, usable_cores
 from grader.sandbox.workspace import empty
 from grader.source.suite_files import SuiteFiles
 from grader.submission import Entry
-from grader.supervisor.messages import Judged, Setup, grader_error
-from grader.supervisor.pool import judge_all, usable_cores
-
-WORK_PREFIX = "grader-work-"
 
 
 class Cluster(NamedTuple):
@@ -40,7 +38,7 @@ def judge_entries(
         return
     if cluster:
         try:
-            from grader.cluster.dispatch import judge_on_cluster
+            from grader.grading.workers.cluster.dispatch import judge_on_cluster
         except ModuleNotFoundError:
             raise InputError(
                 '--scheduler needs Dask. In a clone, run: pip install ".[cluster]"'

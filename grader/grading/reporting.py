@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from grader.assignment.paths import SETTINGS_FILE
 from grader.errors import InputError
-from grader.final import APPLIED, check_sheet, finalise
-from grader.final.moves import moves, standings
+from grader.grading.final import APPLIED, check_sheet, finalise
+from grader.grading.score_changes import earlier_scores, score_changes
+from grader.grading.staleness import engine_digest
+from grader.grading.store import LAST_RUN, GradingRun, Store, StoredHeader
 from grader.loading import load_assignment
 from grader.report.summary import Summary
 from grader.results import Run
-from grader.review.history import digest_of_all
-from grader.staleness import engine_digest
-from grader.store import COURSE, Course, Record, Store
+from grader.review.decisions import digest_of_all
 
 
 class Reported(NamedTuple):
@@ -27,18 +27,21 @@ class Reported(NamedTuple):
 
 
 def report_class(
-    store: Store, course: Course, judged: Mapping[str, Record], warnings: Sequence[str] = ()
+    store: Store,
+    grading: GradingRun,
+    judged: Mapping[str, StoredHeader],
+    warnings: Sequence[str] = (),
 ) -> Reported:
-    store.keep(COURSE, course)
-    students = [student.id for student in course.students]
+    store.keep(LAST_RUN, grading)
+    students = [student.id for student in grading.students]
     store.keep_only(set(students))
-    upgraded = replace(course, engine=engine_digest())
-    decisions = check_sheet(store, course.rules, course.students)
-    summaries, remarks = finalise(store, upgraded, judged, decisions, afresh=upgraded != course)
-    if upgraded != course:
-        store.keep(COURSE, upgraded)
-    run = replace(course.run, warnings=[*warnings, *remarks])
-    moved = list(moves(standings(store.folder / "results.json"), summaries))
+    upgraded = replace(grading, engine=engine_digest())
+    decisions = check_sheet(store, grading.rules, grading.students)
+    summaries, remarks = finalise(store, upgraded, judged, decisions, afresh=upgraded != grading)
+    if upgraded != grading:
+        store.keep(LAST_RUN, upgraded)
+    run = replace(grading.run, warnings=[*warnings, *remarks])
+    moved = list(score_changes(earlier_scores(store.folder / "results.json"), summaries))
     _write_reports(store, run, summaries)
     store.keep(APPLIED, digest_of_all(decisions))  # last, so that an interrupted run claims nothing
     return Reported(run, summaries, moved)
@@ -49,29 +52,31 @@ def report_again(output: Path) -> Reported:
     store = Store(output)
     require_graded(store)
     with store.locked():
-        course, judged = last_graded(store)
-        folder = Path(os.fsdecode(course.assignment))
+        grading, judged = last_graded(store)
+        folder = Path(os.fsdecode(grading.assignment))
         if not (folder / SETTINGS_FILE).is_file():
             gone = "The assignment's folder has moved, so the deadline of the last run stands."
-            return report_class(store, course, judged, [gone] * bool(course.rules.deadline))
-        rules = replace(course.rules, deadline=load_assignment(folder).settings.deadline)
-        return report_class(store, replace(course, rules=rules), judged)
+            return report_class(store, grading, judged, [gone] if grading.rules.deadline else [])
+        rules = replace(grading.rules, deadline=load_assignment(folder).settings.deadline)
+        return report_class(store, replace(grading, rules=rules), judged)
 
 
 def require_graded(store: Store) -> None:
-    if not (store.private / COURSE).is_file():
+    if not (store.private / LAST_RUN).is_file():
         raise InputError(
             f"{store.folder} holds no graded class. Run `grader grade` on the whole class first, "
             "and name the folder that it wrote."
         )
 
 
-def last_graded(store: Store, but_for: Collection[str] = ()) -> tuple[Course, dict[str, Record]]:
+def last_graded(
+    store: Store, but_for: Collection[str] = ()
+) -> tuple[GradingRun, dict[str, StoredHeader]]:
     """The entries in `but_for` are about to be judged again, so their records may be anything."""
-    if course := store.kept(COURSE, Course):
-        judged = store.current(course.keys)
-        if all(entry in judged or entry in but_for for entry in course.keys):
-            return course, judged
+    if grading := store.kept(LAST_RUN, GradingRun):
+        judged = store.current(grading.keys)
+        if all(entry in judged or entry in but_for for entry in grading.keys):
+            return grading, judged
     raise InputError(
         f"The results in {store.folder} are from a run that did not finish, or from another "
         "version of the grader. Run `grader grade` on the whole class again."

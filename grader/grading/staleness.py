@@ -12,9 +12,9 @@ import msgspec
 
 from grader.assignment import Assignment
 from grader.assignment.paths import SETTINGS_FILE
-from grader.store import PRIVATE_FOLDER
+from grader.grading.store import PRIVATE_FOLDER
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parents[1]
 JUDGING_LIBRARIES = ("pytest", "pycodestyle", "pytest_timeout")
 
 

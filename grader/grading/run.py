@@ -7,25 +7,22 @@ from typing import NamedTuple
 
 import msgspec
 
-from grader import __version__
 from grader.assignment import Assignment
 from grader.errors import InputError
-from grader.final import check_sheet
-from grader.final.pages import publish
-from grader.final.plans import is_plain
+from grader.grading.final import check_sheet, write_pages
+from grader.grading.reporting import Reported, report_class
+from grader.grading.staleness import conditions_digest, engine_digest
+from grader.grading.store import GradingRun, Store, StoredHeader
+from grader.grading.unstored import describe_run
+from grader.grading.workers.messages import Setup
+from grader.grading.workers.scheduling import Cluster, judge_entries
 from grader.intake import fingerprint
-from grader.judging import Cluster, judge_entries
 from grader.lms.classes import find_class
-from grader.report.summary import Summary
 from grader.report.terminal.progress_bar import progress
-from grader.reporting import Reported, last_graded, report_class, require_graded
-from grader.results import Run, SubmissionResult
 from grader.review.decisions import rules_of
+from grader.review.plans import is_plain
 from grader.sandbox.machine import Machine
-from grader.staleness import conditions_digest, engine_digest
-from grader.store import Course, Record, Store
 from grader.submission import Entry, FoundClass
-from grader.supervisor.messages import Setup
 
 
 class Request(NamedTuple):
@@ -45,34 +42,12 @@ def grade_class(request: Request) -> Reported:
     found = take_in_class(request)
     store = Store(request.output)
     with store.locked():
-        course = describe_course(request, found)
-        check_sheet(store, course.rules, course.students)  # before the wait, not after it
-        unchanged = {} if request.afresh else store.reusable(course.keys)
+        grading = describe_grading(request, found)
+        check_sheet(store, grading.rules, grading.students)  # before the wait, not after it
+        unchanged = {} if request.afresh else store.reusable(grading.keys)
         pending = [entry for entry in found.entries if entry.id not in unchanged]
-        judged = unchanged | judge_and_store(request, course, pending, store)
-        return report_class(store, course, judged)._replace(reused=len(unchanged))
-
-
-def grade_one(request: Request, typed: str) -> tuple[Reported, Summary, Path]:
-    """Judge one student afresh, and keep the others' results. Return their staff page too."""
-    from grader import appeal
-
-    found = take_in_class(request)
-    student = appeal.find_appellant(found, typed)
-    store = Store(request.output)
-    require_graded(store)
-    with store.locked():
-        found = appeal.narrowed(found, student, store)
-        now = describe_course(request, found)
-        earlier, judged = last_graded(store, but_for=now.keys)
-        appeal.require_same_rubric(earlier, now)
-        check_sheet(store, now.rules, now.students)
-        judged |= judge_and_store(request, now, found.entries, store)
-        course = appeal.merged(earlier, now, judged, has_roster=bool(request.roster))
-        reported = report_class(store, course, judged)
-        publish(store, course.run, store.final_result(student.id), staff=True)
-    summary = next(one for one in reported.summaries if one.id == student.id)
-    return reported, summary, store.pages(student.id)[1]
+        judged = unchanged | judge_and_store(request, grading, pending, store)
+        return report_class(store, grading, judged)._replace(reused=len(unchanged))
 
 
 def take_in_class(request: Request) -> FoundClass:
@@ -92,44 +67,31 @@ def take_in_class(request: Request) -> FoundClass:
 
 
 def judge_and_store(
-    request: Request, course: Course, entries: list[Entry], store: Store
-) -> dict[str, Record]:
-    plain = {student.id for student in course.students if is_plain(student)}
+    request: Request, grading: GradingRun, entries: list[Entry], store: Store
+) -> dict[str, StoredHeader]:
+    plain = {student.id for student in grading.students if is_plain(student)}
     setup = Setup(
         assignment=request.assignment,
         machine=request.machine,
-        run=course.run,
+        run=grading.run if plain else None,
         private=[request.source.resolve(), request.output.resolve(), request.assignment.folder],
-        with_pages=bool(plain),
     )
     records = {}
     judging = judge_entries(entries, setup, request.jobs, store.private / "work", request.cluster)
     with progress(len(entries)) as advance, contextlib.closing(judging):
         for judged in judging:
             id = judged.result.id
-            records[id] = store.save_judged(judged.result, course.keys[id])
+            records[id] = store.save_judged(judged.result, grading.keys[id])
             if id in plain and not store.is_amended(id):
-                publish(store, course.run, judged.result, judged.page)
+                write_pages(store, grading.run, judged.result, judged.page)
             advance()
     return records
 
 
-def check_work(
-    assignment: Assignment, path: Path, machine: Machine
-) -> tuple[Run, SubmissionResult]:
-    """A student's self-test: the same judge, on the public suites."""
-    run = describe_run(assignment, machine, [])
-    setup = Setup(
-        assignment=assignment, machine=machine, run=run, public_only=True, with_pages=False
-    )
-    (judged,) = judge_entries([Entry("your work", path.resolve())], setup, jobs=1)
-    return run, judged.result
-
-
-def describe_course(request: Request, found: FoundClass) -> Course:
+def describe_grading(request: Request, found: FoundClass) -> GradingRun:
     assignment, machine = request.assignment, request.machine
     conditions = conditions_digest(assignment, machine.layers, request.source)
-    return Course(
+    return GradingRun(
         run=describe_run(assignment, machine, found.ignored, found.download),
         rules=rules_of(assignment.settings),
         students=found.students,
@@ -137,20 +99,6 @@ def describe_course(request: Request, found: FoundClass) -> Course:
         assignment=os.fsencode(assignment.folder),
         engine=engine_digest(),
         conditions=conditions,
-    )
-
-
-def describe_run(
-    assignment: Assignment, machine: Machine, ignored: list[str], download: str = ""
-) -> Run:
-    return Run(
-        grader=__version__,
-        title=assignment.settings.title,
-        max_score=assignment.max_score,
-        criteria={criterion.id: criterion.label for criterion in assignment.settings.criteria},
-        confinement=list(machine.layers),
-        download=download,
-        ignored=ignored,
     )
 
 

@@ -1,1 +1,0 @@
-"""Schedule submissions over worker processes, and kill whatever overruns."""
