@@ -20,8 +20,8 @@ import click
 )
 def gradescope(assignment: str, output: Path, unconfined: bool) -> int:
     """Build the autograder zip that Gradescope takes."""
-    from grader.gradescope.limits import lowered
-    from grader.gradescope.package import build_package
+    from grader.handout.gradescope.limits import lowered
+    from grader.handout.gradescope.package import build_package
     from grader.judge.criteria import marked_by_hand
     from grader.loading import load_assignment
     from grader.results import total

@@ -20,7 +20,7 @@ from grader.cli.options import portable_option
 @portable_option
 def kit(assignment: str, output: Path, portable: bool) -> int:
     """Write what students are given: the starter, the public checks and the self-test."""
-    from grader.kit.building import write_kit
+    from grader.handout.kit.building import write_kit
     from grader.loading import load_assignment
     from grader.report.terminal.console import Console
     from grader.sandbox.machine import probe

@@ -8,7 +8,7 @@ import click
 from grader.cli.options import FAULT, portable_option
 
 if TYPE_CHECKING:
-    from grader.kit.target import Target
+    from grader.handout.kit.target import Target
 
 assignment_argument = click.argument("assignment", required=False)
 path_argument = click.argument("path", type=click.Path(path_type=Path), required=False)
@@ -33,7 +33,7 @@ def check(
     from grader.grading.workers.starting import start_spare
 
     start_spare()
-    from grader.kit.target import find_target, narrowed
+    from grader.handout.kit.target import find_target, narrowed
 
     target = find_target(assignment, path)
     if only is not None:
@@ -63,9 +63,8 @@ def pack(
 
     Inside a kit, leave out ASSIGNMENT, or both.
     """
-    from grader.kit.packing import write_zip
-    from grader.kit.target import find_target
-    from grader.kit.work import gather
+    from grader.handout.kit.target import find_target
+    from grader.handout.kit.work import gather, write_zip
 
     target = find_target(assignment, path)
     work = gather(target.assignment, target.path)
@@ -85,8 +84,8 @@ def pack(
 
 
 def _check(target: "Target", *, browse: bool, portable: bool, notes: tuple[str, ...] = ()) -> bool:
-    from grader.kit.hidden_tests import more_to_come
-    from grader.kit.self_test import self_test, write_page
+    from grader.handout.kit.hidden_tests import more_to_come
+    from grader.handout.kit.self_test import self_test, write_page
     from grader.report.terminal.self_test import print_check
     from grader.sandbox.machine import probe
 

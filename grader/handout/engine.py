@@ -35,8 +35,8 @@ class _Need(NamedTuple):
 
 
 def engine_files() -> dict[str, bytes]:
-    """The `grader` package by paths such as "grader/judge.py", without bundled assignments."""
-    package = Path(__file__).resolve().parent
+    """The `grader` package by paths such as "grader/errors.py", without bundled assignments."""
+    package = Path(__file__).resolve().parents[1]
     paths = {path.relative_to(package.parent): path for path in files_under(package)}
     return {
         name.as_posix(): path.read_bytes()

@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 
 from grader.assignment import Assignment
-from grader.distribution import engine_files, pinned_requirements
 from grader.errors import InputError
-from grader.gradescope.format import not_graded
-from grader.gradescope.limits import LAST_SECOND
+from grader.handout.engine import engine_files, pinned_requirements
+from grader.handout.gradescope.format import not_graded
+from grader.handout.gradescope.limits import LAST_SECOND
 from grader.source.suite_files import SuiteFiles
 from grader.text.files import files_under
 from grader.text.json import to_json

@@ -2,12 +2,19 @@
 
 from collections.abc import Collection, Iterator
 
-from grader.gradescope.format import Results, Section, not_graded, without_score
-from grader.gradescope.visibility import WHEN, shown_later, shown_now
-from grader.gradescope.writing import Sheet
-from grader.report.failures import fails_a_gate, failures, status_word, tally
+from msgspec.structs import replace
+
+from grader.handout.gradescope.format import (
+    GradescopeResults,
+    Section,
+    Visibility,
+    not_graded,
+    without_score,
+)
+from grader.handout.gradescope.writing import TextOutput
+from grader.report.failures import ProblemGroup, fails_a_gate, failures, status_word, tally
 from grader.report.terminal.problems import print_findings
-from grader.results import CriterionResult, GateResult, SubmissionResult, total
+from grader.results import CriterionResult, GateResult, Problem, SubmissionResult, TestResult, total
 from grader.text.numbers import out_of, points
 from grader.text.wording import one_line
 
@@ -17,9 +24,15 @@ ONE_FOR_THE_PAIR = (
     "A pair hands in once on Gradescope: one of you uploads the code and adds the other as a "
     "group member."
 )
+WHEN: dict[Visibility, str] = {
+    "after_due_date": "after the due date",
+    "after_published": "once grades are published",
+}
 
 
-def results_of(result: SubmissionResult, manual: Collection[str], members: int) -> Results:
+def results_of(
+    result: SubmissionResult, manual: Collection[str], members: int
+) -> GradescopeResults:
     """`manual` holds the ids of the criteria that are left to Gradescope's rubric."""
     if result.status == "grader_error":
         return not_graded()
@@ -34,7 +47,7 @@ def results_of(result: SubmissionResult, manual: Collection[str], members: int) 
     ]
     for number, section in enumerate(sections, 1):
         section.number = str(number)
-    return Results(
+    return GradescopeResults(
         score=result.score or 0,
         output=_summary(result, total(one.max_score for one in automatic), members),
         tests=sections,
@@ -44,17 +57,17 @@ def results_of(result: SubmissionResult, manual: Collection[str], members: int) 
 
 def _summary(result: SubmissionResult, out_of_points: float, members: int) -> str:
     # Gradescope withholds its own total while any section is waiting to be shown.
-    sheet = Sheet()
-    sheet.say(f"Score: {out_of(result.score or 0, out_of_points)}")
+    output = TextOutput()
+    output.say(f"Score: {out_of(result.score or 0, out_of_points)}")
     if by_hand := total([result.max_score, -out_of_points]):
-        sheet.say(f"Your instructor marks the other {points(by_hand)} of the points.")
+        output.say(f"Your instructor marks the other {points(by_hand)} of the points.")
     if fails_a_gate(result):
-        sheet.say("Nothing earns points until the code compiles and the names comply.")
+        output.say("Nothing earns points until the code compiles and the names comply.")
     if result.declaration and len(result.declaration.people) > members:
-        sheet.say(f"Your {result.declaration.file} names a partner. {ONE_FOR_THE_PAIR}")
+        output.say(f"Your {result.declaration.file} names a partner. {ONE_FOR_THE_PAIR}")
     for note in result.notes:
-        sheet.say(note, label="Note: ")
-    return sheet.text
+        output.say(note, label="Note: ")
+    return output.text
 
 
 def _gate_sections(result: SubmissionResult) -> Iterator[Section]:
@@ -65,55 +78,82 @@ def _gate_sections(result: SubmissionResult) -> Iterator[Section]:
 
 
 def _gate_section(name: str, gates: list[GateResult], sources: dict[str, str]) -> Section:
-    sheet = Sheet()
+    output = TextOutput()
     for gate in gates:
-        sheet.say(f"{gate.title}: {status_word(gate).lower()}")
-    sheet.failures([failure for gate in gates for failure in failures(gate)], sources)
+        output.say(f"{gate.title}: {status_word(gate).lower()}")
+    output.failures([failure for gate in gates for failure in failures(gate)], sources)
     statuses = {gate.status for gate in gates}
     return Section(
         name=name,
         status="failed" if "failed" in statuses else "passed" if statuses == {"passed"} else None,
-        output=sheet.text,
+        output=output.text,
         visibility="visible",
     )
 
 
 def _criterion_section(criterion: CriterionResult, result: SubmissionResult) -> Section:
-    sheet = Sheet()
-    sheet.say(": ".join(filter(None, [status_word(criterion), tally(criterion)])))
+    output = TextOutput()
+    output.say(": ".join(filter(None, [status_word(criterion), tally(criterion)])))
     for evidence in criterion.recursion:
         if evidence.recursive:
-            sheet.say(evidence.summary)
+            output.say(evidence.summary)
     if criterion.shared_isolation:
-        sheet.say("These tests ran in the same process as your code (shared isolation).")
-    print_findings(sheet, criterion.findings, result.sources)
+        output.say("These tests ran in the same process as your code (shared isolation).")
+    print_findings(output, criterion.findings, result.sources)
     found = failures(shown_now(criterion))
     if criterion.findings:
         found = [failure for failure in found if failure.problem.cause != "style"]
-    sheet.failures(found, result.sources)
-    _list_lost_points(sheet, criterion)
+    output.failures(found, result.sources)
+    _list_lost_points(output, criterion)
     return Section(
         name=one_line(criterion.title),
         status="passed" if criterion.status == "passed" else "failed",
         score=criterion.score,
         max_score=criterion.max_score,
-        output=sheet.text,
+        output=output.text,
         visibility="visible",
     )
 
 
-def _list_lost_points(sheet: Sheet, criterion: CriterionResult) -> None:
+def _list_lost_points(output: TextOutput, criterion: CriterionResult) -> None:
     if lost := [test for test in criterion.tests if test.max_score and test.status != "passed"]:
-        sheet.line()
-        sheet.say("Where points were lost")
+        output.line()
+        output.say("Where points were lost")
     for test in lost:
-        sheet.say(f"{out_of(test.score or 0, test.max_score or 0)}  {test.name}", indent=2)
+        output.say(f"{out_of(test.score or 0, test.max_score or 0)}  {test.name}", indent=2)
 
 
 def _later_sections(criterion: CriterionResult, result: SubmissionResult) -> Iterator[Section]:
     for when in WHEN:
         if found := shown_later(criterion, when):
-            sheet = Sheet()
-            sheet.failures(found, result.sources)
+            output = TextOutput()
+            output.failures(found, result.sources)
             name = f"{one_line(criterion.title)}: hidden tests"
-            yield Section(name=name, status="failed", output=sheet.text, visibility=when)
+            yield Section(name=name, status="failed", output=output.text, visibility=when)
+
+
+def shown_now(criterion: CriterionResult) -> CriterionResult:
+    return replace(criterion, tests=list(map(_without_details, criterion.tests)))
+
+
+def shown_later(criterion: CriterionResult, when: Visibility) -> list[ProblemGroup]:
+    details = [(test, _deferred(test)) for test in criterion.tests]
+    return [ProblemGroup(one[1], [test.name]) for test, one in details if one and one[0] == when]
+
+
+def _without_details(test: TestResult) -> TestResult:
+    if (deferred := _deferred(test)) is None:
+        return test
+    message = f"Your code failed a hidden test. The details are shown {WHEN[deferred[0]]}."
+    return replace(test, problem=Problem(cause="hidden", message=message))
+
+
+def _deferred(test: TestResult) -> tuple[Visibility, Problem] | None:
+    if not test.hidden or test.problem is None:
+        return None
+    if test.problem.cause != "hidden":  # its author reveals it
+        return "after_published", test.problem
+    if test.visibility and test.staff_problem:
+        # What the code printed could hold the input of a test that is never to be shown.
+        return test.visibility, replace(test.staff_problem, output="")
+    return None

@@ -10,7 +10,7 @@ MOST_FAILURES = 5
 LONGEST_OUTPUT = 30_000  # Gradescope cuts at 100,000 characters
 
 
-class Sheet(Console):
+class TextOutput(Console):
     """A console that keeps its lines."""
 
     def __init__(self) -> None:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from grader.assignment import Assignment
 from grader.assignment.paths import SETTINGS_FILE
 from grader.errors import InputError
+from grader.handout.kit import layout
 from grader.intake.names import OTHER_ARCHIVES, folded
-from grader.kit import layout
 from grader.loading import load_assignment
 from grader.source.suite_files import SuiteFiles
 from grader.text.wording import did_you_mean, listed
@@ -67,7 +67,7 @@ def _refuse_one_of_several(assignment: Assignment, path: Path, *, in_kit: bool) 
 
 def narrowed(assignment: Assignment, criterion_id: str) -> Assignment:
     """The assignment with its gates and one criterion."""
-    from grader.kit.public_settings import with_scripts_declared
+    from grader.handout.kit.public_settings import with_scripts_declared
 
     by_id = {one.id: one for one in assignment.settings.criteria}
     if criterion_id not in by_id:

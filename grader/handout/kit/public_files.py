@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 from grader.assignment import Assignment
 from grader.assignment.criteria import SuiteCriterion
 from grader.errors import InputError
+from grader.handout.kit.hidden_tests import hidden_by_decorator
 from grader.judge.criteria import kind_of
-from grader.kit.hidden_tests import hidden_by_decorator
 from grader.source.facts import Facts, mentions, parse
 from grader.source.suite_files import HIDDEN_FOLDER, SuiteFiles
 from grader.text.files import files_under

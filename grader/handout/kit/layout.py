@@ -50,6 +50,6 @@ def kit_at(folder: Path) -> Kit | None:
 
 def current_kit() -> Kit | None:
     """The kit whose engine is running, or else the one around the working folder."""
-    engine, here = Path(__file__).resolve().parents[2], Path.cwd()
+    engine, here = Path(__file__).resolve().parents[3], Path.cwd()
     home = [engine.parents[1]] if engine.match(ENGINE) else []
     return next(filter(None, map(kit_at, (*home, here, *here.parents))), None)

@@ -1,4 +1,4 @@
-"""The kit's assignment.toml. It is written afresh, so that no comment travels either."""
+"""The kit's assignment.toml. It is written afresh, so that it holds none of the comments either."""
 
 import json
 from collections.abc import Collection
@@ -9,8 +9,8 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.assignment import Settings
+from grader.handout.kit.public_files import PublicFiles
 from grader.judge.criteria import kind_of
-from grader.kit.public_files import PublicFiles
 from grader.source.suite_files import SuiteFiles
 
 HEADING = "# The self-test's rubric. Grading uses the instructor's copy, with its hidden checks.\n"
@@ -21,12 +21,12 @@ def with_scripts_declared(settings: Settings, files: SuiteFiles) -> Settings:
     return replace(settings, gates=replace(settings.gates, scripts=tuple(sorted(files.scripts))))
 
 
-def public_settings(public: PublicFiles, travelling: Collection[str], has_boards: bool) -> bytes:
+def public_settings(public: PublicFiles, included: Collection[str], has_boards: bool) -> bytes:
     settings = with_scripts_declared(public.assignment.settings, public.files)
     data = [
         entry
         for entry in settings.data
-        if any(PurePosixPath(name).is_relative_to(entry) for name in travelling)
+        if any(PurePosixPath(name).is_relative_to(entry) for name in included)
     ]
     settings = replace(
         settings,

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from grader.assignment import Assignment
 from grader.errors import InputError
 from grader.grading.unstored import check_work
+from grader.handout.kit import layout
+from grader.handout.kit.work import gather, in_a_folder, named_but_absent
 from grader.intake import take_in
-from grader.kit import layout
-from grader.kit.work import gather, in_a_folder, named_but_absent
 from grader.results import Run, SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.submission import Entry

@@ -8,12 +8,12 @@ from string import Template
 import msgspec
 
 from grader.assignment import Assignment
-from grader.distribution import PROJECT, engine_files, pinned_requirements
 from grader.errors import InputError
+from grader.handout.engine import PROJECT, engine_files, pinned_requirements
+from grader.handout.kit import layout
+from grader.handout.kit.public_files import PublicFiles
+from grader.handout.kit.public_settings import public_settings
 from grader.intake.names import folded
-from grader.kit import layout
-from grader.kit.public_files import PublicFiles
-from grader.kit.public_settings import public_settings
 from grader.text.files import Files
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -37,7 +37,7 @@ def kit_files(assignment: Assignment) -> Files:
     theirs = {*work, *assignment.settings.optional_files} - provided.keys()
     copies = {name: data for name, data in copies.items() if name not in theirs}
     handout = public.handout()
-    own = handout | _fittings(public, list(handout))
+    own = handout | _own_files(public, list(handout))
     _refuse_clashes([*work, *copies, *theirs], own)
     digests = {name: layout.digest(data) for name, data in copies.items()}
     manifest = layout.Manifest(assignment.folder.name, list(own), digests)
@@ -69,7 +69,7 @@ def _working_files(public: PublicFiles, suites: Files) -> Files:
     }
 
 
-def _fittings(public: PublicFiles, handout: list[str]) -> Files:
+def _own_files(public: PublicFiles, handout: list[str]) -> Files:
     settings = public.assignment.settings
     folders = [".", *(str(PurePosixPath(file).parent) for file in settings.files), layout.ENGINE]
     patterns = ["test_*.py", "*_test.py", *(PurePosixPath(suite).name for suite in public.suites)]

@@ -25,7 +25,7 @@ class Section(Struct, kw_only=True, omit_defaults=True):
     visibility: Visibility
 
 
-class Results(Struct, kw_only=True):
+class GradescopeResults(Struct, kw_only=True):
     score: Points
     output: str
     tests: list[Section] = []
@@ -38,11 +38,13 @@ class Results(Struct, kw_only=True):
     stdout_visibility: str = "hidden"
 
 
-def without_score(status: str, heading: str, message: str) -> Results:
+def without_score(status: str, heading: str, message: str) -> GradescopeResults:
     """Gradescope insists on a number, so the words must say that it is none."""
     section = Section(name=heading, status="failed", output=message, visibility="visible")
-    return Results(score=0, output=message, tests=[section], extra_data={"status": status})
+    return GradescopeResults(
+        score=0, output=message, tests=[section], extra_data={"status": status}
+    )
 
 
-def not_graded() -> Results:
+def not_graded() -> GradescopeResults:
     return without_score("grader_error", "Not graded: the autograder failed", NOT_GRADED)

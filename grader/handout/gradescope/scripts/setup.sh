@@ -23,4 +23,4 @@ fi
 # Better a failed build than a failure for every student.
 cd "$source/engine"
 "$python" -m compileall -q grader
-"$python" -c 'import grader.gradescope.run, grader.grading.workers.process'
+"$python" -c 'import grader.handout.gradescope.run, grader.grading.workers.process'

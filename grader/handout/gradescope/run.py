@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 from grader.errors import GraderError, InputError
-from grader.gradescope.limits import fitted
-from grader.gradescope.sections import results_of
-from grader.gradescope.writing import Sheet
 from grader.grading.unstored import judge_unstored
 from grader.grading.workers.messages import Setup
+from grader.handout.gradescope.limits import fitted
+from grader.handout.gradescope.sections import results_of
+from grader.handout.gradescope.writing import TextOutput
 from grader.judge.criteria import marked_by_hand
 from grader.loading import load_assignment
 from grader.report.failures import ProblemGroup
@@ -48,15 +48,15 @@ def group_size(root: Path) -> int:
 
 
 def staff_notes(result: SubmissionResult) -> str:
-    sheet = Sheet()
+    output = TextOutput()
     for note in filter(None, [result.error, *result.attention]):
-        sheet.say(note)
+        output.say(note)
     for criterion in result.criteria:
         withheld = [
             ProblemGroup(t.staff_problem, [t.id]) for t in criterion.tests if t.staff_problem
         ]
-        sheet.failures(withheld, result.sources)
-    return sheet.text
+        output.failures(withheld, result.sources)
+    return output.text
 
 
 if __name__ == "__main__":

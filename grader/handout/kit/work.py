@@ -1,7 +1,9 @@
-"""Pick out of a student's folder the files that are to be handed in."""
+"""Pick out of a student's folder the files that are to be handed in, and zip them."""
 
 import contextlib
+import io
 import tempfile
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -10,17 +12,19 @@ from msgspec.structs import replace
 
 from grader.assignment import Assignment
 from grader.errors import InputError
+from grader.handout.kit.layout import Kit, kit_at
 from grader.intake import take_in
 from grader.intake.contents import Contents
 from grader.intake.folders import list_folder
 from grader.intake.limits import Refusal
 from grader.intake.names import is_zip
-from grader.kit.layout import Kit, kit_at
 from grader.source.facts import mentions, parse, strings_in
 from grader.source.student_code import read_sources
 from grader.source.suite_files import SuiteFiles
 from grader.submission import Entry, Submission
 from grader.text.files import write_files
+
+SIGNATURE = b"Made by grader pack"
 
 
 class Work(NamedTuple):
@@ -87,3 +91,24 @@ def in_a_folder(files: Mapping[str, bytes]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="grader-check-") as name:
         write_files(Path(name), files)
         yield Path(name).resolve()
+
+
+def write_zip(files: Mapping[str, bytes], path: Path) -> None:
+    if path.suffix.lower() != ".zip":
+        raise InputError(f"{path} is not the name of a zip. Give one that ends in .zip.")
+    if path.exists() and not _is_ours(path):
+        raise InputError(
+            f"{path} exists, and was not made by this command. Move it, or give another name "
+            "with -o."
+        )
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = SIGNATURE
+        for name, data in files.items():
+            archive.writestr(name, data)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(packed.getvalue())
+
+
+def _is_ours(path: Path) -> bool:
+    return path.is_file() and path.read_bytes().endswith(SIGNATURE)

@@ -6,8 +6,8 @@ from pathlib import Path
 from grader.assignment import Assignment
 from grader.errors import InputError
 from grader.grading.unstored import check_work
-from grader.kit import layout
-from grader.kit.contents import kit_files
+from grader.handout.kit import layout
+from grader.handout.kit.contents import kit_files
 from grader.loading import load_assignment
 from grader.report.failures import failures
 from grader.results import Status, SubmissionResult

@@ -1,0 +1,1 @@
+"""What leaves for students: the kit with its self-test, and the autograder for Gradescope."""
