@@ -4,13 +4,13 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct, field
 
-from grader.assignment.criteria import BaseCriterion, Megabytes, Positive, Table
+from grader.assignment.criteria import BaseCriterion, Megabytes, Positive, SettingsTable
 from grader.assignment.deadline import Deadline
 from grader.results import Points, total
 from grader.text.files import read_files
 
 
-class Limits(Table, kw_only=True, frozen=True):
+class Limits(SettingsTable, kw_only=True, frozen=True):
     memory_mb: Megabytes = 512
     scratch_mb: Megabytes = 64
     output_mb: Positive = 16  # a test
@@ -19,7 +19,7 @@ class Limits(Table, kw_only=True, frozen=True):
     submission_seconds: Positive = 600
 
 
-class Gates(Table, kw_only=True, frozen=True):
+class Gates(SettingsTable, kw_only=True, frozen=True):
     # Calls that must be possible: "shapes.area(width, height)", "shapes.Box(side).volume()".
     signatures: tuple[str, ...] = ()
     forbidden_names: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ class Gates(Table, kw_only=True, frozen=True):
     scripts: tuple[str, ...] = ()  # files that are run, and so need not import quietly
 
 
-class Settings(Table, kw_only=True, frozen=True):
+class Settings(SettingsTable, kw_only=True, frozen=True):
     """The whole of `assignment.toml`."""
 
     title: str

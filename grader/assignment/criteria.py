@@ -11,11 +11,11 @@ Megabytes = Annotated[int, Meta(gt=0, le=1_000_000)]
 NotNegative = Annotated[float, Meta(ge=0, le=1_000_000)]
 
 
-class Table(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
+class SettingsTable(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
     """A table of `assignment.toml`."""
 
 
-class BaseCriterion(Table, kw_only=True, frozen=True, tag_field="kind"):
+class BaseCriterion(SettingsTable, kw_only=True, frozen=True, tag_field="kind"):
     id: str
     points: NotNegative
     title: str = ""
@@ -42,7 +42,7 @@ class PartsCriterion(BaseCriterion, kw_only=True, frozen=True):
     all_or_nothing: bool = True  # otherwise they share the points
 
 
-class TestSettings(Table, kw_only=True, frozen=True):
+class TestSettings(SettingsTable, kw_only=True, frozen=True):
     __test__ = False
 
     weight: NotNegative | None = None

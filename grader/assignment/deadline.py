@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from grader.assignment.criteria import NotNegative, Table
+from grader.assignment.criteria import NotNegative, SettingsTable
 from grader.errors import InputError
 from grader.text.wording import did_you_mean
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
 
 
-class Deadline(Table, kw_only=True, frozen=True):
+class Deadline(SettingsTable, kw_only=True, frozen=True):
     due: datetime
     time_zone: str = ""  # of `due`, and of any other time that names none
     grace_minutes: NotNegative = 0

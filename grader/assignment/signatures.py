@@ -12,14 +12,14 @@ _STEP = re.compile(r"\s*(?P<name>\w+)\s*(?:\((?P<parameters>[^()]*)\)\s*)?")
 _EXAMPLE = 'Write a call with plain parameter names, such as "shapes.Box(side).volume()".'
 
 
-class Step(NamedTuple):
+class CallStep(NamedTuple):
     name: str
     parameters: tuple[str, ...] | None  # None: the name is looked up, not called
 
 
 class Signature(NamedTuple):
     module: str
-    steps: list[Step]
+    steps: list[CallStep]
 
 
 def parse_signature(text: str, modules: Iterable[str]) -> Signature:
@@ -32,12 +32,12 @@ def parse_signature(text: str, modules: Iterable[str]) -> Signature:
     return Signature(module, [_step(part, call) for part in call[len(module) + 1 :].split(".")])
 
 
-def _step(part: str, call: str) -> Step:
+def _step(part: str, call: str) -> CallStep:
     match = _STEP.fullmatch(part)
     if not match or not _is_name(match["name"]):
         raise InputError(f"{call!r} cannot be read at {part!r}. {_EXAMPLE}")
     if match["parameters"] is None:
-        return Step(match["name"], None)
+        return CallStep(match["name"], None)
     inside = match["parameters"].strip()
     parameters = tuple(name.strip() for name in inside.split(",")) if inside else ()
     for name in parameters:
@@ -45,7 +45,7 @@ def _step(part: str, call: str) -> Step:
             raise InputError(f"{call!r} has {name!r} for a parameter. {_EXAMPLE}")
     if parameters[:1] == ("self",):
         raise InputError(f"{call!r} lists 'self'. Leave it out, as a caller does.")
-    return Step(match["name"], parameters)
+    return CallStep(match["name"], parameters)
 
 
 def _is_name(word: str) -> bool:

@@ -1,14 +1,15 @@
 """Find the tests that are passed by a fake, whose every answer claims to equal anything."""
 
+import ast
 from collections.abc import Iterator
+from textwrap import indent
 
 from msgspec.structs import replace
 
 from grader.assignment import Gates
 from grader.assignment.criteria import SuiteCriterion
-from grader.authoring.fake_source import fake_source
 from grader.authoring.remarks import Remark, failures_of, first_few
-from grader.authoring.trials import Trials
+from grader.authoring.verifier import Verifier
 from grader.results import CriterionResult
 from grader.source.facts import parse
 from grader.text.decoding import decode
@@ -16,15 +17,33 @@ from grader.text.files import Files
 from grader.text.wording import counted, listed
 
 REMEDY = "Add a test that only a real answer passes, such as one of its type or with `is`."
+ALWAYS_EQUAL = """
+class _AlwaysEqual:
+    def __init__(self, *args, **kwargs): pass
+    def _yes(self, *args): return True
+    def _again(self, *args, **kwargs): return _AlwaysEqual()
+    __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __contains__ = __bool__ = _yes
+    __call__ = __getitem__ = __abs__ = __round__ = __neg__ = _again
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _again
+    __truediv__ = __rtruediv__ = _again
+    def __ne__(self, other): return False
+    def __hash__(self): return 0
+    def __iter__(self): return iter(())
+    def __getattr__(self, name):
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return _AlwaysEqual()
+"""
+EXCEPTION_ENDINGS = ("Error", "Exception", "Warning")
 
 
-def check_fake(trials: Trials, solution: Files, starter: Files) -> Iterator[Remark]:
-    settings = trials.assignment.settings
+def check_fake(verifier: Verifier, solution: Files, starter: Files) -> Iterator[Remark]:
+    settings = verifier.assignment.settings
     suites = [one for one in settings.criteria if isinstance(one, SuiteCriterion)]
     if not suites:
         return
     # Nothing may keep a test from running. A real cheat would get past the gates.
-    thorough = trials.with_settings(
+    thorough = verifier.with_settings(
         criteria=tuple(replace(one, all_or_nothing=False, required=False) for one in suites),
         gates=Gates(scripts=settings.gates.scripts),
     )
@@ -62,3 +81,41 @@ def _remarks_on(criterion: SuiteCriterion, result: CriterionResult) -> Iterator[
     else:
         share = f"{len(passed)} of {counted(total, 'test')}"
         yield Remark("note", f"An always-equal fake passes {share} in {criterion.id!r}:", passed)
+
+
+def fake_source(tree: ast.Module) -> str:
+    """A module that has the same names, does nothing, and agrees with everything."""
+    # Imports stay, since a package may pass on the names of its modules.
+    imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
+    return "\n".join([*map(ast.unparse, imports), ALWAYS_EQUAL, *_definitions(tree), ""])
+
+
+def _definitions(scope: ast.AST) -> Iterator[str]:
+    for node in ast.iter_child_nodes(scope):
+        match node:
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
+                if not name.startswith("__") and not _is_property(node):
+                    keyword = "async def" if isinstance(node, ast.AsyncFunctionDef) else "def"
+                    yield f"{keyword} {name}(*args, **kwargs): return _AlwaysEqual()"
+            case ast.ClassDef(name):
+                body = "\n".join(_definitions(node)) or "pass"
+                yield f"class {name}({_base(node)}):\n{indent(body, '    ')}"
+            case ast.Name(name, ast.Store()):
+                if not name.startswith("__"):
+                    yield f"{name} = _AlwaysEqual()"
+            case _:
+                yield from _definitions(node)
+
+
+def _is_property(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    """These are left to `__getattr__`."""
+    names = map(ast.unparse, function.decorator_list)
+    return any(name.endswith(("property", ".setter", ".deleter")) for name in names)
+
+
+def _base(cls: ast.ClassDef) -> str:
+    """`pytest.raises` needs an exception class to stay one."""
+    names = [cls.name, *map(ast.unparse, cls.bases)]
+    return (
+        "Exception" if any(name.endswith(EXCEPTION_ENDINGS) for name in names) else "_AlwaysEqual"
+    )

@@ -18,7 +18,7 @@ class SolutionFirst:
         return PathFinder.find_spec(name, self._path) if name in self._modules else None
 
 
-class Recorder:
+class VerdictRecorder:
     def __init__(self) -> None:
         self.verdicts: dict[str, str] = {}
 
@@ -31,13 +31,13 @@ class Recorder:
 
 
 def main() -> None:
-    order = json.loads(sys.argv[1])
+    request = json.loads(sys.argv[1])
     sys.dont_write_bytecode = True  # the suites' folder stays as it is
-    sys.meta_path.insert(0, SolutionFirst(order["modules"], order["path"]))
-    recorder = Recorder()
+    sys.meta_path.insert(0, SolutionFirst(request["modules"], request["path"]))
+    recorder = VerdictRecorder()
     status = pytest.main(["-ppytest_timeout", *sys.argv[2:]], plugins=[recorder])
     if status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
-        Path(order["verdicts"]).write_text(json.dumps(recorder.verdicts), "utf-8")
+        Path(request["verdicts"]).write_text(json.dumps(recorder.verdicts), "utf-8")
 
 
 if __name__ == "__main__":

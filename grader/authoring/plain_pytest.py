@@ -26,9 +26,9 @@ def run_plain_pytest(
         write_files(work, {**solution, **files.provided, **files.working_files})
         folders = [work, *((work / file).parent for file in assignment.settings.files)]
         path = list(map(str, dict.fromkeys(folders)))
-        order = {"verdicts": str(verdicts), "modules": files.modules, "path": path}
+        request = {"verdicts": str(verdicts), "modules": files.modules, "path": path}
         command = [
-            *(sys.executable, "-m", "grader.authoring.plain_driver", json.dumps(order)),
+            *(sys.executable, "-m", "grader.authoring.plain_driver", json.dumps(request)),
             *_arguments(assignment.folder, criterion, Path(name, "tmp")),
         ]
         printed = _run(command, work, path, assignment.settings.limits.submission_seconds)

@@ -8,14 +8,14 @@ from grader.assignment import Assignment
 from grader.assignment.criteria import BaseCriterion, SuiteCriterion
 from grader.authoring.mutants import EXEMPT, Mutant, mutants_of
 from grader.authoring.remarks import Remark
-from grader.authoring.trials import Trials
+from grader.authoring.verifier import Verifier
 from grader.judge.criteria import kind_of
 from grader.text.decoding import decode
 from grader.text.files import Files
 from grader.text.wording import counted
 
 # A mutant gets this many times the processor time in which the solution passed.
-PATIENCE = 4
+SLOWDOWN = 4
 FIRST_SECONDS = 0.125
 ADVICE = (
     "Each is a hole in the suites, unless it behaves just as the solution does.\n"
@@ -23,14 +23,16 @@ ADVICE = (
 )
 
 
-def check_mutants(trials: Trials, solution: Files) -> Iterator[Remark]:
-    mutants = list(_mutants(trials.assignment, solution))
-    criteria = [c for c in trials.assignment.settings.criteria if kind_of(c).catches_mutants]
+def check_mutants(verifier: Verifier, solution: Files) -> Iterator[Remark]:
+    mutants = list(_mutants(verifier.assignment, solution))
+    criteria = [c for c in verifier.assignment.settings.criteria if kind_of(c).catches_mutants]
     if not mutants or not criteria:
         yield Remark("note", "There is no code to mutate, or no test to try mutants on.")
         return
-    hasty = _hasty(trials, criteria, PATIENCE * _seconds_needed(trials, criteria, solution))
-    results = hasty.judge([{**solution, one.file: one.text.encode()} for one in mutants])
+    quick = _with_short_limits(
+        verifier, criteria, SLOWDOWN * _seconds_needed(verifier, criteria, solution)
+    )
+    results = quick.judge([{**solution, one.file: one.text.encode()} for one in mutants])
     judged = list(zip(mutants, results, strict=True))
     errors = [f"\n{one.diff}\n{result.error}" for one, result in judged if result.error]
     survivors = [f"\n{one.diff}" for one, result in judged if result.is_faultless]
@@ -53,29 +55,33 @@ def _mutants(assignment: Assignment, solution: Files) -> Iterator[Mutant]:
             yield from mutants_of(name, decode(data).text, is_script=is_script)
 
 
-def _seconds_needed(trials: Trials, criteria: Sequence[BaseCriterion], solution: Files) -> float:
+def _seconds_needed(
+    verifier: Verifier, criteria: Sequence[BaseCriterion], solution: Files
+) -> float:
     """A limit on a test that is enough for the solution, and not much more."""
     timeouts = [one.timeout for one in criteria if isinstance(one, SuiteCriterion)]
-    longest = max([*timeouts, trials.assignment.settings.limits.import_seconds])
+    longest = max([*timeouts, verifier.assignment.settings.limits.import_seconds])
     seconds = FIRST_SECONDS
-    while PATIENCE * seconds < longest:
-        if _hasty(trials, criteria, seconds).judge([solution])[0].is_faultless:
+    while SLOWDOWN * seconds < longest:
+        if _with_short_limits(verifier, criteria, seconds).judge([solution])[0].is_faultless:
             break
-        seconds *= PATIENCE
+        seconds *= SLOWDOWN
     return seconds
 
 
-def _hasty(trials: Trials, criteria: Sequence[BaseCriterion], seconds: float) -> Trials:
+def _with_short_limits(
+    verifier: Verifier, criteria: Sequence[BaseCriterion], seconds: float
+) -> Verifier:
     """Judging that ends at the first failure, and gives a loop little time."""
 
-    def hasty(criterion: BaseCriterion) -> BaseCriterion:
+    def shortened(criterion: BaseCriterion) -> BaseCriterion:
         if not isinstance(criterion, SuiteCriterion):
             return criterion
         timeout = min(criterion.timeout, seconds)
         return replace(criterion, required=True, all_or_nothing=True, timeout=timeout)
 
-    limits = trials.assignment.settings.limits
-    return trials.with_settings(
-        criteria=tuple(map(hasty, criteria)),
+    limits = verifier.assignment.settings.limits
+    return verifier.with_settings(
+        criteria=tuple(map(shortened, criteria)),
         limits=replace(limits, import_seconds=min(limits.import_seconds, seconds)),
     )

@@ -7,7 +7,7 @@ from grader.authoring.fake import check_fake
 from grader.authoring.remarks import Remark, failures_of
 from grader.authoring.solution import check_solution
 from grader.authoring.survivors import check_mutants
-from grader.authoring.trials import Trials
+from grader.authoring.verifier import Verifier
 from grader.authoring.wrong import check_wrong
 from grader.authoring.wrong_folder import read_wrong
 from grader.errors import InputError
@@ -18,23 +18,23 @@ from grader.text.numbers import out_of
 from grader.text.wording import listed
 
 
-def verify(trials: Trials, *, mutants: bool) -> Iterator[Remark]:
+def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
     """Bad input raises at once; the judging is done as the remarks are asked for."""
-    solution = read_solution(trials.assignment)
-    starter = read_files(trials.assignment.folder / "starter")
-    wrong = read_wrong(trials.assignment, solution)
+    solution = read_solution(verifier.assignment)
+    starter = read_files(verifier.assignment.folder / "starter")
+    wrong = read_wrong(verifier.assignment, solution)
 
     def remarks() -> Iterator[Remark]:
-        first, second, *begun = trials.judge([solution, solution, *filter(None, [starter])])
-        yield from check_solution(trials.assignment, solution, first, second)
+        first, second, *begun = verifier.judge([solution, solution, *filter(None, [starter])])
+        yield from check_solution(verifier.assignment, solution, first, second)
         if not (first.is_faultless and second.is_faultless):
             yield Remark("note", "The other checks wait until the solution gets full marks.")
             return
         yield check_starter(begun[0]) if begun else Remark("note", "There is no starter/ to try.")
-        yield from check_wrong(trials, wrong)
-        yield from check_fake(trials, solution, starter)
+        yield from check_wrong(verifier, wrong)
+        yield from check_fake(verifier, solution, starter)
         if mutants:
-            yield from check_mutants(trials, solution)
+            yield from check_mutants(verifier, solution)
 
     return remarks()
 

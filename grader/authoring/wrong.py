@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from grader.authoring.remarks import Remark, failures_of
-from grader.authoring.trials import Trials
+from grader.authoring.verifier import Verifier
 from grader.authoring.wrong_folder import GATES, Wrong
 from grader.report.failures import fails_a_gate
 from grader.results import SubmissionResult, TestResult
@@ -14,12 +14,12 @@ from grader.text.wording import counted, listed
 ADD_A_TEST = "Add a test that catches its mistake."
 
 
-def check_wrong(trials: Trials, solutions: list[Wrong]) -> Iterator[Remark]:
+def check_wrong(verifier: Verifier, solutions: list[Wrong]) -> Iterator[Remark]:
     if not solutions:
         advice = "Put the mistakes that you expect there, to see that the suites catch them."
         yield Remark("note", "There are no solutions in wrong/.", [advice])
         return
-    judged = list(zip(solutions, trials.judge([wrong.files for wrong in solutions]), strict=True))
+    judged = list(zip(solutions, verifier.judge([wrong.files for wrong in solutions]), strict=True))
     remarks = [remark for pair in judged for remark in _remarks_on(*pair)]
     yield from remarks
     if all(remark.level != "fault" for remark in remarks):
@@ -27,7 +27,9 @@ def check_wrong(trials: Trials, solutions: list[Wrong]) -> Iterator[Remark]:
         yield Remark("ok", f"wrong/ holds {count}, and each fails what it should.")
     caught = [(wrong, result) for wrong, result in judged if _failed(result)]
     if caught:
-        yield _surprises(trials, [wrong for wrong, result in caught if not _is_seen(result)])
+        yield _caught_only_when_graded(
+            verifier, [wrong for wrong, result in caught if not _is_seen(result)]
+        )
 
 
 def _failed(result: SubmissionResult) -> set[str]:
@@ -76,8 +78,8 @@ def _is_public_failure(test: TestResult) -> bool:
     return test.status == "failed" and not test.hidden and not of_tester
 
 
-def _surprises(trials: Trials, suspects: list[Wrong]) -> Remark:
-    results = trials.judge([wrong.files for wrong in suspects], public_only=True)
+def _caught_only_when_graded(verifier: Verifier, suspects: list[Wrong]) -> Remark:
+    results = verifier.judge([wrong.files for wrong in suspects], public_only=True)
     names = [
         f"wrong/{wrong.name}"
         for wrong, result in zip(suspects, results, strict=True)

@@ -6,7 +6,7 @@ import sys
 import click
 
 from grader import __version__
-from grader.cli import author, export, gradescope, instructor, kit, student
+from grader.cli import author, export, handout, instructor, student
 from grader.cli.options import BAD_INPUT, FAULT, INTERRUPTED, warn
 from grader.errors import GO_ON, GraderError, InputError
 
@@ -20,10 +20,12 @@ def commands() -> None:
     """
 
 
-for module in (author, export, gradescope, instructor, kit, student):
-    for command in vars(module).values():
-        if isinstance(command, click.Command):
-            commands.add_command(command)
+for command in (
+    *(author.new, author.verify, handout.kit, handout.gradescope),
+    *(instructor.grade, instructor.report, export.export, instructor.doctor),
+    *(student.check, student.pack),
+):
+    commands.add_command(command)
 
 
 def main() -> None:

@@ -31,11 +31,11 @@ def new(folder: Path) -> int:
 def verify(assignment: str, mutants: bool, jobs: int | None, portable: bool) -> int:
     """Prove an assignment sound before it is set."""
     from grader.authoring.remarks import print_remarks
-    from grader.authoring.trials import Trials
+    from grader.authoring.verifier import Verifier
     from grader.authoring.verify import verify as verify_assignment
     from grader.loading import load_assignment
     from grader.sandbox.machine import probe
 
     loaded = load_assignment(assignment)
-    remarks = verify_assignment(Trials(loaded, probe(portable=portable), jobs), mutants=mutants)
+    remarks = verify_assignment(Verifier(loaded, probe(portable=portable), jobs), mutants=mutants)
     return 0 if print_remarks(loaded.settings.title, remarks) else FAULT

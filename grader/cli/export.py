@@ -1,16 +1,18 @@
 """The command that hands results on to an LMS or a similarity tool."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli.options import warn
+from grader.errors import InputError
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from grader.export.outcome import Outcome
+    from grader.export.log import ExportLog
 
 _PATH = click.Path(path_type=Path)
 
@@ -40,7 +42,7 @@ def export(
     from grader.export.doubts import doubts
     from grader.export.feedback import pack_feedback
     from grader.export.filling import fill_gradebook
-    from grader.export.records import read_results
+    from grader.export.results import read_results
     from grader.export.sources import write_sources
 
     if not gradebook and (output or column or points):
@@ -64,7 +66,6 @@ def export(
 
 
 def _protect_inputs(folder: Path, gradebook: Path | None, outputs: dict[str, Path | None]) -> None:
-    from grader.export.writing import refuse_overwriting
 
     kept = [folder / name for name in ("results.json", "review.csv", "scores.csv", "index.html")]
     kept += [gradebook] if gradebook else []
@@ -85,9 +86,18 @@ def _points(text: str | None) -> "Fraction | None":
     return points
 
 
-def _show(outcome: "Outcome") -> None:
+def _show(log: "ExportLog") -> None:
     from grader.report.terminal.console import Console
 
     console = Console()
-    for line in outcome.lines():
+    for line in log.lines():
         console.line((line, "plain"))
+
+
+def refuse_overwriting(output: Path, inputs: Iterable[Path], option: str) -> None:
+    for path in inputs:
+        both_exist = output.exists() and path.exists()
+        if output.resolve() == path.resolve() or (both_exist and output.samefile(path)):
+            raise InputError(f"{option} would overwrite {path}. Give it another name.")
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name a file with {option}.")

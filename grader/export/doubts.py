@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.export.records import Results
+from grader.export.results import Results
 from grader.grading.final import is_sheet_applied, outdated_decisions
 from grader.grading.store import Store
 from grader.review.decisions import SHEET, Decision

@@ -7,8 +7,8 @@ from collections import Counter
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.export.outcome import Outcome
-from grader.export.records import Record, Results
+from grader.export.log import ExportLog
+from grader.export.results import FinalResult, Results
 from grader.lms.model import FeedbackFormat, Lms
 from grader.lms.systems import SYSTEMS
 from grader.text.files import write_whole
@@ -17,24 +17,24 @@ from grader.text.wording import counted, listed
 _MARK = b"Feedback packed by grader"
 
 
-def pack_feedback(results: Results, folder: Path, output: Path) -> Outcome:
+def pack_feedback(results: Results, folder: Path, output: Path) -> ExportLog:
     form = _feedback_format(results.lms, folder)
     _refuse_foreign(output)
-    outcome, buffer = Outcome(), io.BytesIO()
-    names = [_name_in_zip(form, record) for record in results.submissions]
+    log, buffer = ExportLog(), io.BytesIO()
+    names = [_name_in_zip(form, result) for result in results.submissions]
     uses = Counter(names)
     pages = {page.stem: page for page in (folder / "students").glob("*.html")}
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = _MARK
-        for record, name in zip(results.submissions, names, strict=True):
-            if reason := _why_left_out(record, name, uses[name], record.id in pages):
-                outcome.lists[f"No feedback packed, {reason}"].append(record.shown)
+        for result, name in zip(results.submissions, names, strict=True):
+            if reason := _why_left_out(result, name, uses[name], result.id in pages):
+                log.lists[f"No feedback packed, {reason}"].append(result.shown)
             else:
-                archive.writestr(name, pages[record.id].read_bytes())
+                archive.writestr(name, pages[result.id].read_bytes())
         packed = counted(len(archive.namelist()), "page")
     write_whole(output, buffer.getvalue())
-    outcome.sentences.append(f"Wrote {output}: {packed}. {form.how_to_upload}")
-    return outcome
+    log.sentences.append(f"Wrote {output}: {packed}. {form.how_to_upload}")
+    return log
 
 
 def _feedback_format(lms: Lms, folder: Path) -> FeedbackFormat:
@@ -64,9 +64,9 @@ def _is_ours(path: Path) -> bool:
         return False
 
 
-def _why_left_out(record: Record, name: str, uses: int, has_page: bool) -> str:
-    if record.withheld:
-        return record.withheld
+def _why_left_out(result: FinalResult, name: str, uses: int, has_page: bool) -> str:
+    if result.withheld:
+        return result.withheld
     if not name:
         return "the download gives no place for it"
     if uses > 1:  # a page holds one student's own deductions
@@ -74,8 +74,8 @@ def _why_left_out(record: Record, name: str, uses: int, has_page: bool) -> str:
     return "" if has_page else "the page is gone (run `grader report`)"
 
 
-def _name_in_zip(form: FeedbackFormat, record: Record) -> str:
-    label = record.hand_in.label
+def _name_in_zip(form: FeedbackFormat, result: FinalResult) -> str:
+    label = result.hand_in.label
     if re.search(r"[/\\\0]", label) or not label.strip("."):
         return ""
-    return form.name_in_zip(record.identity, record.hand_in)
+    return form.name_in_zip(result.identity, result.hand_in)

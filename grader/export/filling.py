@@ -6,9 +6,9 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.export.columns import column_points, pick_column
+from grader.export.log import ExportLog
 from grader.export.matching import RowMatches, match_rows
-from grader.export.outcome import Outcome
-from grader.export.records import Record, Results
+from grader.export.results import FinalResult, Results
 from grader.export.rewriting import rewritten
 from grader.lms.columns import Column
 from grader.lms.gradebook import Gradebook, GradebookRow, parse_gradebook
@@ -23,32 +23,32 @@ _EXCUSED = ("ex", "excused", "exempt", "exempted")
 
 def fill_gradebook(
     results: Results, path: Path, output: Path, asked: str | None, points: Fraction | None
-) -> Outcome:
+) -> ExportLog:
     data = read_bytes(path)
     book = parse_gradebook(path, data)
     column = pick_column(book, results.title, asked)
     points = points or column_points(column)
     matches = match_rows(results, book)
     _require_a_match(matches, path)
-    outcome = Outcome()
-    changes = list(_changes(book, column, points, matches, outcome))
+    log = ExportLog()
+    changes = list(_changes(book, column, points, matches, log))
     write_whole(output, rewritten(data, book.table.layout, column.at, changes))
     scale = f", out of {written(points)}" if points else ""
-    outcome.sentences.append(
+    log.sentences.append(
         f"Wrote {output}: {len(changes):,} of {counted(len(book.rows), 'row')} filled "
         f'in "{column.header}"{scale}.'
     )
     if not points:
         full = written(exact(results.submissions[0].max_score))
-        outcome.sentences.append(
+        log.sentences.append(
             f"The file does not say what that column is worth, so the scores are out of {full}. "
             "If it is worth something else, export again with --points."
         )
-    for record, reason in matches.unmatched:
-        outcome.lists["Results that match no single row"].append(f"{record.shown}: {reason}")
+    for result, reason in matches.unmatched:
+        log.lists["Results that match no single row"].append(f"{result.shown}: {reason}")
     for student in matches.empty:
-        outcome.lists["Rows without a result"].append(student.shown)
-    return outcome
+        log.lists["Rows without a result"].append(student.shown)
+    return log
 
 
 def _require_a_match(matches: RowMatches, path: Path) -> None:
@@ -61,31 +61,31 @@ def _require_a_match(matches: RowMatches, path: Path) -> None:
 
 
 def _changes(
-    book: Gradebook, column: Column, points: Fraction | None, matches: RowMatches, outcome: Outcome
+    book: Gradebook, column: Column, points: Fraction | None, matches: RowMatches, log: ExportLog
 ) -> Iterator[tuple[Row, str]]:
     mark = decimal_mark(_numbers_in(book, column))
-    for student, record in matches.matched:
+    for student, result in matches.matched:
         old = student.row.cell(column.at)
-        if reason := _why_left(student, record, old, len(book.table.header)):
+        if reason := _why_left(student, result, old, len(book.table.header)):
             kept = f": keeps {old}" if old.strip("-") else ""
-            outcome.lists[f"Left unfilled, {reason}"].append(record.shown + kept)
+            log.lists[f"Left unfilled, {reason}"].append(result.shown + kept)
             continue
-        score = record.scaled(points)
-        new = written(score, points or exact(record.max_score), mark)
+        score = result.scaled(points)
+        new = written(score, points or exact(result.max_score), mark)
         if read_number(old) not in (None, read_number(new)):
-            outcome.lists["Earlier scores replaced"].append(f"{record.shown}: {old} is now {new}")
+            log.lists["Earlier scores replaced"].append(f"{result.shown}: {old} is now {new}")
         if points and score > points:
             heading = "Above the column's points, which the LMS may cap or skip"
-            outcome.lists[heading].append(f"{record.shown}: {new}")
+            log.lists[heading].append(f"{result.shown}: {new}")
         yield student.row, new
 
 
-def _why_left(student: GradebookRow, record: Record, old: str, width: int) -> str:
+def _why_left(student: GradebookRow, result: FinalResult, old: str, width: int) -> str:
     if old.casefold() in _EXCUSED:
         return "excused"
     if any(cell.strip() for cell in student.row.cells[width:]):
         return "the row has more cells than the header"
-    return "locked in the LMS" if student.locked else record.withheld
+    return "locked in the LMS" if student.locked else result.withheld
 
 
 def _numbers_in(book: Gradebook, column: Column) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.export.records import Record, Results
+from grader.export.results import FinalResult, Results
 from grader.lms.gradebook import Gradebook, GradebookRow
 from grader.lms.model import Lms
 from grader.lms.people import (
@@ -26,21 +26,21 @@ _KINDS = {"lms_id": "LMS id", "number": "student number", "login": "login", "ema
 
 
 class RowMatches(NamedTuple):
-    matched: list[tuple[GradebookRow, Record]]
-    unmatched: list[tuple[Record, str]]  # each with the reason
+    matched: list[tuple[GradebookRow, FinalResult]]
+    unmatched: list[tuple[FinalResult, str]]  # each with the reason
     empty: list[GradebookRow]  # rows for which there is no result
 
 
 def match_rows(results: Results, book: Gradebook) -> RowMatches:
     index = PeopleIndex((student, identity_keys(student.identity)) for student in book.rows)
-    claims: dict[int, list[Record]] = defaultdict(list)
+    claims: dict[int, list[FinalResult]] = defaultdict(list)
     unmatched = []
-    for record in results.submissions:
-        found = _find(record, results.lms, book.lms, index)
+    for result in results.submissions:
+        found = _find(result, results.lms, book.lms, index)
         if isinstance(found, GradebookRow):
-            claims[found.row.line].append(record)
+            claims[found.row.line].append(result)
         else:
-            unmatched.append((record, found))
+            unmatched.append((result, found))
     matched, empty = [], []
     for student in book.rows:
         claimed = claims[student.row.line]
@@ -57,14 +57,14 @@ def match_rows(results: Results, book: Gradebook) -> RowMatches:
 
 
 def _find(
-    record: Record, source: Lms, lms: Lms, index: PeopleIndex[GradebookRow]
+    result: FinalResult, source: Lms, lms: Lms, index: PeopleIndex[GradebookRow]
 ) -> GradebookRow | str:
     """The one row that fits, or else why there is none."""
     # One system's ids mean nothing in another, and an id made from a download is no key.
-    who = record.identity
+    who = result.identity
     if source is not lms and not source.ids_are_folder_names:
         who = replace(who, lms_id="")
-    for keys in _searches(who, record.id if source.ids_are_folder_names else ""):
+    for keys in _searches(who, result.id if source.ids_are_folder_names else ""):
         if not (rows := index.find(*keys)):
             continue
         kind = keys[0][0]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.export.outcome import Outcome
-from grader.export.records import Record, Results
+from grader.export.log import ExportLog
+from grader.export.results import FinalResult, Results
 from grader.intake.names import folded, split_path
 from grader.text.wording import counted
 
@@ -15,30 +15,30 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 _MOST_BYTES, _MOST_DEPTH = 120, 6  # of a name and a path, so that every system can hold them
 
 
-def write_sources(results: Results, output: Path) -> Outcome:
+def write_sources(results: Results, output: Path) -> ExportLog:
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise InputError(f"{output} is not empty. Name a new or empty folder with --sources.")
     output.mkdir(parents=True, exist_ok=True)
-    outcome, names = Outcome(), _Names(output)
+    log, names = ExportLog(), _Names(output)
     written = 0
-    for record in _authors(results):
-        files = record.files()
-        if not files and record.status != "missing":
-            outcome.lists["No sources could be read"].append(record.shown)
+    for result in _authors(results):
+        files = result.files()
+        if not files and result.status != "missing":
+            log.lists["No sources could be read"].append(result.shown)
         for name, text in files.items():
             *folders, file = split_path(name)[-_MOST_DEPTH:] or ("_",)
-            path = names.new_file([record.id, *folders], file)
+            path = names.new_file([result.id, *folders], file)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
         written += bool(files)
-    outcome.sentences.append(f"Wrote {output}: the sources of {counted(written, 'submission')}.")
-    return outcome
+    log.sentences.append(f"Wrote {output}: the sources of {counted(written, 'submission')}.")
+    return log
 
 
-def _authors(results: Results) -> Iterator[Record]:
-    """One record for each piece of work, or partners would be reported for copying each other."""
-    authors = {record.id for record in results.submissions if not record.work_of}
-    return (record for record in results.submissions if record.work_of not in authors)
+def _authors(results: Results) -> Iterator[FinalResult]:
+    """One result for each piece of work, or partners would be reported for copying each other."""
+    authors = {result.id for result in results.submissions if not result.work_of}
+    return (result for result in results.submissions if result.work_of not in authors)
 
 
 class _Names:

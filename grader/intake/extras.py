@@ -57,7 +57,7 @@ class Moves:
                 return
 
 
-class Layout:
+class StagedPaths:
     """The paths in use, and whether one more would collide with or shadow any of them."""
 
     def __init__(self, reserved: Iterable[Parts], import_folders: Iterable[Parts]) -> None:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from grader.assignment import Assignment
 from grader.intake import documents, explaining, limits
 from grader.intake.contents import Contents, HandedFile
-from grader.intake.extras import Layout, Moves, can_be_staged, is_settings
+from grader.intake.extras import Moves, StagedPaths, can_be_staged, is_settings
 from grader.intake.limits import MEGABYTE, Refusal, SystemRefusal
 from grader.intake.matching import Candidate, best_candidates, find_candidates, find_numbered
 from grader.intake.names import OTHER_ARCHIVES, Parts, folded, is_zip, shown
@@ -166,7 +166,7 @@ class _Staging:
     def _stage_extras(self, chosen: list[Candidate]) -> None:
         moves = Moves(chosen)
         data = [PurePosixPath(path).parts for path in self.assignment.settings.data]
-        layout = Layout([*self.wanted, *self.provided, *data], self.import_folders)
+        paths = StagedPaths([*self.wanted, *self.provided, *data], self.import_folders)
         used = {candidate.file.parts for candidate in chosen}
         extras = [file for file in self.contents.files if file.parts not in used]
         room = limits.MAX_STAGED_BYTES
@@ -175,16 +175,16 @@ class _Staging:
                 self.left_out[file.obstacle].append(shown(file.parts))
                 continue
             for target in filter(can_be_staged, moves.destinations(file)):
-                if reason := self._reason_to_leave_out(target, layout, len(file.data) > room):
+                if reason := self._reason_to_leave_out(target, paths, len(file.data) > room):
                     self.left_out[reason].append(shown(file.parts))
-                elif not layout.shadows(target) and layout.claim(target):
+                elif not paths.shadows(target) and paths.claim(target):
                     room -= len(file.data)
                     self._stage(file, target)
 
-    def _reason_to_leave_out(self, target: Parts, layout: Layout, too_large: bool) -> str:
+    def _reason_to_leave_out(self, target: Parts, paths: StagedPaths, too_large: bool) -> str:
         if is_settings(target[-1]):
             return "only the assignment's own settings count"
-        if layout.shadows(target) and target not in self.wanted:
+        if paths.shadows(target) and target not in self.wanted:
             return "the assignment's own files of that name are used"
         if too_large:
             return f"your other files come to more than {limits.MAX_STAGED_BYTES // MEGABYTE} MB"

@@ -98,7 +98,7 @@ class SandboxFactory:
         plan = self._plan(shared=shared)
         if JAIL in self.machine.layers:
             outside = [path for path in plan["read"] if not path.startswith(plan["root"])]
-            jail.furnish(self.workspace.root, outside)
+            jail.populate(self.workspace.root, outside)
         return ForkLauncher(plan) if self.machine.forks else SpawnLauncher(plan)
 
     def _plan(self, *, shared: bool) -> Plan:

@@ -16,7 +16,7 @@ from pathlib import Path
 NEVER_IMPORTED = re.compile(r"test|idlelib|ensurepip|config-3.*|.*\.opt-\d\.pyc|.*\.a")
 
 
-def furnish(root: Path, readable: Iterable[str]) -> None:
+def populate(root: Path, readable: Iterable[str]) -> None:
     trees = [Path(path) for path in readable if not is_system_library(Path(path))]
     files = [file for tree in trees for file in files_in(tree)]
     extensions = [file for file in files if file.suffix == ".so"]

@@ -65,7 +65,7 @@ def no_truncating_read(position: int) -> Program:
 
 
 def not_sigkill(position: int) -> Program:
-    """So that a death by SIGKILL is known not to be the student's doing."""
+    """So that a ended by SIGKILL is known not to be the student's doing."""
     return [*argument(position), *when_equal(signal.SIGKILL, REFUSE), *ALLOW]
 
 

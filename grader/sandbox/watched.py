@@ -24,7 +24,7 @@ class Allowance(NamedTuple):
     output_bytes: int
 
 
-class Death(NamedTuple):
+class Exit(NamedTuple):
     breach: Breach | None  # None: it ended by itself, or was ended by the judge
     status: int
     diagnostics: str
@@ -36,7 +36,7 @@ class Sandbox:
         self._workspace = workspace
         self._memory_bytes = launcher.plan["memory_mb"] * MEGABYTE
         self._breach: Breach | None = None
-        self._death: Death | None = None
+        self._ended: Exit | None = None
         self._diagnostics = b""
         self._ending = threading.Event()
         self._heard = threading.Event()
@@ -85,8 +85,8 @@ class Sandbox:
         self._threads[-1].join(STACK_WAIT_SECONDS)
         return not self._threads[-1].is_alive()
 
-    def end(self) -> Death:
-        if self._death is None:
+    def end(self) -> Exit:
+        if self._ended is None:
             with self._lock:
                 self._ending.set()
             status = self.process.end()
@@ -94,8 +94,8 @@ class Sandbox:
                 thread.join(1)
             os.close(self.process.requests)
             os.close(self.process.replies)
-            self._death = Death(self._breach, status, self._diagnostics.decode(errors="replace"))
-        return self._death
+            self._ended = Exit(self._breach, status, self._diagnostics.decode(errors="replace"))
+        return self._ended
 
     def _find_breach(self) -> Breach | None:
         if self._output_left < 0:

@@ -11,7 +11,7 @@ from grader.probes.tracer import Method
 from grader.results import Depth, Frame, Problem, RecursionEvidence
 from grader.testing import host
 from grader.testing.failures import Failure
-from grader.testing.recursion_verdict import Trace, Verdict, decide
+from grader.testing.recursion_verdict import RecursionVerdict, Trace, decide
 
 HINT = (
     "Let a function handle one piece of the input and call itself for the rest, "
@@ -38,7 +38,7 @@ def assert_recursive(
     __tracebackhide__ = True
     watched = list(watch)
 
-    def judge(method: Method) -> tuple[Verdict, Trace]:
+    def judge(method: Method) -> tuple[RecursionVerdict, Trace]:
         __tracebackhide__ = True
         on_small, on_large = (traced(run, watched, method) for run in (small, large))
         on_contrast = (
@@ -78,7 +78,9 @@ def traced(run: Callable[[], object], watch: list[object], method: Method) -> Tr
         raise Failure(Problem(cause="not_recursive", message=UNBELIEVABLE)) from None
 
 
-def gather_evidence(verdict: Verdict, on_small: Trace, labels: list[str]) -> RecursionEvidence:
+def gather_evidence(
+    verdict: RecursionVerdict, on_small: Trace, labels: list[str]
+) -> RecursionEvidence:
     function = verdict.function
     depths = (on_small.depth_of(function), function.depth) if function else (1, 1)
     return RecursionEvidence(
@@ -95,7 +97,7 @@ def without_comprehensions(cycle: list[Frame]) -> list[Frame]:
     return calls or cycle
 
 
-def summarise(verdict: Verdict) -> str:
+def summarise(verdict: RecursionVerdict) -> str:
     if verdict.function is None:
         return "Your solution is not recursive: while it ran, no function of yours called itself."
     names = [frame.function for frame in verdict.function.frames]

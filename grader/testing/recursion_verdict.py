@@ -30,7 +30,7 @@ class Function(Struct):
         return [Frame(*place) for place in self.cycle]
 
 
-class Activation(Struct, array_like=True):
+class TracedCall(Struct, array_like=True):
     function: int
     root: int  # the same for all calls under one outermost call
     level: int
@@ -41,7 +41,7 @@ class Activation(Struct, array_like=True):
 class Trace(Struct):
     subjects: int  # how many different things the watched calls were about
     functions: list[Function]
-    activations: list[Activation]
+    activations: list[TracedCall]
 
     def depth_of(self, function: Function) -> int:
         same = self.find(function)
@@ -57,7 +57,7 @@ class Trace(Struct):
         return max(alike, key=lambda own: own.depth, default=None)
 
 
-class Verdict(NamedTuple):
+class RecursionVerdict(NamedTuple):
     recursive: bool
     function: Function | None  # the recursion that the verdict is about
     deepens: bool
@@ -69,18 +69,18 @@ def name_of(function: Function) -> list[tuple[str, str]]:
 
 def decide(
     small: Trace, large: Trace, contrast: Callable[[], Trace] | None, *, watched: bool
-) -> Verdict:
+) -> RecursionVerdict:
     """`contrast` traces the other input of the large one's shape, if that turns out to matter."""
     # Generator expressions that a loop has chained nest on the stack, but none calls itself.
     functions = [f for f in large.functions if any(n != "<genexpr>" for _, _, n in f.cycle)]
     by_depth = sorted(functions, key=lambda function: -function.depth)
     deepening = [f for f in by_depth if f.depth >= LEAST_DEPTH and f.depth > small.depth_of(f)]
     if not deepening:
-        return Verdict(False, by_depth[0] if by_depth else None, deepens=False)
+        return RecursionVerdict(False, by_depth[0] if by_depth else None, deepens=False)
     if not watched:
-        return Verdict(True, deepening[0], deepens=True)
+        return RecursionVerdict(True, deepening[0], deepens=True)
     worker = find_worker(small, large, deepening, contrast)
-    return Verdict(worker is not None, worker or deepening[0], deepens=True)
+    return RecursionVerdict(worker is not None, worker or deepening[0], deepens=True)
 
 
 def find_worker(
@@ -90,7 +90,7 @@ def find_worker(
     recursions = deep_calls(small, large, deepening)
     enough = LEAST_SHARE * (large.subjects - small.subjects)
 
-    def deepest(calls: list[Activation]) -> Function:
+    def deepest(calls: list[TracedCall]) -> Function:
         return large.functions[max(calls, key=lambda call: call.level).function]
 
     for calls in recursions:
@@ -112,7 +112,7 @@ def find_worker(
     return next((function for function in on_copies if goes_differently(function, other)), None)
 
 
-def deep_calls(small: Trace, large: Trace, deepening: list[Function]) -> list[list[Activation]]:
+def deep_calls(small: Trace, large: Trace, deepening: list[Function]) -> list[list[TracedCall]]:
     """The calls that are deeper than any on the small input, grouped by their outermost call."""
     floors = {
         number: max(LEAST_DEPTH, small.depth_of(function) + 1)
@@ -134,7 +134,7 @@ def is_spread(shares: list[frozenset[int]], enough: float) -> bool:
     return len(set(filter(None, shares))) >= LEAST_SPREAD and len(union(shares)) >= enough
 
 
-def branches(calls: list[Activation]) -> bool:
+def branches(calls: list[TracedCall]) -> bool:
     return len({(call.function, call.level) for call in calls}) < len(calls)
 
 

@@ -52,8 +52,8 @@ class Bridge:
         try:
             self._receive()
         except (Closed, Garbled):
-            last_words = self.sandbox.end().diagnostics.strip().rpartition("\n")[2]
-            raise GraderError(f"The sandbox did not start: {last_words}") from None
+            last_error = self.sandbox.end().diagnostics.strip().rpartition("\n")[2]
+            raise GraderError(f"The sandbox did not start: {last_error}") from None
 
     @property
     def running(self) -> bool:
@@ -67,7 +67,7 @@ class Bridge:
 
     def check_limits(self) -> None:
         if self.running and not self.sandbox.within_limits():
-            self._died()
+            self._after_exit()
 
     def close(self) -> None:
         self.ending = self.ending or endings.problem("exit", "Your code is no longer running.")
@@ -115,7 +115,7 @@ class Bridge:
             try:
                 succeeded, outcome = self._converse(name, arguments)
             except Closed:
-                raise self._died() from None
+                raise self._after_exit() from None
             except Garbled as reason:
                 self.activity.doubt = f"a message from the sandbox was refused: {reason}"
                 raise self.stop(endings.problem("channel", INTERFERED)) from None
@@ -255,16 +255,16 @@ class Bridge:
         kept = places[-KEPT_OUTER - KEPT_INNER :]
         return [(file, line, name[:100]) for file, line, name in kept if file in self._files]
 
-    def _died(self) -> Ending:
+    def _after_exit(self) -> Ending:
         by_itself = self.sandbox.is_dying()
-        death = self.sandbox.end()
-        if death.breach is None and not by_itself:
+        ended = self.sandbox.end()
+        if ended.breach is None and not by_itself:
             return self.stop(endings.problem("channel", INTERFERED))
-        if death.breach is None and death.status == KILLED and SECCOMP in self.plan["layers"]:
+        if ended.breach is None and ended.status == KILLED and SECCOMP in self.plan["layers"]:
             # The filter keeps it from doing that to itself. This ends the judge, for a retry.
             os.write(2, b"Something outside the grader killed the sandbox: is memory short?\n")
             os._exit(1)
-        return self.stop(endings.from_death(death, self.sandbox.allowance, self.plan))
+        return self.stop(endings.from_exit(ended, self.sandbox.allowance, self.plan))
 
     def _interrupt(self, error: BaseException) -> None:
         """A call that is left half-way can never be picked up again."""
@@ -272,7 +272,7 @@ class Bridge:
             self.unsupported(f"passes something that cannot cross ({error!r:.200})")
         if self.running and self.is_time_limit(error):
             self.sandbox.stop_for("elapsed")
-            self._died()
+            self._after_exit()
         self.stop(Problem(cause="wrong_answer", message=str(error)[:LONGEST_MESSAGE]))
 
     def _notice_thread(self) -> None:

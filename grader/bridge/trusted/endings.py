@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.probes.tracebacks import KEPT_OUTER, Place, StudentFiles
 from grader.results import Cause, Frame, Problem
 from grader.sandbox.plan import MEGABYTE, Plan
-from grader.sandbox.watched import Allowance, Death
+from grader.sandbox.watched import Allowance, Exit
 from grader.text.wording import suggestion
 
 LONGEST_CYCLE = 40
@@ -136,33 +136,33 @@ def exception_hint(error: BaseException, raised: Raised, plan: Plan) -> str:
     return ""
 
 
-def from_death(death: Death, allowance: Allowance, plan: Plan) -> Problem:
-    places, cut_short = last_stack(death.diagnostics, StudentFiles(plan))
-    if death.breach == "processor":
+def from_exit(ended: Exit, allowance: Allowance, plan: Plan) -> Problem:
+    places, cut_short = last_stack(ended.diagnostics, StudentFiles(plan))
+    if ended.breach == "processor":
         used = f"{allowance.processor_seconds:g} seconds of processor time"
         return problem("timeout", f"Your code was still running after {used}.", places[-1:])
-    if death.breach == "elapsed":
+    if ended.breach == "elapsed":
         waited = f"{allowance.elapsed_seconds:.3g} seconds"
         found = problem("timeout", f"Your code had not finished after {waited}.", places[-1:])
         found.hint = (
             "Look for a time.sleep() that is left in, or for something that waits for ever."
         )
         return found
-    if death.breach == "output":
+    if ended.breach == "output":
         printed = f"{allowance.output_bytes / MEGABYTE:g} MB"
         return problem("output", f"Your code printed more than {printed} of text.", places[-1:])
-    if death.breach == "disk":
+    if ended.breach == "disk":
         return disk_full(plan, places[-1:])
     if cut_short and fold([Frame(*place) for place in places], 0)[1]:
         endless = endless_recursion(places, 0)
         endless.frames, endless.repeats = [], 0  # the dump holds the innermost calls only
         return endless
-    if death.breach == "memory" or "MemoryError" in death.diagnostics:
+    if ended.breach == "memory" or "MemoryError" in ended.diagnostics:
         return out_of_memory(plan, places[-1:])
-    if death.status >= 0:
-        return problem("exit", f"Your code ended the program at once, with status {death.status}.")
+    if ended.status >= 0:
+        return problem("exit", f"Your code ended the program at once, with status {ended.status}.")
     names = {number.value: number.name for number in signal.Signals}
-    name = names.get(-death.status, f"signal {-death.status}")
+    name = names.get(-ended.status, f"signal {-ended.status}")
     return problem("crash", f"Your code made Python itself stop ({name}).", places[-1:])
 
 

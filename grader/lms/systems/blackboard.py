@@ -25,7 +25,7 @@ _SCORE_HEADER = re.compile(
 )
 
 
-class Stored(NamedTuple):
+class BlackboardName(NamedTuple):
     stem: str  # the title and the username, either of which may hold underscores
     time: str
     file: str  # "" for the receipt
@@ -39,7 +39,7 @@ class Receipt(NamedTuple):
     originals: tuple[tuple[str, str], ...] = ()  # each stored name, and the student's own
 
 
-def parse_name(stored: str) -> Stored | None:
+def parse_name(stored: str) -> BlackboardName | None:
     match = _NAME.fullmatch(stored)
     if not match:
         return None
@@ -47,7 +47,9 @@ def parse_name(stored: str) -> Stored | None:
         time = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")
     except ValueError:
         return None
-    return Stored(match["stem"], time.isoformat(), match["file"] or "", stored[: match.end("time")])
+    return BlackboardName(
+        match["stem"], time.isoformat(), match["file"] or "", stored[: match.end("time")]
+    )
 
 
 def parse_receipt(text: str) -> Receipt:
@@ -64,7 +66,7 @@ def parse_receipt(text: str) -> Receipt:
 
 
 def read(folder: Folder) -> list[Attempt]:
-    by_label: dict[str, dict[str, Stored]] = defaultdict(dict)
+    by_label: dict[str, dict[str, BlackboardName]] = defaultdict(dict)
     for name in folder.file_names:
         if stored := parse_name(name):
             by_label[stored.label][name] = stored
@@ -100,7 +102,7 @@ def _shared_title(stems: list[str]) -> str:
     return shared_start(stems).rpartition("_")[0]
 
 
-def _attempt(files: dict[str, Stored], receipt: Receipt, usual_title: str) -> Attempt:
+def _attempt(files: dict[str, BlackboardName], receipt: Receipt, usual_title: str) -> Attempt:
     stem, time, _, label = next(iter(files.values()))
     guess = usual_title if stem.startswith(f"{usual_title}_") else stem.rpartition("_")[0]
     title = _title(stem, receipt) or guess

@@ -33,7 +33,7 @@ _SCORE_HEADER = re.compile(
 )
 
 
-class Part(NamedTuple):
+class BrightspaceName(NamedTuple):
     user: str
     task: str
     name: str
@@ -42,16 +42,16 @@ class Part(NamedTuple):
     label: str
 
 
-def parse_name(stored: str) -> Part | None:
+def parse_name(stored: str) -> BrightspaceName | None:
     match = _NAME.fullmatch(stored)
     if not match:
         return None
     user, task, name, date, file = match.groups("")
-    return Part(user, task, name.strip(" -"), date, file, stored[: match.end("date")])
+    return BrightspaceName(user, task, name.strip(" -"), date, file, stored[: match.end("date")])
 
 
 def read(folder: Folder) -> list[Attempt]:
-    by_label: dict[str, dict[str, Part]] = defaultdict(dict)
+    by_label: dict[str, dict[str, BrightspaceName]] = defaultdict(dict)
     for stored, is_folder in folder.names.items():
         if (part := parse_name(stored)) and (is_folder or part.file):
             by_label[part.label][stored] = part
@@ -62,7 +62,7 @@ def read(folder: Folder) -> list[Attempt]:
     return [_attempt(files, swapped) for files in by_label.values()]
 
 
-def _attempt(files: dict[str, Part], swapped: bool) -> Attempt:
+def _attempt(files: dict[str, BrightspaceName], swapped: bool) -> Attempt:
     part = next(iter(files.values()))
     user, task = (part.task, part.user) if swapped else (part.user, part.task)
     number = _NUMBER.search(part.name)

@@ -35,7 +35,7 @@ _DATE = re.compile(r"20\d\d(0[1-9]|1[0-2])[0-3]\d(\d{4}|\d{6})?")
 _SCORE_HEADER = re.compile(r"(?P<title>.*?)(?: *\((?P<id>\d+)\))?", re.DOTALL)
 
 
-class Upload(NamedTuple):
+class CanvasName(NamedTuple):
     name: str
     user: str
     late: bool
@@ -44,26 +44,26 @@ class Upload(NamedTuple):
     prefix: str
 
 
-def parse_name(stored: str) -> Upload | None:
+def parse_name(stored: str) -> CanvasName | None:
     match = _ANONYMOUS.fullmatch(stored) or _NAMED.fullmatch(stored)
     if not match:
         return None
     attachment, file = int(match["attachment"] or 0), match["file"] or match["typed"]
     prefix = stored[: match.end("user")]
-    return Upload(match["name"], match["user"], bool(match["late"]), attachment, file, prefix)
+    return CanvasName(match["name"], match["user"], bool(match["late"]), attachment, file, prefix)
 
 
 def read(folder: Folder) -> list[Attempt]:
     uploads = {name: upload for name in folder.file_names if (upload := parse_name(name))}
     if not _is_plausible(list(uploads.values()), folder):
         return []
-    by_prefix: dict[str, dict[str, Upload]] = defaultdict(dict)
+    by_prefix: dict[str, dict[str, CanvasName]] = defaultdict(dict)
     for stored, upload in sorted(uploads.items(), key=lambda item: item[1].attachment):
         by_prefix[upload.prefix][stored] = upload
     return list(map(_attempt, by_prefix.values()))
 
 
-def _is_plausible(uploads: list[Upload], folder: Folder) -> bool:
+def _is_plausible(uploads: list[CanvasName], folder: Folder) -> bool:
     """People too put numbers in names: years, dates, versions and student numbers."""
     users = {upload.user for upload in uploads}
     names = {upload.name for upload in uploads} - {""}
@@ -76,7 +76,7 @@ def _is_plausible(uploads: list[Upload], folder: Folder) -> bool:
     return len(users) > 1 or not folder.parts or folder.name.lower().startswith("submissions")
 
 
-def _attempt(uploads: dict[str, Upload]) -> Attempt:
+def _attempt(uploads: dict[str, CanvasName]) -> Attempt:
     last = list(uploads.values())[-1]
     newest = {upload.file: stored for stored, upload in uploads.items()}
     attention = [

@@ -39,7 +39,7 @@ _CHANGEABLE = (
 )
 
 
-class Part(NamedTuple):
+class MoodleName(NamedTuple):
     name: str
     number: str  # the participant's or the group's; the default group has none
     plugin: str
@@ -47,16 +47,18 @@ class Part(NamedTuple):
     label: str
 
 
-def parse_name(stored: str) -> Part | None:
+def parse_name(stored: str) -> MoodleName | None:
     match = _NAME.fullmatch(stored)
     if not match:
         return None
     label = stored[: match.start("file")] if match["file"] else stored
-    return Part(match["name"], match["number"] or "", match["plugin"], match["file"] or "", label)
+    return MoodleName(
+        match["name"], match["number"] or "", match["plugin"], match["file"] or "", label
+    )
 
 
 def read(folder: Folder) -> list[Attempt]:
-    by_owner: dict[str, dict[str, Part]] = defaultdict(dict)
+    by_owner: dict[str, dict[str, MoodleName]] = defaultdict(dict)
     for stored, is_folder in folder.names.items():
         if (part := parse_name(stored)) and (is_folder or part.file):
             by_owner[part.number or part.name][stored] = part
@@ -67,7 +69,7 @@ def read(folder: Folder) -> list[Attempt]:
     return [_attempt(owner, parts, blind) for owner, parts in by_owner.items()]
 
 
-def _attempt(owner: str, parts: dict[str, Part], blind: bool) -> Attempt:
+def _attempt(owner: str, parts: dict[str, MoodleName], blind: bool) -> Attempt:
     main = min(parts.values(), key=lambda part: part.plugin != "file")
     return Attempt(
         {owner: Identity(name="" if blind else main.name, lms_id=main.number)},

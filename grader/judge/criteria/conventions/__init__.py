@@ -3,7 +3,7 @@
 import re
 
 from grader.assignment import Assignment, module_name
-from grader.assignment.criteria import PartsCriterion, Table
+from grader.assignment.criteria import PartsCriterion, SettingsTable
 from grader.errors import InputError
 from grader.judge.criteria.kind import Check, Kind
 from grader.judge.criteria.validation import (
@@ -13,7 +13,7 @@ from grader.judge.criteria.validation import (
 from grader.text.wording import listed
 
 
-class Constants(Table, kw_only=True, frozen=True):
+class Constants(SettingsTable, kw_only=True, frozen=True):
     """A family of constants, and the places where one of them belongs."""
 
     names: tuple[str, ...]  # as students write them: "Light.RED"

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from grader.assignment import Assignment
-from grader.assignment.criteria import NotNegative, PartsCriterion, Positive, Table
+from grader.assignment.criteria import NotNegative, PartsCriterion, Positive, SettingsTable
 from grader.assignment.paths import check_path
 from grader.errors import InputError
 from grader.judge.criteria.kind import WITHHELD, Check, Kind
@@ -29,7 +29,7 @@ class TesterCriterion(PartsCriterion, kw_only=True, frozen=True, tag="tester"):
         return True
 
 
-class Bug(Table, kw_only=True, frozen=True):
+class Bug(SettingsTable, kw_only=True, frozen=True):
     """One entry of the file of planted bugs: `old` and `new`, or else `file`."""
 
     name: str  # for staff
@@ -39,7 +39,7 @@ class Bug(Table, kw_only=True, frozen=True):
     file: str = ""  # a whole module, by its path from the file of bugs
 
 
-class PlantedBugs(Table, kw_only=True, frozen=True):
+class PlantedBugs(SettingsTable, kw_only=True, frozen=True):
     bugs: tuple[Bug, ...]
 
 

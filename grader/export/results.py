@@ -21,7 +21,7 @@ class _Adjustment(Struct):
     kind: str
 
 
-class Record(Struct):
+class FinalResult(Struct):
     """One student's final result."""
 
     id: str
@@ -61,7 +61,7 @@ class Record(Struct):
 
 
 class Results(Struct):
-    submissions: list[Record]
+    submissions: list[FinalResult]
     format: int = FORMAT
     title: str = ""
     download: str = ""

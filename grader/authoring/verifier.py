@@ -17,12 +17,12 @@ from grader.submission import Entry
 from grader.text.files import Files, write_files
 
 
-class Trials(NamedTuple):
+class Verifier(NamedTuple):
     assignment: Assignment
     machine: Machine
     jobs: int | None
 
-    def with_settings(self, **changes: Any) -> "Trials":
+    def with_settings(self, **changes: Any) -> "Verifier":
         settings = replace(self.assignment.settings, **changes)
         return self._replace(assignment=replace(self.assignment, settings=settings))
 

@@ -8,7 +8,7 @@ from grader.text.wording import one_line
 
 
 @dataclass
-class Outcome:
+class ExportLog:
     sentences: list[str] = field(default_factory=list)
     lists: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by heading
 
