@@ -31,7 +31,7 @@ def print_remarks(title: str, remarks: Iterable[Remark]) -> bool:
         _echo(label + one_line(remark.headline))
         for detail in remark.details:
             _echo("\n".join((INDENT + line).rstrip() for line in printable(detail).split("\n")))
-    _echo(f"\n{counted(faults, 'fault')} to mend." if faults else "\nThe assignment is sound.")
+    _echo(f"\n{counted(faults, 'fault')} to fix." if faults else "\nThe assignment is sound.")
     return not faults
 
 

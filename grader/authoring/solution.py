@@ -17,8 +17,8 @@ from grader.text.wording import counted
 RUNAWAY = ("timeout", "memory", "output", "disk")
 SHARE = 'set isolation = "shared" on that criterion in assignment.toml'
 OWN_COMPARISON = (
-    "Split isolation does not take an object's own word that it matches plain data. If students "
-    f"are meant to write such a comparison, {SHARE}."
+    "The grader ignores a student's __eq__ or __lt__ when comparing with a built-in value. If "
+    f"students are meant to write such a comparison, {SHARE}."
 )
 
 
@@ -35,12 +35,12 @@ def check_solution(
 
 def _marks(result: SubmissionResult) -> Remark:
     if result.status == "grader_error":
-        # For an idiom that split isolation cannot carry, the error names the way out.
-        return Remark("fault", "The solution meets a grader error.", failures_of(result))
+        return Remark("fault", "Grading the solution ends in a grader error.", failures_of(result))
     score = out_of(result.score or 0, result.max_score)
     if not result.is_faultless:
-        compares = any(problem.cause == "comparison" for _, problem in problems_of(result))
-        details = failures_of(result) + [OWN_COMPARISON] * compares
+        details = failures_of(result)
+        if any(problem.cause == "comparison" for _, problem in problems_of(result)):
+            details.append(OWN_COMPARISON)
         return Remark("fault", f"The solution does not pass: it gets {score}.", details)
     unjudged = [f"Not judged here: {one.id}" for one in result.criteria if one.status != "passed"]
     if result.unmarked:

@@ -51,7 +51,7 @@ def read_solution(assignment: Assignment) -> Files:
 
 def check_starter(result: SubmissionResult) -> Remark:
     if result.status == "grader_error":
-        return Remark("fault", "The starter meets a grader error.", failures_of(result))
+        return Remark("fault", "Grading the starter ends in a grader error.", failures_of(result))
     if result.is_faultless:
         remedy = "Take the answers out of starter/, or test what students are to add."
         return Remark("fault", "The starter gets full marks.", [remedy])

@@ -42,7 +42,7 @@ def _remarks_on(wrong: Wrong, result: SubmissionResult) -> Iterator[Remark]:
     if result.status != "graded":
         yield Remark("fault", f"{name} could not be graded.", failures_of(result))
     elif fails_a_gate(result) and GATES not in (wrong.expected or ()):
-        remedy = f'Mend it, or if that is its point, list it with ["{GATES}"] in expected.toml.'
+        remedy = f'Fix it, or if that is its point, list it with ["{GATES}"] in expected.toml.'
         headline = f"{name} fails a gate, so no test was tried on it."
         details = [*failures_of(result), remedy]
         yield Remark("note" if wrong.expected is None else "fault", headline, details)

@@ -1,4 +1,4 @@
-"""Round the class's summary in the terminal: the download, whose score moved, and warnings."""
+"""What `grade` and `report` print: the class's summary, whose score moved, and warnings."""
 
 from pathlib import Path
 

@@ -83,7 +83,7 @@ def read_results(folder: Path) -> Results:
             data = data.decode(encoding).encode()
         results = msgspec.json.decode(data, type=Results)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"{path} is damaged: {error}. Run `grader report` to mend it.") from None
+        raise InputError(f"{path} is damaged: {error}. Run `grader report` to fix it.") from None
     if results.format != FORMAT:
         raise InputError(f"{path} is from another version of grader. Grade again with this one.")
     return results

@@ -42,7 +42,7 @@ def claims_of(found: FoundClass, people: list[Enrolled]) -> dict[str, Claim]:
 def _claim(student: Student, index: RosterIndex, lms: Lms) -> Claim:
     who = student.identity
     if sharing := tuple(index.repository(student.id)):
-        return Claim(sharing, sharing[0].group or student.id * (len(sharing) > 1), True)
+        return Claim(sharing, sharing[0].group or (student.id if sharing[1:] else ""), True)
     people, by_id = index.find(student)
     agreeing = [one for one in people if names_agree(who.name, one.identity.name)]
     members = index.group(who.name or who.login or student.id)

@@ -144,10 +144,10 @@ def _timed(student: Student, person: Enrolled) -> Student:
 
 
 def _also(works: list[Student]) -> str:
+    if not works:
+        return ""
     groups = listed(work.identity.name or work.id for work in works)
-    return f"The roster also puts this student in {groups}, whose work is not counted." * bool(
-        works
-    )
+    return f"The roster also puts this student in {groups}, whose work is not counted."
 
 
 def _flagged(student: Student, *remarks: str) -> Student:

@@ -14,7 +14,7 @@ from grader.results import (
     TestResult,
 )
 from grader.text.numbers import points
-from grader.text.wording import counted, listed, one_line
+from grader.text.wording import counted, listed, one_line, plural
 
 ShownStatus = Status | Literal["marked"]
 
@@ -64,7 +64,7 @@ class ProblemGroup(NamedTuple):
 def failures(part: CriterionResult | GateResult) -> list[ProblemGroup]:
     """The distinct problems of a gate or criterion, in the order in which they arose."""
     if part.status == "error":
-        return []  # the grader's fault, so there is nothing for the student to mend
+        return []  # the grader's fault, so there is nothing for the student to fix
     found = {
         _identity(problem, in_test=False): ProblemGroup(problem, []) for problem in part.problems
     }
@@ -132,7 +132,7 @@ def tally(criterion: CriterionResult) -> str:
 
 
 def still_to_mark(result: SubmissionResult) -> str:
-    noun = "point" if result.unmarked == 1 else "points"
+    noun = plural("point", result.unmarked)
     return f"{points(result.unmarked)} {noun} still to be marked." if result.unmarked else ""
 
 

@@ -18,8 +18,8 @@ _ADVICE = {
     "E225 E226 E227 E228": "Put a space on each side of the operator: x = 1, not x=1.",
     "E231": "Put a space after each comma or colon: f(a, b), not f(a,b).",
     "E241 E242": "Use just one space after a comma.",
-    "E251": "Use no spaces round = in an argument or default value: f(size=3).",
-    "E252": "When a parameter has a type, put spaces round its =, as in size: int = 3.",
+    "E251": "Use no spaces around = in an argument or default value: f(size=3).",
+    "E252": "When a parameter has a type, put spaces around its =, as in size: int = 3.",
     "E261": "Leave two spaces between the code and the # of its comment.",
     "E262 E265 E266": "Start a comment with one # and one space: # like this.",
     "E271 E272 E273 E274 E275": "Use exactly one space beside a keyword such as if, not or return.",
@@ -56,5 +56,5 @@ _BY_CODE = {code: words for codes, words in _ADVICE.items() for code in codes.sp
 
 
 def advice(code: str) -> str:
-    """How to mend a style fault, or "" where pycodestyle's own message must do."""
+    """How to fix a style fault, or "" where pycodestyle's own message must do."""
     return _BY_CODE.get(code, "")

@@ -82,7 +82,7 @@ def _by_time(deadline: Deadline, due: datetime, times: list[datetime]) -> Latene
 
 def _by_flag(deadline: Deadline, late: bool | None, *, extended: bool, expected: bool) -> Lateness:
     if late is None:
-        return Lateness(doubt=f"The download has no time for this work. {_ASK}" * expected)
+        return Lateness(doubt=f"The download has no time for this work. {_ASK}" if expected else "")
     if not late:
         return Lateness()
     is_flat = deadline.percent_after(1) == deadline.percent_after(10**6)

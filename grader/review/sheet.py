@@ -64,7 +64,7 @@ def _overflow(table: Table, row: Row) -> Iterator[str]:
     if any(cell.strip() for cell in row.cells[len(table.header) :]):
         yield (
             "it has more cells than the header. "
-            f'Put "quotes" round any text that holds {table.layout.separator!r}.'
+            f'Put "quotes" around any text that holds {table.layout.separator!r}.'
         )
 
 
@@ -87,6 +87,6 @@ def _text(cell: str) -> str:
 
 def _refusal(path: Path, faults: list[str]) -> InputError:
     return InputError(
-        f"{path} was not applied, and is as you left it. Mend this and run the command again:\n  "
+        f"{path} was not applied, and is as you left it. Fix this and run the command again:\n  "
         + "\n  ".join(faults)
     )

@@ -173,7 +173,7 @@ class SuiteFiles:
                 try:
                     ast.parse((self._folder / name).read_bytes())
                 except (SyntaxError, ValueError) as error:
-                    yield f"{name} does not compile: {error}. Mend it, and save it as UTF-8."
+                    yield f"{name} does not compile: {error}. Fix it, and save it as UTF-8."
 
 
 def modules_reached(suites: Iterable[Path], root: Path, files: SuiteFiles) -> list[Path]:

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 class Event(NamedTuple):
-    """Something that the student's code did. All of it is the sandbox's word."""
+    """Something that the student's code did. All of it is only what the sandbox claims."""
 
     kind: Literal["call", "return", "use"]  # "use": it called a watched function
     function: str

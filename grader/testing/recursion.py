@@ -65,7 +65,8 @@ def assert_recursive(
     if evidence.recursive:
         return
     if verdict.deepens:
-        host.current.attention.append(f"A recursion deepens but was refused. {evidence.summary}")
+        remark = "A function recurses deeper on larger input, but was not counted as recursive."
+        host.current.attention.append(f"{remark} {evidence.summary}")
     raise Failure(Problem(cause="not_recursive", message=evidence.summary, hint=HINT))
 
 

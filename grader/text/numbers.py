@@ -53,7 +53,8 @@ def _hundredths(value: Fraction, full: Fraction | None = None) -> int:
 
 def _decimal(hundredths: int, mark: str) -> str:
     whole, part = divmod(abs(hundredths), 100)
-    return f"{'-' * (hundredths < 0)}{whole}{mark}{part:02}".rstrip("0").rstrip(mark)
+    sign = "-" if hundredths < 0 else ""
+    return f"{sign}{whole}{mark}{part:02}".rstrip("0").rstrip(mark)
 
 
 def out_of(score: Points, full: Points) -> str:

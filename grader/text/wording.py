@@ -68,7 +68,11 @@ def shorten(text: str, limit: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+    return f"{number:,} {plural(noun, number)}"
+
+
+def plural(noun: str, number: float) -> str:
+    return noun if number == 1 else f"{noun}s"
 
 
 def some_of(names: list[str], limit: int) -> str:

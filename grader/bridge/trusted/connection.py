@@ -15,7 +15,7 @@ from grader.bridge.channel import Channel, Closed, Garbled, TooLarge
 from grader.bridge.protocols import REMEMBERED_ARGUMENTS, Callback, Operation, Reply, immutable
 from grader.bridge.trusted import console, endings, exports
 from grader.bridge.trusted.activity import Activity, Call
-from grader.bridge.trusted.endings import WAY_OUT, Ending, Unsupported
+from grader.bridge.trusted.endings import USE_SHARED, Ending, Unsupported
 from grader.bridge.trusted.links import is_proxy, link_of
 from grader.bridge.trusted.objects import JudgeWire
 from grader.errors import GraderError
@@ -120,7 +120,7 @@ class Bridge:
                 self.activity.doubt = f"a message from the sandbox was refused: {reason}"
                 raise self.stop(endings.problem("channel", INTERFERED)) from None
             except TooLarge as reason:
-                self.activity.doubt = f"an answer is too large to cross: {reason}"
+                self.activity.doubt = f"an answer is too large to send from the sandbox: {reason}"
                 message = f"Your code gave a value that is too large to check: {reason}."
                 raise self.stop(endings.problem("output", message)) from None
             except Ending:
@@ -158,8 +158,8 @@ class Bridge:
         self.activity.refusal = self.activity.refusal or problem
         return Failure(problem)
 
-    def unsupported(self, idiom: str, way_out: str = WAY_OUT) -> BaseException:
-        self.activity.unsupported = self.activity.unsupported or Unsupported(idiom, way_out)
+    def unsupported(self, idiom: str, remedy: str = USE_SHARED) -> BaseException:
+        self.activity.unsupported = self.activity.unsupported or Unsupported(idiom, remedy)
         return self.activity.unsupported
 
     def _converse(self, name: Operation, arguments: tuple[Any, ...]) -> tuple[bool, Any]:
@@ -269,7 +269,7 @@ class Bridge:
     def _interrupt(self, error: BaseException) -> None:
         """A call that is left half-way can never be picked up again."""
         if isinstance(error, Exception):  # a callback's own is handed to the student instead
-            self.unsupported(f"passes something that cannot cross ({error!r:.200})")
+            self.unsupported(f"passes a value that cannot be sent to the sandbox ({error!r:.200})")
         if self.running and self.is_time_limit(error):
             self.sandbox.stop_for("elapsed")
             self._after_exit()

@@ -29,7 +29,9 @@ HINTS: dict[Cause, str] = {
     "input": "Use the arguments that you are given. Code for trying things out belongs under "
     'if __name__ == "__main__":',
 }
-WAY_OUT = 'Set isolation = "shared" on this criterion to run its suite beside the student\'s code.'
+USE_SHARED = (
+    'Set isolation = "shared" on this criterion to run its suite beside the student\'s code.'
+)
 
 
 class Raised(NamedTuple):
@@ -197,7 +199,8 @@ class Ending(BaseException):
 
 
 class Unsupported(BaseException):
-    """The suite does something that cannot cross. That is a grader error, never a zero."""
+    """The suite does what split isolation does not support: a grader error, never a zero."""
 
-    def __init__(self, idiom: str, way_out: str = WAY_OUT) -> None:
-        super().__init__(f"The suite {idiom}, which split isolation cannot carry. {way_out}")
+    def __init__(self, idiom: str, remedy: str = USE_SHARED) -> None:
+        cause = f"The suite {idiom}, which does not work when tests run outside the sandbox."
+        super().__init__(f"{cause} {remedy}")

@@ -73,8 +73,8 @@ class Guard:
         if str(path).endswith(".pyc") and self.is_inside(path):
             raise PermissionError(path)
         if Path(path).name in self._names and mode in ("r", "rb") and not Path(path).exists():
-            way_out = f"Its text is at the imported module's __file__. {RUN_IT_THERE}"
-            raise self._bridge.unsupported(f"looks for {Path(path).name} by its path", way_out)
+            remedy = f"Its text is at the imported module's __file__. {RUN_IT_THERE}"
+            raise self._bridge.unsupported(f"looks for {Path(path).name} by its path", remedy)
 
     def is_inside(self, path: object) -> bool:
         if not isinstance(path, str | Path) or str(path).startswith("<"):

@@ -76,7 +76,7 @@ class StudentImporter:
             self._bridge.activity.observed = True
             raise
         self._loaded.add(name)
-        # The sandbox's own word for the path could send the suite to any of our files.
+        # A path that the sandbox reported could send the suite to any of our files.
         place = f"{self._bridge.plan['code']}/{name.replace('.', '/')}"
         module.__file__ = f"{place}/__init__.py" if is_package else f"{place}.py"
         if is_package:

@@ -154,5 +154,5 @@ class Worker:
 
     def _why_it_stopped(self) -> str:
         if self._overran:
-            return "Judging ran past the time for a submission, in the suite or in the grader."
-        return f"The judge stopped twice on this submission. {self._last_error[:300]}".strip()
+            return "The suite or the grader was still running when `submission_seconds` ran out."
+        return f"The grader crashed twice on this submission. {self._last_error[:300]}".strip()

@@ -49,7 +49,7 @@ def write_page(run: Run, result: SubmissionResult, home: Path | None, *, more: b
     from grader.report.html.student_page import render_student
 
     folder = home or Path(tempfile.mkdtemp(prefix="grader-report-"))
-    shown = replace(result, notes=[PUBLIC_ONLY] * more + result.notes)
+    shown = replace(result, notes=[PUBLIC_ONLY, *result.notes]) if more else result
     try:
         (folder / layout.REPORT).write_bytes(render_student(run, shown).encode(errors="replace"))
     except PermissionError:

@@ -56,7 +56,7 @@ def share_points(
     """
     in_full = all(share == 1 for share in shares)
     points = exact(criterion.points)
-    earned = points * in_full
+    earned = points if in_full else Fraction()
     if not criterion.all_or_nothing:
         weights = weights if any(weights) else [Fraction(1)] * len(shares)
         whole = sum(weights)

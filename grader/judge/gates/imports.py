@@ -77,7 +77,8 @@ def signature_problem(bridge: Bridge, signature: Signature, file: str) -> Proble
             cause="missing_name", message=message, hint=hint if found else "", frames=frames
         )
     is_method = position > 0 and signature.steps[position - 1].parameters is not None
-    wanted = ", ".join(["self"] * is_method + list(step.parameters or ()))
+    parameters = step.parameters or ()
+    wanted = ", ".join(("self", *parameters) if is_method else parameters)
     if fault == "no constructor":
         message = f"The class {step.name} has no __init__(self, {wanted})."
         hint = f"You have {found[:100]}. It needs two underscores on each side: __init__."

@@ -2,6 +2,7 @@
 
 import linecache
 import re
+from collections.abc import Callable
 from traceback import walk_tb
 from typing import Any, NamedTuple
 
@@ -67,7 +68,7 @@ def missing_text(wanted: str, text: str, note: str) -> Problem:
         cause="wrong_answer",
         message=note[:LONGEST_MESSAGE] or "The expected text appears nowhere in the actual text.",
         expected=repr(wanted[:LONGEST_VALUE]),
-        actual="..." * (start > 0) + repr(text[start:end]) + "..." * (end < len(text)),
+        actual=excerpt(text, start, end, repr),
     )
 
 
@@ -109,12 +110,14 @@ def around_difference(first: str, second: str) -> tuple[str, str]:
     pairs = enumerate(zip(first, second, strict=False))
     parting = next((n for n, (a, b) in pairs if a != b), min(len(first), len(second)))
     start = max(0, parting - LONGEST_VALUE // 4)
+    end = start + LONGEST_VALUE // 2
+    return excerpt(first, start, end), excerpt(second, start, end)
 
-    def window(text: str) -> str:
-        end = start + LONGEST_VALUE // 2
-        return "..." * (start > 0) + text[start:end] + "..." * (end < len(text))
 
-    return window(first), window(second)
+def excerpt(text: str, start: int, end: int, show: Callable[[str], str] = str) -> str:
+    """With "..." wherever some of the text is left out."""
+    before, after = "..." if start else "", "..." if end < len(text) else ""
+    return before + show(text[start:end]) + after
 
 
 def suite_place(error: BaseException, root: str) -> tuple[str, int] | None:

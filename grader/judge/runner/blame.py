@@ -59,7 +59,7 @@ class TestObserver(Host):
         """Say which call into the student's code it was, where that is known."""
 
     def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
-        """The last word, for what a suite may have caught and hidden."""
+        """Correct the outcome for anything that a suite may have caught and hidden."""
         return outcome
 
 

@@ -88,9 +88,9 @@ class PatchForwarder:
             libraries = [
                 sys.modules.get(name) for name in OFTEN_ASSIGNED if name in self._imported & named
             ]
-            modules = [m for m in libraries if type(m) is ModuleType] + [builtins] * (
-                "builtins" in named
-            )
+            modules = [module for module in libraries if type(module) is ModuleType]
+            if "builtins" in named:
+                modules.append(builtins)
             self._namespaces = [(module, dict(vars(module))) for module in modules]
             self._bridge.before_request = self.forward
             try:
@@ -156,8 +156,8 @@ class PatchForwarder:
             self._queue("set_arguments", *sys.argv)
         if (folder := getcwd()) != self._folder:
             if not Path(folder).is_relative_to(self._workspace.scratch):
-                way_out = "Change to tmp_path instead, and list the files it needs under `data`."
-                raise self._bridge.unsupported("changes to a folder of its own", way_out)
+                remedy = "Change to tmp_path instead, and list the files it needs under `data`."
+                raise self._bridge.unsupported("changes to a folder of its own", remedy)
             self._folder = folder
             self._queue("call_library", "os", "chdir", folder)
         if (rounding := decimal_settings()) != self._rounding:

@@ -33,7 +33,9 @@ def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) 
             take_prepared(request.root, request.temporary).run(
                 suites, plugin, request.backstop_seconds
             )
-        except BaseException as error:  # in the middle of a test, the listener sees the silence
+        except (
+            BaseException
+        ) as error:  # in the middle of a test, the listener notices that no result came
             plugin.not_collected(unwrapped(error), "")
 
 

@@ -1,6 +1,6 @@
 """Shared isolation: pytest runs in the sandbox beside the student's code, and reports back.
 
-The machine stays protected and the limits hold, but the reports are the sandbox's word.
+The machine stays protected and the limits hold, but the reports are only what the sandbox claims.
 """
 
 import inspect

@@ -33,7 +33,10 @@ from grader.testing.failures import Failure, ask, safe_repr
 
 T = TypeVar("T")
 LONGEST_ARGUMENT = 200
-REFUSED = "A comparison was refused. If the assignment asks for it, use shared isolation."
+REFUSED = (
+    "The student's own comparison method was ignored, so a test failed. If the assignment asks "
+    'for that method, set isolation = "shared".'
+)
 DECLARE_IT = "List the file under `data` in assignment.toml."
 
 

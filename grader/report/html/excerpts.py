@@ -77,7 +77,7 @@ class Excerpts:
 
 
 def _neighbours(source: Source, line: int, before: int, after: int) -> range:
-    """The numbers of the lines round `line`, less blank ones at either end."""
+    """The numbers of the lines around `line`, less blank ones at either end."""
     first, last = max(line - before, 1), min(line + after, len(source.lines))
     while first < line and not source.lines[first - 1].strip():
         first += 1

@@ -1,4 +1,4 @@
-"""Prepare a replay for a page. Its steps may be the sandbox's word, so each is bounded here."""
+"""Prepare a replay for a page. Its steps come from the sandbox, so each is bounded here."""
 
 from typing import NamedTuple
 

@@ -87,7 +87,7 @@ def _print_frame(console: Console, frame: Frame, sources: dict[str, str]) -> Non
 
 
 def _print_source(console: Console, frame: Frame, sources: dict[str, str]) -> None:
-    """The frame's line, cut to the terminal's width round its column."""
+    """The frame's line, cut to the terminal's width around its column."""
     lines = sources[frame.file].split("\n") if frame.file in sources else []
     if not 1 <= frame.line <= len(lines):
         return

@@ -110,7 +110,8 @@ def _print_needs(console: Console, run: Run, whole: Overview) -> None:
         _print_need(console, "Still to be marked", [waiting], "warning")
     _print_need(console, "Late", whole.late, "warning")
     _print_need(console, "Nothing handed in", whole.missing, "warning")
-    _print_need(console, "Not graded", [" ".join(run.ignored[:5])] * bool(run.ignored), "warning")
+    if run.ignored:
+        _print_need(console, "Not graded", [" ".join(run.ignored[:5])], "warning")
     if not run.confinement:
         console.line()
         console.say(NO_CONFINEMENT, "warning")

@@ -11,7 +11,7 @@ from grader.results import CriterionResult, Frame, Problem, WrittenAnswer
 from grader.text.decoding import decode
 from grader.text.header_fields import lacking
 from grader.text.numbered_answers import Answer, read_answers
-from grader.text.wording import listed, shorten
+from grader.text.wording import listed, plural, shorten
 
 LONGEST_FILE, LONGEST_ANSWER = 200_000, 10_000  # characters
 
@@ -33,9 +33,8 @@ def check_answers(criterion: AnswersCriterion, case: Case) -> CriterionResult:
         passed.append(not problems)
         if problems and any(lacking(text, labels[len(criterion.header) :])):
             pairs_file = case.assignment.settings.pairs
-            problems[
-                0
-            ].message += f" The partner fields are needed because {pairs_file} names a pair."
+            why = f"The partner fields are needed because {pairs_file} names a pair."
+            problems[0].message += f" {why}"
     result = score_parts(criterion, passed, [*problems, *_unanswered(file, numbers, answers)])
     result.answers = [
         WrittenAnswer(number, shorten(answer.text, LONGEST_ANSWER))
@@ -64,7 +63,7 @@ def _unanswered(file: str, numbers: range, answers: dict[int, Answer]) -> Iterat
             hint=f"Begin each answer on a new line with its number, such as `{absent[0]}.`",
         )
     if empty := [number for number in sorted(answers) if not answers[number].text]:
-        questions = f"question{'s' * (len(empty) > 1)} {listed(map(str, empty), 20)}"
+        questions = f"{plural('question', len(empty))} {listed(map(str, empty), 20)}"
         yield Problem(
             cause="documentation",
             message=f"{file} leaves {questions} unanswered.",

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from grader.judge.criteria.conventions import Constants
 from grader.results import Frame, Problem
-from grader.text.wording import listed
+from grader.text.wording import listed, plural
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -22,7 +22,7 @@ def constant_problems(rules: Constants, trees: dict[str, ast.Module]) -> Iterato
         bare = sorted(places, key=lambda place: (place.lineno, place.col_offset))
         if bare:
             value, lines = _value(bare[0]), list(dict.fromkeys(str(one.lineno) for one in bare))
-            where = f"line{'s' * (len(lines) > 1)} {listed(lines)}"
+            where = f"{plural('line', len(lines))} {listed(lines)}"
             yield Problem(
                 cause="design",
                 message=f"{path} has a bare value in place of a named constant, on {where}.",
@@ -126,8 +126,10 @@ class _Places:
                 yield from (keyword.value for keyword in keywords if keyword.arg == name)
             case ast.Compare(left, _, others):
                 for one, other in pairwise([left, *others]):
-                    yield from [other] * self._holds(one, holders)
-                    yield from [one] * self._holds(other, holders)
+                    if self._holds(one, holders):
+                        yield other
+                    if self._holds(other, holders):
+                        yield one
             case ast.Assign([target], value) if self._holds(target, holders):
                 yield value
             case ast.Subscript(ast.Dict(keys), index) if self._holds(index, holders):

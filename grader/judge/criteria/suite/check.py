@@ -104,7 +104,7 @@ class SuiteCheck:
             if theirs and theirs.doubt == doubt:
                 is_skip = outcome.problem and outcome.problem.cause == "skipped" and position >= 0
                 outcome.status = "excused" if is_skip else "error"
-                outcome.error = f"{doubt}. The reference solution meets the same error."
+                outcome.error = f"{doubt}. The reference solution gets the same error."
         # A test that turned out to be excused must not have ended the criterion.
         if any(outcome.status == "excused" for outcome in doubtful.values()):
             self._settle_doubts(run.run())

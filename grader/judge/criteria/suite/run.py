@@ -1,7 +1,7 @@
 """Run a criterion's tests to the end, in as many sandboxes as that takes.
 
 When a test ends the sandbox, the remaining tests start again from collection in a fresh one, so
-no test inherits another's wreckage, and no proxy outlives its object.
+no test inherits another's broken state, and no proxy outlives its object.
 """
 
 import signal
@@ -21,7 +21,7 @@ from grader.testing.host import ReplayRequest
 from grader.text.files import files_under
 
 # After these a sandbox may still answer, but not as it would have done.
-SPOILING = ("memory", "disk", "endless_recursion")
+NEED_FRESH_SANDBOX = ("memory", "disk", "endless_recursion")
 # pytest-timeout waits this much longer than the watch on the sandbox, which can name the line.
 BACKSTOP_MARGIN_SECONDS = 2
 STOPPED = "Your code stopped the tests before they were over."
@@ -100,7 +100,7 @@ class SuiteRun:
             seconds = sandboxes.limits.import_seconds + self._criterion.timeout
             bridge.begin(sandboxes.allowance(seconds, self.seconds_left))
             (self._run_shared if self._shared else self._run_split)(bridge)
-            self._account_for_silence()
+            self._fail_what_was_not_reported()
         finally:
             bridge.close()
             if self._shared:
@@ -157,7 +157,7 @@ class SuiteRun:
                     shared[f"boards/{name.as_posix()}"] = path
         return {name: path.read_bytes() for name, path in shared.items()}
 
-    def _account_for_silence(self) -> None:
+    def _fail_what_was_not_reported(self) -> None:
         """A result that was not recorded is never a pass."""
         if self._bridge.ending or self._shared:
             problem = self._bridge.ending or endings.problem("exit", STOPPED)
@@ -202,10 +202,12 @@ class SuiteRun:
         if bridge.ending and outcome.status == "passed":
             outcome = Outcome(status="failed", problem=bridge.ending)
         self.outcomes[position] = self._with_output(outcome)
-        spoiled = outcome.problem and (
-            outcome.problem.cause in SPOILING or bridge.activity.disclosed
+        is_unusable = outcome.problem and (
+            outcome.problem.cause in NEED_FRESH_SANDBOX or bridge.activity.disclosed
         )
-        return bridge.running and not spoiled and not self._is_decided() and self.seconds_left > 0
+        return (
+            bridge.running and not is_unusable and not self._is_decided() and self.seconds_left > 0
+        )
 
     def _with_output(self, outcome: Outcome) -> Outcome:
         if outcome.status == "failed":

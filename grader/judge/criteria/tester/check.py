@@ -77,7 +77,8 @@ class TesterCheck:
         correct = Version("", "", solution[subject.file])
         bugs = read_bugs(sandboxes.assignment, criterion, correct.source)
         if place := next(introspection(self.case, criterion.tester), ""):
-            self.case.attention.append(f"The tester may tell versions apart unfairly: {place}.")
+            remark = "The tester inspects Python itself, which can detect a bug without testing"
+            self.case.attention.append(f"{remark}: {place}.")
         with sandboxes.staging(files_for_trials(self.case, criterion.tester, subject, solution)):
             first, output = self._baseline(correct, repeat=bool(bugs))
             found = {} if first.problem else self._try_bugs(bugs, first, output)
@@ -132,7 +133,7 @@ class TesterCheck:
             name = f"The bug {version.name!r}" if version.name else "The solution"
             raise GraderError(
                 f"{name} does not give a class {self.criterion.subject} when it is imported. "
-                f"Mend it, or correct `subject`. ({run.problem.message})"
+                f"Fix it, or correct `subject`. ({run.problem.message})"
             )
         return run
 

@@ -68,7 +68,7 @@ def _plant(bug: Bug, correct: str, folder: Path) -> bytes:
     try:
         is_same = ast.dump(ast.parse(text)) == ast.dump(ast.parse(correct))
     except (SyntaxError, ValueError) as error:
-        raise InputError(f"bug {bug.name!r} does not compile: {error}. Mend it.") from None
+        raise InputError(f"bug {bug.name!r} does not compile: {error}. Fix it.") from None
     if is_same:
         raise InputError(f"bug {bug.name!r} leaves the code as it is. Make it differ.")
     return text.encode()
