@@ -11,10 +11,11 @@ demo: .venv/.product  ## Grade the sample class into reports/
 test: .venv/.tools  ## Run the tests
 	$(BIN)/pytest -n auto --dist loadfile
 
-lint: .venv/.tools  ## Check style and types
+lint: .venv/.tools  ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 clean:  ## Remove the virtual environment
 	rm -rf .venv
