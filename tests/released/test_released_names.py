@@ -1,0 +1,102 @@
+"""Programs written against release 0.1.0 still find its names, and can call them as they did."""
+
+import json
+import pkgutil
+import subprocess
+import sys
+
+import pytest
+from released.signatures import parameters_of
+from released.stored_course import DATA, copy_course
+
+SIGNATURES = json.loads((DATA / "signatures.json").read_text("utf-8"))
+
+# A process of its own, so that other tests neither lend it modules nor inherit them.
+LIST_MISSING = """
+import importlib, json, pathlib, sys
+
+for name, wanted in json.loads(pathlib.Path(sys.argv[1]).read_bytes()).items():
+    try:
+        module = importlib.import_module(name)
+    except Exception as error:
+        print(f"{name}: {error!r}")
+        continue
+    for one in wanted:
+        if not hasattr(module, one):
+            print(f"{name}.{one}")
+"""
+GRADE_A_CLASS = """
+import json
+from pathlib import Path
+
+from grader.grading import Request, grade_class
+from grader.loading import load_assignment
+from grader.sandbox.machine import probe
+
+assignment = load_assignment("medians")
+request = Request(
+    assignment, Path("download"), Path("fresh"), probe(), roster=Path("worksheet.csv"), jobs=2
+)
+reported = grade_class(request)
+students = {
+    one.id: [one.name, one.status, one.score, [mark.score for mark in one.criteria.values()]]
+    for one in reported.summaries
+}
+maximums = sorted({reported.run.max_score, *(one.max_score for one in reported.summaries)})
+Path("found.json").write_text(json.dumps([reported.run.title, maximums, students]))
+"""
+
+
+def python(*arguments, cwd):
+    done = subprocess.run(
+        [sys.executable, *arguments],
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        stdin=subprocess.DEVNULL,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_every_module_imports_and_has_its_names(tmp_path):
+    missing = python("-c", LIST_MISSING, DATA / "names.json", cwd=tmp_path)
+    assert not missing, f"These were released, and are gone:\n{missing}"
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_a_name_keeps_its_parameters(name):
+    thing, released = pkgutil.resolve_name(name), SIGNATURES[name]
+    if released == "property":
+        assert not callable(thing)
+        return
+    now = parameters_of(thing)
+    names = [one[0] for one in released]
+    assert [one for one in now if one[0] in names] == released
+
+    by_place = [one for one in released if one[1] != "keyword_only"]
+    assert now[: len(by_place)] == by_place
+    added = [one for one in now if one[0] not in names]
+    assert [one for one in added if len(one) == 2 and not one[1].startswith("var_")] == []
+
+
+def test_a_script_grades_a_class(tmp_path):
+    course = copy_course(tmp_path)
+    (course / "script.py").write_text(GRADE_A_CLASS, "utf-8")
+    python("script.py", cwd=course)
+    title, maximums, students = json.loads((course / "found.json").read_bytes())
+    assert (title, maximums) == ("Medians", [20])
+    # A new folder has no review, so nothing is marked and all late work is penalised.
+    assert students == {
+        "5501": ["Mara Quill", "graded", 14, [10, 4, 0]],
+        "5502": ["Ben Okafor", "graded", 6.666666666666667, [6.666666666666667, 0, 0]],
+        "5503": ["Ida Voss", "graded", 0, [0, 0, 0]],
+        "5504": ["Tomas Reyl", "missing", None, []],
+        "5505": ["Lena Marsk", "graded", 10, [10, 4, 0]],
+        "5506": ["Noor Haddix", "graded", 12, [10, 4, 0]],
+        "5507": ["Piet Lanser", "graded", 12, [10, 4, 0]],
+        "5508": ["Suki Brandt", "graded", 5.333333333333333, [3.3333333333333335, 4, 0]],
+        "5509": ["Omar Tessel", "graded", 10, [10, 4, 0]],
+        "5510": ["Wren Adler", "graded", 0, [0, 0, 0]],
+    }
