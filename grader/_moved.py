@@ -1,10 +1,13 @@
 """Where the modules and names of earlier releases are now. Loaded only when one is asked for."""
 
+from contextlib import suppress
 from functools import reduce
 from importlib import import_module
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
+from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 # "module" or "module:name", below `grader`. A name has a row only if it was renamed, or did not go
 # with the rest of its module.
@@ -28,6 +31,7 @@ MOVED = {
     "bridge.judge": "bridge.trusted",
     "bridge.judge.ambient": "judge.runner.patches",
     "bridge.judge.ambient:Ambient": "judge.runner.patches:PatchForwarder",
+    "bridge.judge.ambient:words_in": "_moved:words_in",
     "bridge.judge.classes": "bridge.trusted.classes",
     "bridge.judge.classes:stand_in_class": "bridge.trusted.classes:proxy_class",
     "bridge.judge.comparisons": "bridge.trusted.comparisons",
@@ -133,6 +137,7 @@ MOVED = {
     "criteria.conventions": "judge.criteria.conventions",
     "criteria.manual": "judge.criteria.manual",
     "criteria.rules": "judge.criteria.validation",
+    "criteria.rules:check_written_work": "_moved:check_written_work",
     "criteria.structure": "judge.criteria.structure",
     "criteria.style": "judge.criteria.style",
     "criteria.suite": "assignment.criteria",
@@ -186,6 +191,7 @@ MOVED = {
     "grading:grade_one": "grading.regrade:grade_one",
     "intake:find_class": "lms.classes:find_class",
     "intake.claims": "lms.claims",
+    "intake.claims:looks_like_a_group": "_moved:looks_like_a_group",
     "intake.classes": "lms.classes",
     "intake.downloads": "lms.downloads",
     "intake.downloads.blackboard": "lms.systems.blackboard",
@@ -220,6 +226,7 @@ MOVED = {
     "kit.contents": "handout.kit.contents",
     "kit.contents:Files": "text.files:Files",
     "kit.hidden_tests": "handout.kit.hidden_tests",
+    "kit.hidden_tests:is_named_in": "_moved:is_named_in",
     "kit.layout": "handout.kit.layout",
     "kit.packing": "handout.kit.work",
     "kit.public_files": "handout.kit.public_files",
@@ -249,6 +256,7 @@ MOVED = {
     "pytest_run.shared:InsideWitness": "judge.runner.shared:SharedObserver",
     "pytest_run.split": "judge.runner.split",
     "pytest_run.split:BridgeWitness": "judge.runner.split:SplitObserver",
+    "pytest_run.split:measuring_in": "_moved:measuring_in",
     "pytest_run.standby": "judge.runner.pytest_internals",
     "pytest_run.standby:Standby": "judge.runner.pytest_internals:PreparedPytest",
     "pytest_run.standby:take_standby": "judge.runner.pytest_internals:take_prepared",
@@ -345,32 +353,91 @@ def moved_module(name: str) -> ModuleSpec | None:
 
 
 def moved_name(module: str, name: str) -> object:
-    """A name that is no longer in a module which still exists."""
-    names = _names_of(module, only=name)
-    if name not in names:
-        raise AttributeError(f"module {module!r} has no attribute {name!r}")
-    return names[name]
+    if place := _place_of(module, name):
+        with suppress(AttributeError):
+            return getattr(*place)
+    raise AttributeError(f"module {module!r} has no attribute {name!r}")
+
+
+def _place_of(module: str, name: str) -> tuple[object, str] | None:
+    """What now has this attribute of a module, and under which name."""
+    old = module.removeprefix("grader.")
+    if row := MOVED.get(f"{old}:{name}"):
+        new, _, path = row.partition(":")
+        *owners, attribute = path.split(".")
+        return reduce(getattr, owners, import_module(f"grader.{new}")), attribute
+    # A package's submodules have rows of their own.
+    if old in MOVED and f"{old}.{name}" not in MOVED and not name.startswith("__"):
+        return import_module(f"grader.{MOVED[old]}"), name
+    return None
+
+
+class _OldModule(ModuleType):
+    """Holds nothing itself, so that a program which patches it patches the real one."""
+
+    def __getattr__(self, name: str) -> Any:
+        return dir(self) if name == "__all__" else moved_name(self.__name__, name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if place := _place_of(self.__name__, name):
+            setattr(*place, value)
+        else:
+            super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        if place := _place_of(self.__name__, name):
+            delattr(*place)
+        else:
+            super().__delattr__(name)
+
+    def __dir__(self) -> list[str]:
+        old = self.__name__.removeprefix("grader.")
+        rows = [row.partition(":")[2] for row in MOVED if row.startswith(f"{old}:")]
+        names = {*rows, *vars(import_module(f"grader.{MOVED[old]}"))}
+        return [name for name in names if not name.startswith("_") and hasattr(self, name)]
 
 
 class _OldModuleLoader(Loader):
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return _OldModule(spec.name)
+
     def exec_module(self, module: ModuleType) -> None:
-        vars(module).update(_names_of(module.__name__))
+        pass
 
 
-def _names_of(module: str, only: str = "") -> dict[str, object]:
-    old = module.removeprefix("grader.")
-    names = {}
-    if old in MOVED:
-        home = import_module(f"grader.{MOVED[old]}")
-        names = {
-            name: value
-            for name, value in vars(home).items()
-            # A package's submodules have rows of their own.
-            if not name.startswith("__") and f"{old}.{name}" not in MOVED
-        }
-    for row, place in MOVED.items():
-        owner, _, name = row.partition(":")
-        if owner == old and name and only in ("", name):
-            new_module, _, path = place.partition(":")
-            names[name] = reduce(getattr, path.split("."), import_module(f"grader.{new_module}"))
-    return names
+# Functions that the grader no longer has a use for, in terms of what took their place.
+
+
+def words_in(text: str) -> frozenset[str]:
+    from grader.source.facts import facts_of
+
+    return facts_of(text).names
+
+
+def measuring_in(suite_text: str) -> str:
+    from grader.source.facts import facts_of
+
+    return facts_of(suite_text).measures_with
+
+
+def is_named_in(key: str, text: str) -> bool:
+    from grader.source.facts import facts_of
+
+    return facts_of(text).names_test(key)
+
+
+def looks_like_a_group(student: Any, download: str) -> bool:
+    from grader.lms.systems import lms_named
+
+    return lms_named(download).looks_like_a_group(student)
+
+
+def check_written_work(settings: Any) -> None:
+    from grader.assignment import Assignment
+    from grader.judge.criteria import answers, conventions, kind_of, manual
+    from grader.loading.rules import check_pairs
+
+    check_pairs(settings)
+    for criterion in settings.criteria:
+        if (kind := kind_of(criterion)) in (answers.KIND, conventions.KIND, manual.KIND):
+            kind.validate(criterion, Assignment(Path(), settings))

@@ -33,6 +33,7 @@ class FinalResult(Struct):
     criteria: list[_Criterion] = []
     adjustments: list[_Adjustment] = []
     work_of: str = ""
+    attention: list[str] = []
     sources: Raw = Raw(b"{}")  # decoded one student at a time
 
     @property

@@ -73,8 +73,9 @@ def judge_and_store(
     setup = Setup(
         assignment=request.assignment,
         machine=request.machine,
-        run=grading.run if plain else None,
+        run=grading.run,
         private=[request.source.resolve(), request.output.resolve(), request.assignment.folder],
+        with_pages=bool(plain),
     )
     records = {}
     judging = judge_entries(entries, setup, request.jobs, store.private / "work", request.cluster)

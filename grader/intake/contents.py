@@ -34,10 +34,10 @@ def not_read(parts: Parts, obstacle: str) -> str:
 class Contents:
     files: list[HandedFile] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    system_errors: list[str] = field(default_factory=list)
     single_file: bool = False  # the entry is a bare file, not a folder or a zip
     bytes_left: int = limits.MAX_READ_BYTES
     index_bytes_left: int = limits.MAX_ZIP_INDEX_BYTES
+    system_errors: list[str] = field(default_factory=list)  # what this machine could not open
 
     def add(self, listing: Iterable[Listed], under: Parts = ()) -> None:
         """Read the files listed. Source and small files go first, so bulk never crowds them out."""

@@ -21,8 +21,7 @@ def check_assignment(assignment: Assignment) -> None:
     _check_files(assignment)
     _check_criteria(assignment)
     _check_gates(assignment.settings)
-    if pairs := assignment.settings.pairs:
-        check_among("`pairs`", [pairs], assignment.settings.optional_files, "`optional_files`")
+    check_pairs(assignment.settings)
     for path in assignment.settings.data:
         _check_data(path, assignment)
     for package in assignment.settings.packages:
@@ -83,6 +82,11 @@ def _check_gates(settings: Settings) -> None:
             parse_signature(signature, modules)
         except InputError as error:
             raise InputError(f"`gates.signatures`: {error}") from None
+
+
+def check_pairs(settings: Settings) -> None:
+    if settings.pairs:
+        check_among("`pairs`", [settings.pairs], settings.optional_files, "`optional_files`")
 
 
 def _check_data(path: str, assignment: Assignment) -> None:

@@ -25,6 +25,29 @@ for name, wanted in json.loads(pathlib.Path(sys.argv[1]).read_bytes()).items():
         if not hasattr(module, one):
             print(f"{name}.{one}")
 """
+# Patterns and lists by which the grader once told things apart. Nothing could be done with them.
+DROPPED_CONSTANTS = {
+    "grader.authoring.survivors.UNMOVED",
+    "grader.export.records.DOWNLOADS",
+    "grader.judge.RUNS_CODE",
+    "grader.judge.UNREADABLE",
+    "grader.pytest_run.shared.INSPECTING",
+    "grader.pytest_run.split.MEASURES_OWN_PROCESS",
+    "grader.suite_files.RUNS_SCRIPTS",
+}
+IMPORT_EVERYTHING = """
+import ast, importlib, pathlib, sys, grader
+
+package = pathlib.Path(grader.__file__).parent
+for file in package.rglob("*.py"):
+    parts = file.relative_to(package.parent).with_suffix("").parts
+    if parts[-1] not in ("__init__", "__main__", "_moved") or len(parts) > 2:
+        importlib.import_module(".".join(parts).removesuffix(".__init__"))
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("grader"):
+                exec(ast.unparse(node), {})
+print("grader._moved" in sys.modules)
+"""
 GRADE_A_CLASS = """
 import json
 from pathlib import Path
@@ -62,7 +85,29 @@ def python(*arguments, cwd):
 
 def test_every_module_imports_and_has_its_names(tmp_path):
     missing = python("-c", LIST_MISSING, DATA / "names.json", cwd=tmp_path)
-    assert not missing, f"These were released, and are gone:\n{missing}"
+    assert set(missing.splitlines()) == DROPPED_CONSTANTS
+
+
+def test_an_old_name_leads_to_the_real_thing(monkeypatch):
+    import grader.store
+    from grader.store import Course
+
+    import grader.grading.store
+    import grader.text.tables
+
+    assert Course is grader.grading.store.GradingRun
+    assert {"Course", "Store"} <= set(grader.store.__all__)
+    monkeypatch.setattr("grader.tables.MOST_BYTES", 5)
+    assert grader.text.tables.MOST_BYTES == 5
+    with pytest.raises(ModuleNotFoundError):
+        import grader.never_was
+    with pytest.raises(ImportError):
+        from grader.store import NeverWas  # noqa: F401
+
+
+def test_the_grader_itself_never_loads_the_table_of_old_names(tmp_path):
+    """Every module is imported by its own name, and every import in it must then hold too."""
+    assert python("-c", IMPORT_EVERYTHING, cwd=tmp_path) == "False\n"
 
 
 @pytest.mark.parametrize("name", SIGNATURES)

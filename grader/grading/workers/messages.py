@@ -18,9 +18,10 @@ class Setup(Struct, kw_only=True, frozen=True):
 
     assignment: Assignment
     machine: Machine
-    run: Run | None = None  # if given, a worker also renders each student's page
+    run: Run | None = None  # the heading of a page. Without it, workers render none.
     private: list[Path] = []  # folders that stay closed to student code, wherever they lie
     public_only: bool = False
+    with_pages: bool = True
 
 
 class WorkerSlot(Struct, frozen=True):

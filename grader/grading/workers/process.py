@@ -91,7 +91,7 @@ def warm_up(setup: Setup, sandboxes: SandboxFactory) -> None:
         kind_of(criterion).warm_up(criterion)
     warm_up_pytest(sandboxes)
     warm_up_suites(sandboxes, public_only=setup.public_only)
-    if setup.run:
+    if setup.run and setup.with_pages:
         from grader.report.html import student_page
 
         student_page.warm_up()
@@ -129,7 +129,7 @@ def judge_entry(entry: Entry | Submission, setup: Setup, sandboxes: SandboxFacto
     except GraderError as error:
         result = grader_error(entry.id, setup, str(error))
     result = msgspec.json.decode(to_json(result), type=SubmissionResult)
-    if not setup.run:
+    if not (setup.run and setup.with_pages):
         return Judged(result, "")
     from grader.report.html.student_page import render_student
 

@@ -28,10 +28,10 @@ class TesterRun:
     problem: Problem | None = None  # why it did not end well
     called: frozenset[str] | None = None  # None: the sandbox ended before it could report
     answers: tuple[str, ...] = ()
-    ended_at_private_name: bool = False
     lines: list[str] = field(default_factory=list)
     size: int = 0
     seconds: float = 0
+    ended_at_private_name: bool = False
 
 
 @dataclass
