@@ -1,7 +1,7 @@
 """Where the modules and names of earlier releases are now. Loaded only when one is asked for."""
 
-from contextlib import suppress
-from functools import reduce
+import sys
+from functools import partial, reduce
 from importlib import import_module
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
@@ -132,8 +132,8 @@ MOVED = {
     "criteria.base": "assignment.criteria",
     "criteria.base:Table": "assignment.criteria:SettingsTable",
     "criteria.code_rules": "judge.criteria.validation",
-    "criteria.code_rules:check_structure_settings": "judge.criteria.structure:check_structure_settings",
-    "criteria.code_rules:check_tester_settings": "judge.criteria.tester:check_tester_settings",
+    "criteria.code_rules:check_structure_settings": "judge.criteria.structure:validate",
+    "criteria.code_rules:check_tester_settings": "judge.criteria.tester:validate",
     "criteria.conventions": "judge.criteria.conventions",
     "criteria.manual": "judge.criteria.manual",
     "criteria.rules": "judge.criteria.validation",
@@ -353,56 +353,26 @@ def moved_module(name: str) -> ModuleSpec | None:
 
 
 def moved_name(module: str, name: str) -> object:
-    if place := _place_of(module, name):
-        with suppress(AttributeError):
-            return getattr(*place)
+    """A name that a module no longer has, or that one which became this module had."""
+    here = module.removeprefix("grader.")
+    for old in (here, *(old for old, new in MOVED.items() if new == here)):
+        if row := MOVED.get(f"{old}:{name}"):
+            new, _, path = row.partition(":")
+            return reduce(getattr, path.split("."), import_module(f"grader.{new}"))
+    # A package's submodules have rows of their own.
+    if here in MOVED and f"{here}.{name}" not in MOVED and not name.startswith("__"):
+        return getattr(import_module(f"grader.{MOVED[here]}"), name)
     raise AttributeError(f"module {module!r} has no attribute {name!r}")
 
 
-def _place_of(module: str, name: str) -> tuple[object, str] | None:
-    """What now has this attribute of a module, and under which name."""
-    old = module.removeprefix("grader.")
-    if row := MOVED.get(f"{old}:{name}"):
-        new, _, path = row.partition(":")
-        *owners, attribute = path.split(".")
-        return reduce(getattr, owners, import_module(f"grader.{new}")), attribute
-    # A package's submodules have rows of their own.
-    if old in MOVED and f"{old}.{name}" not in MOVED and not name.startswith("__"):
-        return import_module(f"grader.{MOVED[old]}"), name
-    return None
-
-
-class _OldModule(ModuleType):
-    """Holds nothing itself, so that a program which patches it patches the real one."""
-
-    def __getattr__(self, name: str) -> Any:
-        return dir(self) if name == "__all__" else moved_name(self.__name__, name)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if place := _place_of(self.__name__, name):
-            setattr(*place, value)
-        else:
-            super().__setattr__(name, value)
-
-    def __delattr__(self, name: str) -> None:
-        if place := _place_of(self.__name__, name):
-            delattr(*place)
-        else:
-            super().__delattr__(name)
-
-    def __dir__(self) -> list[str]:
-        old = self.__name__.removeprefix("grader.")
-        rows = [row.partition(":")[2] for row in MOVED if row.startswith(f"{old}:")]
-        names = {*rows, *vars(import_module(f"grader.{MOVED[old]}"))}
-        return [name for name in names if not name.startswith("_") and hasattr(self, name)]
-
-
 class _OldModuleLoader(Loader):
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return _OldModule(spec.name)
-
     def exec_module(self, module: ModuleType) -> None:
-        pass
+        name = module.__name__
+        if hasattr(module, "__path__"):
+            # The new package would load its modules a second time, under their old names.
+            vars(module)["__getattr__"] = partial(moved_name, name)
+        else:
+            sys.modules[name] = import_module(f"grader.{MOVED[name.removeprefix('grader.')]}")
 
 
 # Functions that the grader no longer has a use for, in terms of what took their place.

@@ -20,6 +20,20 @@ GATED = "A basic requirement is not met."
 RESERVED_SHARE, LEAST_RESERVED_SECONDS = 0.02, 1
 
 
+class Clock:
+    """Shares out a submission's time, so that no part can use up what the later ones need."""
+
+    def __init__(self, seconds: float, parts: int) -> None:
+        seconds -= min(seconds / 2, max(LEAST_RESERVED_SECONDS, RESERVED_SHARE * seconds))
+        self._end = time.monotonic() + seconds
+        self._kept_for_each = seconds / parts / 2
+        self._parts_left = parts
+
+    def next_deadline(self) -> float:
+        self._parts_left -= 1
+        return self._end - self._parts_left * self._kept_for_each
+
+
 def judge(
     submission: Submission, sandboxes: SandboxFactory, *, public_only: bool = False
 ) -> SubmissionResult:
@@ -53,15 +67,14 @@ def judge(
     return result
 
 
-def _judge_criteria(case: Case, clock: "Clock", result: SubmissionResult) -> None:
+def _judge_criteria(case: Case, clock: Clock, result: SubmissionResult) -> None:
     forfeit = GATED if any(gate.status == "failed" for gate in result.gates) else ""
     for criterion in case.assignment.settings.criteria:
+        if forfeit:
+            result.criteria.append(unjudged(criterion, "skipped", forfeit))
+            continue
         try:
-            judged = (
-                unjudged(criterion, "skipped", forfeit)
-                if forfeit
-                else check(criterion, case, clock)
-            )
+            judged = check(criterion, case, clock)
         except GraderError as error:
             result.status = "grader_error"
             result.error = f"{result.error}\nCriterion {criterion.id!r}: {error}".strip()
@@ -71,22 +84,8 @@ def _judge_criteria(case: Case, clock: "Clock", result: SubmissionResult) -> Non
             forfeit = f"{criterion.label} must pass first."
 
 
-def check(criterion: BaseCriterion, case: Case, clock: "Clock") -> CriterionResult:
+def check(criterion: BaseCriterion, case: Case, clock: Clock) -> CriterionResult:
     kind = kind_of(criterion)
     if kind.runs_code:
         case = replace(case, deadline=clock.next_deadline())
     return kind.load_check()(criterion, case)
-
-
-class Clock:
-    """Shares out a submission's time, so that no part can use up what the later ones need."""
-
-    def __init__(self, seconds: float, parts: int) -> None:
-        seconds -= min(seconds / 2, max(LEAST_RESERVED_SECONDS, RESERVED_SHARE * seconds))
-        self._end = time.monotonic() + seconds
-        self._kept_for_each = seconds / parts / 2
-        self._parts_left = parts
-
-    def next_deadline(self) -> float:
-        self._parts_left -= 1
-        return self._end - self._parts_left * self._kept_for_each

@@ -8,9 +8,7 @@ from grader.intake.names import Parts, is_skipped, is_zip, shown
 from grader.intake.tree import MAX_WRAPPERS, Tree, open_tree
 from grader.lms.attempts import latest_work
 from grader.lms.model import Attempt, Folder, Lms
-from grader.lms.systems import (
-    SYSTEMS,
-)
+from grader.lms.systems import SYSTEMS
 from grader.submission import FoundClass
 
 

@@ -6,7 +6,7 @@ from traceback import walk_stack, walk_tb
 from types import FrameType
 
 from grader.sandbox.plan import Plan
-from grader.text.wording import near_miss
+from grader.text import wording
 
 KEPT_OUTER, KEPT_INNER = 20, 200
 LONGEST_MESSAGE = 2000
@@ -74,7 +74,9 @@ def message_of(error: BaseException) -> str:
 def similar_name(name: str, names: Iterable[str]) -> str:
     """The one of `names` that was most likely meant, or ""."""
     others = [other for other in names if other != name and other[:2] != "__"]
-    return near_miss(name, others, cutoff=0.75, fold=lambda text: text.replace("_", "").lower())
+    return wording.near_miss(
+        name, others, cutoff=0.75, fold=lambda text: text.replace("_", "").lower()
+    )
 
 
 def intended_name(error: BaseException) -> str:

@@ -80,7 +80,7 @@ class Tracer:
         sys.settrace(self._on_call)
 
     def stop(self) -> dict[str, Any]:
-        """End the trace, and return it as plain data in the shape of `verdict.Trace`."""
+        """End the trace, and return it as plain data in the shape of `recursion_verdict.Trace`."""
         sys.settrace(self._previous_trace)
         threading.settrace(None)
         threading.Thread.start = self._start_thread  # type: ignore[method-assign]

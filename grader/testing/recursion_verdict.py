@@ -23,7 +23,7 @@ class Function(Struct):
     depth: int
     cycle: list[tuple[str, int, str]]
     entry: str  # an outline of the arguments of its first call
-    checksum: int  # a checksum of its recursive calls, their results and their effects
+    checksum: int  # of its recursive calls, their results and their effects
 
     @property
     def frames(self) -> list[Frame]:

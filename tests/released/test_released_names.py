@@ -9,6 +9,8 @@ import pytest
 from released.signatures import parameters_of
 from released.stored_course import DATA, copy_course
 
+from grader._moved import MOVED
+
 SIGNATURES = json.loads((DATA / "signatures.json").read_text("utf-8"))
 
 # A process of its own, so that other tests neither lend it modules nor inherit them.
@@ -88,6 +90,14 @@ def test_every_module_imports_and_has_its_names(tmp_path):
     assert set(missing.splitlines()) == DROPPED_CONSTANTS
 
 
+def test_no_old_name_leads_to_something_else():
+    """A new name in a module would win over the row for an old one."""
+    for row, place in MOVED.items():
+        if ":" in row:
+            old, new = (pkgutil.resolve_name(f"grader.{name}") for name in (row, place))
+            assert old is new, row
+
+
 def test_an_old_name_leads_to_the_real_thing(monkeypatch):
     import grader.store
     from grader.store import Course
@@ -96,7 +106,7 @@ def test_an_old_name_leads_to_the_real_thing(monkeypatch):
     import grader.text.tables
 
     assert Course is grader.grading.store.GradingRun
-    assert {"Course", "Store"} <= set(grader.store.__all__)
+    assert grader.store is grader.grading.store
     monkeypatch.setattr("grader.tables.MOST_BYTES", 5)
     assert grader.text.tables.MOST_BYTES == 5
     with pytest.raises(ModuleNotFoundError):

@@ -1,4 +1,4 @@
-"""What student code may do with an object that the suite hands it.
+"""What student code may do with an export: an object that the suite hands it.
 
 It may call it, loop over it and use it as a stream. It may never read an attribute: from almost
 any object, attributes lead to the judge's frames and so to the expected answers.

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.judge.runner import pytest_internals
-from grader.judge.runner.pytest_internals import PreparedPytest
+from grader.judge.runner.pytest_internals import PreparedPytest, waiting
 from grader.judge.runner.session import leaving_no_trace
 from grader.judge.sandboxes import SandboxFactory
 from grader.source.facts import imports_of
@@ -21,19 +20,13 @@ from grader.testing import host
 UNSAFE_IMPORTS = frozenset(
     ". builtins importlib os pytest runpy subprocess sys tempfile threading time unittest".split()
 )
-SAMPLE = '''"""A sample."""
-import pytest
-
-
-class Sample:
-    def twice(self, number: int = 0) -> int:
-        return sum([number for _ in (1, 2) if number is not None])  # comment
+SAMPLE = """import pytest
 
 
 @pytest.mark.parametrize("number", range(3))
 def test_sample(number):
-    assert Sample().twice(number) == 2 * number
-'''
+    assert number + number == 2 * number
+"""
 
 
 def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
@@ -44,7 +37,7 @@ def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
         for name, hidden in criterion.suites.items()
         if criterion.isolation == "split" and not (hidden and public_only)
     ]
-    _ = (
+    _ = (  # each is worked out on first use, and kept
         files.working_files,
         files.provided_imports,
         files.shadowable,
@@ -61,13 +54,11 @@ def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
     paths = [assignment.folder / suite for suite in suites]
     keep_helpers(files, paths, files.used_by(suites))
     place = str(assignment.folder), str(sandboxes.workspace.temporary)
-    pytest_internals.waiting += [
-        PreparedPytest(*place) for c in files.criteria if c.isolation == "split"
-    ]
+    waiting.extend(PreparedPytest(*place) for c in files.criteria if c.isolation == "split")
     for file in files.used_by(suites):
         if file in paths or file.name == "conftest.py":
             with contextlib.suppress(SyntaxError, ValueError):  # the real run will report it
-                pytest_internals.waiting[0].rewrite_asserts(file)
+                waiting[0].rewrite_asserts(file)
 
 
 def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> None:

@@ -5,11 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from grader.intake.names import shown, without_upload_suffix
-from grader.lms.columns import (
-    LOGIN,
-    NUMBER,
-    score_columns,
-)
+from grader.lms.columns import LOGIN, NUMBER, score_columns
 from grader.lms.model import (
     FEEDBACK_PAGE,
     Attempt,

@@ -2,11 +2,7 @@
 
 from grader.intake.entries import is_paperwork, unique_ids
 from grader.intake.names import shared_start
-from grader.lms.model import (
-    Attempt,
-    Folder,
-    Lms,
-)
+from grader.lms.model import Attempt, Folder, Lms
 from grader.results import HandIn, Identity
 
 

@@ -5,9 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.lms.columns import (
-    Column,
-)
+from grader.lms.columns import Column
 from grader.lms.model import (
     FEEDBACK_PAGE,
     Attempt,

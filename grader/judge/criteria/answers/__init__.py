@@ -8,10 +8,7 @@ from grader.assignment import Assignment
 from grader.assignment.criteria import PartsCriterion
 from grader.errors import InputError
 from grader.judge.criteria.kind import Check, Kind
-from grader.judge.criteria.validation import (
-    check_among,
-    check_labels,
-)
+from grader.judge.criteria.validation import check_among, check_labels
 
 
 class AnswersCriterion(PartsCriterion, kw_only=True, frozen=True, tag="answers"):
@@ -21,7 +18,7 @@ class AnswersCriterion(PartsCriterion, kw_only=True, frozen=True, tag="answers")
     pair_header: tuple[str, ...] = ()  # fields that only a pair fills in
 
 
-def _validate(criterion: AnswersCriterion, assignment: Assignment) -> None:
+def validate(criterion: AnswersCriterion, assignment: Assignment) -> None:
     settings = assignment.settings
     check_among("`file`", [criterion.file], settings.all_files, "`files` or `optional_files`")
     check_labels((*criterion.header, *criterion.pair_header))
@@ -37,7 +34,7 @@ def _load_check() -> Check[AnswersCriterion]:
 
 KIND = Kind(
     settings=AnswersCriterion,
-    validate=_validate,
+    validate=validate,
     load_check=_load_check,
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),

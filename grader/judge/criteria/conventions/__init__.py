@@ -6,10 +6,7 @@ from grader.assignment import Assignment, module_name
 from grader.assignment.criteria import PartsCriterion, SettingsTable
 from grader.errors import InputError
 from grader.judge.criteria.kind import Check, Kind
-from grader.judge.criteria.validation import (
-    check_among,
-    check_labels,
-)
+from grader.judge.criteria.validation import check_among, check_labels
 from grader.text.wording import listed
 
 
@@ -44,7 +41,7 @@ class ConventionsCriterion(PartsCriterion, kw_only=True, frozen=True, tag="conve
     pydoc: tuple[str, ...] = ()  # pages, such as "light.html"
 
 
-def _validate(criterion: ConventionsCriterion, assignment: Assignment) -> None:
+def validate(criterion: ConventionsCriterion, assignment: Assignment) -> None:
     settings = assignment.settings
     if not (criterion.header or criterion.docstrings or criterion.constants or criterion.pydoc):
         raise InputError("it checks nothing. Set `header`, `docstrings`, `constants` or `pydoc`.")
@@ -78,7 +75,7 @@ def _load_check() -> Check[ConventionsCriterion]:
 
 KIND = Kind(
     settings=ConventionsCriterion,
-    validate=_validate,
+    validate=validate,
     load_check=_load_check,
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),

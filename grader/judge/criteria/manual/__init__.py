@@ -13,7 +13,7 @@ class ManualCriterion(BaseCriterion, kw_only=True, frozen=True, tag="manual"):
     pass
 
 
-def _validate(criterion: ManualCriterion, assignment: Assignment) -> None:
+def validate(criterion: ManualCriterion, assignment: Assignment) -> None:
     if criterion.required:
         raise InputError(
             "it is marked after the others, so it cannot be `required`. Take that out."
@@ -22,7 +22,7 @@ def _validate(criterion: ManualCriterion, assignment: Assignment) -> None:
 
 KIND = Kind(
     settings=ManualCriterion,
-    validate=_validate,
+    validate=validate,
     load_check=lambda: lambda criterion, case: unjudged(criterion, "unmarked", BY_HAND),
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),

@@ -6,10 +6,7 @@ from grader.assignment import Assignment
 from grader.assignment.criteria import PartsCriterion, Positive
 from grader.errors import InputError
 from grader.judge.criteria.kind import Check, Kind
-from grader.judge.criteria.validation import (
-    check_program,
-    require_subject,
-)
+from grader.judge.criteria.validation import check_program, require_subject
 
 
 class StructureCriterion(PartsCriterion, kw_only=True, frozen=True, tag="structure"):
@@ -27,7 +24,7 @@ class StructureCriterion(PartsCriterion, kw_only=True, frozen=True, tag="structu
         return [*self.chain, *self.forbidden, *banned, *self.private]
 
 
-def check_structure_settings(criterion: StructureCriterion, assignment: Assignment) -> None:
+def validate(criterion: StructureCriterion, assignment: Assignment) -> None:
     chain = [require_subject("`chain`", name, assignment) for name in criterion.chain]
     links = [(user.module, used.module) for user, used in pairwise(chain)]
     if len(chain) == 1 or len({one.module for one in chain}) < len(chain):
@@ -58,7 +55,7 @@ def _load_check() -> Check[StructureCriterion]:
 
 KIND = Kind(
     settings=StructureCriterion,
-    validate=check_structure_settings,
+    validate=validate,
     load_check=_load_check,
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),

@@ -1,4 +1,4 @@
-"""Run a student's program on given input, and collect the uses between its modules."""
+"""Run a student's program on given input, and collect which of its modules use which."""
 
 import io
 import time

@@ -33,7 +33,7 @@ def _check_style_codes(codes: tuple[str, ...], key: str) -> None:
             raise InputError(f"{key}: pycodestyle has no code {code!r}. {remedy}")
 
 
-def _validate(criterion: StyleCriterion, assignment: Assignment) -> None:
+def validate(criterion: StyleCriterion, assignment: Assignment) -> None:
     _check_style_codes(criterion.ignore, "`ignore`")
     _check_style_codes(criterion.select, "`select`")
 
@@ -52,7 +52,7 @@ def _warm_up(criterion: StyleCriterion) -> None:
 
 KIND = Kind(
     settings=StyleCriterion,
-    validate=_validate,
+    validate=validate,
     load_check=_load_check,
     warm_up=_warm_up,
     public_part=lambda criterion, files: criterion,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from grader.source.suite_files import SuiteFiles
 
 
-def _validate(criterion: SuiteCriterion, assignment: Assignment) -> None:
+def validate(criterion: SuiteCriterion, assignment: Assignment) -> None:
     check_path("`suite`", criterion.suite)
     if criterion.hidden_suite:
         check_path("`hidden_suite`", criterion.hidden_suite)
@@ -45,7 +45,7 @@ def _public_part(criterion: SuiteCriterion, files: "SuiteFiles") -> SuiteCriteri
 
 KIND = Kind(
     settings=SuiteCriterion,
-    validate=_validate,
+    validate=validate,
     load_check=_load_check,
     public_part=_public_part,
     secret_files=lambda criterion: [name for name, hidden in criterion.suites.items() if hidden],

@@ -7,10 +7,7 @@ from grader.assignment.criteria import NotNegative, PartsCriterion, Positive, Se
 from grader.assignment.paths import check_path
 from grader.errors import InputError
 from grader.judge.criteria.kind import WITHHELD, Check, Kind
-from grader.judge.criteria.validation import (
-    check_program,
-    require_subject,
-)
+from grader.judge.criteria.validation import check_program, require_subject
 
 
 class TesterCriterion(PartsCriterion, kw_only=True, frozen=True, tag="tester"):
@@ -43,7 +40,7 @@ class PlantedBugs(SettingsTable, kw_only=True, frozen=True):
     bugs: tuple[Bug, ...]
 
 
-def check_tester_settings(criterion: TesterCriterion, assignment: Assignment) -> None:
+def validate(criterion: TesterCriterion, assignment: Assignment) -> None:
     check_program("`tester`", criterion.tester, assignment)
     subject = require_subject("`subject`", criterion.subject, assignment)
     if not subject.cls or subject.file == criterion.tester:
@@ -72,7 +69,7 @@ def _public_part(criterion: TesterCriterion, files: object) -> TesterCriterion:
 
 KIND = Kind(
     settings=TesterCriterion,
-    validate=check_tester_settings,
+    validate=validate,
     load_check=_load_check,
     public_part=_public_part,
     secret_files=lambda criterion: [criterion.bugs] if criterion.bugs else [],
