@@ -308,7 +308,6 @@ MOVED = {
     "sandbox.jail:furnish": "sandbox.jail:populate",
     "sandbox.spawned": "bridge.sandboxed.spawned",
     "sandbox.watched:Death": "sandbox.watched:Exit",
-    "sandbox.workspace:write_files": "sandbox.workspace:write_readable",
     "sandbox.zygote": "bridge.sandboxed.zygote",
     "settings_rules": "loading.rules",
     "settings_rules:check_path": "assignment.paths:check_path",

@@ -3,11 +3,10 @@
 import textwrap
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
 from grader.written.fields import fields_in, lacking
 from grader.written.numbering import read_answers
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 STYLES = [

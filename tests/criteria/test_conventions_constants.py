@@ -3,7 +3,6 @@
 import ast
 
 import pytest
-
 from grader.checks.conventions.constants import constant_problems
 from grader.criteria.conventions import Constants
 

@@ -5,9 +5,9 @@ import subprocess
 import zipfile
 
 import pytest
+from grader.gradescope.limits import fitted
 from harness import ROOT, build, run, settings
 
-from grader.gradescope.limits import fitted
 from grader.loading import load_assignment
 
 SUITE = "from work import f\ndef test_f():\n    assert f() == 1\n"

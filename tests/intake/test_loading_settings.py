@@ -5,14 +5,14 @@ import keyword
 import shutil
 
 import pytest
+from grader.criteria.suite import SuiteCriterion
+from grader.signatures import Step, parse_signature
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from intake.handing_in import CRITERION, write_files
 
-from grader.criteria.suite import SuiteCriterion
 from grader.errors import InputError
 from grader.loading import bundled_folder, load_assignment
-from grader.signatures import Step, parse_signature
 
 TOP = 'title = "Années"\nfiles = ["leap.py"]\n'
 VALID = TOP + CRITERION

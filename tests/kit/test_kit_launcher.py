@@ -6,10 +6,9 @@ import subprocess
 import sys
 import sysconfig
 
+from grader.distribution import engine_files, pinned_requirements
 from harness import write_tree
 from packaging.requirements import Requirement
-
-from grader.distribution import engine_files, pinned_requirements
 
 
 def launch(kit, *arguments, before="pass", **environment):

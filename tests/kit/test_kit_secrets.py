@@ -4,12 +4,12 @@ import io
 import zipfile
 
 import pytest
+from grader.kit.contents import kit_files
+from grader.kit.hidden_tests import more_to_come
 from harness import ROOT, run, settings, write_tree
 
 from grader.assignment import files_under
 from grader.errors import InputError
-from grader.kit.contents import kit_files
-from grader.kit.hidden_tests import more_to_come
 from grader.loading import load_assignment
 
 PUBLIC = "from work import double\n\ndef test_two():\n    assert double(2) == 4\n"

@@ -3,9 +3,8 @@
 import sys
 
 import pytest
-from knights_tour.tour_code import ASSIGNMENT, importable, module
-
 from grader.report.svg import sanitise
+from knights_tour.tour_code import ASSIGNMENT, importable, module
 
 if sys.version_info >= (3, 11):
     import tomllib

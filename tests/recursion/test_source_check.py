@@ -3,8 +3,8 @@
 import ast
 
 import pytest
-
 from grader.recursion.source_check import is_possible
+
 from grader.results import Frame
 
 SOURCE = """\

@@ -1,7 +1,6 @@
 """Only plain shapes and text get from a picture into a page."""
 
 import pytest
-
 from grader.report.svg import sanitise
 
 

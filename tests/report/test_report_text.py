@@ -1,11 +1,11 @@
 """Safe text, scores, and the marking of differences."""
 
 import pytest
+from grader.report.text import one_line, points, printable, some_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.report.difference import compare
-from grader.report.text import one_line, points, printable, some_of
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
+from grader.report.console import cells
 from report import sample_results as samples
 
-from grader.report.console import cells
 from grader.report.summary import summarise
 from grader.report.terminal import print_check, print_summary, progress
 from grader.results import HandIn, Identity

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 import pytest
+from grader.deadline import Deadline
 from harness import build, grade_folder, settings, write_tree
 from review.review_course import (
     RIGHT,
@@ -16,7 +17,6 @@ from review.review_course import (
     write_gradescope,
 )
 
-from grader.deadline import Deadline
 from grader.errors import InputError
 from grader.loading import load_assignment
 from grader.results import HandIn

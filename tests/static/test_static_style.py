@@ -6,10 +6,10 @@ import sys
 import time
 
 import pytest
-
 from grader.checks import style
 from grader.checks.style import MAX_FINDINGS, check_style
 from grader.criteria.style import StyleCriterion
+
 from grader.results import Finding
 
 LONG = "x = '" + "a" * 90 + "'"
