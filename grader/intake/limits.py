@@ -1,4 +1,4 @@
-"""Limits on one submission. Each is far above real work; `docs/submissions.md` states them."""
+"""Limits on one submission, each far above real work; see `docs/reference/submissions.md`."""
 
 MEGABYTE = 2**20
 
