@@ -27,7 +27,7 @@ def kit(assignment: str, output: Path, portable: bool) -> int:
 
     files = write_kit(load_assignment(assignment), output, probe(portable=portable))
     console = Console()
-    console.say(f"Wrote the kit to {output}. Besides the engine, students can read:")
+    console.say(f"Wrote the kit to {output}. Besides the grader itself, students can read:")
     by_folder: dict[str, list[str]] = {}
     for name in sorted(name for name in files if not name.startswith(".")):
         folder, _, file = name.rpartition("/")

@@ -44,7 +44,7 @@ def grade(
     scheduler: str | None,
     portable: bool,
 ) -> int:
-    """Grade a class. SOURCE is an LMS download, or holds one folder, zip or file a student."""
+    """Grade a class. SOURCE is an LMS download, or holds one folder, zip or file per student."""
     from grader.cli.printing import print_graded, print_regraded
     from grader.grading.regrade import grade_one
     from grader.grading.run import Request, default_output, grade_class

@@ -9,7 +9,7 @@ jobs_option = click.option(
     "--jobs",
     type=click.IntRange(1, 1024),
     metavar="N",
-    help="How many to grade at once.  [default: one a core]",
+    help="How many to grade at once.  [default: one per core]",
 )
 portable_option = click.option(
     "--portable",

@@ -32,7 +32,7 @@ def grade(
     from grader.sandbox.machine import probe, require_confinement
 
     if jobs is not None and jobs < 1:
-        raise InputError(f"`jobs` is {jobs}. Give 1 or more, or leave it out for one a core.")
+        raise InputError(f"`jobs` is {jobs}. Give 1 or more, or leave it out for one per core.")
     loaded, machine = load_assignment(Path(assignment)), probe()
     if not unconfined:
         require_confinement(machine)

@@ -14,7 +14,7 @@ from grader.submission import Entry
 # Loose files that staff keep beside submissions. Anything else is taken for a student's work.
 _PAPERWORK = re.compile(r"readme(\.txt)?|.*\.(csv|tsv|xlsx?|ods|json|ya?ml|toml|md|log)", re.I)
 _MAX_ID_BYTES = 200  # leaves room for a suffix within a file name's 255
-_LAYOUT = "Name a folder or a zip that holds one folder, zip or file a student."
+_LAYOUT = "Name a folder or a zip that holds one folder, zip or file per student."
 
 
 def find_entries(source: Path) -> tuple[list[Entry], list[str]]:
