@@ -1,5 +1,6 @@
 """Builds assignments and classes in a temporary folder, and runs the real command on them."""
 
+import atexit
 import json
 import subprocess
 import sys
@@ -7,8 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
 
+from forked_command import Starter
+
 ROOT = Path(__file__).resolve().parents[1]
 GRADER = [sys.executable, "-m", "grader"]
+
+_starter = Starter()
+atexit.register(_starter.stop)
 
 
 def write_tree(folder, files):
@@ -29,16 +35,20 @@ def settings(top="", criterion="", files=("work.py",), points=10):
     )
 
 
-def run(*arguments, prefix=(), timeout=380, **options):
-    command = [*prefix, *GRADER, *map(str, arguments)]
-    done = subprocess.run(
-        command,
-        capture_output=True,
-        text=True,
-        timeout=timeout,
-        stdin=subprocess.DEVNULL,
-        **options,
-    )
+def run(*arguments, prefix=(), timeout=380, new_interpreter=False, **options):
+    """A prefix, or any option of subprocess.run such as env or cwd, implies `new_interpreter`."""
+    arguments = list(map(str, arguments))
+    if new_interpreter or prefix or options or not _starter.is_usable():
+        done = subprocess.run(
+            [*prefix, *GRADER, *arguments],
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+            stdin=subprocess.DEVNULL,
+            **options,
+        )
+    else:
+        done = _starter.run(arguments, timeout)
     assert "Traceback (most recent" not in done.stderr, done.stderr
     return done
 

@@ -1,0 +1,121 @@
+"""Run the command in a fork of a process that has loaded it, which spares a new interpreter.
+
+Each run still has its own process, streams and exit status, and starts real workers and sandboxes.
+This file is both ends: tests use `Starter`, which runs the file as a program.
+"""
+
+import contextlib
+import gc
+import io
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+AVAILABLE = sys.platform == "linux"
+
+
+class Starter:
+    """The process that forks, started when it is first needed."""
+
+    def __init__(self):
+        self._process = None
+        self._environment = lasting_environment()
+
+    def is_usable(self):
+        """Python reads some variables only as it starts, so a test's own need a new one."""
+        return AVAILABLE and lasting_environment() == self._environment
+
+    def run(self, arguments, timeout):
+        if self._process is None:
+            self._process = subprocess.Popen(
+                [sys.executable, __file__], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+            )
+        with tempfile.TemporaryDirectory() as folder:
+            streams = [Path(folder, "out"), Path(folder, "err")]
+            order = [arguments, os.getcwd(), own_core(), [os.devnull, *map(str, streams)]]
+            try:
+                self._process.stdin.write(json.dumps(order).encode() + b"\n")
+                if not select.select([self._process.stdout], [], [], timeout)[0]:
+                    raise subprocess.TimeoutExpired(arguments, timeout)
+                status = int(self._process.stdout.readline())
+            except BaseException:
+                self.stop()
+                raise
+            return subprocess.CompletedProcess(arguments, status, *map(Path.read_text, streams))
+
+    def stop(self):
+        process, self._process = self._process, None
+        if process:
+            with process:
+                process.terminate()
+
+
+def lasting_environment():
+    return {name: value for name, value in os.environ.items() if name != "PYTEST_CURRENT_TEST"}
+
+
+def own_core():
+    """Test processes already fill the cores, and on one core a run starts only one worker."""
+    if "PYTEST_XDIST_WORKER" not in os.environ:
+        return None
+    cores = sorted(os.sched_getaffinity(0))
+    return cores[int(os.environ["PYTEST_XDIST_WORKER"].removeprefix("gw")) % len(cores)]
+
+
+def load(main):
+    """Grade a sample, which loads modules and templates without naming any of them here."""
+    with tempfile.TemporaryDirectory() as name, contextlib.redirect_stdout(io.StringIO()):
+        folder = Path(name)
+        (folder / "class/nobody").mkdir(parents=True)
+        for arguments in (
+            ["new", folder / "week"],
+            ["grade", folder / "week", folder / "class", "-o", folder / "out", "--unconfined"],
+        ):
+            sys.argv[1:] = map(str, arguments)
+            with contextlib.suppress(SystemExit):
+                main()
+    gc.freeze()  # so that a fork's collections do not copy these pages
+
+
+def fork_for_each_order():
+    """Returns only in a fork, with the order that it is to carry out."""
+    while line := sys.stdin.buffer.readline():
+        if (pid := os.fork()) == 0:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            return json.loads(line)
+        try:
+            status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        except BaseException:
+            os.kill(pid, signal.SIGKILL)
+            raise
+        os.write(1, b"%d\n" % status)
+    sys.exit()
+
+
+def serve():
+    sys.path[0] = str(Path(__file__).resolve().parents[1])  # the package under test, as with -m
+    from grader.cli import main
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    load(main)
+    arguments, folder, core, streams = fork_for_each_order()
+    for number, path in enumerate(streams):
+        opened = os.open(
+            path, os.O_WRONLY | os.O_CREAT | os.O_APPEND if number else os.O_RDONLY, 0o600
+        )
+        os.dup2(opened, number)
+        os.close(opened)
+    os.chdir(folder)
+    if core is not None:
+        os.sched_setaffinity(0, {core})
+    sys.argv[:] = ["grader", *arguments]
+    main()
+
+
+if __name__ == "__main__":
+    serve()
