@@ -16,8 +16,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-AVAILABLE = sys.platform == "linux"
-
 
 class Starter:
     """The process that forks, started when it is first needed."""
@@ -28,7 +26,7 @@ class Starter:
 
     def is_usable(self):
         """Python reads some variables only as it starts, so a test's own need a new one."""
-        return AVAILABLE and lasting_environment() == self._environment
+        return sys.platform == "linux" and lasting_environment() == self._environment
 
     def run(self, arguments, timeout):
         if self._process is None:
@@ -37,7 +35,8 @@ class Starter:
             )
         with tempfile.TemporaryDirectory() as folder:
             streams = [Path(folder, "out"), Path(folder, "err")]
-            order = [arguments, os.getcwd(), own_core(), [os.devnull, *map(str, streams)]]
+            cores = list(os.sched_getaffinity(0))
+            order = [arguments, os.getcwd(), cores, [os.devnull, *map(str, streams)]]
             try:
                 self._process.stdin.write(json.dumps(order).encode() + b"\n")
                 if not select.select([self._process.stdout], [], [], timeout)[0]:
@@ -57,14 +56,6 @@ class Starter:
 
 def lasting_environment():
     return {name: value for name, value in os.environ.items() if name != "PYTEST_CURRENT_TEST"}
-
-
-def own_core():
-    """Test processes already fill the cores, and on one core a run starts only one worker."""
-    if "PYTEST_XDIST_WORKER" not in os.environ:
-        return None
-    cores = sorted(os.sched_getaffinity(0))
-    return cores[int(os.environ["PYTEST_XDIST_WORKER"].removeprefix("gw")) % len(cores)]
 
 
 def load(main):
@@ -103,7 +94,7 @@ def serve():
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     load(main)
-    arguments, folder, core, streams = fork_for_each_order()
+    arguments, folder, cores, streams = fork_for_each_order()
     for number, path in enumerate(streams):
         opened = os.open(
             path, os.O_WRONLY | os.O_CREAT | os.O_APPEND if number else os.O_RDONLY, 0o600
@@ -111,8 +102,7 @@ def serve():
         os.dup2(opened, number)
         os.close(opened)
     os.chdir(folder)
-    if core is not None:
-        os.sched_setaffinity(0, {core})
+    os.sched_setaffinity(0, cores)
     sys.argv[:] = ["grader", *arguments]
     main()
 

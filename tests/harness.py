@@ -4,11 +4,13 @@ import atexit
 import json
 import subprocess
 import sys
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
 
 from forked_command import Starter
+from side_by_side import on_own_core
 
 ROOT = Path(__file__).resolve().parents[1]
 GRADER = [sys.executable, "-m", "grader"]
@@ -35,20 +37,21 @@ def settings(top="", criterion="", files=("work.py",), points=10):
     )
 
 
-def run(*arguments, prefix=(), timeout=380, new_interpreter=False, **options):
+def run(*arguments, prefix=(), timeout=380, new_interpreter=False, every_core=False, **options):
     """A prefix, or any option of subprocess.run such as env or cwd, implies `new_interpreter`."""
     arguments = list(map(str, arguments))
-    if new_interpreter or prefix or options or not _starter.is_usable():
-        done = subprocess.run(
-            [*prefix, *GRADER, *arguments],
-            capture_output=True,
-            text=True,
-            timeout=timeout,
-            stdin=subprocess.DEVNULL,
-            **options,
-        )
-    else:
-        done = _starter.run(arguments, timeout)
+    with nullcontext() if every_core else on_own_core():
+        if new_interpreter or prefix or options or not _starter.is_usable():
+            done = subprocess.run(
+                [*prefix, *GRADER, *arguments],
+                capture_output=True,
+                text=True,
+                timeout=timeout,
+                stdin=subprocess.DEVNULL,
+                **options,
+            )
+        else:
+            done = _starter.run(arguments, timeout)
     assert "Traceback (most recent" not in done.stderr, done.stderr
     return done
 

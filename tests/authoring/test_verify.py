@@ -33,7 +33,7 @@ def verify(folder, files, *flags):
 
 
 def test_littlejohns_is_sound():
-    done = run("verify", "littlejohns")
+    done = run("verify", "littlejohns", new_interpreter=True, every_core=True)
     assert done.returncode == 0, done.stdout
     assert not re.search("^note", done.stdout, re.MULTILINE), done.stdout
     assert int(re.search(r"wrong/ holds (\d+)", done.stdout)[1]) >= 15

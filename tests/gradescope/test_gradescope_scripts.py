@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 import restricted
-from filelock import FileLock
 from harness import ROOT, build, grade_folder, run, settings, write_tree
+from side_by_side import built_once
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or os.geteuid() != 0, reason="Gradescope runs as root on Linux"
@@ -39,21 +39,18 @@ def unpack(assignment, root, *flags):
     shutil.copy(root / "source/run_autograder", root)
 
 
+def build_image(root):
+    unpack("littlejohns", root)
+    (root / "bin").mkdir()
+    (root / "bin/python3").symlink_to(python_3_10().resolve())
+    path = f"{root / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run([root / "source/setup.sh"], env=os.environ | {"PATH": path}, check=True)
+
+
 @pytest.fixture(scope="module")
 def image(tmp_path_factory):
     """Built once, whatever the number of test processes, since it installs packages."""
-    base = tmp_path_factory.getbasetemp()
-    root = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "gradescope image"
-    with FileLock(f"{root}.lock"):
-        if not (root / "built").exists():
-            shutil.rmtree(root, ignore_errors=True)
-            unpack("littlejohns", root)
-            (root / "bin").mkdir()
-            (root / "bin/python3").symlink_to(python_3_10().resolve())
-            path = f"{root / 'bin'}{os.pathsep}{os.environ['PATH']}"
-            subprocess.run([root / "source/setup.sh"], env=os.environ | {"PATH": path}, check=True)
-            (root / "built").touch()
-    return root
+    return built_once(tmp_path_factory, "gradescope image", build_image)
 
 
 class Container:

@@ -25,7 +25,8 @@ def digests(folder):
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     before = digests(SAMPLES)
-    result = grade_folder("littlejohns", SAMPLES, tmp_path_factory.mktemp("reports"))
+    output = tmp_path_factory.mktemp("reports")
+    result = grade_folder("littlejohns", SAMPLES, output, new_interpreter=True, every_core=True)
     assert digests(SAMPLES) == before
     return result
 
@@ -91,7 +92,7 @@ def test_the_evidence_of_recursion_is_kept(graded):
     ("student", "status"), [("perfect", 0), ("misses_ring_edge", 1), ("syntax_error", 1)]
 )
 def test_check_agrees_with_grade(student, status):
-    done = run("check", "littlejohns", SAMPLES / student)
+    done = run("check", "littlejohns", SAMPLES / student, new_interpreter=True)
     assert done.returncode == status
     assert student != "perfect" or "hidden" in done.stdout.lower()
 

@@ -248,8 +248,5 @@ def test_eight_submissions_import_numpy_at_once(tmp_path):
     students = {f"s{n}": work.format(2 + n % 2) for n in range(8)}
     course = build(tmp_path, suite, students, settings('packages = ["numpy"]'))
     right = {f"s{n}": 10 - 10 * (n % 2) for n in range(8)}
-    assert (
-        grade_folder(*course, "-j8").scores
-        == grade_folder(*course, "-j1", "--afresh").scores
-        == right
-    )
+    at_once = grade_folder(*course, "-j8", every_core=True)
+    assert at_once.scores == grade_folder(*course, "-j1", "--afresh").scores == right

@@ -27,11 +27,11 @@ SAMPLES = {
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     output = tmp_path_factory.mktemp("reports")
-    return grade_folder("knights_tour", ROOT / "submissions/knights_tour", output)
+    return grade_folder("knights_tour", ROOT / "submissions/knights_tour", output, every_core=True)
 
 
 def test_the_assignment_is_sound():
-    done = run("verify", "knights_tour")
+    done = run("verify", "knights_tour", every_core=True)
     assert done.returncode == 0, done.stdout
 
 
