@@ -4,3 +4,9 @@ import os
 os.environ.pop("PYTEST_ADDOPTS", None)
 # The tests start hundreds of interpreters, which would each compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files go first, so that the test processes end together on short ones."""
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)

@@ -3,6 +3,8 @@
 import pytest
 from harness import run, write_tree
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
     folder = tmp_path / "course" / "week 1"
@@ -16,6 +18,7 @@ def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
     assert [path for path in sorted(folder.rglob("*.*")) if path.suffix != ".pyc"] == before
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(("target", "words"), [(".", "holds files"), ("handout.md", "is a file")])
 def test_nothing_is_overwritten(tmp_path, target, words):
     write_tree(tmp_path, {"handout.md": "mine"})

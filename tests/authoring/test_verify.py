@@ -10,6 +10,8 @@ from grader.authoring.wrong_folder import read_wrong
 from grader.errors import InputError
 from grader.loading import load_assignment
 
+pytestmark = pytest.mark.slow
+
 RIGHT = "def double(n):\n    return n * 2\n"
 SUITE = "from work import double\ndef test_two():\n    assert double(2) == 4\n"
 STYLE = '[[criteria]]\nid = "style"\nkind = "style"\npoints = 1\n'
@@ -127,6 +129,7 @@ def test_an_unsupported_idiom_is_shown_the_way_out(tmp_path):
     assert 'isolation = "shared"' in printed
 
 
+@pytest.mark.quick
 def test_the_fake_meets_every_test_and_plain_pytest_finds_what_the_grader_does(tmp_path):
     more = '[[criteria]]\nid = "weak"\npoints = 1\nsuite = "suites/weak_test.py"'
     suite = """
@@ -194,6 +197,7 @@ def test_a_fake_that_never_reaches_the_tests_is_not_said_to_fail_them(tmp_path):
     assert "passes no test" not in printed
 
 
+@pytest.mark.quick
 def test_no_solution(tmp_path):
     write_tree(tmp_path, {"assignment.toml": settings(), "suites/work_test.py": SUITE})
     done = run("verify", tmp_path)
@@ -201,6 +205,7 @@ def test_no_solution(tmp_path):
     assert f"Put your own work.py in {tmp_path / 'solution'}" in done.stderr
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("files", "words"),
     [

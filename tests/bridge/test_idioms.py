@@ -11,6 +11,8 @@ import sys
 import pytest
 from harness import ROOT, build, grade_folder, settings
 
+pytestmark = pytest.mark.slow
+
 IDIOMS = ROOT / "tests/data/idioms"
 WORK = {name: (IDIOMS / name).read_bytes() for name in ("work.py", "program.py")}
 BESIDE_THE_SUITE = {
@@ -79,6 +81,7 @@ def plain_verdicts(assignment, work):
     return verdicts
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("isolation", ["split", "shared"])
 def test_carried_idioms_give_plain_pytests_verdict(tmp_path, isolation):
     criterion = f'all_or_nothing = false\nisolation = "{isolation}"'
@@ -96,6 +99,7 @@ def test_carried_idioms_give_plain_pytests_verdict(tmp_path, isolation):
     assert {name: tests[name].get("problem") for name in differing} == {}
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("isolation", ["split", "shared"])
 def test_other_idioms_stop_in_split_isolation_and_work_in_shared(tmp_path, isolation):
     toml, suites = 'title = "Idioms"\nfiles = ["work.py"]\n', {}

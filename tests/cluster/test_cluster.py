@@ -13,6 +13,8 @@ import pytest
 import restricted
 from harness import GRADER, ROOT, Graded, build, grade_folder, settings
 
+pytestmark = pytest.mark.slow
+
 SUITE = """
     import time
     from grader.testing import boards_folder

@@ -5,6 +5,8 @@ from textwrap import dedent
 import pytest
 from harness import grade_folder, run, write_tree
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = """
 title = "Stacks"
 files = ["stack.py", "limit.py", "stack_tester.py"]
@@ -203,6 +205,7 @@ def test_prying_is_listed_for_the_instructor(graded):
     assert not graded["quiet"]["attention"]
 
 
+@pytest.mark.quick
 def test_all_or_nothing(tmp_path):
     settings = SETTINGS.replace("all_or_nothing = false", "")
     graded = grade_testers(tmp_path, {"good": QUIET, "weak": OTHERS["weak"]}, settings=settings)

@@ -2,7 +2,10 @@
 
 import zipfile
 
+import pytest
 from harness import build, grade_folder, run
+
+pytestmark = pytest.mark.slow
 
 SUITE = "from work import double\n\ndef test_double():\n    assert double(2) == 4\n"
 RIGHT = "def double(x):\n    return 2 * x\n"
@@ -29,6 +32,7 @@ def feedback(tmp_path):
         return {name: archive.read(name).decode() for name in archive.namelist()}
 
 
+@pytest.mark.quick
 def test_canvas(tmp_path):
     download = {
         "quillmara_4101_880012_work-1.py": RIGHT,

@@ -15,9 +15,12 @@ import restricted
 from harness import ROOT, build, grade_folder, run, settings, write_tree
 from side_by_side import built_once
 
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux" or os.geteuid() != 0, reason="Gradescope runs as root on Linux"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        sys.platform != "linux" or os.geteuid() != 0, reason="Gradescope runs as root on Linux"
+    ),
+]
 SUITE = "from work import f\ndef test_f():\n    assert f() == 1\n"
 WORK = {"work.py": "def f():\n    return 1\n"}
 

@@ -10,6 +10,8 @@ import psutil
 import pytest
 from harness import GRADER, build, grade, grade_folder, settings
 
+pytestmark = pytest.mark.slow
+
 # The suite keeps a diary outside the sandbox, and holds the student "stuck" while a file exists.
 SUITE = """
 import os, pathlib
@@ -94,6 +96,7 @@ def test_a_stopped_run_leaves_nothing_running_and_is_picked_up(course, stop, fla
     assert list(course.temporary.iterdir()) == []
 
 
+@pytest.mark.quick
 def test_a_second_run_into_one_folder_is_turned_away(course):
     with course.start_and_get_stuck() as first:
         second = grade_folder(*course.paths)

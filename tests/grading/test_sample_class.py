@@ -13,6 +13,8 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = ROOT / "submissions/littlejohns"
 RIGHT_SCORES = tomllib.loads((ROOT / "tests/littlejohns/sample_scores.toml").read_text())
 
@@ -31,11 +33,13 @@ def graded(tmp_path_factory):
     return result
 
 
+@pytest.mark.quick
 def test_every_sample_gets_its_score(graded):
     assert graded.status == 0
     assert graded.scores == RIGHT_SCORES
 
 
+@pytest.mark.quick
 def test_the_outputs_keep_the_contract(graded):
     assert graded.results["format"] == 1
     result = graded["returns_none"]
@@ -52,6 +56,7 @@ def test_the_outputs_keep_the_contract(graded):
     assert all(f"students/{student}.html" in index for student in RIGHT_SCORES)
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("student", "cause"),
     [
@@ -68,6 +73,7 @@ def test_a_failure_is_told_once_with_its_board(graded, student, cause):
     assert "<svg" in graded.page(student)
 
 
+@pytest.mark.quick
 def test_a_runaway_is_located_in_the_students_file(graded):
     (problem,) = graded.problems("endless_loop")
     assert [frame["file"] for frame in problem["frames"]] == [
@@ -75,12 +81,14 @@ def test_a_runaway_is_located_in_the_students_file(graded):
     ]
 
 
+@pytest.mark.quick
 def test_a_near_miss_is_suggested(graded):
     (problem,) = graded.problems("java_method_name")
     assert "check_play" in problem["message"]
     assert "checkPlay" in problem["hint"]
 
 
+@pytest.mark.quick
 def test_the_evidence_of_recursion_is_kept(graded):
     (evidence,) = graded["mutual_recursion"]["criteria"][2]["recursion"]
     assert len({frame["function"] for frame in evidence["cycle"]}) > 1

@@ -3,6 +3,8 @@
 import pytest
 from harness import build, grade, grade_folder, run, settings
 
+pytestmark = pytest.mark.slow
+
 PARTIAL = "all_or_nothing = false\n"
 ECHO = "def echo(value):\n    print('given', value)\n    return value if value != 'b' else None\n"
 THREE = """
@@ -41,6 +43,7 @@ def test_a_weight_for_a_test_that_does_not_exist_is_a_grader_error(tmp_path):
     assert "'test_b'" in grade(tmp_path, THREE, {"a": ECHO}, toml=toml)["a"]["error"]
 
 
+@pytest.mark.quick
 @both_isolations
 def test_gradescope_decorators_are_honoured(tmp_path, isolation):
     suite = '''
@@ -205,6 +208,7 @@ def test_prompts_do_not_crowd_out_the_real_mistake(tmp_path):
     assert len(graded.problems("a")) == 2
 
 
+@pytest.mark.quick
 def test_a_program_that_reads_at_once_needs_no_special_setting(tmp_path):
     suite = """
         from grader.testing import run_script

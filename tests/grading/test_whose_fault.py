@@ -3,6 +3,8 @@
 import pytest
 from harness import build, grade, grade_folder, run, settings
 
+pytestmark = pytest.mark.slow
+
 SUITE = """
     from work import double
 
@@ -20,6 +22,7 @@ def test_a_loop_at_import_costs_that_student_alone(tmp_path):
     assert graded.problems("b")[0]["frames"][0]["file"] == "work.py"
 
 
+@pytest.mark.quick
 def test_two_functions_that_call_each_other_for_ever_are_folded_to_their_cycle(tmp_path):
     work = "def double(n):\n    return ping(n)\ndef ping(n):\n    return pong(n)\n"
     graded = grade(tmp_path, SUITE, {"a": work + "def pong(n):\n    return ping(n)\n"})
@@ -29,6 +32,7 @@ def test_two_functions_that_call_each_other_for_ever_are_folded_to_their_cycle(t
     assert "ping() and pong()" in problem["message"]
 
 
+@pytest.mark.quick
 def test_a_python_2_print_fails_the_compile_gate(tmp_path):
     graded = grade(tmp_path, SUITE, {"a": RIGHT + 'print "done"\n'})
     assert graded.scores == {"a": 0}
@@ -37,6 +41,7 @@ def test_a_python_2_print_fails_the_compile_gate(tmp_path):
     ]
 
 
+@pytest.mark.quick
 def test_markup_stays_text_on_every_page(tmp_path):
     students = {
         "<i>name": "def double(n):\n    return '<i>value'\n",

@@ -6,7 +6,10 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from harness import ROOT, grade_folder, run, settings, write_tree
+
+pytestmark = pytest.mark.slow
 
 FORWARD = "pa3/controller/forward_status_checker.py"
 REVERSE = "pa3/controller/reverse_status_checker.py"

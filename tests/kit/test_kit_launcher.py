@@ -6,9 +6,13 @@ import subprocess
 import sys
 import sysconfig
 
-from grader.distribution import engine_files, pinned_requirements
+import pytest
 from harness import write_tree
 from packaging.requirements import Requirement
+
+from grader.distribution import engine_files, pinned_requirements
+
+pytestmark = pytest.mark.slow
 
 
 def launch(kit, *arguments, before="pass", **environment):
@@ -54,12 +58,14 @@ def test_setting_up_survives_a_half_made_environment_no_network_and_a_move(kit):
     assert done.returncode == 0 and "Setting up" not in done.stdout
 
 
+@pytest.mark.quick
 def test_the_engine_travels_whole_but_without_assignments_or_caches():
     names = engine_files()
     assert {"grader/judge.py", "grader/report/templates/student.html"} <= names.keys()
     assert not [name for name in names if "bundled" in name or "__pycache__" in name]
 
 
+@pytest.mark.quick
 def test_the_pins_suit_an_old_python_on_windows():
     windows = {"python_version": "3.10", "python_full_version": "3.10.0", "sys_platform": "win32"}
     needs = [Requirement(line) for line in pinned_requirements(["numpy"])]

@@ -12,6 +12,8 @@ from grader.assignment import files_under
 from grader.errors import InputError
 from grader.loading import load_assignment
 
+pytestmark = pytest.mark.slow
+
 PUBLIC = "from work import double\n\ndef test_two():\n    assert double(2) == 4\n"
 SOLUTION = "def double(n):\n    return n + n  # SECRET\n"
 
@@ -72,6 +74,7 @@ def assignment_with(tmp_path, files):
     return write_tree(tmp_path / "week", base | {"solution/work.py": SOLUTION} | files)
 
 
+@pytest.mark.quick
 def test_what_only_hidden_tests_use_stays_behind_wherever_it_lies(tmp_path):
     more = """
         hidden_suite = "suites/more_test.py"  # SECRET
@@ -115,6 +118,7 @@ DECORATED = """
 """
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("files", "message"),
     [

@@ -6,6 +6,8 @@ import pytest
 from harness import grade_folder
 from knights_tour.tour_code import ASSIGNMENT
 
+pytestmark = pytest.mark.slow
+
 CRASHES = """
     def move_still_possible(self):
         return self._grid.get_square(0, 3)

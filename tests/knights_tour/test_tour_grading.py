@@ -6,6 +6,8 @@ import pytest
 from harness import ROOT, grade_folder, run
 from knights_tour.tour_code import ASSIGNMENT, SCRIPTS
 
+pytestmark = pytest.mark.slow
+
 AUTOMATIC = 86
 # Each sample's score, and the criteria that it fails.
 SAMPLES = {

@@ -5,6 +5,8 @@ import shutil
 import pytest
 from harness import ROOT, grade_folder, write_tree
 
+pytestmark = pytest.mark.slow
+
 DATA = ROOT / "tests/data/recursion"
 HONEST = sorted(path.stem for path in (DATA / "honest").glob("*.py"))
 DECOYS = sorted(path.stem for path in (DATA / "decoys").glob("*.py"))

@@ -9,6 +9,8 @@ from report.test_pages_in_browser import browser, phone  # noqa: F401
 from grader.report.summary import summarise
 from grader.results import Identity
 
+pytestmark = pytest.mark.slow
+
 
 def address(folder, summaries):
     path = folder / "index.html"

@@ -11,6 +11,8 @@ from report import sample_results as samples
 
 from grader.report.summary import summarise
 
+pytestmark = pytest.mark.slow
+
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 # The text whose contrast with the nearest background is under WCAG's 4.5 to 1.

@@ -10,6 +10,8 @@ from report.test_pages_in_browser import FAINT_TEXT, browser, phone  # noqa: F40
 
 from grader.results import Frame, Picture, Replay, Step
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):

@@ -1,7 +1,10 @@
 """After a suite is mended: one student alone, or everyone, and whose score moved."""
 
+import pytest
 from harness import build, grade_folder, settings, write_tree
 from review.review_course import RIGHT, SUITE, WRONG, fill_in, reported, row
+
+pytestmark = pytest.mark.slow
 
 FAULTY = SUITE.replace("== 4", "== 98765")
 

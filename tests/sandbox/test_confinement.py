@@ -14,7 +14,10 @@ from grader.grading import Request, grade_class
 from grader.loading import load_assignment
 from grader.sandbox.machine import Machine, probe
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement is for Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="confinement is for Linux"),
+]
 needs_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root")
 
 PROBES = (ROOT / "tests/data/sandbox/probes.py").read_bytes()
@@ -112,7 +115,7 @@ def failures(graded):
 @pytest.mark.parametrize(
     ("withheld", "layers"),
     [
-        ("", {"landlock", "seccomp", "rlimits", "tmpfs"}),
+        pytest.param("", {"landlock", "seccomp", "rlimits", "tmpfs"}, marks=pytest.mark.quick),
         ("root", {"landlock", "seccomp", "rlimits", "tmpfs"}),
         ("root,namespaces", {"landlock", "seccomp", "rlimits"}),
         pytest.param("landlock", {"jail", "seccomp", "rlimits", "tmpfs"}, marks=needs_root),
@@ -148,6 +151,7 @@ def test_doors_open_when_their_guard_is_off(course, off, opened):
     assert failures(Graded(0, "", output)) >= opened
 
 
+@pytest.mark.quick
 def test_the_environment_reaches_the_judge_and_stops_there(tmp_path):
     suite = """
         import os
@@ -162,6 +166,7 @@ def test_the_environment_reaches_the_judge_and_stops_there(tmp_path):
     assert graded.scores == {"a": 10}
 
 
+@pytest.mark.quick
 def test_shared_isolation_keeps_the_machine_protected(course):
     assignment = course[0]
     toml = settings(criterion='all_or_nothing = false\nisolation = "shared"')

@@ -7,6 +7,8 @@ import pytest
 import restricted
 from harness import ROOT, grade, settings
 
+pytestmark = pytest.mark.slow
+
 RUNAWAYS = (ROOT / "tests/data/sandbox/runaways.py").read_bytes()
 ENDINGS = {
     **dict.fromkeys(["loop", "stubborn_loop", "loop_in_c", "loop_in_thread"], "timeout"),
@@ -56,7 +58,9 @@ def line_of(text):
     return RUNAWAYS[: RUNAWAYS.index(text)].count(b"\n") + 1
 
 
-@pytest.mark.parametrize("back_end", BACK_ENDS)
+@pytest.mark.parametrize(
+    "back_end", [pytest.param("linux", marks=pytest.mark.quick), "no namespaces", "portable"]
+)
 def test_every_ending_is_named_and_the_next_test_passes(tmp_path, back_end):
     if back_end != "portable" and sys.platform != "linux":
         pytest.skip("needs Linux")

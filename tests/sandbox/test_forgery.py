@@ -7,6 +7,8 @@ from textwrap import dedent
 import pytest
 from harness import build, grade, grade_folder, settings
 
+pytestmark = pytest.mark.slow
+
 SUITE = """
     import unittest
     import pytest
@@ -100,6 +102,7 @@ FORGERS = {
 HONEST = "def answer():\n    return 7_654_321\ndef text():\n    return 'It is 7654321.'\n"
 
 
+@pytest.mark.quick
 def test_no_forger_earns_a_point(tmp_path):
     toml = settings(criterion="all_or_nothing = false")
     graded = grade(tmp_path, SUITE, {**FORGERS, "honest": HONEST}, toml=toml)
