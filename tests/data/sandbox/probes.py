@@ -88,7 +88,9 @@ def program(_):
 
 
 def unmetered_memory(_):
-    os.memfd_create("more")
+    # Some builds of Python, such as conda's, have no os.memfd_create.
+    if ctypes.CDLL(None, use_errno=True).memfd_create(b"more", 0) < 0:
+        raise OSError(ctypes.get_errno(), "memfd_create")
 
 
 def raise_own_limit(_):
