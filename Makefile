@@ -1,5 +1,7 @@
 PYTHON ?= python3
-BIN := .venv/bin
+# On another Python: make quick PYTHON=python3.10 VENV=/some/folder
+VENV := .venv
+BIN := $(VENV)/bin
 # Whole files, in the order that tests/conftest.py gives them.
 SIDE_BY_SIDE := -n auto --dist loadfile --no-loadscope-reorder
 # The tests start hundreds of interpreters, which would each compile the package again.
@@ -7,13 +9,13 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test quick lint clean
 
-demo: .venv/.product  ## Grade the sample class into reports/
+demo: $(VENV)/.product  ## Grade the sample class into reports/
 	$(BIN)/grader grade littlejohns submissions/littlejohns
 
-test: .venv/.tools  ## Run the tests
+test: $(VENV)/.tools  ## Run the tests
 	$(BIN)/pytest $(SIDE_BY_SIDE)
 
-quick: .venv/.tools  ## Run the quick set
+quick: $(VENV)/.tests  ## Run the quick set
 	$(BIN)/pytest $(SIDE_BY_SIDE) -m "quick or not slow"
 
 lint: .venv/.tools  ## Check style, types and the direction of imports
@@ -26,12 +28,16 @@ clean:  ## Remove the virtual environment
 	rm -rf .venv
 
 $(BIN)/pip:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.product: pyproject.toml | $(BIN)/pip
+$(VENV)/.product: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-.venv/.tools: pyproject.toml | $(BIN)/pip
+$(VENV)/.tests: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test]'
+	@touch $@ $(VENV)/.product
+
+$(VENV)/.tools: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test,lint]'
-	@touch $@ .venv/.product
+	@touch $@ $(VENV)/.product $(VENV)/.tests
