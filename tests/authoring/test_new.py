@@ -18,7 +18,6 @@ def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
     assert [path for path in sorted(folder.rglob("*.*")) if path.suffix != ".pyc"] == before
 
 
-@pytest.mark.quick
 @pytest.mark.parametrize(("target", "words"), [(".", "holds files"), ("handout.md", "is a file")])
 def test_nothing_is_overwritten(tmp_path, target, words):
     write_tree(tmp_path, {"handout.md": "mine"})

@@ -99,7 +99,6 @@ def test_carried_idioms_give_plain_pytests_verdict(tmp_path, isolation):
     assert {name: tests[name].get("problem") for name in differing} == {}
 
 
-@pytest.mark.quick
 @pytest.mark.parametrize("isolation", ["split", "shared"])
 def test_other_idioms_stop_in_split_isolation_and_work_in_shared(tmp_path, isolation):
     toml, suites = 'title = "Idioms"\nfiles = ["work.py"]\n', {}

@@ -114,6 +114,7 @@ pair_header = ["Partner 2 Name"]
 """
 
 
+@pytest.mark.slow
 def test_the_partner_follows_every_regrade(tmp_path):
     work = {"work.py": "def f(): return 1", "answers.txt": "1. Yes."}
     students = {

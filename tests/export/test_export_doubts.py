@@ -1,5 +1,6 @@
 """Scores that may be wrong do not leave in silence."""
 
+import pytest
 from harness import build, grade_folder, write_tree
 from review.review_course import RIGHT, SUITE, WRONG, fill_in, reported, row
 
@@ -14,6 +15,7 @@ def test_the_runs_warnings_are_printed(exporter):
     assert "Not graded alike." in exporter.fill(BOOK, *FLAGS).printed
 
 
+@pytest.mark.slow
 def test_an_unapplied_sheet_is_refused_and_an_outdated_review_named(exporter):
     assignment, source, _ = build(exporter.home, SUITE, {"ann": WRONG})
     out = exporter.folder

@@ -96,7 +96,6 @@ def test_a_stopped_run_leaves_nothing_running_and_is_picked_up(course, stop, fla
     assert list(course.temporary.iterdir()) == []
 
 
-@pytest.mark.quick
 def test_a_second_run_into_one_folder_is_turned_away(course):
     with course.start_and_get_stuck() as first:
         second = grade_folder(*course.paths)

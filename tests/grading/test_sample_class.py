@@ -33,13 +33,11 @@ def graded(tmp_path_factory):
     return result
 
 
-@pytest.mark.quick
 def test_every_sample_gets_its_score(graded):
     assert graded.status == 0
     assert graded.scores == RIGHT_SCORES
 
 
-@pytest.mark.quick
 def test_the_outputs_keep_the_contract(graded):
     assert graded.results["format"] == 1
     result = graded["returns_none"]
@@ -56,7 +54,6 @@ def test_the_outputs_keep_the_contract(graded):
     assert all(f"students/{student}.html" in index for student in RIGHT_SCORES)
 
 
-@pytest.mark.quick
 @pytest.mark.parametrize(
     ("student", "cause"),
     [
@@ -73,7 +70,6 @@ def test_a_failure_is_told_once_with_its_board(graded, student, cause):
     assert "<svg" in graded.page(student)
 
 
-@pytest.mark.quick
 def test_a_runaway_is_located_in_the_students_file(graded):
     (problem,) = graded.problems("endless_loop")
     assert [frame["file"] for frame in problem["frames"]] == [
@@ -81,14 +77,12 @@ def test_a_runaway_is_located_in_the_students_file(graded):
     ]
 
 
-@pytest.mark.quick
 def test_a_near_miss_is_suggested(graded):
     (problem,) = graded.problems("java_method_name")
     assert "check_play" in problem["message"]
     assert "checkPlay" in problem["hint"]
 
 
-@pytest.mark.quick
 def test_the_evidence_of_recursion_is_kept(graded):
     (evidence,) = graded["mutual_recursion"]["criteria"][2]["recursion"]
     assert len({frame["function"] for frame in evidence["cycle"]}) > 1
@@ -96,6 +90,7 @@ def test_the_evidence_of_recursion_is_kept(graded):
     assert small["depth"] < large["depth"]
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("student", "status"), [("perfect", 0), ("misses_ring_edge", 1), ("syntax_error", 1)]
 )

@@ -43,7 +43,6 @@ def test_a_weight_for_a_test_that_does_not_exist_is_a_grader_error(tmp_path):
     assert "'test_b'" in grade(tmp_path, THREE, {"a": ECHO}, toml=toml)["a"]["error"]
 
 
-@pytest.mark.quick
 @both_isolations
 def test_gradescope_decorators_are_honoured(tmp_path, isolation):
     suite = '''

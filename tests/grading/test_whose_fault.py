@@ -41,7 +41,6 @@ def test_a_python_2_print_fails_the_compile_gate(tmp_path):
     ]
 
 
-@pytest.mark.quick
 def test_markup_stays_text_on_every_page(tmp_path):
     students = {
         "<i>name": "def double(n):\n    return '<i>value'\n",

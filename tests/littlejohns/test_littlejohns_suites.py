@@ -27,11 +27,13 @@ def is_tidy(folder):
     return style.check_files([str(path) for path in folder.rglob("*.py")]).total_errors == 0
 
 
+@pytest.mark.slow
 def test_the_starter_is_tidy_and_fails_every_test():
     assert plain_pytest("starter") == "10 failed"
     assert is_tidy(ASSIGNMENT / "starter")
 
 
+@pytest.mark.slow
 def test_the_public_suites_need_nothing_hidden(tmp_path):
     for folder in ASSIGNMENT, BOARDS:
         ignore = shutil.ignore_patterns("hidden", "wrong", "__pycache__")
@@ -39,6 +41,7 @@ def test_the_public_suites_need_nothing_hidden(tmp_path):
     assert plain_pytest("solution", tmp_path / "reference/littlejohns") == "4 passed"
 
 
+@pytest.mark.slow
 def test_ten_frames_a_tile_fit_the_recursion_limit(tmp_path):
     shutil.copytree(ASSIGNMENT / "solution", tmp_path, dirs_exist_ok=True)
     source = (tmp_path / REVERSE_FILE).read_text().replace("self.check(", "self._via(9, ")

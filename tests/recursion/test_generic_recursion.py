@@ -144,6 +144,7 @@ def test_under_the_grader(tmp_path, isolation):
     assert set(causes.values()) == {"not_recursive"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("student", STUDENTS)
 def test_under_plain_pytest(tmp_path, student):
     assignment, source, _ = build(tmp_path, SUITE, STUDENTS)

@@ -151,7 +151,6 @@ def test_doors_open_when_their_guard_is_off(course, off, opened):
     assert failures(Graded(0, "", output)) >= opened
 
 
-@pytest.mark.quick
 def test_the_environment_reaches_the_judge_and_stops_there(tmp_path):
     suite = """
         import os
