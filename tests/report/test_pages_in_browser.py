@@ -13,7 +13,8 @@ from grader.report.summary import summarise
 
 pytestmark = pytest.mark.slow
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The first has no window to draw, and takes half the time.
+CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 # The text whose contrast with the nearest background is under WCAG's 4.5 to 1.
 FAINT_TEXT = """() => {
