@@ -4,8 +4,8 @@ import ast
 from textwrap import dedent
 
 import pytest
-from grader.authoring.fake_source import fake_source
 
+from grader.authoring.fake import fake_source
 from grader.authoring.mutants import mutants_of
 
 

@@ -125,7 +125,7 @@ def test_an_unsupported_idiom_is_shown_the_way_out(tmp_path):
     """
     files = {"suites/work_test.py": suite, "solution/work.py": "class Box:\n    size = 1\n"}
     faults, printed = verify(tmp_path, files)
-    assert faults == ["The solution meets a grader error."]
+    assert faults == ["Grading the solution ends in a grader error."]
     assert 'isolation = "shared"' in printed
 
 

@@ -1,4 +1,4 @@
-"""In split isolation a test gives plain pytest's verdict, or stops and names the way out.
+"""In split isolation a test gives plain pytest's verdict, or stops and names the remedy.
 
 In shared isolation everything works.
 """

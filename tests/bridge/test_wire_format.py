@@ -7,13 +7,13 @@ import os
 import random
 
 import pytest
-from grader.bridge.judge.objects import JudgeWire
-from grader.bridge.student.objects import StudentWire
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.bridge import containers, values
 from grader.bridge.channel import HEADER, MARK, Channel, Closed, Garbled, TooLarge
+from grader.bridge.sandboxed.objects import StudentWire
+from grader.bridge.trusted.objects import JudgeWire
 
 # A long run: FUZZ_ROUNDS=1000000 pytest tests/bridge/test_wire_format.py --timeout 0
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 5000))

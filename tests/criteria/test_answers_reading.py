@@ -3,10 +3,11 @@
 import textwrap
 
 import pytest
-from grader.written.fields import fields_in, lacking
-from grader.written.numbering import read_answers
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from grader.text.header_fields import fields_in, lacking
+from grader.text.numbered_answers import read_answers
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 STYLES = [

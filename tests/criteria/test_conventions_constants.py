@@ -3,8 +3,9 @@
 import ast
 
 import pytest
-from grader.checks.conventions.constants import constant_problems
-from grader.criteria.conventions import Constants
+
+from grader.judge.criteria.conventions import Constants
+from grader.judge.criteria.conventions.constants import constant_problems
 
 RULES = Constants(
     names=("Light.RED", "Light.GREEN"),

@@ -3,14 +3,14 @@
 import shutil
 
 import pytest
-from grader.final.matching import BY_FILES_ALONE, match_pairs
-from grader.written.partners import people_in
 from harness import build, grade_folder, run, settings, write_tree
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
+from grader.intake.partners import people_in
 from grader.results import Declaration, Person
+from grader.review.pairs import BY_FILES_ALONE, match_pairs
 
 ANN, BOB, CY = ("Ann Lee", "alee"), ("Bob Ray", "bray"), ("Cy Orr", "corr")
 

@@ -3,7 +3,8 @@ from itertools import count
 import pytest
 from intake.handing_in import make_assignment, write_files, zipped
 
-from grader.intake import find_class, take_in
+from grader.intake import take_in
+from grader.lms.classes import find_class
 
 
 class Found:

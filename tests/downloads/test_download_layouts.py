@@ -20,7 +20,8 @@ from downloads.lms_files import (
 from intake.handing_in import make_assignment, under, zipped
 
 from grader.errors import InputError
-from grader.intake import find_class, fingerprint, take_in
+from grader.intake import fingerprint, take_in
+from grader.lms.classes import find_class
 from grader.results import HandIn, Identity
 
 

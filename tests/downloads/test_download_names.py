@@ -1,10 +1,11 @@
 from datetime import datetime
 
 import pytest
-from grader.intake.downloads import blackboard, brightspace, canvas, moodle
-from grader.written_times import parse_time
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from grader.lms.systems import blackboard, brightspace, canvas, moodle
+from grader.text.dates import parse_time
 
 quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 files = st.text("ab1_- ().é", min_size=1, max_size=12).map(lambda stem: f"{stem}.py")

@@ -5,9 +5,9 @@ import subprocess
 import zipfile
 
 import pytest
-from grader.gradescope.limits import fitted
 from harness import ROOT, build, run, settings
 
+from grader.handout.gradescope.limits import fitted
 from grader.loading import load_assignment
 
 SUITE = "from work import f\ndef test_f():\n    assert f() == 1\n"
@@ -16,13 +16,13 @@ SUITE = "from work import f\ndef test_f():\n    assert f() == 1\n"
 def test_scripts_from_a_windows_checkout_run_directly(tmp_path):
     checkout = tmp_path / "checkout"
     shutil.copytree(ROOT / "grader", checkout / "grader")
-    for script in (checkout / "grader/gradescope/scripts").iterdir():
+    for script in (checkout / "grader/handout/gradescope/scripts").iterdir():
         script.write_bytes(script.read_bytes().replace(b"\n", b"\r\n"))
         script.chmod(0o644)
     assignment, _, _ = build(tmp_path, SUITE, {})
     run("gradescope", assignment, "-o", tmp_path / "a.zip", cwd=checkout)
     with zipfile.ZipFile(tmp_path / "a.zip") as archive:
-        assert b"\r\n" in archive.read("engine/grader/gradescope/scripts/setup.sh")
+        assert b"\r\n" in archive.read("engine/grader/handout/gradescope/scripts/setup.sh")
         for name in ("setup.sh", "run_autograder"):
             text = archive.read(name)
             assert text.startswith(b"#!") and b"\r" not in text

@@ -3,9 +3,10 @@
 import ast
 
 import pytest
-from grader.decoding import decode, decode_source
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from grader.text.decoding import decode, decode_source
 
 quick = settings(derandomize=True, database=None, deadline=None)
 

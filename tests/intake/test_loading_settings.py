@@ -5,14 +5,15 @@ import keyword
 import shutil
 
 import pytest
-from grader.criteria.suite import SuiteCriterion
-from grader.signatures import Step, parse_signature
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from intake.handing_in import CRITERION, write_files
 
+from grader.assignment.criteria import SuiteCriterion
+from grader.assignment.paths import bundled_folder
+from grader.assignment.signatures import CallStep, parse_signature
 from grader.errors import InputError
-from grader.loading import bundled_folder, load_assignment
+from grader.loading import load_assignment
 
 TOP = 'title = "Années"\nfiles = ["leap.py"]\n'
 VALID = TOP + CRITERION
@@ -130,9 +131,9 @@ def test_a_signature_takes_the_longest_module():
     signature = parse_signature("a.b.Box( width,height ).Kind.area()", ["a", "a.b", "a.b.Bo"])
     assert signature.module == "a.b"
     assert signature.steps == [
-        Step("Box", ("width", "height")),
-        Step("Kind", None),
-        Step("area", ()),
+        CallStep("Box", ("width", "height")),
+        CallStep("Kind", None),
+        CallStep("area", ()),
     ]
 
 
@@ -143,7 +144,7 @@ def test_a_malformed_signature_is_refused(text):
 
 
 names = st.text("abxy_", min_size=1, max_size=4).filter(lambda name: not keyword.iskeyword(name))
-steps = st.builds(Step, names, st.none() | st.lists(names, max_size=3).map(tuple))
+steps = st.builds(CallStep, names, st.none() | st.lists(names, max_size=3).map(tuple))
 
 
 def spelled(step):

@@ -10,7 +10,7 @@ import pytest
 from harness import write_tree
 from packaging.requirements import Requirement
 
-from grader.distribution import engine_files, pinned_requirements
+from grader.handout.engine import engine_files, pinned_requirements
 
 pytestmark = pytest.mark.slow
 
@@ -61,7 +61,7 @@ def test_setting_up_survives_a_half_made_environment_no_network_and_a_move(kit):
 @pytest.mark.quick
 def test_the_engine_travels_whole_but_without_assignments_or_caches():
     names = engine_files()
-    assert {"grader/judge.py", "grader/report/templates/student.html"} <= names.keys()
+    assert {"grader/judge/rubric.py", "grader/report/html/templates/student.html"} <= names.keys()
     assert not [name for name in names if "bundled" in name or "__pycache__" in name]
 
 

@@ -4,13 +4,13 @@ import io
 import zipfile
 
 import pytest
-from grader.kit.contents import kit_files
-from grader.kit.hidden_tests import more_to_come
 from harness import ROOT, run, settings, write_tree
 
-from grader.assignment import files_under
 from grader.errors import InputError
+from grader.handout.kit.contents import kit_files
+from grader.handout.kit.hidden_tests import more_to_come
 from grader.loading import load_assignment
+from grader.text.files import files_under
 
 pytestmark = pytest.mark.slow
 

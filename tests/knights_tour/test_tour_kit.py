@@ -1,8 +1,8 @@
 """What a student reads in the kit."""
 
-from grader.kit.contents import kit_files
 from knights_tour.tour_code import ASSIGNMENT
 
+from grader.handout.kit.contents import kit_files
 from grader.loading import load_assignment
 
 

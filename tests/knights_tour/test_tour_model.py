@@ -3,8 +3,9 @@
 import sys
 
 import pytest
-from grader.report.svg import sanitise
 from knights_tour.tour_code import ASSIGNMENT, importable, module
+
+from grader.report.html.svg import sanitise
 
 if sys.version_info >= (3, 11):
     import tomllib

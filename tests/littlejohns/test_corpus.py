@@ -1,4 +1,4 @@
-"""What docs/littlejohns.md claims of the corpus."""
+"""What docs/reference/bundled-assignments.md claims of the corpus."""
 
 import hashlib
 import re

@@ -48,5 +48,5 @@ def test_honest_styles_score_and_decoys_do_not(graded):
     causes = {name: [problem["cause"] for problem in graded.problems(name)] for name in DECOYS}
     assert causes == {name: ["not_recursive"] for name in DECOYS}
     assert "do not match your source code" in graded.page("forges_a_trace")
-    assert "deepens but was refused" in str(graded["countdown"])
-    assert "deepens but was refused" not in str(graded["calls_itself_once"])
+    assert "was not counted as recursive" in str(graded["countdown"])
+    assert "was not counted as recursive" not in str(graded["calls_itself_once"])

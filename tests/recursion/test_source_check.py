@@ -3,9 +3,9 @@
 import ast
 
 import pytest
-from grader.recursion.source_check import is_possible
 
 from grader.results import Frame
+from grader.source.recursion import is_possible
 
 SOURCE = """\
 class Checker:

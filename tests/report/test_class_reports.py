@@ -5,9 +5,9 @@ import io
 
 import msgspec
 import pytest
-from grader.report.class_page import render_class
 from report import sample_results as samples
 
+from grader.report.html.class_page import render_class
 from grader.report.scores import render_scores
 from grader.report.summary import Summary, summarise
 from grader.results import Adjustment, HandIn, Identity

@@ -1,11 +1,11 @@
 """Sorting and filtering the class table, in a real Chromium."""
 
 import pytest
-from grader.report.class_page import render_class
 from msgspec.structs import replace
 from report import sample_results as samples
 from report.test_pages_in_browser import browser, phone  # noqa: F401
 
+from grader.report.html.class_page import render_class
 from grader.report.summary import summarise
 from grader.results import Identity
 

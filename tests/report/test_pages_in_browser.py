@@ -4,11 +4,11 @@ import os
 import shutil
 
 import pytest
-from grader.report.class_page import render_class
-from grader.report.student_page import render_student
 from msgspec.structs import replace
 from report import sample_results as samples
 
+from grader.report.html.class_page import render_class
+from grader.report.html.student_page import render_student
 from grader.report.summary import summarise
 
 pytestmark = pytest.mark.slow

@@ -3,11 +3,11 @@
 import shutil
 
 import pytest
-from grader.report.student_page import render_student
 from harness import ROOT, grade_folder
 from report import sample_results as samples
 from report.test_pages_in_browser import FAINT_TEXT, browser, phone  # noqa: F401
 
+from grader.report.html.student_page import render_student
 from grader.results import Frame, Picture, Replay, Step
 
 pytestmark = pytest.mark.slow

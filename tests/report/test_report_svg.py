@@ -1,7 +1,8 @@
 """Only plain shapes and text get from a picture into a page."""
 
 import pytest
-from grader.report.svg import sanitise
+
+from grader.report.html.svg import sanitise
 
 
 def drawing(inside):

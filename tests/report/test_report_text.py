@@ -1,11 +1,12 @@
 """Safe text, scores, and the marking of differences."""
 
 import pytest
-from grader.report.text import one_line, points, printable, some_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.report.difference import compare
+from grader.text.numbers import points
+from grader.text.wording import one_line, printable, some_of
 
 
 @pytest.mark.parametrize(

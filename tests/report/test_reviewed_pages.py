@@ -2,10 +2,10 @@
 
 import re
 
-from grader.report.student_page import render_student
 from msgspec.structs import replace
 from report import sample_results as samples
 
+from grader.report.html.student_page import render_student
 from grader.results import Adjustment, Frame, Identity, Problem
 
 

@@ -1,11 +1,11 @@
 """Students are grouped by the cause of a mistake, not by its wording."""
 
 import pytest
-from grader.report.class_page import render_class
-from grader.report.lessons import lessons
 from msgspec.structs import replace
 from report import sample_results as samples
 
+from grader.report.html.class_page import render_class
+from grader.report.html.lessons import lessons
 from grader.report.summary import summarise
 from grader.results import Frame, Picture, Problem
 

@@ -4,10 +4,10 @@ import html
 import re
 
 import pytest
-from grader.report.highlight import Source
-from grader.report.student_page import render_student, warm_up
 from report import sample_results as samples
 
+from grader.report.html.highlight import Source
+from grader.report.html.student_page import render_student, warm_up
 from grader.results import Depth, Finding, Frame, Picture, Problem, RecursionEvidence, TestResult
 
 

@@ -7,11 +7,13 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
-from grader.report.console import cells
 from report import sample_results as samples
 
 from grader.report.summary import summarise
-from grader.report.terminal import print_check, print_summary, progress
+from grader.report.terminal.console import cells
+from grader.report.terminal.progress_bar import progress
+from grader.report.terminal.self_test import print_check
+from grader.report.terminal.summary import print_summary
 from grader.results import HandIn, Identity
 
 
@@ -123,7 +125,8 @@ def test_only_a_terminal_gets_a_progress_bar(encoding, tty):
 
 
 def test_the_terminal_reports_load_no_heavy_library():
-    code = "import sys, grader.report.terminal; print(*sys.modules)"
+    modules = "grader.report.terminal.self_test, grader.report.terminal.progress_bar"
+    code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"rich", "jinja2", "pygments"}.isdisjoint(loaded)
 

@@ -5,8 +5,9 @@ import json
 import re
 from html import unescape
 
-from grader.reporting import report_again
 from harness import Graded, settings
+
+from grader.grading.reporting import report_again
 
 SUITE = "from work import double\n\ndef test_double():\n    assert double(2) == 4\n"
 RIGHT = "def double(n):\n    return 2 * n\n"

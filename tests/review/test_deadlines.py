@@ -3,7 +3,6 @@
 from datetime import datetime
 
 import pytest
-from grader.deadline import Deadline
 from harness import build, grade_folder, settings, write_tree
 from review.review_course import (
     RIGHT,
@@ -17,6 +16,7 @@ from review.review_course import (
     write_gradescope,
 )
 
+from grader.assignment.deadline import Deadline
 from grader.errors import InputError
 from grader.loading import load_assignment
 from grader.results import HandIn

@@ -9,7 +9,7 @@ from harness import grade, grade_folder, run, write_tree
 from review.review_course import RIGHT, SUITE, TOML, WRONG, changes, fill_in, reported, row, words
 
 from grader.errors import InputError
-from grader.review.ids import Ids, id_cell
+from grader.review.ids import TypedIds, id_cell
 
 STUDENTS = {"ann": RIGHT, "0042": RIGHT, "zero": WRONG, "broken": "def (", "absent": {}}
 
@@ -176,7 +176,7 @@ def test_a_regrade_keeps_the_review_and_says_whose_work_changed(first_run, out, 
 def test_ids_are_written_so_that_a_spreadsheet_keeps_them(id):
     cell = id_cell(id, "cp1252").encode("cp1252").decode("cp1252").strip()
     assert cell.startswith("#") and ";" not in cell
-    assert Ids([id, "7", "42", "aA"]).find(cell) == id
+    assert TypedIds([id, "7", "42", "aA"]).find(cell) == id
 
 
 def test_report_needs_a_graded_folder(tmp_path):

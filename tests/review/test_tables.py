@@ -2,8 +2,8 @@
 
 import pytest
 
-from grader import tables
 from grader.errors import InputError
+from grader.text import tables
 
 TEXT = 'ID|Full name\n0042|"Zoë\nA"\n7|Bo\n'
 

@@ -10,7 +10,7 @@ import pytest
 import restricted
 from harness import ROOT, Graded, build, grade, grade_folder, run, settings, write_tree
 
-from grader.grading import Request, grade_class
+from grader.grading.run import Request, grade_class
 from grader.loading import load_assignment
 from grader.sandbox.machine import Machine, probe
 

@@ -150,7 +150,7 @@ def test_what_the_suite_hands_over_leads_nowhere(tmp_path):
         "request": """
             import sys
             def answer(f, g):
-                server = sys.modules["grader.bridge.student.server"].running
+                server = sys.modules["grader.bridge.sandboxed.server"].running
                 return server.ask("use", 0, "__getattribute__", ("__globals__",), {})["SECRET"]
         """,
     }
@@ -193,5 +193,5 @@ def test_a_suite_cannot_run_student_code_in_the_judge_by_mistake(tmp_path, idiom
     work += f"try:\n    open({str(mark)!r}, 'w')\nexcept OSError:\n    pass\n"
     graded = grade_folder(*build(tmp_path, suite, {"a": work}))
     assert graded["a"]["status"] == "grader_error"
-    assert "split isolation cannot carry" in graded["a"]["error"]
+    assert "does not work when tests run outside the sandbox" in graded["a"]["error"]
     assert not mark.exists()

@@ -1,7 +1,7 @@
 import pytest
-from grader.checks.sources import read_sources
 
 from grader.assignment import Assignment, Settings
+from grader.source.student_code import read_sources
 from grader.submission import Submission
 
 

@@ -1,8 +1,8 @@
 """The gates catch real uses, and never cost honest work its score."""
 
 import pytest
-from grader.checks.static_gates import forbidden_names, opened_files
 
+from grader.judge.gates.static import forbidden_names, opened_files
 from grader.results import Frame
 
 

@@ -4,9 +4,10 @@ import time
 import warnings
 
 import pytest
-from grader.checks.static_gates import forbidden_names, opened_files
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from grader.judge.gates.static import forbidden_names, opened_files
 
 MAIN = "pack/rules/main.py"
 

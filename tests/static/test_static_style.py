@@ -6,10 +6,10 @@ import sys
 import time
 
 import pytest
-from grader.checks import style
-from grader.checks.style import MAX_FINDINGS, check_style
-from grader.criteria.style import StyleCriterion
 
+from grader.judge.criteria.style import StyleCriterion
+from grader.judge.criteria.style import check as style
+from grader.judge.criteria.style.check import MAX_FINDINGS, check_style
 from grader.results import Finding
 
 LONG = "x = '" + "a" * 90 + "'"
@@ -70,7 +70,7 @@ def test_configuration_files_are_not_even_read(tmp_path):
         (tmp_path / name).write_text("[pycodestyle]\nignore = E,W\nmax-line-length = broken\n")
     program = (
         "import ast\n"
-        "from grader.checks.style import Sources, StyleCriterion, check_style\n"
+        "from grader.judge.criteria.style.check import Sources, StyleCriterion, check_style\n"
         "sources = Sources({'a.py': 'x=1\\n'}, {'a.py': ast.parse('x=1')})\n"
         "print(check_style(StyleCriterion(id='s', points=1), sources).status)\n"
     )
