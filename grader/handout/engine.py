@@ -10,6 +10,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from grader.errors import InputError
+from grader.sandbox.readable import distributions_by_package
 from grader.text.files import files_under
 
 PROJECT = "grader"
@@ -72,7 +73,7 @@ def _requirements_of(name: str) -> list[Requirement]:
 
 def _distributions_of(packages: Iterable[str]) -> Iterator[str]:
     names = [name.partition(".")[0] for name in packages]
-    owners = importlib.metadata.packages_distributions() if names else {}
+    owners = distributions_by_package() if names else {}
     for name in names:
         if name not in owners:
             raise InputError(

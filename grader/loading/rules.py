@@ -114,11 +114,11 @@ def _check_package(name: str) -> None:
 
 
 def _import_names(distribution: str) -> list[str]:
-    from importlib.metadata import packages_distributions
+    from grader.sandbox.readable import distributions_by_package
 
     return sorted(
         name
-        for name, owners in packages_distributions().items()
+        for name, owners in distributions_by_package().items()
         if name.isidentifier() and distribution.lower() in map(str.lower, owners)
     )
 

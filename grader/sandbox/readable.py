@@ -79,10 +79,23 @@ def installed_packages(names: Iterable[str]) -> Packages:
     return Packages(folders, trees, [PACKAGE] if "grader" in folders else [])
 
 
+def distributions_by_package() -> dict[str, list[str]]:
+    """For each name that can be imported, the names by which pip knows what installed it."""
+    from importlib import metadata
+
+    owners = dict(metadata.packages_distributions())
+    if sys.version_info < (3, 11):  # which goes by top_level.txt alone, and many wheels have none
+        for one in metadata.distributions():
+            for file in () if one.read_text("top_level.txt") else one.files or ():
+                if file.suffix == ".py":
+                    owners.setdefault(file.parts[0].removesuffix(".py"), [one.name])
+    return owners
+
+
 def distribution_trees(names: set[str]) -> Iterator[Path]:
     from importlib import metadata
 
-    owners = metadata.packages_distributions()
+    owners = distributions_by_package()
     pending = [owner for name in names for owner in owners.get(name, [name])]
     seen = {"grader"}
     while pending:

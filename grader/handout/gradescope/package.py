@@ -14,6 +14,7 @@ from grader.errors import InputError
 from grader.handout.engine import engine_files, pinned_requirements
 from grader.handout.gradescope.format import not_graded
 from grader.handout.gradescope.limits import LAST_SECOND
+from grader.sandbox.readable import distributions_by_package
 from grader.source.suite_files import SuiteFiles
 from grader.text.files import files_under
 from grader.text.json import to_json
@@ -53,11 +54,8 @@ def _script(name: str, unconfined: bool) -> bytes:
 
 def _installed_imports(suites: SuiteFiles) -> list[str]:
     """The packages that the suites themselves import, such as gradescope-utils."""
-    from importlib.metadata import packages_distributions
-
-    return sorted(
-        (suites.packages_of(suites.suites) - {"grader"}) & packages_distributions().keys()
-    )
+    imported = suites.packages_of(suites.suites) - {"grader"}
+    return sorted(imported & distributions_by_package().keys())
 
 
 def _own_files(assignment: Assignment, suites: SuiteFiles) -> dict[str, bytes]:

@@ -1,7 +1,6 @@
 """Every file of a kit, by its path."""
 
 import shlex
-from importlib.metadata import packages_distributions
 from pathlib import Path, PurePosixPath
 from string import Template
 
@@ -14,6 +13,7 @@ from grader.handout.kit import layout
 from grader.handout.kit.public_files import PublicFiles
 from grader.handout.kit.public_settings import public_settings
 from grader.intake.names import folded
+from grader.sandbox.readable import distributions_by_package
 from grader.text.files import Files
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -108,5 +108,5 @@ def _refuse_clashes(names: list[str], own: Files) -> None:
 def _requirements(public: PublicFiles) -> list[str]:
     imported = public.files.facts_in(public.modules).modules
     local = {PROJECT, *public.files.modules, *(file.stem for file in public.modules)}
-    installed = (imported - local) & packages_distributions().keys()
+    installed = (imported - local) & distributions_by_package().keys()
     return pinned_requirements([*public.assignment.settings.packages, *sorted(installed)])
