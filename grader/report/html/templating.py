@@ -1,13 +1,16 @@
 """The Jinja environment, in which every value is literal text unless it is `Markup`."""
 
 import base64
+import contextlib
 import hashlib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+import jinja2
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup
 
 from grader.text import numbers, wording
@@ -18,6 +21,27 @@ _LONGEST_TEXT = 20_000
 
 def template(name: str) -> Template:
     return _environment().get_template(name)
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Kept beside the templates where that can be written to, as Python keeps its bytecode.
+
+    Compiling them is a fifth of the time that a small class takes.
+    """
+
+    def __init__(self) -> None:
+        # Jinja notices a changed template, but not a change in itself or in the options below.
+        stamps = [Path(file).stat().st_mtime_ns for file in (__file__, jinja2.__file__)]
+        super().__init__(str(_TEMPLATES / "__pycache__"), "%s.{}.{}.jinja".format(*stamps))
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with contextlib.suppress(OSError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with contextlib.suppress(OSError):
+            Path(self.directory).mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)
 
 
 @cache
@@ -31,6 +55,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=_CompiledTemplates(),
     )
     environment.globals.update(
         stylesheet=_stylesheet,
