@@ -6,6 +6,7 @@ import marshal
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Mapping
 from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path, PurePosixPath
@@ -87,6 +88,16 @@ class SandboxFactory:
         own = {name: data for name, data in self._staged.items() if with_code or name[-3:] != ".py"}
         self.workspace.reset_scratch(self.files.working_files, optional=own)
         return Bridge(self._launchers[shared], self.workspace, self._staged)
+
+    @contextlib.contextmanager
+    def started(self, processor_seconds: float, deadline: float) -> Iterator[Bridge]:
+        """A fresh sandbox whose limits are running. `deadline` is by `time.monotonic`."""
+        bridge = self.connect()
+        try:
+            bridge.begin(self.allowance(processor_seconds, deadline - time.monotonic()))
+            yield bridge
+        finally:
+            bridge.close()
 
     def allowance(self, processor_seconds: float, seconds_left: float) -> Allowance:
         usual = ELAPSED_BASE_SECONDS + ELAPSED_PER_PROCESSOR_SECOND * processor_seconds

@@ -50,7 +50,9 @@ def _not_found(given: str, path: Path, bundled: list[str]) -> str:
         )
         remedy = f"Rename {similar} to that." if similar else order
         return f"The folder {given} holds no {SETTINGS_FILE}. {remedy}"
-    remedy = did_you_mean(given, bundled, f"Bundled: {listed(bundled) or 'none'}.")
+    if not bundled:  # as in a kit, where the word is more likely a mistyped command
+        return f"There is no command, file or folder called {given!r}. See --help."
+    remedy = did_you_mean(given, bundled, f"Bundled: {listed(bundled)}.")
     return f"{given!r} is neither a bundled assignment nor a folder with {SETTINGS_FILE}. {remedy}"
 
 

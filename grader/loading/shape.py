@@ -49,7 +49,10 @@ def _check_table(table: dict[str, Any], shape: type[Struct], owner: str, prefix:
             _check_value(table[key], field.type, owner, prefix + key)
     for key, field in fields.items():
         if field.required and key not in table:
-            raise InputError(f"{owner}`{prefix}{key}` is missing. Add it: {_wanted(field.type)}.")
+            remedy = f"Add it: {_wanted(field.type)}."
+            if key == "suite":  # the kind that a criterion has unless it names another
+                remedy += ' If no suite decides this criterion, give its `kind`, such as "style".'
+            raise InputError(f"{owner}`{prefix}{key}` is missing. {remedy}")
 
 
 def _tables_in(annotation: Any) -> list[type[Struct]]:

@@ -42,12 +42,15 @@ def test_a_new_kind_is_graded_and_kept_secret(tmp_path, extended):
     # The suite names the list, which would put any other file into the kit.
     suite = f'{SUITE}\nLIST = "list.txt"\n'
     extra = {"suites/list.txt": "zzyzx\n", "solution/work.py": TIDY}
-    students = {"tidy": TIDY, "untidy": UNTIDY}
-    assignment, source, output = build(tmp_path, suite, students, settings("", NEW_KIND), extra)
+    students = {"tidy": TIDY, "untidy": UNTIDY, "crashes": "twice = lambda n: {2: 4}[n]\n"}
+    toml = settings("", f'{NEW_KIND}\nhint = "Ask at the desk."')
+    assignment, source, output = build(tmp_path, suite, students, toml, extra)
 
     graded = grade_folder(assignment, source, output, **extended)
-    assert graded.scores == {"tidy": 15, "untidy": 10}
+    assert graded.scores == {"tidy": 15, "untidy": 10, "crashes": 10}
     assert "Rename zzyzx." in graded.page("untidy")
+    assert "KeyError: 21" in graded.page("crashes")
+    assert "Ask at the desk." in graded.page("crashes")
 
     assert run("kit", assignment, "-o", tmp_path / "kit", **extended).returncode == 0
     handed_out = [file.read_bytes() for file in (tmp_path / "kit/checks").rglob("*.*")]

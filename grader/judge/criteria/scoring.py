@@ -40,7 +40,7 @@ def unjudged(criterion: BaseCriterion, status: Status, reason: str = "") -> Crit
 def pass_or_fail(criterion: BaseCriterion, problems: Sequence[Problem]) -> CriterionResult:
     """All the points, unless there is a problem."""
     if problems:
-        return replace(unjudged(criterion, "failed"), problems=list(problems))
+        return replace(unjudged(criterion, "failed"), problems=_with_hint(problems, criterion))
     return replace(unjudged(criterion, "passed"), score=criterion.max_score)
 
 
@@ -73,10 +73,7 @@ def score_parts(
     criterion: PartsCriterion, passed: list[bool], problems: list[Problem]
 ) -> CriterionResult:
     """For parts of equal worth, which the report does not list."""
-    if problems and criterion.hint:
-        first = replace(problems[0], hint=f"{problems[0].hint} {criterion.hint}")
-        problems = [first, *problems[1:]]
-    return replace(share_points(criterion, passed), problems=problems)
+    return replace(share_points(criterion, passed), problems=_with_hint(problems, criterion))
 
 
 def score_verdicts(
@@ -91,6 +88,12 @@ def score_verdicts(
         [_as_test(one, criterion.id) for one in verdicts],
     )
     return replace(result, problems=list(problems))
+
+
+def _with_hint(problems: Sequence[Problem], criterion: BaseCriterion) -> list[Problem]:
+    """The instructor's hint is given once, with the first problem."""
+    first = [replace(one, hint=f"{one.hint} {criterion.hint}".strip()) for one in problems[:1]]
+    return [*first, *problems[1:]]
 
 
 def _as_test(verdict: Verdict, criterion_id: str) -> TestResult:

@@ -1,6 +1,5 @@
 """The gates that need the student's code running: it imports, and has the names asked for."""
 
-import time
 from typing import NamedTuple
 
 from grader.assignment import module_name
@@ -28,9 +27,7 @@ def check_imports(sandboxes: SandboxFactory, deadline: float) -> ImportFindings:
     modules = {module_name(file): file for file in python if file not in sandboxes.files.scripts}
     if not modules:
         return ImportFindings([], [])
-    bridge = sandboxes.connect()
-    bridge.begin(sandboxes.allowance(sandboxes.limits.import_seconds, deadline - time.monotonic()))
-    try:
+    with sandboxes.started(sandboxes.limits.import_seconds, deadline) as bridge:
         for module, file in modules.items():
             if problem := import_problem(bridge, module, file):
                 problem.output = str(bridge.activity.transcript)
@@ -39,8 +36,6 @@ def check_imports(sandboxes: SandboxFactory, deadline: float) -> ImportFindings:
         found = [signature_problem(bridge, one, modules[one.module]) for one in signatures]
         distinct = {problem.message: problem for problem in found if problem}
         return ImportFindings([], list(distinct.values()))
-    finally:
-        bridge.close()
 
 
 def import_problem(bridge: Bridge, module: str, file: str) -> Problem | None:

@@ -1,4 +1,4 @@
-"""A criterion that no name in the code is on the instructor's list."""
+"""A criterion that no name in the code is on the instructor's list, and that `twice(21)` ends."""
 
 import ast
 
@@ -23,6 +23,11 @@ def check(criterion, case):
         for node in case.sources.nodes(file)
         if isinstance(node, ast.Name) and node.id in banned
     ]
+    with case.sandboxes.started(1, case.deadline) as bridge:
+        names = bridge.attempt("run", "work", None, None)
+        answer = names if isinstance(names, Problem) else bridge.attempt("call", names["twice"], None, 21)
+    if isinstance(answer, Problem):
+        problems.append(answer)
     return pass_or_fail(criterion, problems)
 
 
@@ -32,4 +37,5 @@ KIND = Kind(
     load_check=lambda: check,
     public_part=lambda criterion, files: replace(criterion, words=WITHHELD),
     secret_files=lambda criterion: [criterion.words],
+    runs_code=True,
 )

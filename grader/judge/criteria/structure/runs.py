@@ -75,11 +75,7 @@ def _run(
             raise bridge.stop(endings.waiting_for_input([]))
         return text
 
-    bridge = sandboxes.connect()
-    try:
+    with sandboxes.started(criterion.timeout, deadline) as bridge:
         bridge.handlers |= {"module_use": on_use, "read": on_read}
-        bridge.begin(sandboxes.allowance(criterion.timeout, deadline - time.monotonic()))
         paths = [(path, owners[file]) for path, file in files.items()]
         return bridge.attempt("run_watched", module_name(criterion.program), *paths) is True
-    finally:
-        bridge.close()

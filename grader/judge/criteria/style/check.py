@@ -24,6 +24,7 @@ MAX_SECONDS = 10  # of processor time, for one submission
 # Some of pycodestyle's patterns are quadratic in a line's length, and most of all in its blanks.
 _UNCHECKABLE_LINE = re.compile(r"^.{2001}|\s{200}")
 _NOQA = re.compile(r"(?<=# n)o(?=qa|pep8)", re.IGNORECASE)
+_USUAL_HINT = "These points need code with no style faults. A # noqa comment hides none."
 _SAMPLE = """import math
 
 
@@ -46,11 +47,11 @@ def check_style(criterion: StyleCriterion, sources: Sources) -> CriterionResult:
     except _Enough:
         pass
     except _Unfinished as reason:
-        problems.append(Problem(cause="style", message=str(reason), hint=criterion.hint))
+        problems.append(Problem(cause="style", message=str(reason)))
     order = {path: index for index, path in enumerate(sources.texts)}
     findings = sorted(report.findings, key=lambda f: (order[f.file], f.line, f.column, f.code))
     if findings:
-        problems = [_summary(findings, criterion.hint)]
+        problems = [_summary(findings, "" if criterion.hint else _USUAL_HINT)]
     return replace(pass_or_fail(criterion, problems), findings=findings[:MAX_FINDINGS])
 
 
@@ -151,5 +152,5 @@ def _summary(findings: list[Finding], hint: str) -> Problem:
     return Problem(
         cause="style",
         message=f"pycodestyle found {amount}: {kinds}.",
-        hint=hint or "These points need code with no style faults. A # noqa comment hides none.",
+        hint=hint,
     )

@@ -44,13 +44,10 @@ class TesterRunner:
     def run(self, source: bytes, seconds: float, most_output: int | None = None) -> TesterRun:
         if time.monotonic() >= self.deadline:
             raise OutOfTime
-        allowance = self.sandboxes.allowance(seconds, self.deadline - time.monotonic())
-        bridge = self.sandboxes.connect()
-        try:
-            bridge.begin(allowance._replace(output_bytes=most_output or allowance.output_bytes))
+        with self.sandboxes.started(seconds, self.deadline) as bridge:
+            if most_output:
+                bridge.begin(bridge.sandbox.allowance._replace(output_bytes=most_output))
             run = self._load(bridge, source) or self._listen(bridge)
-        finally:
-            bridge.close()
         if run.problem and time.monotonic() >= self.deadline:
             raise OutOfTime
         return run
