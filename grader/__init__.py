@@ -35,7 +35,7 @@ class _Loader(SourceFileLoader):
         def missing(name: str) -> object:
             # Python asks a package for its submodule before it imports that.
             folders = spec.submodule_search_locations or []
-            if name.startswith("_") or PathFinder.find_spec(name, folders):
+            if (name.startswith("_") and name != "__all__") or PathFinder.find_spec(name, folders):
                 raise AttributeError(f"module {spec.name!r} has no attribute {name!r}")
             from grader._moved import moved_name
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 # "module" or "module:name", below `grader`. A name has a row only if it was renamed, or did not go
@@ -226,7 +226,6 @@ MOVED = {
     "kit.contents": "handout.kit.contents",
     "kit.contents:Files": "text.files:Files",
     "kit.hidden_tests": "handout.kit.hidden_tests",
-    "kit.hidden_tests:is_named_in": "_moved:is_named_in",
     "kit.layout": "handout.kit.layout",
     "kit.packing": "handout.kit.work",
     "kit.public_files": "handout.kit.public_files",
@@ -354,7 +353,13 @@ def moved_module(name: str) -> ModuleSpec | None:
 def moved_name(module: str, name: str) -> object:
     """A name that a module no longer has, or that one which became this module had."""
     here = module.removeprefix("grader.")
-    for old in (here, *(old for old, new in MOVED.items() if new == here)):
+    olds = (here, *(old for old, new in MOVED.items() if new == here))
+    if name == "__all__":  # for `import *`
+        homes = [module, *([f"grader.{MOVED[here]}"] if here in MOVED else [])]
+        names = [name for home in homes for name in vars(import_module(home))]
+        names += [row.partition(":")[2] for row in MOVED if row.partition(":")[0] in olds]
+        return [name for name in names if name[:1].isalpha() and hasattr(sys.modules[module], name)]
+    for old in olds:
         if row := MOVED.get(f"{old}:{name}"):
             new, _, path = row.partition(":")
             return reduce(getattr, path.split("."), import_module(f"grader.{new}"))
@@ -365,6 +370,11 @@ def moved_name(module: str, name: str) -> object:
 
 
 class _OldModuleLoader(Loader):
+    def get_code(self, name: str) -> CodeType:
+        """For `python -m`."""
+        new = f"grader.{MOVED[name.removeprefix('grader.')]}"
+        return compile(f"import runpy; runpy.run_module({new!r}, None, '__main__')", name, "exec")
+
     def exec_module(self, module: ModuleType) -> None:
         name = module.__name__
         if hasattr(module, "__path__"):
@@ -387,12 +397,6 @@ def measuring_in(suite_text: str) -> str:
     from grader.source.facts import facts_of
 
     return facts_of(suite_text).measures_with
-
-
-def is_named_in(key: str, text: str) -> bool:
-    from grader.source.facts import facts_of
-
-    return facts_of(text).names_test(key)
 
 
 def looks_like_a_group(student: Any, download: str) -> bool:

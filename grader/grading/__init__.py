@@ -8,8 +8,6 @@ from pathlib import Path
 
 from grader.results import SubmissionResult
 
-__all__ = ["grade"]
-
 
 def grade(
     assignment: str | PathLike[str],

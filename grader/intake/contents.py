@@ -37,7 +37,9 @@ class Contents:
     single_file: bool = False  # the entry is a bare file, not a folder or a zip
     bytes_left: int = limits.MAX_READ_BYTES
     index_bytes_left: int = limits.MAX_ZIP_INDEX_BYTES
-    system_errors: list[str] = field(default_factory=list)  # what this machine could not open
+    system_errors: dict[Parts, str] = field(
+        default_factory=dict
+    )  # what this machine could not open
 
     def add(self, listing: Iterable[Listed], under: Parts = ()) -> None:
         """Read the files listed. Source and small files go first, so bulk never crowds them out."""
@@ -61,7 +63,7 @@ class Contents:
             return file.read(), ""
         except Refusal as refusal:
             if isinstance(refusal, SystemRefusal):
-                self.system_errors.append(not_read(file.parts, str(refusal)))
+                self.system_errors[file.parts] = not_read(file.parts, str(refusal))
             return b"", str(refusal)
 
     def _obstacle(self, file: Listed) -> str:

@@ -27,7 +27,7 @@ def read_entry(entry: Entry) -> Contents:
         raise SystemRefusal(f"The system could not open {name} ({error.strerror}).") from None
     except Refusal:
         if contents.system_errors:
-            raise SystemRefusal(contents.system_errors[0]) from None
+            raise SystemRefusal(" ".join(contents.system_errors.values())) from None
         raise
     return contents
 

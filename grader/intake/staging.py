@@ -54,8 +54,8 @@ class _Staging:
         used = {candidate.file.parts for candidates in found.values() for candidate in candidates}
         unused = [file for file in self.contents.files if file.parts not in used]
         chosen = self._stage_required(found, failures, unused)
-        if self.submission.problems and self.contents.system_errors:
-            self.submission.system_error = self.contents.system_errors[0]
+        if self.submission.problems:
+            self.submission.system_error = self._system_error(found)
         self._stage_optional(found, unused)
         self._stage_extras(chosen)
         self._drop_stray_shadows()
@@ -106,6 +106,14 @@ class _Staging:
         suffix = PurePosixPath(self.required[0][-1]).suffix
         not_theirs = is_settings(name) or any(name == folded(p[-1]) for p in self.provided)
         return name.endswith(suffix) and not (not_theirs or is_zip(name) or ".." in parts)
+
+    def _system_error(self, found: dict[Parts, list[Candidate]]) -> str:
+        """Why this machine could not open a required file, or a zip or folder that may hold one."""
+        required = {one.file.parts for target in self.required for one in found[target]}
+        for parts, error in self.contents.system_errors.items():
+            if parts in required or is_zip(parts[-1]) or not PurePosixPath(parts[-1]).suffix:
+                return error
+        return ""
 
     def _has_work(self, found: dict[Parts, list[Candidate]], failures: list[str]) -> bool:
         has_code = any(folded(file.parts[-1]).endswith(".py") for file in self.contents.files)

@@ -1,7 +1,7 @@
 """Look into a class or a download in the same way whether it is a zip or has been unpacked."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -16,7 +16,7 @@ MAX_WRAPPERS = 3
 _DEPTH = MAX_WRAPPERS + 2  # the wrappers, a student's folder, and the names in that
 
 
-class Tree(Hashable, Protocol):
+class Tree(Protocol):
     def children(self, folder: Parts) -> dict[str, bool]:
         """By name, whether each is a folder."""
 
@@ -27,8 +27,12 @@ class Tree(Hashable, Protocol):
 def open_tree(source: Path) -> Tree:
     if source.is_dir():
         return _Folder(source)
-    status = source.stat()
-    return _zipped(source, (status.st_mtime_ns, status.st_size))
+    return open_zipped(source)
+
+
+def open_zipped(path: Path) -> "ZippedTree":
+    status = path.stat()
+    return _zipped(path, (status.st_mtime_ns, status.st_size))
 
 
 class _Folder:
@@ -43,7 +47,7 @@ class _Folder:
         return list_folder(place) if is_folder(place) else [list_file(place, ())]
 
 
-class _Zipped:
+class ZippedTree:
     def __init__(self, path: Path) -> None:
         from grader.intake.zips import Zip
 
@@ -51,7 +55,8 @@ class _Zipped:
         self._children: dict[Parts, dict[str, bool]] = defaultdict(dict)
         self._below: dict[Parts, list[Listed]] = defaultdict(list)
         archive = Zip(path, self._name, limits.MAX_CLASS_INDEX_BYTES)
-        for folder in archive.folders():
+        self.listed_folders = set(archive.folders())  # those with an entry of their own
+        for folder in sorted(self.listed_folders):
             self._add(folder, None)
         for file in archive.files():
             self._add(file.parts, file)
@@ -73,6 +78,6 @@ class _Zipped:
 
 
 @lru_cache(maxsize=1)
-def _zipped(path: Path, _version: tuple[int, int]) -> Tree:
+def _zipped(path: Path, _version: tuple[int, int]) -> ZippedTree:
     """Cached, since every student would otherwise pay for reading the whole index."""
-    return _Zipped(path)
+    return ZippedTree(path)

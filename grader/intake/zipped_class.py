@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.intake.contents import Listed
 from grader.intake.names import Parts, is_skipped, shown
-from grader.intake.tree import Tree, open_tree
+from grader.intake.tree import ZippedTree, open_zipped
 
 
 class ZippedClass(NamedTuple):
@@ -16,7 +16,7 @@ class ZippedClass(NamedTuple):
 
 
 def read_class(path: Path) -> ZippedClass:
-    return _read_class(open_tree(path), path.stem)
+    return _read_class(open_zipped(path), path.stem)
 
 
 def key_for(name: str) -> str:
@@ -29,7 +29,7 @@ def name_for(key: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _read_class(tree: Tree, zip_name: str) -> ZippedClass:
+def _read_class(tree: ZippedTree, zip_name: str) -> ZippedClass:
     wrapper = _wrapper(tree, zip_name)
     names = [name for name in tree.children(wrapper) if name != ".."]
     exits = [(*folder, "..") for folder in {(), wrapper} if ".." in tree.children(folder)]
@@ -40,18 +40,17 @@ def _read_class(tree: Tree, zip_name: str) -> ZippedClass:
     )
 
 
-def _wrapper(tree: Tree, zip_name: str) -> Parts:
+def _wrapper(tree: ZippedTree, zip_name: str) -> Parts:
     """The class's folder, if the zip holds that and not the students themselves."""
 
     def visible(folder: Parts) -> list[str]:
         return [name for name in tree.children(folder) if not is_skipped(name)]
 
-    # A folder that holds nothing but litter is no student's.
-    tops = [
-        name
-        for name in visible(())
-        if name != ".." and (visible((name,)) or not tree.children((name,)))
-    ]
+    def is_only_junk(name: str) -> bool:
+        is_implied = (name,) not in tree.listed_folders and bool(tree.children((name,)))
+        return is_implied and not visible((name,))
+
+    tops = [name for name in visible(()) if name != ".." and not is_only_junk(name)]
     if len(tops) == 1 and len(visible((tops[0],))) >= (1 if tops[0] == zip_name else 2):
         return (tops[0],)
     return ()

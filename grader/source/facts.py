@@ -1,14 +1,16 @@
 """What an instructor's code does, read once from its syntax tree. Comments never count."""
 
 import ast
+import contextlib
 import functools
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 
 from grader.source.imports import Import, called_name, imports_in
 
-_RUNNING_SCRIPTS = frozenset("run_script runpy subprocess input stdin __stdin__ argv".split())
+_RUNNING_SCRIPTS = ("run_script", "runpy", "subprocess", "stdin", "argv")
 _INSPECTING = frozenset("hasattr getattr dir vars find_spec".split())
 _READING_LOGS = frozenset("caplog assertLogs assertNoLogs".split())
 _MEASURING = frozenset(
@@ -50,9 +52,11 @@ class Facts:
     def seeds(self) -> bool:
         return "set_state" in self.names or any("seed" in name for name in self.names)
 
-    @property
+    @functools.cached_property
     def runs_scripts(self) -> bool:
-        return not self.names.isdisjoint(_RUNNING_SCRIPTS)
+        """Also through a helper that is not in sight, such as a provided `run_with_stdin`."""
+        in_a_name = any(part in name for name in self.names for part in _RUNNING_SCRIPTS)
+        return in_a_name or "input" in self.names
 
     @property
     def reads_logs(self) -> bool:
@@ -77,6 +81,7 @@ class Facts:
 def facts_of(text: str) -> Facts:
     tree = parse(text)
     nodes = list(ast.walk(tree))
+    nodes += [node for code in _code_in_strings(nodes) for node in ast.walk(parse(code))]
     strings = frozenset(_strings_among(nodes))
     dotted = [string.split(".") for string in strings]
     at_top = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
@@ -119,6 +124,20 @@ def mentions(text: str, name: str) -> bool:
     """Whether a file or folder of this name comes up in some strings."""
     start = "" if name.startswith(".") else r"(?<![\w-])"
     return bool(name) and bool(re.search(rf"{start}{re.escape(name)}(?![\w-])", text))
+
+
+def _code_in_strings(nodes: list[ast.AST]) -> list[str]:
+    """The examples of doctests, and any string at all in code that evaluates text."""
+    names = set(_identifiers(nodes))
+    code = _strings_among(nodes) if names & {"exec", "eval"} else []
+    if "doctest" in names:
+        from doctest import DocTestParser
+
+        for node in nodes:
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                with contextlib.suppress(ValueError):  # reported when it is run
+                    code += [one.source for one in DocTestParser().get_examples(node.value)]
+    return list(map(textwrap.dedent, code))
 
 
 def _strings_among(nodes: list[ast.AST]) -> list[str]:

@@ -127,8 +127,7 @@ class SuiteFiles:
         """Whether a suite may expect the student's Python files in its working folder."""
         strings = self.facts(self.suites).strings
         names = [PurePosixPath(file).name for file in self._assignment.settings.files]
-        is_named = any(name in one for name in names if name.endswith(".py") for one in strings)
-        return is_named or any(one.endswith(".py") for one in strings)  # as in f"{name}.py"
+        return any(name in one for name in names if name.endswith(".py") for one in strings)
 
     def _present(self, suites: Iterable[str]) -> list[str]:
         return [suite for suite in suites if (self._folder / suite).is_file()]

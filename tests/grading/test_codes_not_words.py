@@ -23,12 +23,13 @@ def test_a_file_that_the_system_cannot_open_is_never_a_zero(tmp_path):
         "closed_file": RIGHT,
         "closed_folder": {"inner/work.py": RIGHT},
         "closed_notes": {"work.py": RIGHT, "notes.txt": "Not needed"},
+        "only_closed_notes": {"notes.txt": "Not needed"},
         "named_so": {"system could not open.py": RIGHT, "other.py": RIGHT},
     }
     assignment, source, output = build(tmp_path, SUITE, students)
     write_tree(source, {"closed_script.py": RIGHT})
     closed = ["closed_file/work.py", "closed_folder/inner", "closed_notes/notes.txt"]
-    for name in (*closed, "closed_script.py"):
+    for name in (*closed, "only_closed_notes/notes.txt", "closed_script.py"):
         (source / name).chmod(0)
     # In a namespace of their own, a user may open all of their files whatever the mode.
     prefix = restricted.prefix("root,namespaces", tmp_path)
@@ -36,6 +37,6 @@ def test_a_file_that_the_system_cannot_open_is_never_a_zero(tmp_path):
     (source / "closed_folder/inner").chmod(0o700)
 
     unread = dict.fromkeys(("closed_file", "closed_folder", "closed_script"))
-    assert graded.scores == unread | {"closed_notes": 10, "named_so": 0}
+    assert graded.scores == unread | {"closed_notes": 10, "only_closed_notes": 0, "named_so": 0}
     assert graded.status == 1
     assert all("Permission denied" in graded[student]["error"] for student in unread)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zipfile
 
 import pytest
 from intake.handing_in import CLEAN, under, write_files, zipped
@@ -86,3 +87,13 @@ def test_a_source_without_a_class_is_an_input_error(tmp_path, name, words):
     write_files(tmp_path, {"litter/.DS_Store": b"", "one.py": b"", "bad.zip": b"PK"})
     with pytest.raises(InputError, match=words):
         find_entries(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("junk", "ids"), [(["al/", "al/.DS_Store"], ["al", "bo"]), (["al/.DS_Store"], ["ann", "cy"])]
+)
+def test_a_listed_folder_of_junk_is_a_student_who_handed_in_nothing(tmp_path, junk, ids):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        for name in (*junk, "bo/ann.py", "bo/cy.py"):
+            archive.writestr(name, "")
+    assert [entry.id for entry in find_entries(tmp_path / "class.zip")[0]] == ids

@@ -134,6 +134,24 @@ def test_a_kit_that_would_leak_or_clash_is_refused(tmp_path, files, message):
         kit_files(load_assignment(assignment_with(tmp_path, files)))
 
 
+def test_a_hidden_test_is_noticed_in_a_comment_or_behind_importorskip(tmp_path):
+    late_import = """
+        import pytest
+        marks = pytest.importorskip("gradescope_utils.autograder_utils.decorators")
+        @marks.visibility("hidden")
+        def test_secret(): pass
+    """
+    moved = 'hidden_suite = "suites/hidden/more_test.py"\ntests = {test_secret = {hidden = true}}'
+    commented_out = {
+        "assignment.toml": settings("", moved),
+        "suites/work_test.py": "# def test_secret(): pass\n",
+        "suites/hidden/more_test.py": "def test_secret(): pass\n",
+    }
+    for files in ({"suites/work_test.py": late_import}, commented_out):
+        with pytest.raises(InputError, match="holds hidden tests: test_secret"):
+            kit_files(load_assignment(assignment_with(tmp_path, files)))
+
+
 def test_check_says_when_a_decorator_hides_a_test(tmp_path):
     assert not more_to_come(load_assignment(assignment_with(tmp_path, {})))
     folder = assignment_with(tmp_path, {"suites/work_test.py": DECORATED})

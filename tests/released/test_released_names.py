@@ -115,6 +115,13 @@ def test_an_old_name_leads_to_the_real_thing(monkeypatch):
         from grader.store import NeverWas  # noqa: F401
 
 
+def test_an_old_module_can_be_imported_with_a_star_or_run(tmp_path):
+    stars = "".join(f"from grader.{name} import *\n" for name in ("grading", "final", "store"))
+    python("-c", f"{stars}grade_class, Request, finalise, Course, Store", cwd=tmp_path)
+    command = [sys.executable, "-m", "grader.gradescope.run", tmp_path]
+    assert b"assignment.toml" in subprocess.run(command, capture_output=True).stderr
+
+
 def test_the_grader_itself_never_loads_the_table_of_old_names(tmp_path):
     """Every module is imported by its own name, and every import in it must then hold too."""
     assert python("-c", IMPORT_EVERYTHING, cwd=tmp_path) == "False\n"

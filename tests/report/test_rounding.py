@@ -12,7 +12,13 @@ from grader.text.numbers import points, written
 
 @pytest.mark.parametrize(
     ("score", "full", "shown"),
-    [(8.125, 10, "8.13"), (2.675, 10, "2.68"), (9.999, 10, "9.99"), (-0.125, None, "-0.13")],
+    [
+        (8.125, 10, "8.13"),
+        (2.675, 10, "2.68"),
+        (9.999, 10, "9.99"),
+        (12.12, 12.124, "12.12"),
+        (-0.125, None, "-0.13"),
+    ],
 )
 def test_a_half_is_rounded_up_but_never_to_full_marks(score, full, shown):
     assert points(score, full) == shown

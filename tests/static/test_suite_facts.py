@@ -8,7 +8,12 @@ from grader.source.facts import combined, facts_of
 from grader.source.suite_files import SuiteFiles
 
 CODE = {
-    "runs_scripts": ["patch('builtins.input')", "sys.stdin = typed", "import subprocess"],
+    "runs_scripts": [
+        "patch('builtins.input')",
+        "sys.stdin = typed",
+        "import subprocess",
+        "run_with_stdin(1)",
+    ],
     "uses_mock": ["from unittest.mock import patch", "def test_it(mocker): pass"],
     "seeds": ["numpy.random.seed(1)", "from numpy.random import set_state"],
     "reads_logs": ["def test_it(caplog): pass", "self.assertLogs()"],
@@ -25,6 +30,18 @@ def test_a_fact_comes_from_code_and_not_from_words(fact, code):
     comments = "".join(f"# {line}\n" for line in code.split("\n"))
     for prose in (comments, f'"""{code}"""', f'assert f(), """It failed: {code}"""'):
         assert not getattr(facts_of(prose), fact), prose
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'import doctest\n"""\n>>> patch("builtins.input")\n"""',
+        'exec("""\n    patch("builtins.input")\n""")',
+    ],
+)
+def test_doctests_and_evaluated_text_are_code(text):
+    assert facts_of(text).runs_scripts
+    assert "builtins.input" in facts_of(text).strings
 
 
 def test_imports_are_found_however_they_are_written():

@@ -1,6 +1,7 @@
 """Find, without running anything, the tests that are hidden one by one."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from grader.assignment import Assignment
@@ -31,7 +32,7 @@ def hidden_by_decorator(text: str, criterion: SuiteCriterion) -> Iterator[str]:
         return
     nodes = list(ast.walk(parse(text)))
     aliases = {n.asname for n in nodes if isinstance(n, ast.alias) and n.name == "visibility"}
-    names = {"visibility", *aliases} if "gradescope_utils" in facts.modules else set()
+    names = {"visibility", *aliases} if "gradescope_utils" in facts.names else set()
     decorated = {
         decorator: node.name
         for node in nodes
@@ -51,3 +52,9 @@ def _hides(node: ast.expr, names: set[str | None]) -> bool:
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
             return name in names
     return isinstance(node, ast.Attribute) and node.attr == "__visibility__"
+
+
+def is_named_in(key: str, text: str) -> bool:
+    """Whether a key of `tests` comes up in this text. Students can read its comments too."""
+    parts = key.partition("[")[0].split("::")
+    return all(re.search(rf"\b{re.escape(part)}\b", text) for part in parts)

@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 from grader.assignment import Assignment
 from grader.assignment.criteria import SuiteCriterion
 from grader.errors import InputError
-from grader.handout.kit.hidden_tests import hidden_by_decorator
+from grader.handout.kit.hidden_tests import hidden_by_decorator, is_named_in
 from grader.judge.criteria import kind_of
-from grader.source.facts import Facts, mentions, parse
+from grader.source.facts import mentions, parse
 from grader.source.suite_files import HIDDEN_FOLDER, SuiteFiles
 from grader.text.files import files_under
 from grader.text.wording import listed
@@ -36,8 +36,8 @@ class PublicFiles:
             set(self.files.reached_from(hidden)) - set(self.modules)
         )
 
-    def facts_behind(self, suite: str) -> Facts:
-        return self.files.facts_in(self.files.reached_from([suite] if suite else []))
+    def text_behind(self, suite: str) -> str:
+        return "\n".join(map(self.files.text, self.files.reached_from([suite] if suite else [])))
 
     def for_suites(self) -> dict[str, bytes]:
         """The public suites with their helpers and data, by their path in the assignment."""
@@ -136,14 +136,14 @@ class PublicFiles:
 
     def _refuse_single_hidden_tests(self, criterion: SuiteCriterion) -> None:
         # Cutting them out would leave behind the tables and helpers that only they use.
-        public, hidden = (
-            self.facts_behind(criterion.suite),
-            self.facts_behind(criterion.hidden_suite),
+        public = self.text_behind(criterion.suite)
+        hidden = self.files.facts_in(
+            self.files.reached_from(filter(None, [criterion.hidden_suite]))
         )
         names = [
             key
             for key, test in criterion.tests.items()
-            if test.hidden and (public.names_test(key) or not hidden.names_test(key))
+            if test.hidden and (is_named_in(key, public) or not hidden.names_test(key))
         ]
         for file in self.files.reached_from([criterion.suite]):
             names += hidden_by_decorator(self.files.text(file), criterion)
