@@ -47,7 +47,7 @@ def _hundredths(value: Fraction, full: Fraction | None = None) -> int:
     size = math.floor(abs(value) * 100 + Fraction(1, 2))
     rounded = -size if value < 0 else size
     if full is not None and value < full:
-        return min(rounded, max(math.ceil(full * 100) - 1, 0))
+        return min(rounded, max(_hundredths(full) - 1, 0))
     return rounded
 
 
