@@ -5,8 +5,10 @@ Workers import this package too, so nothing is loaded until it is needed.
 
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from grader.results import SubmissionResult
+if TYPE_CHECKING:
+    from grader.results import SubmissionResult
 
 
 def grade(
@@ -17,7 +19,7 @@ def grade(
     roster: str | PathLike[str] | None = None,
     jobs: int | None = None,
     unconfined: bool = False,
-) -> list[SubmissionResult]:
+) -> "list[SubmissionResult]":
     """Do what `grader grade ASSIGNMENT SOURCE -o OUTPUT` does, and return the final results.
 
     Raises `grader.errors.InputError` for bad input. Work that the grader itself failed on has the
