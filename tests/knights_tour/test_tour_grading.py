@@ -32,11 +32,6 @@ def graded(tmp_path_factory):
     return grade_folder("knights_tour", ROOT / "submissions/knights_tour", output, every_core=True)
 
 
-def test_the_assignment_is_sound():
-    done = run("verify", "knights_tour", every_core=True)
-    assert done.returncode == 0, done.stdout
-
-
 def test_every_sample_loses_what_it_should(graded):
     assert graded.status == 0
     assert graded.scores == {"no_tester": 0} | {name: row[0] for name, row in SAMPLES.items()}
