@@ -33,9 +33,9 @@ class _Finder:
 class _Loader(SourceFileLoader):
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         def missing(name: str) -> object:
+            is_public = name == "__all__" or not name.startswith("_")
             # Python asks a package for its submodule before it imports that.
-            folders = spec.submodule_search_locations or []
-            if (name.startswith("_") and name != "__all__") or PathFinder.find_spec(name, folders):
+            if not is_public or PathFinder.find_spec(name, spec.submodule_search_locations or []):
                 raise AttributeError(f"module {spec.name!r} has no attribute {name!r}")
             from grader._moved import moved_name
 

@@ -3,7 +3,6 @@
 import ast
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
 from grader.source.imports import called_name, constant_text, dynamic_import
 
@@ -12,14 +11,13 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _MAX_STEPS = 40  # aliases and attributes followed for one expression
 
 
-@dataclass
 class Scope:
-    parent: "Scope | None" = None
-    node: ast.AST | None = None
-    # For each name: the dotted names it was imported as, and the expressions assigned to it.
-    bindings: dict[str, list[str | ast.expr]] = field(default_factory=dict)
-    starred: list[str] = field(default_factory=list)  # modules imported with *
-    global_names: set[str] = field(default_factory=set)
+    def __init__(self, parent: "Scope | None" = None, node: ast.AST | None = None) -> None:
+        self.parent, self.node = parent, node
+        # For each name: the dotted names it was imported as, and the expressions assigned to it.
+        self.bindings: dict[str, list[str | ast.expr]] = {}
+        self.starred: list[str] = []  # modules imported with *
+        self.global_names: set[str] = set()
 
     def bind(self, name: str, value: str | ast.expr | None = None) -> None:
         scope = self

@@ -119,7 +119,8 @@ class PublicFiles:
             if not self._is_ours(file) or self._shape(file) in answers or self._is_answer(file):
                 raise InputError(
                     f"A public suite is, or imports, {name}, which students must not see. Move "
-                    "the tests that need it to a `hidden_suite`, or write out their answers."
+                    "the tests that need it to a `hidden_suite`, or write out their answers. "
+                    "To hide the whole criterion, set hidden = true."
                 )
         for criterion in self.criteria:
             self._refuse_single_hidden_tests(criterion)
