@@ -17,13 +17,15 @@ class _Finder:
     def find_spec(
         name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if not name.startswith("grader."):
+        if not name.startswith("grader.") or name == "grader._moved":
             return None
         spec = PathFinder.find_spec(name, path)
         # An upgrade can leave behind a folder that holds nothing but bytecode. It has no origin.
         if spec is None or spec.origin is None:
-            from grader._moved import moved_module
-
+            try:
+                from grader._moved import moved_module
+            except (ImportError, OSError):  # a sandbox may not read it
+                return None
             return moved_module(name)
         if type(spec.loader) is SourceFileLoader:
             spec.loader = _Loader(name, spec.origin)
@@ -35,11 +37,14 @@ class _Loader(SourceFileLoader):
         def missing(name: str) -> object:
             is_public = name == "__all__" or not name.startswith("_")
             # Python asks a package for its submodule before it imports that.
-            if not is_public or PathFinder.find_spec(name, spec.submodule_search_locations or []):
-                raise AttributeError(f"module {spec.name!r} has no attribute {name!r}")
-            from grader._moved import moved_name
-
-            return moved_name(spec.name, name)
+            if is_public and not PathFinder.find_spec(name, spec.submodule_search_locations or []):
+                try:
+                    from grader._moved import moved_name
+                except (ImportError, OSError):
+                    pass
+                else:
+                    return moved_name(spec.name, name)
+            raise AttributeError(f"module {spec.name!r} has no attribute {name!r}")
 
         module = ModuleType(spec.name)
         vars(module)["__getattr__"] = missing

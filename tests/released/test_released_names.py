@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from harness import grade
 from released.signatures import parameters_of
 from released.stored_course import DATA, copy_course
 
@@ -162,3 +163,18 @@ def test_a_script_grades_a_class(tmp_path):
         "5509": ["Omar Tessel", "graded", 10, [10, 4, 0]],
         "5510": ["Wren Adler", "graded", 0, [0, 0, 0]],
     }
+
+
+def test_student_code_that_looks_through_every_module_meets_no_table(tmp_path):
+    """pickle does that for an object with no module. A sandbox cannot read the table."""
+    work = """
+        import sys
+        def f():
+            found = [m for m in list(sys.modules.values()) if hasattr(m, "no_such_name")]
+            try:
+                import grader.no_such_module
+            except ImportError:
+                return found
+    """
+    suite = "from work import f\n\ndef test_f():\n    assert f() == []\n"
+    assert grade(tmp_path, suite, {"ann": work}).scores == {"ann": 10}
