@@ -178,3 +178,10 @@ def test_student_code_that_looks_through_every_module_meets_no_table(tmp_path):
     """
     suite = "from work import f\n\ndef test_f():\n    assert f() == []\n"
     assert grade(tmp_path, suite, {"ann": work}).scores == {"ann": 10}
+
+
+def test_grading_and_rendering_use_no_old_name(tmp_path):
+    """Templates name functions too, where neither an import nor the type checker sees it."""
+    script = f"{GRADE_A_CLASS}\nimport sys\nprint('grader._moved' in sys.modules)"
+    todays = script.replace("from grader.grading import", "from grader.grading.run import")
+    assert python("-c", todays, cwd=copy_course(tmp_path)) == "False\n"
