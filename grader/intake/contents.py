@@ -37,9 +37,8 @@ class Contents:
     single_file: bool = False  # the entry is a bare file, not a folder or a zip
     bytes_left: int = limits.MAX_READ_BYTES
     index_bytes_left: int = limits.MAX_ZIP_INDEX_BYTES
-    system_errors: dict[Parts, str] = field(
-        default_factory=dict
-    )  # what this machine could not open
+    # What this machine could not open, with the message for each.
+    system_errors: dict[Parts, str] = field(default_factory=dict)
 
     def add(self, listing: Iterable[Listed], under: Parts = ()) -> None:
         """Read the files listed. Source and small files go first, so bulk never crowds them out."""

@@ -23,7 +23,7 @@ class Claim(NamedTuple):
     by_id: bool = False
     doubt: str = ""
     possible: tuple[Enrolled, ...] = ()  # who is not credited, though it may be theirs
-    may_be_a_group: bool = False  # whose members the roster does not give
+    may_be_a_group: bool = False  # so nobody is credited
 
 
 def claims_of(found: FoundClass, people: list[Enrolled]) -> dict[str, Claim]:
@@ -60,7 +60,7 @@ def _claim(student: Student, index: RosterIndex, lms: Lms) -> Claim:
         return Claim(doubt=_NOBODY)
     if lms.groups_use_a_members_id and not agreeing:
         doubt = f'The download gives the name "{who.name}". {MAY_BE_A_GROUP}'
-        return Claim(tuple(people), by_id=by_id, doubt=doubt, may_be_a_group=True)
+        return Claim(tuple(people), by_id=by_id, doubt=doubt)
     return Claim(tuple(people), by_id=by_id)
 
 

@@ -65,7 +65,7 @@ class _Enrolment:
         return students + [replace(one, id=self._ids.claim(one.id)) for one in unused]
 
     def _single(self, work: Student, claim: Claim, shared: dict[int, list[Student]]) -> Student:
-        if not claim.people and claim.may_be_a_group:
+        if claim.may_be_a_group:
             return _possible_group(work, self._lms, claim.doubt)
         if not claim.people:
             return _flagged(work, claim.doubt)

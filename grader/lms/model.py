@@ -65,9 +65,8 @@ class GradebookFormat(NamedTuple):
     columns: Callable[[Table], Iterable[Column]]  # those that take points
     headers: tuple[str, ...] = ()  # that mark its header row, besides those about people
     points_row: Callable[[Table], Row | None] = lambda table: None  # which is no student's
-    locked_lines: Callable[[Table], Collection[int]] = (
-        lambda table: ()
-    )  # of rows that take no score
+    # The line numbers of the rows that take no score.
+    locked_lines: Callable[[Table], Collection[int]] = lambda table: ()
     is_for_one_assignment: bool = False  # so its column need not be named
 
 

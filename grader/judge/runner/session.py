@@ -33,9 +33,8 @@ def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) 
             take_prepared(request.root, request.temporary).run(
                 suites, plugin, request.backstop_seconds
             )
-        except (
-            BaseException
-        ) as error:  # in the middle of a test, the listener notices that no result came
+        except BaseException as error:
+            # In the middle of a test this is ignored, and the listener notices the missing result.
             plugin.not_collected(unwrapped(error), "")
 
 
