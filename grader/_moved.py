@@ -66,6 +66,7 @@ MOVED = {
     "bridge.student.streams": "probes.streams",
     "bridge.student.trial": "probes.tester",
     "bridge.student.trial:Trial": "probes.tester:TesterProbe",
+    "bridge.student.trial:repeat_randomness": "probes.seeding:replace_entropy",
     "bridge.tracebacks": "probes.tracebacks",
     "bridge.tracebacks:near_miss": "probes.tracebacks:similar_name",
     "checks": "judge",

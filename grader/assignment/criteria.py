@@ -55,7 +55,7 @@ class SuiteCriterion(PartsCriterion, kw_only=True, frozen=True, tag="suite"):
     hidden_suite: str = ""
     hidden: bool = False
     timeout: Positive = 5
-    isolation: Literal["split", "shared"] = "split"
+    isolation: Literal["auto", "split", "shared"] = "auto"
     tests: dict[str, TestSettings] = {}
 
     @property

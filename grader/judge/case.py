@@ -16,7 +16,7 @@ class Case:
     sandboxes: SandboxFactory  # with the submission staged
     public_only: bool  # this is a self-test
     attention: list[str]  # a check adds what needs a person
-    deadline: float = 0  # by `time.monotonic`, for a check that runs code
+    deadline: float = 0  # by `sandbox.clock`, for a check that runs code
 
     @property
     def assignment(self) -> Assignment:

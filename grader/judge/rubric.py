@@ -1,6 +1,5 @@
 """Judge one submission: the gates, then each criterion in the rubric's order."""
 
-import time
 from dataclasses import replace
 
 from grader.assignment.criteria import BaseCriterion
@@ -12,6 +11,7 @@ from grader.judge.criteria.scoring import unjudged
 from grader.judge.gates import pass_gates
 from grader.judge.sandboxes import SandboxFactory
 from grader.results import CriterionResult, SubmissionResult, total
+from grader.sandbox.clock import clock
 from grader.source.student_code import read_sources
 from grader.submission import Submission
 
@@ -25,7 +25,7 @@ class Clock:
 
     def __init__(self, seconds: float, parts: int) -> None:
         seconds -= min(seconds / 2, max(LEAST_RESERVED_SECONDS, RESERVED_SHARE * seconds))
-        self._end = time.monotonic() + seconds
+        self._end = clock.now() + seconds
         self._kept_for_each = seconds / parts / 2
         self._parts_left = parts
 

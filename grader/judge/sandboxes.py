@@ -2,19 +2,23 @@
 
 import contextlib
 import functools
+import itertools
 import marshal
+import mmap
 import os
 import sys
 import tempfile
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from grader.assignment import Assignment
 from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.console import Discard, NoKeyboard
+from grader.probes import seeding, sleeping
 from grader.sandbox import jail, readable
+from grader.sandbox.clock import HAS_STATES, clock
 from grader.sandbox.launchers import ForkLauncher, Launcher, SpawnLauncher
 from grader.sandbox.machine import Machine
 from grader.sandbox.plan import JAIL, MEGABYTE, Plan
@@ -28,6 +32,16 @@ SHARED_PACKAGES = ("grader", "msgspec", "pytest", "pytest_timeout")
 ELAPSED_BASE_SECONDS = 10
 ELAPSED_PER_PROCESSOR_SECOND = 4
 CHECKED_HASH = (0b11).to_bytes(4, "little")  # the flags of a bytecode file
+
+
+class Variant(NamedTuple):
+    """What sets one zygote's sandboxes apart from another's."""
+
+    shared: bool
+    hidden: bool  # they may read the hidden data
+
+
+VARIANTS = [Variant(*flags) for flags in itertools.product([False, True], repeat=2)]
 
 
 class SandboxFactory:
@@ -45,11 +59,14 @@ class SandboxFactory:
         self.limits = assignment.settings.limits
         self.workspace = Workspace(folder, machine.layers, self.limits.scratch_mb)
         self._private = [assignment.folder, *private]
-        self._load = max(1, load)
+        self._load = 1 if HAS_STATES else max(1, load)  # elsewhere the clock cannot see a crowd
         self._staged: Mapping[str, bytes] = {}
-        self._launchers = {False: self._launcher(shared=False)}
+        self._launchers: dict[Variant, Launcher] = {}
+        self._needed = mmap.mmap(-1, len(VARIANTS))  # a worker sees what its judges write here
+        self.begin_step()
+        self.launcher()
         if any(criterion.isolation == "shared" for criterion in self.files.criteria):
-            self._launchers[True] = self._launcher(shared=True)
+            self.launcher(shared=True)
 
     def enter_workspace(self) -> None:
         """Give suites in this process the student's working folder, and no terminal."""
@@ -82,19 +99,46 @@ class SandboxFactory:
         finally:
             self.stage(students)
 
+    def begin_step(self, name: str = "", *, hidden: bool = False, sleeps: bool = False) -> None:
+        """Set how the sandboxes from here on behave. A step is a gate, a run or a test.
+
+        Its `name` decides their random numbers. With `hidden` they get the hidden data, and with
+        `sleeps` their `time.sleep` takes real time.
+        """
+        self._seeds = (f"{name}/{number}" for number in itertools.count())
+        self._hidden, self._sleeps = hidden, sleeps
+
     def connect(self, *, shared: bool = False) -> Bridge:
         """Start a fresh sandbox on the staged files, with a fresh scratch folder."""
-        with_code = self.files.looks_for_source
+        files = self.files
+        with_code = files.looks_for_source
         own = {name: data for name, data in self._staged.items() if with_code or name[-3:] != ".py"}
-        self.workspace.reset_scratch(self.files.working_files, optional=own)
-        return Bridge(self._launchers[shared], self.workspace, self._staged)
+        working = files.working_files if self._hidden else files.public_working_files
+        self.workspace.reset_scratch(working, optional=own)
+        if JAIL in self.machine.layers:
+            self._place_hidden_data()
+        bridge = Bridge(self.launcher(shared=shared), self.workspace, self._staged)
+        self.make_repeatable(bridge)
+        return bridge
+
+    def make_repeatable(self, bridge: Bridge) -> None:
+        """For a new sandbox, before any of the student's code runs in it."""
+        with_numpy = "numpy" in bridge.plan["packages"]
+        _set_up(bridge, seeding.replace_entropy, with_numpy)
+        self.seed(bridge)
+        if not self._sleeps:
+            _set_up(bridge, sleeping.skip_sleep)
+
+    def seed(self, bridge: Bridge) -> None:
+        _set_up(bridge, seeding.seed_randomness, next(self._seeds))
 
     @contextlib.contextmanager
     def started(self, processor_seconds: float, deadline: float) -> Iterator[Bridge]:
-        """A fresh sandbox whose limits are running. `deadline` is by `time.monotonic`."""
+        """A fresh sandbox whose limits are running. `deadline` is by `sandbox.clock`."""
+        self.begin_step()
         bridge = self.connect()
         try:
-            bridge.begin(self.allowance(processor_seconds, deadline - time.monotonic()))
+            bridge.begin(self.allowance(processor_seconds, deadline - clock.now()))
             yield bridge
         finally:
             bridge.close()
@@ -105,21 +149,47 @@ class SandboxFactory:
         output = int(self.limits.output_mb * MEGABYTE)
         return Allowance(processor_seconds, min(elapsed, seconds_left), output)
 
-    def _launcher(self, *, shared: bool) -> Launcher:
-        plan = self._plan(shared=shared)
-        if JAIL in self.machine.layers:
-            outside = [path for path in plan["read"] if not path.startswith(plan["root"])]
-            jail.populate(self.workspace.root, outside)
-        return ForkLauncher(plan) if self.machine.forks else SpawnLauncher(plan)
+    def launcher(self, *, shared: bool = False) -> Launcher:
+        """Started when it is first needed, since many classes never need a shared one."""
+        return self._launcher(Variant(shared, self._hidden and bool(self.files.hidden_data)))
 
-    def _plan(self, *, shared: bool) -> Plan:
+    def start_needed_launchers(self) -> None:
+        """In a worker: start for good those that a judge had to start for itself."""
+        for variant, is_needed in zip(VARIANTS, self._needed[:], strict=True):
+            if is_needed:
+                self._launcher(variant)
+
+    def _launcher(self, variant: Variant) -> Launcher:
+        if variant not in self._launchers:
+            self._needed[VARIANTS.index(variant)] = True
+            plan = self._plan(variant)
+            if JAIL in self.machine.layers:
+                hidden = set(map(str, self.files.hidden_data.values()))
+                outside = [path for path in plan["read"] if not path.startswith(plan["root"])]
+                jail.populate(self.workspace.root, [path for path in outside if path not in hidden])
+            self._launchers[variant] = (ForkLauncher if self.machine.forks else SpawnLauncher)(plan)
+        return self._launchers[variant]
+
+    def _place_hidden_data(self) -> None:
+        """All of a worker's sandboxes share one jail, so these files come and go."""
+        for file in self.files.hidden_data.values():
+            if self._hidden:
+                jail.populate(self.workspace.root, [str(file)])
+            else:
+                (self.workspace.root / file.relative_to("/")).unlink(missing_ok=True)
+
+    def _plan(self, variant: Variant) -> Plan:
+        shared, files = variant.shared, self.files
         settings, code = self.assignment.settings, self.workspace.code
         names = [*settings.packages, *(self._suite_packages() if shared else ())]
         packages = readable.installed_packages(names)
         system = readable.standard_library(self._private) if self.machine.forks else None
-        read = [*(system.trees if system else ()), *packages.trees, *self.files.data.values()]
+        data = files.data_for(hidden=variant.hidden).values()
+        read = [*(system.trees if system else ()), *packages.trees, *data]
         folders = dict.fromkeys([code, *(code / PurePosixPath(f).parent for f in settings.files)])
-        preload = [*settings.packages, *(["grader.judge.runner.shared"] if shared else [])]
+        preload = [seeding.__name__, sleeping.__name__, *settings.packages]
+        preload += ["secrets", "numpy.random"] if "numpy" in packages.folders else []
+        preload += ["grader.judge.runner.shared"] if shared else []
         return Plan(
             layers=list(self.machine.layers),
             root=str(self.workspace.root),
@@ -138,6 +208,15 @@ class SandboxFactory:
         )
 
     def _suite_packages(self) -> set[str]:
-        """The installed packages that the suites of shared criteria import."""
-        suites = [s for c in self.files.criteria if c.isolation == "shared" for s in c.suites]
-        return {*SHARED_PACKAGES, *self.files.packages_of(suites)}
+        """Any suite may come to run in a sandbox, if only for a second opinion."""
+        return {*SHARED_PACKAGES, *self.files.packages_of(self.files.suites)}
+
+
+def _set_up(bridge: Bridge, probe: Callable[..., None], *arguments: object) -> None:
+    """A request of our own, which is no part of what the suite does."""
+    forward, observed = bridge.before_request, bridge.activity.observed
+    bridge.before_request = lambda: None
+    try:
+        bridge.attempt("call_library", probe.__module__, probe.__name__, *arguments)
+    finally:
+        bridge.before_request, bridge.activity.observed = forward, observed

@@ -2,8 +2,6 @@
 
 import importlib
 import io
-import itertools
-import random
 import runpy
 import sys
 import time
@@ -24,7 +22,6 @@ class TesterProbe:
     def __init__(self, module: str, name: str, source: bytes, path: str) -> None:
         self._module, self._name, self._source, self._path = module, name, source, path
         self._ended_at_private_name = False
-        repeat_randomness()
         sys.meta_path.insert(0, self)
         importlib.import_module(module)
 
@@ -76,15 +73,3 @@ class TesterProbe:
                 stream.write(text)
 
         return Output(stream.name, forward)
-
-
-def repeat_randomness() -> None:
-    """A random tester must try the same cases on every version, and on every regrading."""
-    seed, numbers = random.Random.seed, itertools.count(1)
-
-    def seed_in_order(self: random.Random, a: Any = None, version: int = 2) -> None:
-        seed(self, next(numbers) if a is None else a, version)
-
-    random.Random.seed = seed_in_order  # type: ignore[method-assign]
-    random.seed = seed_in_order.__get__(random.seed.__self__)  # type: ignore[attr-defined]
-    random.seed()

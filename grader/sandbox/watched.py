@@ -2,9 +2,9 @@
 
 import os
 import threading
-from time import monotonic
 from typing import Literal, NamedTuple
 
+from grader.sandbox.clock import clock, has_ended
 from grader.sandbox.launchers import Launcher
 from grader.sandbox.plan import MEGABYTE
 from grader.sandbox.workspace import Workspace
@@ -20,7 +20,7 @@ class Allowance(NamedTuple):
     """What one test, or the imports, may use."""
 
     processor_seconds: float
-    elapsed_seconds: float
+    elapsed_seconds: float  # by the work clock
     output_bytes: int
 
 
@@ -28,6 +28,7 @@ class Exit(NamedTuple):
     breach: Breach | None  # None: it ended by itself, or was ended by the judge
     status: int
     diagnostics: str
+    waited: bool = False  # most of the elapsed time was spent asleep
 
 
 class Sandbox:
@@ -41,6 +42,7 @@ class Sandbox:
         self._ending = threading.Event()
         self._heard = threading.Event()
         self._lock = threading.Lock()
+        clock.follow(self.process)
         self.allow(allowance)
         self._threads = [
             threading.Thread(target=job, daemon=True) for job in (self._watch, self._listen)
@@ -52,7 +54,8 @@ class Sandbox:
         """Start the clocks again."""
         self.allowance = allowance
         self._processor_deadline = self.process.processor_seconds() + allowance.processor_seconds
-        self._elapsed_deadline = monotonic() + allowance.elapsed_seconds
+        self._elapsed_deadline = clock.now() + allowance.elapsed_seconds
+        self._waited_before = clock.waited
         self._output_left = allowance.output_bytes
 
     def refund(self, processor_seconds: float) -> None:
@@ -76,25 +79,33 @@ class Sandbox:
             self._breach = breach
             self._heard.clear()
             self.process.ask_where()
-            if self._heard.wait(STACK_WAIT_SECONDS):
-                self._ending.wait(TICK_SECONDS)  # for the rest of the stack
+            given_up = clock.now() + STACK_WAIT_SECONDS
+            while not self._heard.wait(TICK_SECONDS) and clock.now() < given_up:
+                clock.look()
+            self._ending.wait(TICK_SECONDS)  # for the rest of the stack
             self.process.kill()
 
     def is_dying(self) -> bool:
-        """Whether its standard streams close too, so that it did not merely hang up."""
-        self._threads[-1].join(STACK_WAIT_SECONDS)
-        return not self._threads[-1].is_alive()
+        """Whether it is ending by itself, and did not merely close its descriptors."""
+        given_up = clock.now() + STACK_WAIT_SECONDS
+        while self._threads[-1].is_alive() or not has_ended(self.process.pid):
+            if clock.now() > given_up or self._ending.wait(TICK_SECONDS / 10):
+                return False
+        return True
 
     def end(self) -> Exit:
         if self._ended is None:
             with self._lock:
                 self._ending.set()
+            clock.leave(self.process)
             status = self.process.end()
             for thread in self._threads:
                 thread.join(1)
             os.close(self.process.requests)
             os.close(self.process.replies)
-            self._ended = Exit(self._breach, status, self._diagnostics.decode(errors="replace"))
+            waited = clock.waited - self._waited_before > self.allowance.elapsed_seconds / 2
+            diagnostics = self._diagnostics.decode(errors="replace")
+            self._ended = Exit(self._breach, status, diagnostics, waited)
         return self._ended
 
     def _find_breach(self) -> Breach | None:
@@ -102,15 +113,17 @@ class Sandbox:
             return "output"
         if self.process.processor_seconds() > self._processor_deadline:
             return "processor"
-        if monotonic() > self._elapsed_deadline:
+        if clock.now() > self._elapsed_deadline:
             return "elapsed"
         if self.process.unlimited_memory_bytes() > self._memory_bytes:
             return "memory"
         return "disk" if self._workspace.scratch_overflows(self.process.pid) else None
 
     def _watch(self) -> None:
-        while not self._ending.wait(TICK_SECONDS) and self.within_limits():
-            pass
+        while not self._ending.wait(TICK_SECONDS):
+            clock.look()
+            if self._breach is None:
+                self.within_limits()
 
     def _listen(self) -> None:
         with open(self.process.diagnostics, "rb", buffering=0) as pipe:  # noqa: PTH123

@@ -13,6 +13,10 @@ from grader.source.imports import Import, called_name, imports_in
 _RUNNING_SCRIPTS = ("run_script", "runpy", "subprocess", "stdin", "argv")
 _INSPECTING = frozenset("hasattr getattr dir vars find_spec".split())
 _READING_LOGS = frozenset("caplog assertLogs assertNoLogs".split())
+_READING_A_CLOCK = frozenset(
+    "time time_ns monotonic monotonic_ns perf_counter perf_counter_ns now utcnow timeit "
+    "default_timer getmtime".split()
+)
 _MEASURING = frozenset(
     "process_time thread_time tracemalloc getrusage setprofile settrace cProfile".split()
 )
@@ -28,6 +32,7 @@ class Facts:
     used: frozenset[str] = frozenset()  # the names that are called, or whose attribute is read
     imported_at_top: frozenset[str] = frozenset()  # the names in top-level import statements
     strings: frozenset[str] = frozenset()  # without docstrings
+    called: frozenset[str] = frozenset()
     statements: frozenset[type[ast.AST]] = frozenset()  # the kinds of statement and clause
 
     @functools.cached_property
@@ -50,7 +55,11 @@ class Facts:
 
     @functools.cached_property
     def seeds(self) -> bool:
-        return "set_state" in self.names or any("seed" in name for name in self.names)
+        return any(map(is_seeding, self.names))
+
+    @property
+    def reads_a_clock(self) -> bool:
+        return not self.called.isdisjoint(_READING_A_CLOCK)
 
     @functools.cached_property
     def runs_scripts(self) -> bool:
@@ -93,6 +102,7 @@ def facts_of(text: str) -> Facts:
         used=frozenset(_used_names(nodes)),
         imported_at_top=frozenset(_identifiers(one for top in at_top for one in ast.walk(top))),
         strings=strings,
+        called=frozenset(called_name(node) for node in nodes if isinstance(node, ast.Call)),
         statements=frozenset(type(n) for n in nodes if isinstance(n, ast.stmt | ast.excepthandler)),
     )
 
@@ -102,6 +112,10 @@ def combined(several: Iterable[Facts]) -> Facts:
     return Facts(
         *(frozenset().union(*(getattr(one, part.name) for one in every)) for part in fields(Facts))
     )
+
+
+def is_seeding(name: str) -> bool:
+    return "seed" in name or name in ("setstate", "set_state")
 
 
 def imports_of(text: str) -> frozenset[str]:

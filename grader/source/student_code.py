@@ -10,6 +10,7 @@ from posixpath import dirname
 from grader.assignment import Assignment, module_name
 from grader.results import Frame, Problem
 from grader.source.compiling import compile_source
+from grader.source.facts import facts_of
 from grader.source.imports import Finder, Import, constant_text, imports_in
 from grader.submission import Submission
 
@@ -32,6 +33,13 @@ class Sources:
         if path not in self._nodes:
             self._nodes[path] = list(ast.walk(self.trees[path]))
         return self._nodes[path]
+
+    @property
+    def seeds(self) -> bool:
+        """Whether the code may seed a random generator itself."""
+        if self.imported.isdisjoint(("random", "numpy", "numpy.random")):
+            return False
+        return any(facts_of(text).seeds for text in self.texts.values())
 
 
 def read_sources(submission: Submission, assignment: Assignment) -> Sources:

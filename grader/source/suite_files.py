@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment, module_name
 from grader.assignment.criteria import SuiteCriterion
-from grader.source.facts import Facts, combined, facts_of, imports_of, parse
+from grader.source.facts import Facts, combined, facts_of, mentions, parse
 from grader.text.decoding import decode
 from grader.text.files import files_under
 from grader.text.wording import did_you_mean
@@ -100,11 +100,36 @@ class SuiteFiles:
         return {file.relative_to(self._folder).as_posix(): file for file in files}
 
     @functools.cached_property
+    def hidden_data(self) -> dict[str, Path]:
+        """The declared data that lies in a `hidden` folder, and that no public suite names."""
+        public = [one.suite for one in self.criteria if not one.hidden]
+        strings = self.facts_in(self.reached_from(public)).string_lines
+        return {
+            name: file
+            for name, file in self.data.items()
+            if HIDDEN_FOLDER in PurePosixPath(name.lower()).parent.parts
+            and not mentions(strings, file.name)
+        }
+
+    @functools.cached_property
     def working_files(self) -> dict[str, bytes]:
-        """What a test finds in its working folder: data, by its path from the suite too."""
+        """What a hidden test finds in its working folder."""
+        return self._laid_out(self.data)
+
+    @functools.cached_property
+    def public_working_files(self) -> dict[str, bytes]:
+        if not self.hidden_data:
+            return self.working_files
+        return self._laid_out(self.data_for(hidden=False))
+
+    def data_for(self, *, hidden: bool) -> dict[str, Path]:
+        return {n: file for n, file in self.data.items() if hidden or n not in self.hidden_data}
+
+    def _laid_out(self, declared: dict[str, Path]) -> dict[str, bytes]:
+        """Provided and declared data, the latter by its path from each suite too."""
         folders = {PurePosixPath(name).parent for name in self.suites}
         found = {name: data for name, data in self.provided.items() if not name.endswith(".py")}
-        for name, file in self.data.items():
+        for name, file in declared.items():
             paths = [PurePosixPath(name)]
             paths += [paths[0].relative_to(f) for f in folders if paths[0].is_relative_to(f)]
             found |= dict.fromkeys(map(str, paths), file.read_bytes())
@@ -133,9 +158,17 @@ class SuiteFiles:
         return [suite for suite in suites if (self._folder / suite).is_file()]
 
     @functools.cached_property
-    def provided_imports(self) -> set[str]:
+    def _provided_facts(self) -> Facts:
         python = [data for name, data in self.provided.items() if name.endswith(".py")]
-        return {name for data in python for name in imports_of(decode(data).text)}
+        return combined(facts_of(decode(data).text) for data in python)
+
+    @property
+    def provided_imports(self) -> set[str]:
+        return set(self._provided_facts.modules)
+
+    @property
+    def provided_seeds(self) -> bool:
+        return self._provided_facts.seeds
 
     @functools.cached_property
     def shadowable(self) -> set[str]:

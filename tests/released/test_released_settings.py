@@ -59,7 +59,7 @@ DEFAULTS = {
             "hidden": False,
             "all_or_nothing": True,
             "timeout": 5,
-            "isolation": "split",
+            "isolation": "auto",  # which is split wherever split worked
             "tests": {"test_pay": {"weight": None, "hidden": None}},
         },
         {"max_line_length": 79, "ignore": [], "select": []},

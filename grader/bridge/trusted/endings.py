@@ -146,9 +146,8 @@ def from_exit(ended: Exit, allowance: Allowance, plan: Plan) -> Problem:
     if ended.breach == "elapsed":
         waited = f"{allowance.elapsed_seconds:.3g} seconds"
         found = problem("timeout", f"Your code had not finished after {waited}.", places[-1:])
-        found.hint = (
-            "Look for a time.sleep() that is left in, or for something that waits for ever."
-        )
+        if ended.waited:
+            found.hint = "Look for something that waits for ever, or for a long time.sleep()."
         return found
     if ended.breach == "output":
         printed = f"{allowance.output_bytes / MEGABYTE:g} MB"

@@ -10,6 +10,7 @@ import os
 import sys
 import threading
 import traceback
+from importlib.util import find_spec
 from typing import IO
 
 import msgspec
@@ -21,6 +22,7 @@ from grader.judge.criteria import kind_of
 from grader.judge.rubric import judge
 from grader.judge.runner.warming import warm_up_pytest, warm_up_suites
 from grader.judge.sandboxes import SandboxFactory
+from grader.probes.seeding import replace_entropy
 from grader.results import SubmissionResult
 from grader.sandbox.plan import MEGABYTE
 from grader.submission import Entry, Submission
@@ -28,7 +30,6 @@ from grader.text.json import to_json
 
 # Answers are capped as they cross, but a suite may multiply one.
 JUDGE_HEADROOM_BYTES = 4096 * MEGABYTE
-WORTH_WARMING_FOR = 3  # submissions
 
 
 def main() -> None:
@@ -59,6 +60,7 @@ def set_up(setup: Setup, slot: WorkerSlot) -> SandboxFactory:
         setup.assignment, setup.machine, slot.folder, setup.private, slot.load
     )
     sandboxes.enter_workspace()
+    replace_entropy(with_numpy=find_spec("numpy") is not None)
     return sandboxes
 
 
@@ -70,13 +72,13 @@ def fork_judges(
     die_with_parent(slot.supervisor)
     for criterion in setup.assignment.settings.criteria:
         kind_of(criterion).load_check()
-    if slot.share >= WORTH_WARMING_FOR:
-        warm_up(setup, sandboxes)
+    warm_up(setup, sandboxes)
     worker = os.getpid()
     gc.freeze()
     gc.enable()
     while True:
         entry = receive(orders)
+        sandboxes.start_needed_launchers()
         if (pid := os.fork()) == 0:
             die_with_parent(worker)
             limit_memory()

@@ -12,8 +12,10 @@ from grader.sandbox.launchers import HASH_SEED, PACKAGE_PARENT
 # These would change how suites run.
 IGNORED_SETTINGS = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHONDEVMODE")
 # Nothing that a worker loads is garbage, so it collects none until it judges.
+# It runs this very copy of the package, whichever one is installed.
 START = (
-    f"import gc, sys; gc.disable(); sys.path[:] = [*filter(None, sys.path), {PACKAGE_PARENT!r}]; "
+    f"import gc, sys; gc.disable(); sys.path[:] = [{PACKAGE_PARENT!r}, *filter(None, sys.path)]; "
+    "import grader; sys.path.append(sys.path.pop(0)); "
     "from grader.grading.workers.process import main; main()"
 )
 

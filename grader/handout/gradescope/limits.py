@@ -5,15 +5,15 @@ from msgspec.structs import replace
 from grader.assignment import Assignment
 
 LAST_SECOND = 570  # then the script ends the grader, since Gradescope's own time-out shows nothing
+SLOWDOWN = 2  # on half a core, work takes twice its seconds
 # What they leave is for starting up, and for the judge's memory.
-CAPS = {"submission_seconds": 510, "memory_mb": 512, "scratch_mb": 64}
-SLOWDOWN = 2
+CAPS = {"submission_seconds": (LAST_SECOND - 40) // SLOWDOWN, "memory_mb": 512, "scratch_mb": 64}
 
 
 def fitted(assignment: Assignment) -> Assignment:
     settings = assignment.settings
     capped = {name: min(getattr(settings.limits, name), cap) for name, cap in CAPS.items()}
-    limits = replace(settings.limits, elapsed_seconds=SLOWDOWN * _backstop(assignment), **capped)
+    limits = replace(settings.limits, **capped)
     return replace(assignment, settings=replace(settings, limits=limits))
 
 
@@ -26,13 +26,3 @@ def lowered(assignment: Assignment) -> list[str]:
         for name, cap in CAPS.items()
         if getattr(limits, name) > max(cap, getattr(usual, name))
     ]
-
-
-def _backstop(assignment: Assignment) -> float:
-    """The longest elapsed time that any step gets on a whole core."""
-    from grader.judge.sandboxes import ELAPSED_BASE_SECONDS, ELAPSED_PER_PROCESSOR_SECOND
-
-    limits = assignment.settings.limits
-    timeouts: list[float] = [getattr(one, "timeout", 0) for one in assignment.settings.criteria]
-    longest = max(limits.import_seconds, *timeouts)
-    return limits.elapsed_seconds or ELAPSED_BASE_SECONDS + ELAPSED_PER_PROCESSOR_SECOND * longest

@@ -18,6 +18,7 @@ class RunRequest(Struct, kw_only=True):
     # What the suites' own files do, for a run in the sandbox, which does not analyse them.
     inspects: bool = False
     imports_star: bool = False
+    seeds: bool = False  # something seeds a random generator, so no test may seed it again
 
 
 class Collected(Struct, kw_only=True):
@@ -31,15 +32,22 @@ class Collected(Struct, kw_only=True):
     visibility: Later | None = None
     error_text: str | None = None  # shown in place of any failure
 
+    @property
+    def id(self) -> str:
+        return f"{self.suite}::{self.name}"
+
 
 class Outcome(Struct, kw_only=True):
     # "excused": the suite itself skips it or expects it to fail, so it counts for nothing.
     status: Literal["passed", "failed", "excused", "error"]
     problem: Problem | None = None
-    error: str = ""  # the suite's own fault
+    error: str = ""  # the suite's own fault. Any `problem` is for if it turns out not to be.
     # Set where either side may be at fault. If the solution fails alike, the suite is.
     doubt: str = ""
     suite_suspected: bool = False  # the test had not used the student's code when it raised
+    # It ran out of elapsed time while it was busy, which the bridge's own work may explain.
+    overran: bool = False
+    refused: str = ""  # what the sandbox did not let the student's code do, in shared isolation
     reveal: bool = False
     replayable: int = 0  # which of the test's `replayable` calls failed, counted from 1
     stopped: bool = False  # that call was recorded, and interrupted when the recording was full

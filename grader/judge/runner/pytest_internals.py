@@ -7,11 +7,12 @@ same for every student, so a worker does it before it forks. Nothing of a suite'
 
 import contextlib
 import os
+import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from pathlib import Path
 from traceback import walk_tb
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
 import pytest
@@ -23,13 +24,15 @@ from _pytest.monkeypatch import derive_importpath
 from _pytest.runner import runtestprotocol
 
 from grader.bridge.trusted.console import Discard
+from grader.sandbox.clock import clock
 
 UNNEEDED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly "
     "setupplan stepwise terminalprogress threadexception unraisableexception"
 )
+LEAST_ALARM_SECONDS = 0.05
 
-waiting: list["PreparedPytest"] = []  # each serves one run
+waiting: list["PreparedPytest"] = []  # each serves one run of this process, and of every fork of it
 rewritten: dict[Path, CodeType] = {}
 
 
@@ -38,6 +41,25 @@ class DebuggingOptions:
         # pytest's support for unittest reads these, though their plugin is left out.
         parser.addoption("--pdb", dest="usepdb", action="store_true")
         parser.addoption("--trace", action="store_true")
+
+
+class WorkClockTimer:
+    """Has pytest-timeout go by the work clock, which neither load nor a pause moves on."""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_timeout_set_timer(self, settings: Any) -> Generator[None, object, object]:
+        is_set = yield
+        if settings.method == "signal" and callable(expire := signal.getsignal(signal.SIGALRM)):
+            deadline = clock.now() + settings.timeout
+
+            def on_alarm(number: int, frame: FrameType | None) -> None:
+                if (left := deadline - clock.now()) > 0 and clock.counts_waiting:
+                    signal.setitimer(signal.ITIMER_REAL, max(left, LEAST_ALARM_SECONDS))
+                else:
+                    expire(number, frame)
+
+            signal.signal(signal.SIGALRM, on_alarm)
+        return is_set
 
 
 class PreparedPytest:
@@ -49,8 +71,9 @@ class PreparedPytest:
             *(f"-pno:{name}" for name in UNNEEDED_PLUGINS.split()),
             *(f"--basetemp={temporary}", "--timeout=0", root),
         ]
+        plugins = [pytest_timeout, DebuggingOptions(), WorkClockTimer()]
         with contextlib.redirect_stdout(Discard()):  # pytest's own report goes nowhere
-            self.config = _prepareconfig(options, [pytest_timeout, DebuggingOptions()])
+            self.config = _prepareconfig(options, plugins)
             self.session = pytest.Session.from_config(self.config)
             self.config._do_configure()
             self.config.hook.pytest_sessionstart(session=self.session)

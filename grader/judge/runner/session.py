@@ -19,6 +19,7 @@ from grader.judge.runner.pytest_internals import (
     take_prepared,
     unwrapped,
 )
+from grader.probes.seeding import seed_randomness
 from grader.results import Problem
 from grader.testing import host
 
@@ -29,6 +30,7 @@ def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) 
     observer.boards = Path(request.boards) if request.boards else None
     with leaving_no_trace(request.root), pytest.MonkeyPatch.context() as patches:
         patches.setattr(host, "current", observer)
+        seed_randomness(" ".join(request.suites))
         try:
             take_prepared(request.root, request.temporary).run(
                 suites, plugin, request.backstop_seconds
@@ -63,7 +65,7 @@ class Reporter:
 
     def __init__(self, request: RunRequest, observer: TestObserver, listener: Listener) -> None:
         self._root, self._observer, self._listener = request.root, observer, listener
-        self._replay = request.replay
+        self._replay, self._seeds = request.replay, request.seeds
         self._compared: Comparison | None = None
         self._outcome: Outcome | None = None
         self._error: BaseException | None = None
@@ -116,6 +118,8 @@ class Reporter:
         chosen = self._listener.collected(tests)
         for position, following in zip(chosen, [*chosen[1:], None], strict=False):
             self._listener.begin(position)
+            if not self._seeds:
+                seed_randomness(tests[position].id)
             is_replayed = self._replay and self._replay[:2] == (
                 tests[position].suite,
                 tests[position].name,

@@ -6,7 +6,7 @@ The machine stays protected and the limits hold, but the reports are only what t
 import inspect
 import re
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -16,6 +16,7 @@ from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
 from grader.judge.runner.blame import SKIPS, TestObserver, missing_name
 from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
+from grader.judge.runner.refusals import STARTS_PROGRAM, RefusalWatch
 from grader.judge.runner.session import run_pytest
 from grader.judge.runner.subprocesses import scripts_in_sandbox
 from grader.probes.programs import Replacements, run_afresh
@@ -23,14 +24,18 @@ from grader.probes.tracebacks import StudentFiles, intended_name, message_of
 from grader.results import Problem
 from grader.text.json import to_json
 
-STARTS_PROGRAM = ("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.exec")
+if TYPE_CHECKING:
+    from grader.judge.sandboxes import SandboxFactory
+
 NO_PROGRAMS = (
     "The suite starts another program, which no sandbox may do. "
     "Run the student's script with grader.testing.run_script() instead."
 )
 
 
-def run_shared(request: RunRequest, listener: Listener, bridge: Bridge) -> None:
+def run_shared(
+    request: RunRequest, listener: Listener, bridge: Bridge, sandboxes: "SandboxFactory"
+) -> None:
     """In the judge: start the run, and pass its reports on."""
 
     def read(data: object, shape: Any) -> Any:
@@ -78,6 +83,7 @@ class SharedObserver(TestObserver):
         self._files = StudentFiles(self._plan)
         self._request = request
         self._started_program = False
+        self._refusals = RefusalWatch(self._plan)
         sys.addaudithook(self._audit)
 
     def _audit(self, event: str, arguments: object) -> None:
@@ -130,4 +136,5 @@ class SharedObserver(TestObserver):
     def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
         failed_for_it = self._started_program and outcome.status != "passed"
         self._started_program = False
+        outcome.refused = self._refusals.take()
         return Outcome(status="error", error=NO_PROGRAMS) if failed_for_it else outcome

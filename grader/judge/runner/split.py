@@ -22,10 +22,10 @@ from grader.judge.runner.patches import PatchForwarder
 from grader.judge.runner.pytest_internals import is_time_limit
 from grader.judge.runner.session import run_pytest
 from grader.judge.runner.subprocesses import scripts_in_sandbox
+from grader.judge.sandboxes import SandboxFactory
 from grader.probes.programs import Replacements
 from grader.probes.tracer import Method
 from grader.results import Frame, Problem
-from grader.sandbox.workspace import Workspace
 from grader.source.facts import Facts
 from grader.source.recursion import is_possible
 from grader.source.student_code import Sources
@@ -44,7 +44,7 @@ def run_split(
     request: RunRequest,
     listener: Listener,
     bridge: Bridge,
-    workspace: Workspace,
+    sandboxes: SandboxFactory,
     sources: Sources,
     *,
     facts: Facts,
@@ -59,6 +59,7 @@ def run_split(
         listener.not_collected(Outcome(status="error", error=str(error)))
         return
     bridge.is_time_limit = is_time_limit
+    workspace = sandboxes.workspace
     with (
         # First, or this patch of ours would be taken for the suite's and sent to the student.
         scripts_in_sandbox(bridge.plan["modules"]),
@@ -80,16 +81,17 @@ class SplitObserver(TestObserver):
     @property
     def observed(self) -> bool:
         # A fixture or a module's variable may hold what the student's code gave earlier.
-        return self._bridge.activity.observed or self._observed_before
+        return self.observed_in_this_test or self._observed_before
 
     @property
     def observed_in_this_test(self) -> bool:
-        return self._bridge.activity.observed or self._observed_in_collection
+        activity = self._bridge.activity
+        return activity.observed or bool(str(activity.transcript)) or self._observed_in_collection
 
     def observed_in_collection(self) -> bool:
-        self._observed_in_collection = self.observed
+        self._observed_in_collection = self._bridge.activity.observed
         self._may_lack_names |= self._bridge.activity.missed is not None and self.observed
-        return self.observed
+        return self._observed_in_collection
 
     def note_observed(self) -> None:
         self._bridge.activity.observed = True
@@ -196,8 +198,6 @@ class SplitObserver(TestObserver):
                 else ""
             )
             return Outcome(status="error", error=f"{where}{activity.unsupported}")
-        if outcome.status == "error":
-            outcome.error += '. If it passes under plain pytest, try isolation = "shared".'
         bridge.check_limits()
         explained = isinstance(error, Ending | Failure) or id(error) in activity.raised
         hidden_fault = bridge.ending or activity.refusal

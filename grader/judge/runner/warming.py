@@ -12,6 +12,7 @@ import pytest
 from grader.judge.runner.pytest_internals import PreparedPytest, waiting
 from grader.judge.runner.session import leaving_no_trace
 from grader.judge.sandboxes import SandboxFactory
+from grader.probes.seeding import seed_randomness
 from grader.source.facts import imports_of
 from grader.source.suite_files import SuiteFiles
 from grader.testing import host
@@ -35,14 +36,14 @@ def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
         name
         for criterion in files.criteria
         for name, hidden in criterion.suites.items()
-        if criterion.isolation == "split" and not (hidden and public_only)
+        if criterion.isolation != "shared" and not (hidden and public_only)
     ]
     _ = (  # each is worked out on first use, and kept
         files.working_files,
         files.provided_imports,
         files.shadowable,
         files.scripts,
-        files.looks_for_source,
+        files.public_working_files,
         sandboxes.provided_bytecode,
     )
     if files.facts(suites).uses_mock:
@@ -54,7 +55,7 @@ def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
     paths = [assignment.folder / suite for suite in suites]
     keep_helpers(files, paths, files.used_by(suites))
     place = str(assignment.folder), str(sandboxes.workspace.temporary)
-    waiting.extend(PreparedPytest(*place) for c in files.criteria if c.isolation == "split")
+    waiting.append(PreparedPytest(*place))
     for file in files.used_by(suites):
         if file in paths or file.name == "conftest.py":
             with contextlib.suppress(SyntaxError, ValueError):  # the real run will report it
@@ -62,7 +63,10 @@ def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
 
 
 def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> None:
-    """Import the helpers that build a suite's cases and never touch the student's code."""
+    """Import the helpers that build a suite's cases and never touch the student's code.
+
+    Every run of a suite is a fork, so each finds them as they are now.
+    """
     python = [file for file in used if file.suffix == ".py" and file.name != "conftest.py"]
     folders = list(
         dict.fromkeys(file.parent for file in used if file in suites or file.name == "conftest.py")
@@ -81,6 +85,7 @@ def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> Non
 
     needed = functools.reduce(lambda seen, suite: reached_from(suite, seen), suites, set[str]())
     unsafe = {*UNSAFE_IMPORTS, *files.modules, *(suite.stem for suite in suites), "conftest"}
+    seed_randomness("helpers")
     before, state = set(sys.modules), random.getstate()
     with pytest.MonkeyPatch.context() as patches:
         patches.setattr(sys, "path", [*map(str, folders), *sys.path])

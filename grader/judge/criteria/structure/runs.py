@@ -1,7 +1,6 @@
 """Run a student's program on given input, and collect which of its modules use which."""
 
 import io
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from grader.judge.criteria.structure import StructureCriterion
 from grader.judge.sandboxes import SandboxFactory
 from grader.probes.module_uses import MOST_USES
 from grader.results import Frame
+from grader.sandbox.clock import clock
 
 
 class ModuleUse(NamedTuple):
@@ -39,7 +39,7 @@ def watch_program(
 ) -> Observed:
     observed = Observed(complete=bool(criterion.program))
     for lines in criterion.inputs if criterion.program else ():
-        in_time = time.monotonic() < deadline
+        in_time = clock.now() < deadline
         observed.complete &= in_time and _run(
             criterion, sandboxes, owners, deadline, lines, observed
         )

@@ -84,9 +84,7 @@ def mark_test(
 ) -> TestResult:
     status: Status = "skipped" if outcome is None else "passed" if share == 1 else "failed"
     hidden = is_hidden(test, criterion)
-    entry = TestResult(
-        id=f"{test.suite}::{test.name}", name=test.title, status=status, hidden=hidden
-    )
+    entry = TestResult(id=test.id, name=test.title, status=status, hidden=hidden)
     if outcome is None or status == "passed":
         return entry
     full = outcome.problem or Problem(

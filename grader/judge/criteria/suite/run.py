@@ -1,20 +1,26 @@
 """Run a criterion's tests to the end, in as many sandboxes as that takes.
 
 When a test ends the sandbox, the remaining tests start again from collection in a fresh one, so
-no test inherits another's broken state, and no proxy outlives its object.
+no test inherits another's broken state, and no proxy outlives its object. Pytest runs in a fork of
+the judge each time, so that nothing that one run does to its helpers or libraries reaches the next.
 """
 
+import hashlib
 import signal
-import time
 from collections.abc import Callable
+
+from msgspec import Struct
 
 from grader.assignment.criteria import SuiteCriterion
 from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
+from grader.judge.forking import in_a_fork
 from grader.judge.runner.outcomes import Collected, Outcome, RunRequest
 from grader.judge.runner.split import run_split
 from grader.judge.sandboxes import SandboxFactory
+from grader.sandbox.clock import clock
+from grader.sandbox.watched import Allowance
 from grader.source.student_code import Sources
 from grader.source.suite_files import HIDDEN_FOLDER
 from grader.testing.host import ReplayRequest
@@ -27,6 +33,14 @@ BACKSTOP_MARGIN_SECONDS = 2
 STOPPED = "Your code stopped the tests before they were over."
 
 
+class Batch(Struct):
+    """What came of one sandbox."""
+
+    tests: list[Collected]
+    outcomes: dict[int, Outcome]  # in the order in which they ran
+    collection_failure: Outcome | None
+
+
 class SuiteRun:
     def __init__(
         self,
@@ -37,12 +51,20 @@ class SuiteRun:
         deadline: float,
         wanted: Callable[[Collected], bool],
         replay: ReplayRequest | None = None,
+        *,
+        patient: bool = False,
     ) -> None:
+        """With `patient`, a test may take as much elapsed time as the submission has left."""
         self._criterion, self._suites, self._sandboxes = criterion, suites, sandboxes
         self._sources, self._deadline, self._wanted = sources, deadline, wanted
         self._shared = criterion.isolation == "shared"
-        self._replay = replay
+        self._replay, self._patient = replay, patient
+        self._hidden = any(criterion.suites[suite] for suite in suites)
+        facts = sandboxes.files.facts(suites)
+        self._sleeps = facts.reads_a_clock  # it would see that no time had passed
+        self._seeds = facts.seeds or sandboxes.files.provided_seeds or sources.seeds
         self._batches: list[list[int]] = []  # the tests that each sandbox ran
+        self._bridge: Bridge
         self._running: int | None = None
         self._queue: list[int] | None = None  # None until this sandbox has collected
         self.tests: list[Collected] = []
@@ -52,7 +74,7 @@ class SuiteRun:
     def run(self) -> "SuiteRun":
         while self.seconds_left > 0 and not self._is_decided():
             finished = len(self.outcomes)
-            self._run_in_one_sandbox()
+            self._run_batch()
             if not self._remaining() or len(self.outcomes) == finished:
                 break
         return self
@@ -63,54 +85,75 @@ class SuiteRun:
         return [self.tests[n] for n in ran[: ran.index(position) + 1]]
 
     def again(self, tests: list[Collected], replay: ReplayRequest, seconds: float) -> "SuiteRun":
-        last = (
-            self._suites.index(replay.suite) if replay.suite in self._suites else len(self._suites)
-        )
-        suites, deadline = self._suites[: last + 1], time.monotonic() + seconds
         return SuiteRun(
             self._criterion,
-            suites,
+            self._suites,
             self._sandboxes,
             self._sources,
-            deadline,
+            clock.now() + seconds,
             tests.__contains__,
             replay,
         ).run()
 
     @property
     def seconds_left(self) -> float:
-        return self._deadline - time.monotonic()
+        return self._deadline - clock.now()
 
     def _remaining(self) -> list[int]:
         return [n for n, t in enumerate(self.tests) if n not in self.outcomes and self._wanted(t)]
 
     def _is_decided(self) -> bool:
-        stopping = ("error", "failed") if self._criterion.all_or_nothing else ("error",)
-        return any(outcome.status in stopping for outcome in self.outcomes.values())
+        return any(map(self._decides, self.outcomes.values()))
 
-    def _run_in_one_sandbox(self) -> None:
+    def _decides(self, outcome: Outcome) -> bool:
+        is_failure = outcome.status == "failed" and self._criterion.all_or_nothing
+        return is_failure or outcome.status == "error"
+
+    def _begin_step(self, name: str) -> None:
+        # The student's code must not draw the numbers that the suite draws.
+        self._sandboxes.begin_step(digest(name), hidden=self._hidden, sleeps=self._sleeps)
+
+    def _allowance(self, processor_seconds: float) -> Allowance:
+        usual = self._sandboxes.allowance(processor_seconds, self.seconds_left)
+        return usual._replace(elapsed_seconds=self.seconds_left) if self._patient else usual
+
+    def _run_batch(self) -> None:
+        self._begin_step(" ".join(self._suites))
+        self._sandboxes.launcher(shared=self._shared)  # a fork could not keep one that it started
+        if self._sandboxes.machine.forks and not self._shared:
+            batch = in_a_fork(self._run_in_one_sandbox, Batch)
+        else:
+            batch = self._run_in_one_sandbox()
+        self.tests = self.tests or batch.tests
+        self.outcomes |= batch.outcomes
+        self.collection_failure = batch.collection_failure
+        self._batches.append(list(batch.outcomes))
+
+    def _run_in_one_sandbox(self) -> Batch:
         sandboxes = self._sandboxes
         self._queue = self._running = None
-        self._batches.append([])
+        finished, is_first = set(self.outcomes), not self.tests
         if self._shared:
             sandboxes.workspace.stage_suite(self._files_to_share())
         self._bridge = bridge = sandboxes.connect(shared=self._shared)
         try:
             # In collection a suite imports the student's code and may already call it.
             seconds = sandboxes.limits.import_seconds + self._criterion.timeout
-            bridge.begin(sandboxes.allowance(seconds, self.seconds_left))
+            bridge.begin(self._allowance(seconds))
             (self._run_shared if self._shared else self._run_split)(bridge)
             self._fail_what_was_not_reported()
         finally:
             bridge.close()
             if self._shared:
                 sandboxes.workspace.stage_suite({})
+        outcomes = {n: outcome for n, outcome in self.outcomes.items() if n not in finished}
+        return Batch(self.tests if is_first else [], outcomes, self.collection_failure)
 
     def _request(self) -> RunRequest:
         sandboxes, assignment = self._sandboxes, self._sandboxes.assignment
         root = sandboxes.workspace.suite if self._shared else assignment.folder
         boards = assignment.boards and (root / "boards" if self._shared else assignment.boards)
-        elapsed = sandboxes.allowance(self._criterion.timeout, self.seconds_left).elapsed_seconds
+        elapsed = self._allowance(self._criterion.timeout).elapsed_seconds
         # Without signals pytest-timeout could only end the whole judge.
         has_backstop = sandboxes.machine.forks and hasattr(signal, "SIGALRM") and not self._shared
         own = sandboxes.files.facts_in(assignment.folder / suite for suite in self._suites)
@@ -123,6 +166,7 @@ class SuiteRun:
             replay=self._replay,
             inspects=own.inspects,
             imports_star=own.imports_star,
+            seeds=self._seeds,
         )
 
     def _run_split(self, bridge: Bridge) -> None:
@@ -131,7 +175,7 @@ class SuiteRun:
             self._request(),
             self,
             bridge,
-            self._sandboxes.workspace,
+            self._sandboxes,
             self._sources,
             facts=files.facts(self._suites),
             suite_text=files.text_of(self._suites),
@@ -143,17 +187,16 @@ class SuiteRun:
     def _run_shared(self, bridge: Bridge) -> None:
         from grader.judge.runner.shared import run_shared
 
-        run_shared(self._request(), self, bridge)
+        run_shared(self._request(), self, bridge, self._sandboxes)
 
     def _files_to_share(self) -> dict[str, bytes]:
         files, assignment = self._sandboxes.files, self._sandboxes.assignment
-        paths = [*files.used_by(self._suites), *files.data.values()]
+        paths = [*files.used_by(self._suites), *files.data_for(hidden=self._hidden).values()]
         shared = {path.relative_to(assignment.folder).as_posix(): path for path in paths}
         if assignment.boards:
-            with_hidden = any(self._criterion.suites[suite] for suite in self._suites)
             for path in files_under(assignment.boards):
                 name = path.relative_to(assignment.boards)
-                if with_hidden or HIDDEN_FOLDER not in name.parts:
+                if self._hidden or HIDDEN_FOLDER not in name.parts:
                     shared[f"boards/{name.as_posix()}"] = path
         return {name: path.read_bytes() for name, path in shared.items()}
 
@@ -191,8 +234,10 @@ class SuiteRun:
         if not self._queue or self._running is not None or self._queue.pop(0) != position:
             raise Garbled("out of turn")
         self._running = position
-        self._batches[-1].append(position)
-        self._bridge.begin(self._sandboxes.allowance(self._criterion.timeout, self.seconds_left))
+        self._begin_step(self.tests[position].id)
+        self._bridge.begin(self._allowance(self._criterion.timeout))
+        if not (self._shared or self._seeds):
+            self._sandboxes.seed(self._bridge)
 
     def finish(self, position: int, outcome: Outcome) -> bool:
         if position != self._running:
@@ -201,13 +246,15 @@ class SuiteRun:
         bridge.check_limits()
         if bridge.ending and outcome.status == "passed":
             outcome = Outcome(status="failed", problem=bridge.ending)
+        if not bridge.running:
+            ended = bridge.sandbox.end()
+            outcome.overran = ended.breach == "elapsed" and not ended.waited
         self.outcomes[position] = self._with_output(outcome)
         is_unusable = outcome.problem and (
             outcome.problem.cause in NEED_FRESH_SANDBOX or bridge.activity.disclosed
         )
-        return (
-            bridge.running and not is_unusable and not self._is_decided() and self.seconds_left > 0
-        )
+        is_over = is_unusable or self._decides(outcome)
+        return bridge.running and not is_over and self.seconds_left > 0
 
     def _with_output(self, outcome: Outcome) -> Outcome:
         if outcome.status == "failed":
@@ -215,3 +262,7 @@ class SuiteRun:
             shown = any(picture.shows_output for picture in outcome.problem.pictures)
             outcome.problem.output = "" if shown else str(self._bridge.activity.transcript)
         return outcome
+
+
+def digest(name: str) -> str:
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()

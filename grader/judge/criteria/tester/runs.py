@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import time
 from dataclasses import dataclass, field
 
 from grader.assignment import module_name
@@ -11,6 +10,7 @@ from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import INTERFERED, Bridge, checked
 from grader.judge.sandboxes import SandboxFactory
 from grader.results import Problem
+from grader.sandbox.clock import clock
 from grader.source.subjects import Subject
 
 LONGEST_LINE = 2000  # compared in pieces of this length, which bounds the cost of matching
@@ -42,13 +42,13 @@ class TesterRunner:
     deadline: float
 
     def run(self, source: bytes, seconds: float, most_output: int | None = None) -> TesterRun:
-        if time.monotonic() >= self.deadline:
+        if clock.now() >= self.deadline:
             raise OutOfTime
         with self.sandboxes.started(seconds, self.deadline) as bridge:
             if most_output:
                 bridge.begin(bridge.sandbox.allowance._replace(output_bytes=most_output))
             run = self._load(bridge, source) or self._listen(bridge)
-        if run.problem and time.monotonic() >= self.deadline:
+        if run.problem and clock.now() >= self.deadline:
             raise OutOfTime
         return run
 
