@@ -230,6 +230,8 @@ class SubmissionResult(Struct, kw_only=True):
     criteria: list[CriterionResult] = []
     notes: list[str] = []  # what was repaired on the way in; the student sees these
     attention: list[str] = []  # what needs a person; for staff only
+    # Failures that a second opinion did not confirm; for staff only. `export` waits for a review.
+    disputes: list[str] = []
     error: str = ""  # the grader's own failure; for staff only
     sources: dict[str, str] = {}  # the files that were checked, as they were read
     confinement: list[str] = []  # the layers that were on
@@ -252,6 +254,33 @@ class SubmissionResult(Struct, kw_only=True):
         return self.status == "graded" and "failed" not in statuses
 
 
+class SolutionRun(Struct, kw_only=True, omit_defaults=True):
+    """How the reference solution fared on one criterion that runs code."""
+
+    why_shared: str = ""  # what made it fail in split isolation, where `auto` chose shared
+    failed: list[str] = []  # the ids of tests; "" for a failure that belongs to none
+    skipped: list[str] = []
+    fault: str = ""  # why it failed, with the remedy
+
+
+class SolutionCheck(Struct, kw_only=True, omit_defaults=True):
+    """What the reference solution showed, before any student was judged. For staff only."""
+
+    present: bool = False
+    gates: dict[str, str] = {}  # the fault, for each that it failed
+    criteria: dict[str, SolutionRun] = {}
+    warnings: list[str] = []
+
+    @property
+    def faults(self) -> list[str]:
+        return [*self.gates.values(), *(one.fault for one in self.criteria.values() if one.fault)]
+
+    @property
+    def shared(self) -> dict[str, str]:
+        """The criteria for which it chose shared isolation, each with the reason."""
+        return {id: one.why_shared for id, one in self.criteria.items() if one.why_shared}
+
+
 class Run(Struct, kw_only=True):
     """What `results.json` holds besides the submissions."""
 
@@ -264,3 +293,4 @@ class Run(Struct, kw_only=True):
     download: str = ""  # the kind of source, such as "Canvas"; "" for a plain folder
     ignored: list[str] = []  # entries of the source that are nobody's submission
     warnings: list[str] = []  # about the run as a whole, such as its review sheet or deadline
+    solution: SolutionCheck = field(default_factory=SolutionCheck)

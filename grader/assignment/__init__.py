@@ -3,10 +3,17 @@
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from grader.assignment.criteria import BaseCriterion, Megabytes, Positive, SettingsTable
+from grader.assignment.criteria import (
+    BaseCriterion,
+    Megabytes,
+    Positive,
+    SettingsTable,
+    SuiteCriterion,
+)
 from grader.assignment.deadline import Deadline
-from grader.results import Points, total
+from grader.results import Points, SolutionCheck, total
 from grader.text.files import read_files
 
 
@@ -65,6 +72,20 @@ class Assignment(Struct, frozen=True):
     def provided_files(self) -> dict[str, bytes]:
         """The files under `provided/`, by their path from there."""
         return read_files(self.folder / "provided")
+
+
+def with_isolation(assignment: Assignment, solution: SolutionCheck) -> Assignment:
+    """The assignment with the solution's choice in the place of each "auto"."""
+
+    def chosen(criterion: BaseCriterion) -> BaseCriterion:
+        if not isinstance(criterion, SuiteCriterion) or criterion.isolation != "auto":
+            return criterion
+        return replace(
+            criterion, isolation="shared" if criterion.id in solution.shared else "split"
+        )
+
+    criteria = tuple(map(chosen, assignment.settings.criteria))
+    return replace(assignment, settings=replace(assignment.settings, criteria=criteria))
 
 
 def module_name(file: str) -> str:

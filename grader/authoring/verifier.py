@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from grader.assignment import Assignment
+from grader.assignment import Assignment, with_isolation
 from grader.grading.unstored import judge_unstored
 from grader.grading.workers.messages import Setup
 from grader.report.terminal.progress_bar import progress
-from grader.results import SubmissionResult
+from grader.results import SolutionCheck, SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.submission import Entry
 from grader.text.files import Files, write_files
@@ -21,6 +21,15 @@ class Verifier(NamedTuple):
     assignment: Assignment
     machine: Machine
     jobs: int | None
+    solution: SolutionCheck | None = None  # None: each judging checks it first
+
+    def following(self, solution: SolutionCheck) -> "Verifier":
+        """With the solution's choice of isolation. Its failures are shown as any other work's."""
+        runs = {id: run for id, run in solution.criteria.items() if not run.failed}
+        return self._replace(
+            assignment=with_isolation(self.assignment, solution),
+            solution=SolutionCheck(present=solution.present, criteria=runs),
+        )
 
     def with_settings(self, **changes: Any) -> "Verifier":
         settings = replace(self.assignment.settings, **changes)
@@ -40,6 +49,7 @@ class Verifier(NamedTuple):
                 machine=self.machine,
                 private=[folder],
                 public_only=public_only,
+                solution=self.solution,
             )
             with progress(len(entries)) as advance:
                 return judge_unstored(entries, setup, self.jobs, advance)

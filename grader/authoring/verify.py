@@ -11,7 +11,9 @@ from grader.authoring.verifier import Verifier
 from grader.authoring.wrong import check_wrong
 from grader.authoring.wrong_folder import read_wrong
 from grader.errors import InputError
+from grader.grading.unstored import ask_solution
 from grader.report.failures import fails_a_gate
+from grader.report.solution_notes import COST_OF_SHARING, shared_headline
 from grader.results import SubmissionResult
 from grader.text.files import Files, read_files
 from grader.text.numbers import out_of
@@ -24,11 +26,16 @@ def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
     starter = read_files(verifier.assignment.folder / "starter")
     wrong = read_wrong(verifier.assignment, solution)
 
-    def remarks() -> Iterator[Remark]:
+    def remarks(verifier: Verifier) -> Iterator[Remark]:
+        check = ask_solution(verifier.assignment, verifier.machine)
+        for id, why in check.shared.items():
+            yield Remark("note", shared_headline(id), [why, COST_OF_SHARING])
+        verifier = verifier.following(check)
         first, second, *begun = verifier.judge([solution, solution, *filter(None, [starter])])
         yield from check_solution(verifier.assignment, solution, first, second)
         if not (first.is_faultless and second.is_faultless):
-            yield Remark("note", "The other checks wait until the solution gets full marks.")
+            waiting = "The other checks wait until the solution gets full marks."
+            yield Remark("note", waiting, check.faults)
             return
         yield check_starter(begun[0]) if begun else Remark("note", "There is no starter/ to try.")
         yield from check_wrong(verifier, wrong)
@@ -36,7 +43,7 @@ def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
         if mutants:
             yield from check_mutants(verifier, solution)
 
-    return remarks()
+    return remarks(verifier)
 
 
 def read_solution(assignment: Assignment) -> Files:

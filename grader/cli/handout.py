@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli.options import portable_option
+from grader.cli.options import portable_option, warn
 
 
 @click.command()
@@ -25,7 +25,7 @@ def kit(assignment: str, output: Path, portable: bool) -> int:
     from grader.report.terminal.console import Console
     from grader.sandbox.machine import probe
 
-    files = write_kit(load_assignment(assignment), output, probe(portable=portable))
+    files = write_kit(load_assignment(assignment), output, probe(portable=portable), warn)
     console = Console()
     console.say(f"Wrote the kit to {output}. Besides the grader itself, students can read:")
     by_folder: dict[str, list[str]] = {}
@@ -57,12 +57,14 @@ def gradescope(assignment: str, output: Path, unconfined: bool) -> int:
     from grader.handout.gradescope.package import build_package
     from grader.judge.criteria import marked_by_hand
     from grader.loading import load_assignment
+    from grader.report.solution_notes import solution_warnings
     from grader.results import total
     from grader.text.numbers import points
     from grader.text.wording import one_line
 
     loaded = load_assignment(assignment)
-    build_package(loaded, output, unconfined=unconfined)
+    for warning in solution_warnings(build_package(loaded, output, unconfined=unconfined)):
+        warn(warning)
     manual = marked_by_hand(loaded.settings)
     automatic = total(one.points for one in loaded.settings.criteria if one not in manual)
     lines = [

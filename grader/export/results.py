@@ -34,6 +34,7 @@ class FinalResult(Struct):
     adjustments: list[_Adjustment] = []
     work_of: str = ""
     attention: list[str] = []
+    disputes: list[str] = []
     sources: Raw = Raw(b"{}")  # decoded one student at a time
 
     @property
@@ -46,6 +47,8 @@ class FinalResult(Struct):
         """Why there is no score to hand on; empty if there is one."""
         if self.score is None:
             return "nothing handed in" if self.status == "missing" else "grader error"
+        if self.disputes:
+            return "a failure is in doubt, and review.csv has no comment or override yet"
         overridden = any(one.kind == "override" for one in self.adjustments)
         unmarked = any(one.status == "unmarked" for one in self.criteria)
         return "not fully marked" if unmarked and not overridden else ""

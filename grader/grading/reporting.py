@@ -13,9 +13,11 @@ from grader.grading.final import APPLIED, check_sheet, finalise
 from grader.grading.score_changes import earlier_scores, score_changes
 from grader.grading.staleness import engine_digest
 from grader.grading.store import LAST_RUN, GradingRun, Store, StoredHeader
+from grader.grading.stored_solution import kept_solution
 from grader.loading import load_assignment
+from grader.report.solution_notes import common_failures, solution_warnings
 from grader.report.summary import Summary
-from grader.results import Run
+from grader.results import Run, SolutionCheck
 from grader.review.decisions import digest_of_all
 
 
@@ -40,7 +42,10 @@ def report_class(
     summaries, remarks = finalise(store, upgraded, judged, decisions, afresh=upgraded != grading)
     if upgraded != grading:
         store.keep(LAST_RUN, upgraded)
-    run = replace(grading.run, warnings=[*warnings, *remarks])
+    solution = kept_solution(store, grading.conditions) or SolutionCheck()
+    remarks += solution_warnings(solution, summaries)
+    remarks += common_failures(solution, summaries, store.final_result)
+    run = replace(grading.run, warnings=[*warnings, *remarks], solution=solution)
     moved = list(score_changes(earlier_scores(store.folder / "results.json"), summaries))
     _write_reports(store, run, summaries)
     store.keep(APPLIED, digest_of_all(decisions))  # last, so that an interrupted run claims nothing

@@ -1,6 +1,7 @@
 """The main flow: load the assignment, take in the class, judge each entry, store, report."""
 
 import contextlib
+import functools
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,8 @@ from grader.errors import InputError
 from grader.grading.final import check_sheet, write_pages
 from grader.grading.reporting import Reported, report_class
 from grader.grading.staleness import conditions_digest, engine_digest
-from grader.grading.store import GradingRun, Store, StoredHeader
+from grader.grading.store import LOG, GradingRun, Store, StoredHeader
+from grader.grading.stored_solution import keep_solution, reusable_solution
 from grader.grading.unstored import describe_run
 from grader.grading.workers.messages import Setup
 from grader.grading.workers.scheduling import Cluster, judge_entries
@@ -76,12 +78,21 @@ def judge_and_store(
         run=grading.run,
         private=[request.source.resolve(), request.output.resolve(), request.assignment.folder],
         with_pages=bool(plain),
+        solution=None if request.afresh else reusable_solution(store, grading.conditions),
+        second_opinions=True,
     )
     records = {}
-    judging = judge_entries(entries, setup, request.jobs, store.private / "work", request.cluster)
+    keep = functools.partial(keep_solution, store, grading.conditions)
+    work = store.private / "work"
+    judging = judge_entries(
+        entries, setup, request.jobs, work, request.cluster, keep if entries else None
+    )
     with progress(len(entries)) as advance, contextlib.closing(judging):
         for judged in judging:
             id = judged.result.id
+            if judged.log.strip():
+                store.log(id, judged.log)
+                judged.result.error += f"\nThe details are in {LOG}, in the output folder."
             records[id] = store.save_judged(judged.result, grading.keys[id])
             if id in plain and not store.is_amended(id):
                 write_pages(store, grading.run, judged.result, judged.page)

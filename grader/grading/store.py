@@ -5,6 +5,7 @@ A page is removed before the record that it shows is replaced, so a page that ex
 
 import contextlib
 import hashlib
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -17,9 +18,11 @@ from grader.results import Run, SubmissionResult
 from grader.review.decisions import Rules
 from grader.submission import Student
 from grader.text.files import write_whole
+from grader.text.wording import printable
 
 PRIVATE_FOLDER = ".grader"
 LAST_RUN = "course.json"
+LOG = "grader.log"
 
 Data = TypeVar("Data")
 
@@ -134,6 +137,10 @@ class Store:
         for record in [*self._judged.glob("*.json"), *self._finals.glob("*.json")]:
             if record.stem not in students:
                 self._remove_pages(record.stem)
+
+    def log(self, entry: str, text: str) -> None:
+        with (self.folder / LOG).open("a", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {entry}\n{printable(text)}\n")
 
     def keep(self, name: str, data: object) -> None:
         self.write(self.private / name, [msgspec.json.encode(data)])

@@ -8,7 +8,7 @@ from grader import __version__
 from grader.assignment import Assignment
 from grader.grading.workers.messages import Setup
 from grader.grading.workers.scheduling import judge_entries
-from grader.results import Run, SubmissionResult
+from grader.results import Run, SolutionCheck, SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.submission import Entry
 
@@ -28,11 +28,19 @@ def judge_unstored(
     return [results[entry.id] for entry in entries]
 
 
+def ask_solution(assignment: Assignment, machine: Machine) -> SolutionCheck:
+    checks = [SolutionCheck()]
+    if (assignment.folder / "solution").is_dir():
+        setup = Setup(assignment=assignment, machine=machine)
+        list(judge_entries([], setup, jobs=1, on_solution=checks.append))
+    return checks[-1]
+
+
 def check_work(
-    assignment: Assignment, path: Path, machine: Machine
+    assignment: Assignment, path: Path, machine: Machine, solution: SolutionCheck | None = None
 ) -> tuple[Run, SubmissionResult]:
     """A student's self-test: the same judge, on the public suites."""
-    setup = Setup(assignment=assignment, machine=machine, public_only=True)
+    setup = Setup(assignment=assignment, machine=machine, public_only=True, solution=solution)
     (result,) = judge_unstored([Entry("your work", path.resolve())], setup)
     return describe_run(assignment, machine, []), result
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from grader.assignment import with_isolation
 from grader.assignment.criteria import BaseCriterion
 from grader.errors import GraderError
 from grader.intake.partners import declaration
@@ -9,8 +10,9 @@ from grader.judge.case import Case
 from grader.judge.criteria import kind_of
 from grader.judge.criteria.scoring import unjudged
 from grader.judge.gates import pass_gates
+from grader.judge.known_good import require_working_sandbox
 from grader.judge.sandboxes import SandboxFactory
-from grader.results import CriterionResult, SubmissionResult, total
+from grader.results import CriterionResult, SolutionCheck, SolutionRun, SubmissionResult, total
 from grader.sandbox.clock import clock
 from grader.source.student_code import read_sources
 from grader.submission import Submission
@@ -35,8 +37,14 @@ class Clock:
 
 
 def judge(
-    submission: Submission, sandboxes: SandboxFactory, *, public_only: bool = False
+    submission: Submission,
+    sandboxes: SandboxFactory,
+    *,
+    public_only: bool = False,
+    solution: SolutionCheck | None = None,
+    second_opinions: bool = False,
 ) -> SubmissionResult:
+    """`solution` is what `check_solution` found."""
     if submission.system_error:
         raise GraderError(submission.system_error)
     assignment = sandboxes.assignment
@@ -54,34 +62,66 @@ def judge(
     )
     if is_missing:
         return result
-    timed = sum(kind_of(criterion).runs_code for criterion in assignment.settings.criteria)
-    clock = Clock(sandboxes.limits.submission_seconds, parts=timed + 1)
-    sources = read_sources(submission, assignment)
-    case = Case(submission, sources, sandboxes, public_only, result.attention)
+    clock, sources = clock_for(sandboxes), read_sources(submission, assignment)
+    case = Case(
+        submission,
+        sources,
+        sandboxes,
+        public_only,
+        result.attention,
+        solution=solution or SolutionCheck(),
+        second_opinions=second_opinions,
+        disputes=result.disputes,
+    )
     result.gates = list(pass_gates(replace(case, deadline=clock.next_deadline())))
     _judge_criteria(case, clock, result)
+    if result.gates and not result.is_faultless:
+        require_working_sandbox(sandboxes)
     result.sources = sources.texts | sources.shown
-    result.attention = list(dict.fromkeys(result.attention))
+    result.attention = list(dict.fromkeys([*result.disputes, *result.attention]))
     if result.status == "graded":
         result.score = total(criterion.score for criterion in result.criteria)
     return result
 
 
+def clock_for(sandboxes: SandboxFactory) -> Clock:
+    timed = sum(kind_of(one).runs_code for one in sandboxes.assignment.settings.criteria)
+    return Clock(sandboxes.limits.submission_seconds, parts=timed + 1)
+
+
 def _judge_criteria(case: Case, clock: Clock, result: SubmissionResult) -> None:
-    forfeit = GATED if any(gate.status == "failed" for gate in result.gates) else ""
-    for criterion in case.assignment.settings.criteria:
+    failed_gates = [gate.id for gate in result.gates if gate.status == "failed"]
+    for fault in filter(None, map(case.solution.gates.get, failed_gates)):
+        _add_error(result, fault)
+    forfeit = GATED if failed_gates else ""
+    for criterion in with_isolation(case.assignment, case.solution).settings.criteria:
         if forfeit:
             result.criteria.append(unjudged(criterion, "skipped", forfeit))
             continue
+        solution = case.solution.criteria.get(criterion.id, SolutionRun())
         try:
             judged = check(criterion, case, clock)
         except GraderError as error:
-            result.status = "grader_error"
-            result.error = f"{result.error}\nCriterion {criterion.id!r}: {error}".strip()
+            _add_error(result, f"Criterion {criterion.id!r}: {error}")
+            judged = unjudged(criterion, "error")
+        if not set(solution.failed).isdisjoint(failed_parts(judged)):
+            _add_error(result, solution.fault)
             judged = unjudged(criterion, "error")
         result.criteria.append(judged)
         if criterion.required and judged.status == "failed":
             forfeit = f"{criterion.label} must pass first."
+
+
+def _add_error(result: SubmissionResult, error: str) -> None:
+    result.status, result.error = "grader_error", f"{result.error}\n{error}".strip()
+
+
+def failed_parts(result: CriterionResult) -> list[str]:
+    """The ids of the tests that failed, or "" where the failure belongs to none."""
+    if result.status != "failed":
+        return []
+    failed = [test.id for test in result.tests if test.status == "failed"]
+    return failed or [test.id for test in result.tests if test.status == "skipped"] or [""]
 
 
 def check(criterion: BaseCriterion, case: Case, clock: Clock) -> CriterionResult:

@@ -10,6 +10,11 @@ from grader.results import Run, total
 from grader.text.numbers import points
 
 NO_CONFINEMENT = "Student code ran without confinement: it could read and change files here."
+IN_DOUBT = (
+    "That second run can be forged, so it gave no points. Read the code, then add an `override` "
+    "row to review.csv, or a `comment` to let the score stand. Until then `export` leaves these "
+    "students unfilled."
+)
 
 
 class Overview(NamedTuple):
@@ -23,17 +28,20 @@ class Overview(NamedTuple):
     repaired: list[str]
     late: list[str]
     unmarked: dict[str, int]  # how many pieces of work wait for a mark, by criterion id
+    disputes: dict[str, list[str]] = {}
 
 
 def overview(run: Run, summaries: Sequence[Summary]) -> Overview:
-    errors, attention = defaultdict(list), defaultdict(list)
+    errors = defaultdict(list)
+    attention: dict[str, list[str]] = defaultdict(list)
+    disputes: dict[str, list[str]] = defaultdict(list)
     passes = dict.fromkeys(run.criteria, 0)
     shared = set()
     for student in summaries:
         if student.status == "grader_error":
             errors[student.error or "The grader failed and gave no reason."].append(student.id)
         for message in dict.fromkeys(student.attention):
-            attention[message].append(student.id)
+            (disputes if message in student.disputes else attention)[message].append(student.id)
         for criterion, mark in student.criteria.items():
             passes[criterion] = passes.get(criterion, 0) + (mark.status == "passed")
             if mark.shared_isolation:
@@ -45,6 +53,7 @@ def overview(run: Run, summaries: Sequence[Summary]) -> Overview:
         shared_isolation=[title for name, title in run.criteria.items() if name in shared],
         errors=errors,
         attention=attention,
+        disputes=disputes,
         missing=[
             student.id
             for student in summaries

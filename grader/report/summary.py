@@ -35,6 +35,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     gated: bool = False
     message: str = ""  # the first thing that went wrong
     attention: tuple[str, ...] = ()
+    disputes: tuple[str, ...] = ()  # those among them that hold the score back
     error: str = ""
     repaired: bool = False
     unmarked: Points = 0
@@ -68,6 +69,7 @@ def summarise(result: SubmissionResult) -> Summary:
         gated=fails_a_gate(result),
         message=shorten(_first_message(result), _LONGEST_MESSAGE) if graded else "",
         attention=tuple(shorten(text, _LONGEST_STAFF_TEXT) for text in result.attention),
+        disputes=tuple(shorten(text, _LONGEST_STAFF_TEXT) for text in result.disputes),
         error=shorten(result.error, _LONGEST_STAFF_TEXT),
         repaired=bool(result.notes),
         unmarked=result.unmarked if graded else 0,

@@ -8,6 +8,8 @@ from grader.results import Adjustment, Points, SubmissionResult, as_points, exac
 from grader.review.decisions import Decision
 from grader.review.lateness import Lateness
 
+# A row of one of these shows that somebody has looked at the work's automatic score.
+SETTLING = ("comment", "deduct", "override")
 OVERRIDDEN = "Your instructor set the whole score."
 
 
@@ -15,6 +17,8 @@ def adjusted(
     result: SubmissionResult, decisions: Sequence[Decision], late: Lateness
 ) -> SubmissionResult:
     automatic = result.score
+    if any(decision.action in SETTLING for decision in decisions):
+        result = replace(result, disputes=[])
     for action, apply in (("mark", _marked), ("deduct", _deducted), ("comment", _commented)):
         for decision in decisions:
             if decision.action == action:

@@ -58,6 +58,7 @@ def credited(
     else:
         own = load(student.entry)
     work = load(holder.entry) if holder.entry and holder.entry != student.entry else own
+    attention = [*work.disputes, *own.attention, *student.attention, *filter(None, [credit.remark])]
     return replace(
         work,
         id=student.id,
@@ -67,5 +68,5 @@ def credited(
         partner=credit.partner,
         work_of="" if holder.id == student.id else holder.id,
         notes=list(dict.fromkeys([*work.notes, *own.notes])),
-        attention=[*own.attention, *student.attention, *filter(None, [credit.remark])],
+        attention=list(dict.fromkeys(attention)),
     )

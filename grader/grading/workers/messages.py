@@ -7,8 +7,9 @@ from typing import IO, Any
 from msgspec import Struct
 
 from grader.assignment import Assignment
-from grader.results import Run, SubmissionResult
+from grader.results import Run, SolutionCheck, SubmissionResult
 from grader.sandbox.machine import Machine
+from grader.submission import Entry, Submission
 
 WORK_PREFIX = "grader-work-"
 
@@ -22,21 +23,39 @@ class Setup(Struct, kw_only=True, frozen=True):
     private: list[Path] = []  # folders that stay closed to student code, wherever they lie
     public_only: bool = False
     with_pages: bool = True
+    solution: SolutionCheck | None = None  # None: it is to be checked before anyone is judged
+    second_opinions: bool = False
 
 
 class WorkerSlot(Struct, frozen=True):
-    """Where one worker runs, and how much it will have to do."""
+    """Where one worker runs."""
 
     folder: Path
     load: float  # workers to a core
     core: int | None
-    share: float  # of the submissions, which decides whether warming up pays
+    share: float  # of the submissions
     supervisor: int
+
+
+class Order(Struct, frozen=True):
+    """What a worker is to judge. It answers with a `Judged`."""
+
+    work: Entry | Submission
+    solution: SolutionCheck
+
+
+class CheckSolution(Struct, frozen=True):
+    """The order to which a worker answers with a `SolutionCheck`."""
 
 
 class Judged(Struct, frozen=True):
     result: SubmissionResult
     page: str
+    log: str = ""  # what the worker wrote on the way to a grader error, such as a traceback
+
+
+def unchecked(reason: str) -> SolutionCheck:
+    return SolutionCheck(warnings=[f"The reference solution could not be checked. {reason}"])
 
 
 def send(pipe: IO[bytes], message: object) -> None:

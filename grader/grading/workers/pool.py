@@ -5,16 +5,34 @@ import os
 import queue
 import subprocess
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future
 from pathlib import Path
+from typing import Any
 
-from grader.grading.workers.messages import Judged, Setup, WorkerSlot, grader_error, receive, send
+from grader.grading.workers.messages import (
+    CheckSolution,
+    Judged,
+    Order,
+    Setup,
+    WorkerSlot,
+    grader_error,
+    receive,
+    send,
+    unchecked,
+)
+from grader.grading.workers.overrun import limited
 from grader.grading.workers.starting import start_worker
+from grader.results import SolutionCheck
 from grader.submission import Entry, Submission
 
 ATTEMPTS = 2
 # A judge keeps to the submission's time by itself, so this is for one that hangs.
 GRACE_SECONDS = 20
+LONGEST_LOG = 1 << 20
+
+Finished = queue.Queue[Judged | SolutionCheck | BaseException]
+OnSolution = Callable[[SolutionCheck], None]
 
 
 def usable_cores() -> list[int]:
@@ -23,10 +41,16 @@ def usable_cores() -> list[int]:
     return list(range(os.cpu_count() or 1))
 
 
-def judge_all(entries: Sequence[Entry], setup: Setup, jobs: int, folder: Path) -> Iterator[Judged]:
+def judge_all(
+    entries: Sequence[Entry],
+    setup: Setup,
+    jobs: int,
+    folder: Path,
+    on_solution: OnSolution = lambda check: None,
+) -> Iterator[Judged]:
     """Yield each result as it finishes. Closing the generator ends every process."""
     cores = usable_cores()
-    jobs = min(jobs, len(entries))
+    jobs = max(1, min(jobs, len(entries)))
     pinned = setup.machine.forks and jobs % len(cores) == 0
     slots = [
         WorkerSlot(
@@ -40,14 +64,22 @@ def judge_all(entries: Sequence[Entry], setup: Setup, jobs: int, folder: Path) -
     ]
     workers = [Worker(setup, slot) for slot in slots]
     pending = iter(entries)
-    finished: queue.Queue[Judged | BaseException] = queue.Queue(maxsize=2 * jobs)
+    finished: Finished = queue.Queue(maxsize=2 * jobs)
+    solution: Future[SolutionCheck] = Future()
 
     def work(worker: Worker) -> None:
         try:
+            if worker is workers[0]:
+                finished.put(setup.solution or worker.check_solution())
+            else:
+                worker.start()  # it warms up while the first one checks the solution
+            check = solution.result()
             for entry in pending:
                 if worker.cancelled:
                     break
-                finished.put(worker.judge(entry))
+                finished.put(worker.judge(entry, check))
+        except CancelledError:
+            pass
         except BaseException as error:
             finished.put(error)
         finally:
@@ -57,12 +89,13 @@ def judge_all(entries: Sequence[Entry], setup: Setup, jobs: int, folder: Path) -
     try:
         for thread in threads:
             thread.start()
+        check = next_from(finished)
+        solution.set_result(check)
+        on_solution(check)
         for _ in entries:
-            outcome = next_from(finished)
-            if isinstance(outcome, BaseException):
-                raise outcome
-            yield outcome
+            yield next_from(finished)
     finally:
+        solution.cancel()
         for worker in workers:
             worker.cancel()
         while not finished.empty():
@@ -71,10 +104,15 @@ def judge_all(entries: Sequence[Entry], setup: Setup, jobs: int, folder: Path) -
             thread.join(5)
 
 
-def next_from(finished: "queue.Queue[Judged | BaseException]") -> Judged | BaseException:
+def next_from(finished: Finished) -> Any:
     while True:
-        with contextlib.suppress(queue.Empty):  # on Windows an endless wait is deaf to Ctrl-C
-            return finished.get(timeout=0.5)
+        try:
+            outcome = finished.get(timeout=0.5)  # on Windows an endless wait is deaf to Ctrl-C
+        except queue.Empty:
+            continue
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome
 
 
 class Worker:
@@ -82,37 +120,60 @@ class Worker:
 
     def __init__(self, setup: Setup, slot: WorkerSlot) -> None:
         self._setup, self._slot = setup, slot
-        self._last_error = ""
+        self._written = ""  # to its standard error, during the latest order
         self._process: subprocess.Popen[bytes] | None = None
         self._overran = False
         self.cancelled = False
 
-    def judge(self, entry: Entry | Submission) -> Judged:
-        self._overran = False
+    def start(self) -> None:
+        with contextlib.suppress(BrokenPipeError):  # its first order finds that out again
+            self._start()
+
+    def judge(self, entry: Entry | Submission, solution: SolutionCheck | None = None) -> Judged:
+        order = Order(entry, solution or self._setup.solution or SolutionCheck())
+        judged: Judged = self._ask(order, rounds=1) or Judged(
+            grader_error(entry.id, self._setup, self._why_it_stopped()), ""
+        )
+        is_error = judged.result.status == "grader_error"
+        return Judged(judged.result, judged.page, self._written if is_error else "")
+
+    def check_solution(self) -> SolutionCheck:
+        if not (self._setup.assignment.folder / "solution").is_dir():
+            return SolutionCheck()
+        # It may be tried in both kinds of isolation.
+        check: SolutionCheck | None = self._ask(CheckSolution(), rounds=2)
+        return check or unchecked(self._why_it_stopped())
+
+    def _ask(self, order: Order | CheckSolution, rounds: int) -> Any:
+        """The answer, or None if the worker crashed or hung."""
+        self._overran, self._written = False, ""
+        seconds = rounds * self._setup.assignment.settings.limits.submission_seconds
         for _ in range(ATTEMPTS):
             try:
-                return self._attempt(entry)
+                return self._attempt(order, seconds + GRACE_SECONDS)
             except (EOFError, BrokenPipeError):
                 self.stop()
             if self._overran or self.cancelled:
                 break
-        return Judged(grader_error(entry.id, self._setup, self._why_it_stopped()), "")
+        return None
 
-    def _attempt(self, entry: Entry | Submission) -> Judged:
+    def _attempt(self, order: Order | CheckSolution, seconds: float) -> Any:
         process = self._process or self._start()
         assert process.stdin and process.stdout
-        seconds = self._setup.assignment.settings.limits.submission_seconds + GRACE_SECONDS
-        timer = threading.Timer(seconds, self._end_overrun)
-        timer.daemon = True
-        timer.start()
-        try:
-            send(process.stdin, entry)
-            judged: Judged = receive(process.stdout)
-        finally:
-            timer.cancel()
+        with limited(process.pid, seconds, self._end_overrun):
+            send(process.stdin, order)
+            answer = receive(process.stdout)
+        self._read_log()
         if not self._setup.machine.forks:
             self.stop()
-        return judged
+        return answer
+
+    def _read_log(self) -> None:
+        """The worker's descriptor shares our position, so it then writes from the start again."""
+        self._log.seek(0)
+        self._written += self._log.read(LONGEST_LOG).decode(errors="replace")
+        self._log.seek(0)
+        self._log.truncate()
 
     def _start(self) -> "subprocess.Popen[bytes]":
         process, self._log = start_worker()
@@ -148,11 +209,11 @@ class Worker:
         if process:
             with contextlib.suppress(OSError), process:  # closes its pipes, and waits
                 pass
-            with self._log as log:
-                log.seek(0)
-                self._last_error = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+            with self._log:
+                self._read_log()
 
     def _why_it_stopped(self) -> str:
         if self._overran:
             return "The suite or the grader was still running when `submission_seconds` ran out."
-        return f"The grader crashed twice on this submission. {self._last_error[:300]}".strip()
+        last_line = self._written.strip().rpartition("\n")[2]
+        return f"The grader crashed twice on this submission. {last_line[:300]}".strip()

@@ -14,16 +14,28 @@ from importlib.util import find_spec
 from typing import IO
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.errors import GraderError
-from grader.grading.workers.messages import Judged, Setup, WorkerSlot, grader_error, receive, send
+from grader.grading.workers.messages import (
+    CheckSolution,
+    Judged,
+    Order,
+    Setup,
+    WorkerSlot,
+    grader_error,
+    receive,
+    send,
+    unchecked,
+)
 from grader.intake import take_in
 from grader.judge.criteria import kind_of
 from grader.judge.rubric import judge
 from grader.judge.runner.warming import warm_up_pytest, warm_up_suites
 from grader.judge.sandboxes import SandboxFactory
+from grader.judge.solution import check_solution
 from grader.probes.seeding import replace_entropy
-from grader.results import SubmissionResult
+from grader.results import SolutionCheck, SubmissionResult
 from grader.sandbox.plan import MEGABYTE
 from grader.submission import Entry, Submission
 from grader.text.json import to_json
@@ -77,12 +89,12 @@ def fork_judges(
     gc.freeze()
     gc.enable()
     while True:
-        entry = receive(orders)
+        order = receive(orders)
         sandboxes.start_needed_launchers()
         if (pid := os.fork()) == 0:
             die_with_parent(worker)
             limit_memory()
-            send(answers, judge_entry(entry, setup, sandboxes))
+            send(answers, carry_out(order, setup, sandboxes))
             os._exit(0)
         if os.waitpid(pid, 0)[1] != 0:
             os._exit(1)
@@ -119,15 +131,33 @@ def judge_once(
         os._exit(1)
 
     gc.enable()
-    entry = receive(orders)
+    order = receive(orders)
     threading.Thread(target=end_with_supervisor, daemon=True).start()
-    send(answers, judge_entry(entry, setup, sandboxes))
+    send(answers, carry_out(order, setup, sandboxes))
+
+
+def carry_out(
+    order: Order | CheckSolution, setup: Setup, sandboxes: SandboxFactory
+) -> Judged | SolutionCheck:
+    if isinstance(order, Order):
+        return judge_entry(order.work, replace(setup, solution=order.solution), sandboxes)
+    try:
+        check = check_solution(sandboxes, public_only=setup.public_only)
+    except GraderError as error:
+        return unchecked(str(error))
+    return msgspec.json.decode(to_json(check), type=SolutionCheck)
 
 
 def judge_entry(entry: Entry | Submission, setup: Setup, sandboxes: SandboxFactory) -> Judged:
     try:
         submission = take_in(entry, setup.assignment) if isinstance(entry, Entry) else entry
-        result = judge(submission, sandboxes, public_only=setup.public_only)
+        result = judge(
+            submission,
+            sandboxes,
+            public_only=setup.public_only,
+            solution=setup.solution,
+            second_opinions=setup.second_opinions,
+        )
     except GraderError as error:
         result = grader_error(entry.id, setup, str(error))
     result = msgspec.json.decode(to_json(result), type=SubmissionResult)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.grading.workers.messages import WORK_PREFIX, Judged, Setup, grader_error
-from grader.grading.workers.pool import judge_all, usable_cores
+from grader.grading.workers.pool import OnSolution, judge_all, usable_cores
 from grader.sandbox.workspace import empty
 from grader.source.suite_files import SuiteFiles
 from grader.submission import Entry
@@ -28,9 +28,12 @@ def judge_entries(
     jobs: int | None,
     reminder: Path | None = None,
     cluster: Cluster | None = None,
+    on_solution: OnSolution | None = None,
 ) -> Generator[Judged, None, None]:
-    if not entries:
+    """`on_solution` is given the reference solution's check, before the first result."""
+    if not entries and (setup.solution or not on_solution):
         return
+    on_solution = on_solution or (lambda check: None)
     if faults := list(SuiteFiles(setup.assignment).faults(public_only=setup.public_only)):
         yield from (
             Judged(grader_error(entry.id, setup, " ".join(faults)), "") for entry in entries
@@ -43,10 +46,10 @@ def judge_entries(
             raise InputError(
                 '--scheduler needs Dask. In a clone, run: pip install ".[cluster]"'
             ) from None
-        yield from judge_on_cluster(entries, setup, **cluster._asdict())
+        yield from judge_on_cluster(entries, setup, on_solution=on_solution, **cluster._asdict())
         return
     with work_folder(reminder) as folder:
-        yield from judge_all(entries, setup, jobs or len(usable_cores()), folder)
+        yield from judge_all(entries, setup, jobs or len(usable_cores()), folder, on_solution)
 
 
 @contextlib.contextmanager

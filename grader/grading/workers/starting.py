@@ -37,7 +37,7 @@ def start_worker() -> Started:
     if spares:
         return spares.pop()
     kept = {k: v for k, v in os.environ.items() if not k.startswith(IGNORED_SETTINGS)}
-    log = tempfile.TemporaryFile()  # noqa: SIM115  it lives as long as the worker
+    log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115  it lives as long as the worker
     process = subprocess.Popen(
         [sys.executable, "-X", "utf8", "-c", START],
         stdin=subprocess.PIPE,

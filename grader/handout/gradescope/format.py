@@ -7,6 +7,7 @@ from msgspec import Struct
 from grader.results import Points
 
 Visibility = Literal["visible", "after_due_date", "after_published"]
+SOLUTION_CHECK = "solution_check.json"  # in the zip
 NOT_GRADED = (
     "The autograder failed, so your work has not been graded. The 0 that Gradescope shows is a "
     "placeholder, not your score. Please tell your instructor."

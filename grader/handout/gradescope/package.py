@@ -11,27 +11,35 @@ import msgspec
 
 from grader.assignment import Assignment
 from grader.errors import InputError
+from grader.grading.unstored import ask_solution
 from grader.handout.engine import engine_files, pinned_requirements
-from grader.handout.gradescope.format import not_graded
-from grader.handout.gradescope.limits import LAST_SECOND
+from grader.handout.gradescope.format import SOLUTION_CHECK, not_graded
+from grader.handout.gradescope.limits import LAST_SECOND, fitted
+from grader.results import SolutionCheck
+from grader.sandbox.machine import probe
 from grader.sandbox.readable import distributions_by_package
 from grader.source.suite_files import SuiteFiles
 from grader.text.files import files_under
 from grader.text.json import to_json
 
 SCRIPTS = ("setup.sh", "run_autograder")
-# The solution settles whose fault a doubtful failure is.
+# A tester is tried on the solution.
 ALWAYS_NEEDED = {"provided", "solution", "starter", "suites"}
 
 
-def build_package(assignment: Assignment, output: Path, *, unconfined: bool = False) -> None:
+def build_package(
+    assignment: Assignment, output: Path, *, unconfined: bool = False
+) -> SolutionCheck:
+    """The zip carries the reference solution's check, which is returned too."""
     if output.is_dir() or output.suffix.lower() != ".zip":
         raise InputError(f"{output} is not the name of a zip. Try -o autograder.zip.")
     suites = SuiteFiles(assignment)
     if faults := list(suites.faults()):
         raise InputError(" ".join(faults))
     packages = [*assignment.settings.packages, *_installed_imports(suites)]
+    solution = ask_solution(fitted(assignment), probe())
     files = {
+        SOLUTION_CHECK: to_json(solution),
         **{name: _script(name, unconfined) for name in SCRIPTS},
         "requirements.txt": "".join(f"{pin}\n" for pin in pinned_requirements(packages)).encode(),
         **{f"engine/{name}": data for name, data in engine_files().items()},
@@ -39,6 +47,7 @@ def build_package(assignment: Assignment, output: Path, *, unconfined: bool = Fa
     }
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_bytes(_zipped(files))
+    return solution
 
 
 def _script(name: str, unconfined: bool) -> bytes:

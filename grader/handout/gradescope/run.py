@@ -4,17 +4,21 @@ import json
 import sys
 from pathlib import Path
 
+import msgspec
+
+from grader.assignment import Assignment, with_isolation
 from grader.errors import GraderError, InputError
 from grader.grading.unstored import judge_unstored
 from grader.grading.workers.messages import Setup
+from grader.handout.gradescope.format import SOLUTION_CHECK
 from grader.handout.gradescope.limits import fitted
 from grader.handout.gradescope.sections import results_of
 from grader.handout.gradescope.writing import TextOutput
 from grader.judge.criteria import marked_by_hand
 from grader.loading import load_assignment
 from grader.report.failures import ProblemGroup
-from grader.results import SubmissionResult
-from grader.sandbox.machine import probe
+from grader.results import SolutionCheck, SubmissionResult
+from grader.sandbox.machine import Machine, probe
 from grader.submission import Entry
 from grader.text.files import write_whole
 from grader.text.json import to_json
@@ -32,12 +36,27 @@ def grade_submission(root: Path, *, unconfined: bool) -> None:
             f"Student code was not run, since here it could {', and '.join(machine.missing)}. "
             f"To accept that risk, build the autograder with {UNCONFINED}."
         )
-    setup = Setup(assignment=assignment, machine=machine, private=[root])
-    (result,) = judge_unstored([Entry("submission", root / "submission")], setup)
+    result = judge_submission(root, assignment, machine)
     manual = [one.id for one in marked_by_hand(assignment.settings)]
     results = results_of(result, manual, group_size(root))
     write_whole(root / "results" / "results.json", to_json(results))
     print(staff_notes(result))
+
+
+def judge_submission(root: Path, assignment: Assignment, machine: Machine) -> SubmissionResult:
+    """The zip has the choice of isolation. The solution is asked again, about this machine."""
+    carried = root / "source" / SOLUTION_CHECK
+    solution = SolutionCheck()
+    if carried.is_file():
+        solution = msgspec.json.decode(carried.read_bytes(), type=SolutionCheck)
+    setup = Setup(
+        assignment=with_isolation(assignment, solution),
+        machine=machine,
+        private=[root],
+        second_opinions=True,
+    )
+    (result,) = judge_unstored([Entry("submission", root / "submission")], setup)
+    return result
 
 
 def group_size(root: Path) -> int:

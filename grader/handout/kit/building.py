@@ -1,31 +1,42 @@
 """`grader kit`: gather the files, try them out, and only then write them."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from grader.assignment import Assignment
+from grader.assignment import Assignment, with_isolation
 from grader.errors import InputError
-from grader.grading.unstored import check_work
+from grader.grading.unstored import ask_solution, check_work
 from grader.handout.kit import layout
 from grader.handout.kit.contents import kit_files
 from grader.loading import load_assignment
 from grader.report.failures import failures
-from grader.results import Status, SubmissionResult
+from grader.report.solution_notes import solution_warnings
+from grader.results import SolutionCheck, Status, SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.source.suite_files import SuiteFiles
 from grader.text.files import Files, write_files
 
 
-def write_kit(assignment: Assignment, folder: Path, machine: Machine) -> Files:
+def write_kit(
+    assignment: Assignment,
+    folder: Path,
+    machine: Machine,
+    warn: Callable[[str], None] = lambda text: None,
+) -> Files:
     _refuse_if_in_use(folder)
     if faults := list(SuiteFiles(assignment).faults(public_only=True)):
         raise InputError(" ".join(faults))
     _refuse_solved_starter(assignment)
+    solution = ask_solution(assignment, machine)
+    assignment = with_isolation(assignment, solution)
     files = kit_files(assignment)
     _try_out(assignment, files, machine)
     if existing := next((name for name in files if (folder / name).exists()), ""):
         raise InputError(f"{folder} already holds {existing}. Name a new or empty folder.")
     write_files(folder, files)
+    for warning in solution_warnings(solution):
+        warn(warning)
     return files
 
 
@@ -53,7 +64,7 @@ def _try_out(assignment: Assignment, files: Files, machine: Machine) -> None:
     with tempfile.TemporaryDirectory(prefix="grader-kit-") as name:
         write_files(Path(name), {k: v for k, v in files.items() if k.startswith(prefix)})
         _, in_kit = check_work(load_assignment(Path(name, prefix)), work, machine)
-    _, whole = check_work(assignment, work, machine)
+    _, whole = check_work(assignment, work, machine, SolutionCheck())
     if whole.status == "grader_error":
         raise InputError(f"{whole.error} Fix that first; `grader verify` tells more.")
     if _verdicts(in_kit) != _verdicts(whole):

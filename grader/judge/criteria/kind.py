@@ -35,4 +35,6 @@ class Kind(Generic[C]):
     student_tests: Callable[[C], Collection[str]] = lambda criterion: ()
     catches_mutants: bool = True  # a change in what the solution does can fail it
     runs_code: bool = False  # so it is given a share of the submission's time
+    # It runs code, yet a reference solution that fails it is only a warning, as with style.
+    is_about_style: bool = False
     by_hand: bool = False  # a person marks it

@@ -22,7 +22,9 @@ def pass_gates(case: Case) -> Iterator[GateResult]:
     runnable = readable and not forbidden and not opened
     if runnable:
         case.sandboxes.stage(submission.files)
-        at_import, at_signatures = check_imports(case.sandboxes, case.deadline)
+        at_import, at_signatures, refused = check_imports(case.sandboxes, case.deadline)
+        if refused:
+            case.attention.append("The code could not be imported after a refusal by the sandbox.")
     if rules.forbidden_names:
         title = f"{listed(rules.forbidden_names)} is not used"
         yield gate("forbidden_names", title, forbidden, checked=readable)

@@ -7,6 +7,7 @@ from grader.assignment.signatures import Signature, parse_signature
 from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import INTERFERED, Bridge, checked
+from grader.judge.runner.refusals import refusal_behind
 from grader.judge.sandboxes import SandboxFactory
 from grader.results import Frame, Problem
 
@@ -19,6 +20,7 @@ RUNS_ON_IMPORT = (
 class ImportFindings(NamedTuple):
     imports: list[Problem]
     signatures: list[Problem]
+    refused: bool = False  # the import failed on something that the sandbox does not allow
 
 
 def check_imports(sandboxes: SandboxFactory, deadline: float) -> ImportFindings:
@@ -31,7 +33,8 @@ def check_imports(sandboxes: SandboxFactory, deadline: float) -> ImportFindings:
         for module, file in modules.items():
             if problem := import_problem(bridge, module, file):
                 problem.output = str(bridge.activity.transcript)
-                return ImportFindings([problem], [])
+                raised = [error for error, _ in bridge.activity.raised.values()]
+                return ImportFindings([problem], [], any(map(refusal_behind, raised)))
         signatures = [parse_signature(text, modules) for text in settings.gates.signatures]
         found = [signature_problem(bridge, one, modules[one.module]) for one in signatures]
         distinct = {problem.message: problem for problem in found if problem}

@@ -91,8 +91,11 @@ def blame(fault: Fault, observer: TestObserver, root: str) -> Outcome:
             f"This test could not be run on your code: {message_of(error) or 'it was skipped'}"
         )
         problem, doubt = Problem(cause="skipped", message=message), "skipped"
-    elif is_suite_mistake(error) or not (observer.observed or isinstance(error, AssertionError)):
+    elif is_suite_mistake(error):
         return Outcome(status="error", error=f"{where}: {summary_of(error)}")
+    elif not (observer.observed or isinstance(error, AssertionError)):
+        problem = from_unusable_answer(error, observer)
+        return Outcome(status="error", error=f"{where}: {summary_of(error)}", problem=problem)
     elif isinstance(error, AssertionError | pytest.fail.Exception):
         problem = from_failure(fault, observer)
         doubt = "" if observer.observed else f"{where}: {summary_of(error)}"
@@ -104,6 +107,7 @@ def blame(fault: Fault, observer: TestObserver, root: str) -> Outcome:
         if place and problem.cause == "wrong_answer":
             problem.check = assertions.statement_at(*place)
     outcome = Outcome(status="failed", problem=problem, doubt=doubt, reveal=attached.reveal)
+    outcome.place = (place[0][len(root) + 1 :].replace(os.sep, "/"), place[1]) if place else None
     is_assertion = isinstance(error, AssertionError | pytest.fail.Exception)
     is_suites_own = problem.cause == "wrong_answer" and not is_assertion
     outcome.suite_suspected = is_suites_own and not observer.observed_in_this_test

@@ -44,10 +44,11 @@ class Outcome(Struct, kw_only=True):
     error: str = ""  # the suite's own fault. Any `problem` is for if it turns out not to be.
     # Set where either side may be at fault. If the solution fails alike, the suite is.
     doubt: str = ""
+    place: tuple[str, int] | None = None  # where the suite was: a file from the root, and a line
     suite_suspected: bool = False  # the test had not used the student's code when it raised
     # It ran out of elapsed time while it was busy, which the bridge's own work may explain.
     overran: bool = False
-    refused: str = ""  # what the sandbox did not let the student's code do, in shared isolation
+    refused: str = ""  # what the sandbox did not let the student's code do
     reveal: bool = False
     replayable: int = 0  # which of the test's `replayable` calls failed, counted from 1
     stopped: bool = False  # that call was recorded, and interrupted when the recording was full

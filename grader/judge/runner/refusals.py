@@ -1,5 +1,6 @@
-"""In a sandbox: notice what it refuses the student's code, which may catch the error and go on."""
+"""Notice what a sandbox refuses the student's code, since the fault may then be ours."""
 
+import errno
 import os
 import socket
 import sys
@@ -16,9 +17,25 @@ ALWAYS_REFUSED = {
 }
 WRITING = os.O_WRONLY | os.O_RDWR
 LONGEST_PATH = 100
+REFUSALS = (errno.EPERM, errno.EACCES, errno.ENOSYS, errno.ENOTSUP)
+LONGEST_CHAIN = 10
+
+
+def refusal_behind(error: BaseException | None) -> str:
+    """What was refused, if that is how this exception, or one that led to it, came about."""
+    for _ in range(LONGEST_CHAIN):
+        if error is None:
+            break
+        if type(error) in (OSError, PermissionError) and getattr(error, "errno", 0) in REFUSALS:
+            name = getattr(error, "filename", None)
+            return f"use {name[:LONGEST_PATH]}" if type(name) is str else "make a system call"
+        error = error.__cause__ or error.__context__
+    return ""
 
 
 class RefusalWatch:
+    """In a sandbox: sees the refusals that the code catches, too."""
+
     def __init__(self, plan: Plan) -> None:
         self._files, self._root = StudentFiles(plan), plan["root"] + os.sep
         self._refused, self._is_trying = "", False

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+import traceback
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from grader.judge.runner.pytest_internals import (
     take_prepared,
     unwrapped,
 )
+from grader.judge.runner.refusals import refusal_behind
 from grader.probes.seeding import seed_randomness
 from grader.results import Problem
 from grader.testing import host
@@ -36,6 +38,7 @@ def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) 
                 suites, plugin, request.backstop_seconds
             )
         except BaseException as error:
+            traceback.print_exc(file=sys.__stderr__)  # for the log, if it is a grader error
             # In the middle of a test this is ignored, and the listener notices the missing result.
             plugin.not_collected(unwrapped(error), "")
 
@@ -101,7 +104,7 @@ class Reporter:
         outcome = self._observer.review(blame(Fault(error), self._observer, self._root), error)
         if outcome.status == "excused":
             outcome = Outcome(status="error", error=f"{suite} skips all its tests: {error}")
-        outcome.suite = suite
+        outcome.suite, outcome.refused = suite, outcome.refused or refusal_behind(error)
         self._listener.not_collected(outcome)
 
     @pytest.hookimpl(tryfirst=True)
@@ -139,6 +142,7 @@ class Reporter:
         outcome = self._outcome or (Outcome(status="passed") if self._ran else unrecorded)
         outcome.points = points_set_by(item)
         outcome = self._observer.review(outcome, self._error)
+        outcome.refused = outcome.refused or refusal_behind(self._error)
         outcome.recursion = self._observer.recursion
         replays = self._observer.replays
         outcome.replayable, outcome.stopped = replays.failed, replays.stopped

@@ -7,7 +7,7 @@ from grader.report.html.distribution import distribution
 from grader.report.html.lessons import Load, lessons
 from grader.report.html.svg import sanitise
 from grader.report.html.templating import script, template
-from grader.report.overview import NO_CONFINEMENT, overview
+from grader.report.overview import IN_DOUBT, NO_CONFINEMENT, overview
 from grader.report.summary import Summary
 from grader.results import Run
 from grader.text.wording import shorten
@@ -30,6 +30,7 @@ def render_class(run: Run, summaries: Sequence[Summary], load: Load | None = Non
         sanitise=sanitise,
         shorten=shorten,
         no_confinement=NO_CONFINEMENT,
+        in_doubt=IN_DOUBT,
     )
 
 

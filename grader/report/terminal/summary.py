@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.report.overview import NO_CONFINEMENT, Overview, overview
+from grader.report.overview import IN_DOUBT, NO_CONFINEMENT, Overview, overview
 from grader.report.summary import Mark, Summary, known_details
 from grader.report.terminal.console import Console, Piece, Tone, cells
 from grader.results import Run
@@ -99,6 +99,12 @@ def _print_pass_rates(console: Console, run: Run, whole: Overview) -> None:
 
 
 def _print_needs(console: Console, run: Run, whole: Overview) -> None:
+    for message, students in list(whole.disputes.items())[:_MOST_ATTENTION]:
+        _print_need(console, "Score in doubt", students, "bad", message)
+    if len(whole.disputes) > _MOST_ATTENTION:
+        console.say(f"The class page lists {len(whole.disputes) - _MOST_ATTENTION:,} more.")
+    if whole.disputes:
+        console.say(IN_DOUBT, indent=2)
     for message, students in whole.errors.items():
         _print_need(console, "Grader error, so no score", students, "bad", message)
     for message, students in list(whole.attention.items())[:_MOST_ATTENTION]:

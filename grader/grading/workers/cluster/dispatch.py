@@ -7,16 +7,20 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any
 
 from distributed import Client, wait
+from msgspec.structs import replace
 
 from grader.errors import GO_ON, GraderError, InputError
-from grader.grading.workers.cluster.remote import DaskPlugin, judge_there
+from grader.grading.workers.cluster.remote import DaskPlugin, check_solution_there, judge_there
 from grader.grading.workers.cluster.suitability import describe_worker, reason_to_refuse
 from grader.grading.workers.messages import Judged, Setup, grader_error
+from grader.grading.workers.pool import OnSolution
 from grader.intake import take_in
+from grader.results import SolutionCheck
 from grader.submission import Entry
 
 CONNECT_SECONDS = 4
@@ -33,6 +37,7 @@ def judge_on_cluster(
     source: Path,
     unconfined: bool,
     warn: Callable[[str], None],
+    on_solution: OnSolution = lambda check: None,
 ) -> Generator[Judged, None, None]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks as it retries
     with connect(address) as client:
@@ -48,12 +53,18 @@ def judge_on_cluster(
             name = f"grader-{uuid.uuid4()}"
             client.register_plugin(DaskPlugin(setup, source), name=name)
             try:
+                check = setup.solution or check_solution(client, name, workers)
+                on_solution(check)
+                setup = replace(setup, solution=check)
                 yield from share_out(client, name, workers, deque(entries), setup)
             finally:
                 with contextlib.suppress(Exception):  # the scheduler may be what failed
                     client.unregister_worker_plugin(name)
-        except OSError as error:
-            raise GraderError(f"The scheduler at {address} was lost: {error}. {GO_ON}") from None
+        except Exception as error:
+            # Dask has many errors for this, and not all of them are of a class of their own.
+            if isinstance(error, OSError | CancelledError) or client.status != "running":
+                raise GraderError(f"The scheduler at {address} was lost. {GO_ON}") from None
+            raise
 
 
 def connect(address: str) -> Any:
@@ -100,6 +111,22 @@ class UsableWorkers:
             raise GraderError(f"The cluster has had no usable worker for {waited}. {GO_ON}")
 
 
+def check_solution(client: Any, plugin_name: str, workers: UsableWorkers) -> SolutionCheck:
+    """On a worker, since it is there that the solution must find what it needs."""
+    while True:
+        if not (allowed := set(workers.accepted)):
+            time.sleep(POLL_SECONDS)
+            workers.refresh()
+            continue
+        future = client.submit(check_solution_there, plugin_name, workers=allowed, pure=False)
+        while not allowed.isdisjoint(workers.accepted):
+            with contextlib.suppress(TimeoutError, asyncio.TimeoutError):
+                check: SolutionCheck = future.result(POLL_SECONDS)
+                return check
+            workers.refresh()
+        future.cancel()
+
+
 def share_out(
     client: Any, plugin_name: str, workers: UsableWorkers, pending: deque[Entry], setup: Setup
 ) -> Generator[Judged, None, None]:
@@ -116,7 +143,7 @@ def share_out(
             entry, allowed = pending.popleft(), set(workers.accepted)
             submission = take_in(entry, setup.assignment)
             future = client.submit(
-                judge_there, plugin_name, submission, workers=allowed, pure=False
+                judge_there, plugin_name, submission, setup.solution, workers=allowed, pure=False
             )
             running[future] = entry, allowed
         if not running:
@@ -132,6 +159,8 @@ def share_out(
 def result_of(future: Any, entry: Entry, setup: Setup) -> Judged:
     try:
         judged: Judged = future.result()
+    except CancelledError:  # as all are, when the scheduler is lost
+        raise
     except Exception as error:
         failure = f"The cluster could not judge this submission ({type(error).__name__})."
         return Judged(grader_error(entry.id, setup, failure), "")

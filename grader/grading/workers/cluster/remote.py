@@ -13,11 +13,12 @@ from grader.grading.staleness import assignment_inputs
 from grader.grading.workers.cluster.suitability import this_machine
 from grader.grading.workers.messages import WORK_PREFIX, Judged, Setup, WorkerSlot
 from grader.grading.workers.pool import Worker, usable_cores
+from grader.results import SolutionCheck
 from grader.sandbox.workspace import empty, write_readable
 from grader.submission import Submission
 from grader.text.files import files_under
 
-MANY = 1000  # a worker's share of the class is unknown, but worth warming up for
+MANY = 1000  # a worker's share of the class is unknown
 
 
 class DaskPlugin(WorkerPlugin):
@@ -40,14 +41,17 @@ class DaskPlugin(WorkerPlugin):
         self._folder: Path | None = None
         self._workers: dict[int, Worker] = {}  # a process dies with the thread that started it
 
-    def judge(self, submission: Submission) -> Judged:
+    def judge(self, submission: Submission, solution: SolutionCheck | None = None) -> Judged:
+        return self.worker().judge(submission, solution)
+
+    def worker(self) -> Worker:
         thread = threading.get_ident()
         with self._lock:
             folder = self._folder = self._folder or self._unpack()
             if thread not in self._workers:
                 slot = WorkerSlot(folder / str(thread), self._load, None, MANY, os.getpid())
                 self._workers[thread] = Worker(self._setup, slot)
-        return self._workers[thread].judge(submission)
+        return self._workers[thread]
 
     def _unpack(self) -> Path:
         """Put off until the first task, which a refused worker never gets."""
@@ -67,6 +71,15 @@ class DaskPlugin(WorkerPlugin):
             self._folder.rmdir()
 
 
-def judge_there(plugin_name: str, submission: Submission) -> Judged:
-    plugin: DaskPlugin = get_worker().plugins[plugin_name]  # type: ignore[assignment]
-    return plugin.judge(submission)
+def judge_there(
+    plugin_name: str, submission: Submission, solution: SolutionCheck | None = None
+) -> Judged:
+    return _plugin(plugin_name).judge(submission, solution)
+
+
+def check_solution_there(plugin_name: str) -> SolutionCheck:
+    return _plugin(plugin_name).worker().check_solution()
+
+
+def _plugin(name: str) -> DaskPlugin:
+    return get_worker().plugins[name]  # type: ignore[return-value]

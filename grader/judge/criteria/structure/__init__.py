@@ -60,4 +60,5 @@ KIND = Kind(
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),
     runs_code=True,
+    is_about_style=True,
 )

@@ -1,22 +1,19 @@
 """A criterion that is decided by a pytest or unittest suite."""
 
-from dataclasses import dataclass, field, replace
-
-from msgspec import structs
+from dataclasses import dataclass, field
 
 from grader.assignment.criteria import SuiteCriterion
 from grader.errors import GraderError
 from grader.judge.case import Case
 from grader.judge.criteria.scoring import pass_or_fail, unjudged
-from grader.judge.criteria.suite import marks
+from grader.judge.criteria.suite import marks, second_opinion
+from grader.judge.criteria.suite.doubts import settle_doubts
 from grader.judge.criteria.suite.replay import add_replay
-from grader.judge.criteria.suite.run import SuiteRun
+from grader.judge.criteria.suite.run import SuiteRun, Wanted
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.sandboxes import SandboxFactory
-from grader.results import CriterionResult, Problem
-from grader.source.student_code import Sources, read_sources
-from grader.submission import Submission
-from grader.text.files import read_files
+from grader.results import CriterionResult, Problem, SolutionRun
+from grader.source.student_code import Sources
 
 ALL_HIDDEN = "Its tests are hidden. They run when your work is graded."
 ONLY_AFTER_HIDDEN = (
@@ -26,7 +23,14 @@ ONLY_AFTER_HIDDEN = (
 
 def check_suite(criterion: SuiteCriterion, case: Case) -> CriterionResult:
     return SuiteCheck(
-        criterion, case.sandboxes, case.sources, case.deadline, case.public_only, case.attention
+        criterion,
+        case.sandboxes,
+        case.sources,
+        case.deadline,
+        case.public_only,
+        case.attention,
+        case.solution.criteria.get(criterion.id),
+        case.disputes if case.second_opinions else None,
     ).result()
 
 
@@ -38,105 +42,109 @@ class SuiteCheck:
     deadline: float
     public_only: bool
     attention: list[str] = field(default_factory=list)
+    solution: SolutionRun | None = None
+    disputes: list[str] | None = None  # None: nobody would read a second opinion
 
     def result(self) -> CriterionResult:
         criterion = self.criterion
         if self.public_only and criterion.hidden:
             return self._without_tests(reason=ALL_HIDDEN)
-        run = self._run(public_only=self.public_only)
-        self._settle_doubts(run)
-        for outcome in (run.collection_failure, *run.outcomes.values()):
-            if outcome and outcome.status == "error":
+        runs = self.runs()
+        for outcome in (one for run in runs for one in run.all_outcomes.values()):
+            if outcome.status == "error":
                 raise GraderError(outcome.error)
-            self.attention += outcome.attention if outcome else []
-        if not run.tests and (run.collection_failure or run.seconds_left <= 0):
-            return self._without_tests(problem=self._collection_problem(run.collection_failure))
+            self.attention += outcome.attention
+        if runs[-1].is_collected and not self.public_only:
+            marks.check_named_tests_exist(criterion, [t for run in runs for t, _ in run.results])
+        for run in runs:
+            self._get_second_opinion(run)
+        if not runs[-1].is_collected:
+            return self._without_tests(problem=self._collection_problem(runs[-1]))
         if not self.public_only:
-            marks.check_named_tests_exist(criterion, run.tests)
-            self._reword_what_followed_hidden_tests(run)
-        add_replay(run, self._is_public)
-        runs = [(test, run.outcomes.get(n)) for n, test in enumerate(run.tests)]
-        runs = [
-            (test, outcome) for test, outcome in runs if not outcome or outcome.status != "excused"
-        ]
-        if not runs:
-            raise GraderError(
-                f"{criterion.suite} has no test that runs. Their names begin with `test`."
-            )
-        if self.public_only:
-            runs = [(test, outcome) for test, outcome in runs if self._is_public(test)]
-        return marks.mark(criterion, runs) if runs else self._without_tests(reason=ALL_HIDDEN)
+            self._reword_what_followed_hidden_tests(runs[0])
+        any(add_replay(run, self._is_public) for run in runs)
+        return self._marked([pair for run in runs for pair in run.results])
+
+    def runs(self, *, settle: bool = True) -> list[SuiteRun]:
+        """One for each suite, so that nothing of a hidden one reaches the public tests."""
+        criterion = self.criterion
+        first = self._finish(
+            [criterion.suite], self._is_public if self.public_only else _any, settle
+        )
+        is_over = any(one.status == "error" for one in first.all_outcomes.values())
+        if self.public_only or not criterion.hidden_suite or is_over or not first.is_collected:
+            return [first]
+        # Both are loaded, since the hidden suite may lean on what the public one sets up.
+        wanted = _none if first.is_decided else lambda test: test.suite != criterion.suite
+        second = self._finish(list(criterion.suites), wanted, settle)
+        second.loaded_only = criterion.suite
+        return [first, second]
 
     def _is_public(self, test: Collected) -> bool:
         return not marks.is_hidden(test, self.criterion)
 
-    def _run(
-        self,
-        *,
-        public_only: bool,
-        sources: Sources | None = None,
-    ) -> SuiteRun:
-        def wanted(test: Collected) -> bool:
-            return not public_only or self._is_public(test)
-
-        suites = [
-            name for name, hidden in self.criterion.suites.items() if not (hidden and public_only)
-        ]
-        sources = sources or self.sources
+    def _run(self, suites: list[str], wanted: Wanted, *, patient: bool = False) -> SuiteRun:
+        sandboxes, sources = self.sandboxes, self.sources
         return SuiteRun(
-            self.criterion, suites, self.sandboxes, sources, self.deadline, wanted
+            self.criterion, suites, sandboxes, sources, self.deadline, wanted, patient=patient
         ).run()
 
-    def _settle_doubts(self, run: SuiteRun) -> None:
-        """Where either side may be at fault, see whether the reference solution fares the same."""
-        doubtful = {
-            n: o for n, o in (*run.outcomes.items(), (-1, run.collection_failure)) if o and o.doubt
-        }
-        if not doubtful:
+    def _finish(self, suites: list[str], wanted: Wanted, settle: bool) -> SuiteRun:
+        run = self._run(suites, wanted)
+        overran = [n for n, outcome in run.outcomes.items() if outcome.overran]
+        # Only an endless loop is to end a test, never the bridge's own work.
+        if overran and not run.is_shared and second_opinion.second_opinion(run, overran).passed:
+            run = self._run(suites, wanted, patient=True)
+        if settle:
+            settle_doubts(run, self.solution, self.attention)
+        return run
+
+    def _get_second_opinion(self, run: SuiteRun) -> None:
+        short = [
+            n
+            for n, outcome in run.outcomes.items()
+            if outcome.status != "excused" and marks.share_earned(run.tests[n], outcome) < 1
+        ]
+        if self.disputes is None or not (short or run.collection_failure):
             return
-        reference = self._run_solution()
-        for position, outcome in doubtful.items():
-            doubt, outcome.doubt = outcome.doubt, ""
-            if reference is None:
-                self._weigh_doubt(doubt, outcome, run)
-                continue
-            theirs = reference.outcomes.get(position) or reference.collection_failure
-            if theirs and theirs.doubt == doubt:
-                is_skip = outcome.problem and outcome.problem.cause == "skipped" and position >= 0
-                outcome.status = "excused" if is_skip else "error"
-                outcome.error = f"{doubt}. The reference solution gets the same error."
-        # A test that turned out to be excused must not have ended the criterion.
-        if any(outcome.status == "excused" for outcome in doubtful.values()):
-            self._settle_doubts(run.run())
+        if run.is_shared:
+            opinion = second_opinion.Opinion([], [], second_opinion.refusal_in(run))
+        elif short:
+            opinion = second_opinion.second_opinion(run, short)
+        else:
+            opinion = second_opinion.on_collection(run)
+        if opinion.passed:
+            by_id = {test.id: outcome for test, outcome in run.results}
+            first = by_id.get(opinion.passed[0]) or run.collection_failure
+            assert first
+            self.disputes.append(second_opinion.dispute(opinion.passed, first))
+        elif opinion.refused:
+            self.attention.append(
+                second_opinion.after_refusal(self.criterion.label, opinion.refused)
+            )
 
-    def _weigh_doubt(self, doubt: str, outcome: Outcome, run: SuiteRun) -> None:
-        """With no solution to ask. An earlier failure may have left a later test no data."""
-        failures = [one for one in run.outcomes.values() if one.status == "failed"]
-        if outcome.suite_suspected and failures[:1] == [outcome]:
-            outcome.status, outcome.error = "error", doubt
-        elif outcome.problem and outcome.problem.cause not in ("missing_name", "exception"):
-            self.attention.append(f"This may not be the student's fault: {doubt}")
-
-    def _run_solution(self) -> SuiteRun | None:
-        files = read_files(self.sandboxes.assignment.folder / "solution")
-        if not files.keys() >= set(self.sandboxes.assignment.settings.files):
-            return None
-        sources = read_sources(Submission(id="solution", files=files), self.sandboxes.assignment)
-        # Its own failures must not hide the tests that come after them.
-        thorough = replace(self, criterion=structs.replace(self.criterion, all_or_nothing=False))
-        with self.sandboxes.staging(files):
-            return thorough._run(public_only=self.public_only, sources=sources)
+    def _marked(self, results: list[tuple[Collected, Outcome | None]]) -> CriterionResult:
+        counted = [(test, one) for test, one in results if not one or one.status != "excused"]
+        if not counted:
+            raise GraderError(
+                f"{self.criterion.suite} has no test that runs. Their names begin with `test`."
+            )
+        if self.public_only:
+            counted = [(test, outcome) for test, outcome in counted if self._is_public(test)]
+        if not counted:
+            return self._without_tests(reason=ALL_HIDDEN)
+        return marks.mark(self.criterion, counted)
 
     def _reword_what_followed_hidden_tests(self, run: SuiteRun) -> None:
-        """Code that has seen a hidden test could quote it in a later failure, which is public."""
-        hidden = [n for n, test in enumerate(run.tests) if not self._is_public(test)]
-        first = -1 if self.criterion.isolation == "shared" else min(hidden, default=0)
+        """A public suite may hide single tests, which code could quote in a later failure."""
+        hidden = {n for n, test in enumerate(run.tests) if not self._is_public(test)}
+        first = -1 if run.is_shared else min(hidden, default=0)
         exposed = [
             n for n, o in run.outcomes.items() if o.problem and n > first and n not in hidden
         ]
         if not hidden or not exposed:
             return
-        again = self._run(public_only=True)
+        again = self._run([self.criterion.suite], self._is_public)
         clean = {again.tests[n].name: outcome.problem for n, outcome in again.outcomes.items()}
         for position in exposed:
             problem = clean.get(run.tests[position].name)
@@ -144,15 +152,13 @@ class SuiteCheck:
                 cause="hidden", message=ONLY_AFTER_HIDDEN
             )
 
-    def _collection_problem(self, failure: Outcome | None) -> Problem:
-        if failure is None or failure.problem is None:
+    def _collection_problem(self, run: SuiteRun) -> Problem:
+        if run.collection_failure is None or (problem := run.collection_failure.problem) is None:
             return Problem(cause="timeout", message=marks.OUT_OF_TIME)
-        problem = failure.problem
-        any_hidden = any(self.criterion.suites.values()) and not self.public_only
-        if self.criterion.suites.get(failure.suite, any_hidden) and problem.cause != "missing_name":
+        if run.is_hidden and problem.cause != "missing_name":
             self.attention.append(f"While the hidden suite was loaded: {problem.message}")
             return Problem(cause="hidden", message=marks.HIDDEN_FAILURE)
-        problem.output = "" if any_hidden else problem.output
+        problem.output = "" if run.is_hidden else problem.output
         return problem
 
     def _without_tests(
@@ -166,3 +172,11 @@ class SuiteCheck:
         )
         result.shared_isolation = criterion.isolation == "shared"
         return result
+
+
+def _any(test: Collected) -> bool:
+    return True
+
+
+def _none(test: Collected) -> bool:
+    return False

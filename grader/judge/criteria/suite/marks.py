@@ -12,6 +12,7 @@ from grader.results import CriterionResult, Problem, Status, TestResult, exact
 from grader.text.wording import did_you_mean
 
 HIDDEN_FAILURE = "Your code failed a hidden test."
+PART_OF_ITS_POINTS = "This test gave part of its points."
 OUT_OF_TIME = "The time for your submission ran out, so the remaining tests were not run."
 
 
@@ -87,9 +88,7 @@ def mark_test(
     entry = TestResult(id=test.id, name=test.title, status=status, hidden=hidden)
     if outcome is None or status == "passed":
         return entry
-    full = outcome.problem or Problem(
-        cause="wrong_answer", message="This test gave part of its points."
-    )
+    full = outcome.problem or Problem(cause="wrong_answer", message=PART_OF_ITS_POINTS)
     hint = settings_for(test, criterion).hint or criterion.hint
     if hidden and outcome.reveal:
         # What the code printed could hold every hidden input so far.

@@ -19,8 +19,8 @@ RUNAWAYS = ("timeout", "endless_recursion", "memory", "output", "disk")
 SHARE_OF_TIME_LEFT = 0.1
 
 
-def add_replay(run: SuiteRun, is_public: Callable[[Collected], bool]) -> None:
-    """Give a replay to the first failure that offers one, and that the student is shown."""
+def add_replay(run: SuiteRun, is_public: Callable[[Collected], bool]) -> bool:
+    """Give a replay to the first shown failure that offers one. Return whether there was one."""
     for position, outcome in run.outcomes.items():
         test, problem = run.tests[position], outcome.problem
         is_shown = test.error_text is None if is_public(test) else outcome.reveal
@@ -36,7 +36,8 @@ def add_replay(run: SuiteRun, is_public: Callable[[Collected], bool]) -> None:
                     replace(first, replay=again.replay)
                     for first, again in zip(problem.pictures, second.problem.pictures, strict=True)
                 ]
-            return
+            return True
+    return False
 
 
 def _second_outcome(run: SuiteRun, tests: list[Collected], replay: ReplayRequest) -> Outcome | None:

@@ -5,16 +5,19 @@ no test inherits another's broken state, and no proxy outlives its object. Pytes
 the judge each time, so that nothing that one run does to its helpers or libraries reaches the next.
 """
 
+import contextlib
 import hashlib
 import signal
 from collections.abc import Callable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.assignment.criteria import SuiteCriterion
 from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
+from grader.errors import GraderError
 from grader.judge.forking import in_a_fork
 from grader.judge.runner.outcomes import Collected, Outcome, RunRequest
 from grader.judge.runner.split import run_split
@@ -31,6 +34,9 @@ NEED_FRESH_SANDBOX = ("memory", "disk", "endless_recursion")
 # pytest-timeout waits this much longer than the watch on the sandbox, which can name the line.
 BACKSTOP_MARGIN_SECONDS = 2
 STOPPED = "Your code stopped the tests before they were over."
+COLLECTION = -1  # in place of a test's position
+
+Wanted = Callable[[Collected], bool]
 
 
 class Batch(Struct):
@@ -49,17 +55,17 @@ class SuiteRun:
         sandboxes: SandboxFactory,
         sources: Sources,
         deadline: float,
-        wanted: Callable[[Collected], bool],
+        wanted: Wanted,
         replay: ReplayRequest | None = None,
         *,
         patient: bool = False,
     ) -> None:
         """With `patient`, a test may take as much elapsed time as the submission has left."""
         self._criterion, self._suites, self._sandboxes = criterion, suites, sandboxes
-        self._sources, self._deadline, self._wanted = sources, deadline, wanted
-        self._shared = criterion.isolation == "shared"
+        self._sources, self._deadline, self.wanted = sources, deadline, wanted
+        self.is_shared = criterion.isolation == "shared"
         self._replay, self._patient = replay, patient
-        self._hidden = any(criterion.suites[suite] for suite in suites)
+        self.is_hidden = any(criterion.suites[suite] for suite in suites)
         facts = sandboxes.files.facts(suites)
         self._sleeps = facts.reads_a_clock  # it would see that no time had passed
         self._seeds = facts.seeds or sandboxes.files.provided_seeds or sources.seeds
@@ -70,9 +76,10 @@ class SuiteRun:
         self.tests: list[Collected] = []
         self.outcomes: dict[int, Outcome] = {}
         self.collection_failure: Outcome | None = None
+        self.loaded_only = ""  # a suite whose tests belong to another run
 
     def run(self) -> "SuiteRun":
-        while self.seconds_left > 0 and not self._is_decided():
+        while self.seconds_left > 0 and not self.is_decided:
             finished = len(self.outcomes)
             self._run_batch()
             if not self._remaining() or len(self.outcomes) == finished:
@@ -95,23 +102,53 @@ class SuiteRun:
             replay,
         ).run()
 
+    def in_shared(self, wanted: Wanted, seconds: float, *, thorough: bool = True) -> "SuiteRun":
+        """The same suites beside the student's code. With `thorough`, no failure ends them."""
+        stops = self._criterion.all_or_nothing and not thorough
+        criterion = replace(self._criterion, isolation="shared", all_or_nothing=stops)
+        deadline = clock.now() + seconds
+        run = SuiteRun(criterion, self._suites, self._sandboxes, self._sources, deadline, wanted)
+        # It changes no score, so a machine on which it cannot run goes without.
+        with contextlib.suppress(GraderError):
+            run.run()
+        return run
+
+    @property
+    def is_collected(self) -> bool:
+        return bool(self.tests) or not (self.collection_failure or self.seconds_left <= 0)
+
+    @property
+    def results(self) -> list[tuple[Collected, Outcome | None]]:
+        """Each test, with no outcome if it never ran."""
+        pairs = ((test, self.outcomes.get(n)) for n, test in enumerate(self.tests))
+        return [pair for pair in pairs if not self.loaded_only or pair[0].suite != self.loaded_only]
+
+    @property
+    def all_outcomes(self) -> dict[int, Outcome]:
+        failure = {COLLECTION: self.collection_failure} if self.collection_failure else {}
+        return failure | self.outcomes
+
+    def text_of(self, file: str) -> str:
+        return self._sandboxes.files.text(self._sandboxes.assignment.folder / file)
+
     @property
     def seconds_left(self) -> float:
         return self._deadline - clock.now()
 
     def _remaining(self) -> list[int]:
-        return [n for n, t in enumerate(self.tests) if n not in self.outcomes and self._wanted(t)]
+        return [n for n, t in enumerate(self.tests) if n not in self.outcomes and self.wanted(t)]
 
-    def _is_decided(self) -> bool:
-        return any(map(self._decides, self.outcomes.values()))
+    @property
+    def is_decided(self) -> bool:
+        return any(map(self.decides, self.outcomes.values()))
 
-    def _decides(self, outcome: Outcome) -> bool:
+    def decides(self, outcome: Outcome) -> bool:
         is_failure = outcome.status == "failed" and self._criterion.all_or_nothing
         return is_failure or outcome.status == "error"
 
     def _begin_step(self, name: str) -> None:
         # The student's code must not draw the numbers that the suite draws.
-        self._sandboxes.begin_step(digest(name), hidden=self._hidden, sleeps=self._sleeps)
+        self._sandboxes.begin_step(digest(name), hidden=self.is_hidden, sleeps=self._sleeps)
 
     def _allowance(self, processor_seconds: float) -> Allowance:
         usual = self._sandboxes.allowance(processor_seconds, self.seconds_left)
@@ -119,8 +156,8 @@ class SuiteRun:
 
     def _run_batch(self) -> None:
         self._begin_step(" ".join(self._suites))
-        self._sandboxes.launcher(shared=self._shared)  # a fork could not keep one that it started
-        if self._sandboxes.machine.forks and not self._shared:
+        self._sandboxes.launcher(shared=self.is_shared)  # a fork could not keep one that it started
+        if self._sandboxes.machine.forks and not self.is_shared:
             batch = in_a_fork(self._run_in_one_sandbox, Batch)
         else:
             batch = self._run_in_one_sandbox()
@@ -133,29 +170,29 @@ class SuiteRun:
         sandboxes = self._sandboxes
         self._queue = self._running = None
         finished, is_first = set(self.outcomes), not self.tests
-        if self._shared:
+        if self.is_shared:
             sandboxes.workspace.stage_suite(self._files_to_share())
-        self._bridge = bridge = sandboxes.connect(shared=self._shared)
+        self._bridge = bridge = sandboxes.connect(shared=self.is_shared)
         try:
             # In collection a suite imports the student's code and may already call it.
             seconds = sandboxes.limits.import_seconds + self._criterion.timeout
             bridge.begin(self._allowance(seconds))
-            (self._run_shared if self._shared else self._run_split)(bridge)
+            (self._run_shared if self.is_shared else self._run_split)(bridge)
             self._fail_what_was_not_reported()
         finally:
             bridge.close()
-            if self._shared:
+            if self.is_shared:
                 sandboxes.workspace.stage_suite({})
         outcomes = {n: outcome for n, outcome in self.outcomes.items() if n not in finished}
         return Batch(self.tests if is_first else [], outcomes, self.collection_failure)
 
     def _request(self) -> RunRequest:
         sandboxes, assignment = self._sandboxes, self._sandboxes.assignment
-        root = sandboxes.workspace.suite if self._shared else assignment.folder
-        boards = assignment.boards and (root / "boards" if self._shared else assignment.boards)
+        root = sandboxes.workspace.suite if self.is_shared else assignment.folder
+        boards = assignment.boards and (root / "boards" if self.is_shared else assignment.boards)
         elapsed = self._allowance(self._criterion.timeout).elapsed_seconds
         # Without signals pytest-timeout could only end the whole judge.
-        has_backstop = sandboxes.machine.forks and hasattr(signal, "SIGALRM") and not self._shared
+        has_backstop = sandboxes.machine.forks and hasattr(signal, "SIGALRM") and not self.is_shared
         own = sandboxes.files.facts_in(assignment.folder / suite for suite in self._suites)
         return RunRequest(
             root=str(root),
@@ -191,18 +228,18 @@ class SuiteRun:
 
     def _files_to_share(self) -> dict[str, bytes]:
         files, assignment = self._sandboxes.files, self._sandboxes.assignment
-        paths = [*files.used_by(self._suites), *files.data_for(hidden=self._hidden).values()]
+        paths = [*files.used_by(self._suites), *files.data_for(hidden=self.is_hidden).values()]
         shared = {path.relative_to(assignment.folder).as_posix(): path for path in paths}
         if assignment.boards:
             for path in files_under(assignment.boards):
                 name = path.relative_to(assignment.boards)
-                if self._hidden or HIDDEN_FOLDER not in name.parts:
+                if self.is_hidden or HIDDEN_FOLDER not in name.parts:
                     shared[f"boards/{name.as_posix()}"] = path
         return {name: path.read_bytes() for name, path in shared.items()}
 
     def _fail_what_was_not_reported(self) -> None:
         """A result that was not recorded is never a pass."""
-        if self._bridge.ending or self._shared:
+        if self._bridge.ending or self.is_shared:
             problem = self._bridge.ending or endings.problem("exit", STOPPED)
             outcome = Outcome(
                 status="failed", problem=problem, doubt="" if self._bridge.ending else STOPPED
@@ -236,7 +273,7 @@ class SuiteRun:
         self._running = position
         self._begin_step(self.tests[position].id)
         self._bridge.begin(self._allowance(self._criterion.timeout))
-        if not (self._shared or self._seeds):
+        if not (self.is_shared or self._seeds):
             self._sandboxes.seed(self._bridge)
 
     def finish(self, position: int, outcome: Outcome) -> bool:
@@ -253,7 +290,7 @@ class SuiteRun:
         is_unusable = outcome.problem and (
             outcome.problem.cause in NEED_FRESH_SANDBOX or bridge.activity.disclosed
         )
-        is_over = is_unusable or self._decides(outcome)
+        is_over = is_unusable or self.decides(outcome)
         return bridge.running and not is_over and self.seconds_left > 0
 
     def _with_output(self, outcome: Outcome) -> Outcome:

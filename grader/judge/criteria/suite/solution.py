@@ -1,0 +1,83 @@
+"""Run a criterion's suites on the reference solution, and let that choose the isolation."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from grader.assignment.criteria import SuiteCriterion
+from grader.bridge.trusted.endings import USE_SHARED
+from grader.judge.case import Case
+from grader.judge.criteria.suite import marks
+from grader.judge.criteria.suite.check import SuiteCheck
+from grader.judge.runner.outcomes import Outcome
+from grader.judge.solution_faults import describe, fault_of
+from grader.results import Problem, SolutionRun
+from grader.sandbox.clock import clock
+
+
+@dataclass
+class Attempt:
+    passed: int = 0
+    skipped: list[str] = field(default_factory=list)
+    failed: dict[str, Outcome] = field(default_factory=dict)  # by test; "" for the whole suite
+
+
+def ask_solution(criterion: SuiteCriterion, case: Case) -> SolutionRun:
+    seconds = case.deadline - clock.now()
+    # Its own failures must not hide the tests that come after them.
+    thorough = replace(criterion, all_or_nothing=False)
+    attempt, why_shared = _attempt(thorough, case, seconds), ""
+    if attempt.failed and criterion.isolation == "auto":
+        after_split = clock.now()
+        shared = _attempt(replace(thorough, isolation="shared"), case, seconds)
+        clock.set(after_split)  # no student needs time for both
+        if shared.passed > attempt.passed:
+            only_split = [test for test in attempt.failed if test not in shared.failed]
+            test = next(iter(only_split or attempt.failed))
+            why_shared = _idiom(test, attempt.failed[test])
+            attempt = shared
+    fault = ""
+    if attempt.failed:
+        test, first = next(iter(attempt.failed.items()))
+        place = f"{len(attempt.failed):,} tests" if len(attempt.failed) > 1 else "a test"
+        where = f"{place} of {criterion.id!r}" if test else repr(criterion.id)
+        fault = fault_of(where, _cause(test, first), first.problem, case)
+    return SolutionRun(
+        why_shared=why_shared, failed=list(attempt.failed), skipped=attempt.skipped, fault=fault
+    )
+
+
+def _attempt(criterion: SuiteCriterion, case: Case, seconds: float) -> Attempt:
+    check = SuiteCheck(criterion, case.sandboxes, case.sources, clock.now() + seconds, False)
+    attempt = Attempt()
+    for run in check.runs(settle=False):
+        if not run.is_collected:
+            attempt.failed[""] = run.collection_failure or _out_of_time()
+        for test, outcome in run.results:
+            if outcome is None:
+                if not attempt.failed or run.seconds_left <= 0:
+                    attempt.failed[test.id] = _out_of_time()
+            elif outcome.problem and outcome.problem.cause == "skipped":
+                attempt.skipped.append(test.id)
+            elif marks.share_earned(test, outcome) == 1:
+                attempt.passed += 1
+            elif outcome.status != "excused":
+                attempt.failed[test.id] = outcome
+    return attempt
+
+
+def _out_of_time() -> Outcome:
+    return Outcome(status="failed", problem=Problem(cause="timeout", message=marks.OUT_OF_TIME))
+
+
+def _cause(test: str, outcome: Outcome) -> str:
+    if outcome.status == "error":
+        return outcome.error
+    where = "{}, line {}".format(*outcome.place) if outcome.place else test
+    problem = outcome.problem or Problem(cause="wrong_answer", message=marks.PART_OF_ITS_POINTS)
+    return f"{where}: {describe(problem)}" if where else describe(problem)
+
+
+def _idiom(test: str, outcome: Outcome) -> str:
+    """What the suite does that split isolation could not follow, and where."""
+    return _cause(test, outcome).removesuffix(USE_SHARED).strip()

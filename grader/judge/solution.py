@@ -1,0 +1,79 @@
+"""Judge the reference solution before any student, to find the faults that are not theirs."""
+
+from dataclasses import replace
+
+from grader.assignment import Assignment
+from grader.assignment.criteria import BaseCriterion, SuiteCriterion
+from grader.errors import GraderError
+from grader.intake import take_in
+from grader.judge.case import Case
+from grader.judge.criteria import kind_of
+from grader.judge.criteria.suite.solution import ask_solution
+from grader.judge.gates import pass_gates
+from grader.judge.rubric import clock_for, failed_parts
+from grader.judge.sandboxes import SandboxFactory
+from grader.judge.solution_faults import describe, fault_of
+from grader.results import CriterionResult, Problem, SolutionCheck, SolutionRun
+from grader.source.student_code import read_sources
+from grader.submission import Entry, Submission
+from grader.text.files import files_under
+
+
+def check_solution(sandboxes: SandboxFactory, *, public_only: bool = False) -> SolutionCheck:
+    """With `public_only`, the hidden suites still run: they too decide the isolation."""
+    assignment = sandboxes.assignment
+    if not files_under(assignment.folder / "solution"):
+        return SolutionCheck()
+    submission = _take_in_solution(assignment)
+    case = Case(submission, read_sources(submission, assignment), sandboxes, public_only, [])
+    check, clock = SolutionCheck(present=True), clock_for(sandboxes)
+    for gate in pass_gates(replace(case, deadline=clock.next_deadline())):
+        for problem in gate.problems[:1]:
+            where = f'the gate "{gate.title}"'
+            check.gates[gate.id] = fault_of(where, describe(problem), problem, case)
+    for criterion in () if check.gates else assignment.settings.criteria:
+        kind = kind_of(criterion)
+        timed = replace(case, deadline=clock.next_deadline()) if kind.runs_code else case
+        if isinstance(criterion, SuiteCriterion):
+            check.criteria[criterion.id] = ask_solution(criterion, timed)
+        elif not public_only and not kind.by_hand:
+            _ask_other_kind(criterion, timed, check)
+    return check
+
+
+def _take_in_solution(assignment: Assignment) -> Submission:
+    """An instructor's folder often holds the code alone, with no README or written answers."""
+    submission = take_in(Entry("solution", assignment.folder / "solution"), assignment)
+    missing = [file for file in assignment.settings.files if file not in submission.files]
+    if missing and not any(file.endswith(".py") for file in missing):
+        submission.files |= dict.fromkeys(missing, b"")
+        submission.problems = []
+    return submission
+
+
+def _ask_other_kind(criterion: BaseCriterion, case: Case, check: SolutionCheck) -> None:
+    kind = kind_of(criterion)
+    try:
+        result = kind.load_check()(criterion, case)
+    except GraderError as error:  # students meet it themselves
+        check.warnings.append(f"The reference solution has an error in {criterion.id!r}: {error}")
+        return
+    if result.status != "failed":
+        return
+    problem = _first_problem(result)
+    cause = describe(problem) if problem else _first_finding(result)
+    if kind.runs_code and not kind.is_about_style:
+        fault = fault_of(repr(criterion.id), cause, problem, case)
+        check.criteria[criterion.id] = SolutionRun(failed=failed_parts(result), fault=fault)
+    else:
+        check.warnings.append(f"The reference solution loses points for {criterion.id!r}: {cause}")
+
+
+def _first_problem(result: CriterionResult) -> Problem | None:
+    of_tests = (test.staff_problem or test.problem for test in result.tests)
+    return None if result.findings else next(filter(None, [*result.problems, *of_tests]), None)
+
+
+def _first_finding(result: CriterionResult) -> str:
+    found = (f"{one.file}, line {one.line}: {one.code} {one.message}." for one in result.findings)
+    return next(found, "it does not pass.")
