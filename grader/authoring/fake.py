@@ -49,7 +49,8 @@ def check_fake(verifier: Verifier, solution: Files, starter: Files) -> Iterator[
     )
     (result,) = thorough.judge([_fake_of(solution, starter)])
     judged = list(zip(suites, result.criteria, strict=False))
-    remarks = [remark for pair in judged for remark in _remarks_on(*pair)]
+    shared = verifier.solution.shared if verifier.solution else {}
+    remarks = [one for pair in judged for one in _remarks_on(*pair, pair[0].id in shared)]
     yield from remarks
     tried = {one.id for one in result.criteria if one.tests}
     if untried := [one.id for one in suites if one.id not in tried]:
@@ -69,7 +70,10 @@ def _fake_of(solution: Files, starter: Files) -> Files:
     }
 
 
-def _remarks_on(criterion: SuiteCriterion, result: CriterionResult) -> Iterator[Remark]:
+def _remarks_on(
+    criterion: SuiteCriterion, result: CriterionResult, was_told: bool = False
+) -> Iterator[Remark]:
+    """`was_told`: an earlier note has said that this criterion can be forged."""
     passed = [test.id for test in result.tests if test.status == "passed"]
     if not passed:
         return
@@ -77,7 +81,7 @@ def _remarks_on(criterion: SuiteCriterion, result: CriterionResult) -> Iterator[
     in_full = len(passed) == total if criterion.all_or_nothing else result.status == "passed"
     if in_full:
         headline = f"An always-equal fake passes {criterion.id!r} in full."
-        yield Remark("fault", headline, [*first_few(passed), REMEDY])
+        yield Remark("note" if was_told else "fault", headline, [*first_few(passed), REMEDY])
     else:
         share = f"{len(passed)} of {counted(total, 'test')}"
         yield Remark("note", f"An always-equal fake passes {share} in {criterion.id!r}:", passed)

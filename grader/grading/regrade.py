@@ -1,14 +1,22 @@
 """Regrade one student: who is judged again, and how that fits into the stored class."""
 
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.errors import InputError
+from grader.grading.edits import EditWatch
 from grader.grading.final import check_sheet, write_pages
 from grader.grading.reporting import Reported, last_graded, report_class, require_graded
-from grader.grading.run import Request, describe_grading, judge_and_store, take_in_class
+from grader.grading.run import (
+    Request,
+    by_one_state,
+    describe_grading,
+    judge_and_store,
+    take_in_class,
+)
 from grader.grading.store import GradingRun, Store, StoredHeader
 from grader.report.summary import Summary
 from grader.review.ids import TypedIds
@@ -23,16 +31,20 @@ def grade_one(request: Request, typed: str) -> tuple[Reported, Summary, Path]:
     require_graded(store)
     with store.locked():
         found = narrowed(found, student, store)
-        now = describe_grading(request, found)
-        earlier, judged = last_graded(store, but_for=now.keys)
-        require_same_rubric(earlier, now)
-        check_sheet(store, now.rules, now.students)
-        judged |= judge_and_store(request, now, found.entries, store)
-        grading = merged(earlier, now, judged, has_roster=bool(request.roster))
-        reported = report_class(store, grading, judged)
-        write_pages(store, grading.run, store.final_result(student.id), staff=True)
+        reported = by_one_state(request, functools.partial(_grade, request, found, store))
+        write_pages(store, reported.run, store.final_result(student.id), staff=True)
     summary = next(one for one in reported.summaries if one.id == student.id)
     return reported, summary, store.pages(student.id)[1]
+
+
+def _grade(request: Request, found: FoundClass, store: Store, edits: EditWatch) -> Reported:
+    now = describe_grading(request, found)
+    earlier, judged = last_graded(store, but_for=now.keys)
+    require_same_rubric(earlier, now)
+    check_sheet(store, now.rules, now.students)
+    judged |= judge_and_store(request, now, found.entries, store, edits)
+    grading = merged(earlier, now, judged, has_roster=bool(request.roster))
+    return report_class(store, grading, judged, edits.warnings)
 
 
 def find_student(found: FoundClass, typed: str) -> Student:

@@ -3,16 +3,19 @@
 import contextlib
 import functools
 import os
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
 from grader.assignment import Assignment
 from grader.errors import InputError
+from grader.grading.edits import Edited, EditWatch
 from grader.grading.final import check_sheet, write_pages
 from grader.grading.reporting import Reported, report_class
-from grader.grading.staleness import conditions_digest, engine_digest
+from grader.grading.staleness import conditions_digest, engine_digest, suite_inputs
 from grader.grading.store import LOG, GradingRun, Store, StoredHeader
 from grader.grading.stored_solution import keep_solution, reusable_solution
 from grader.grading.unstored import describe_run
@@ -21,10 +24,13 @@ from grader.grading.workers.scheduling import Cluster, judge_entries
 from grader.intake import fingerprint
 from grader.lms.classes import find_class
 from grader.report.terminal.progress_bar import progress
+from grader.results import SolutionCheck
 from grader.review.decisions import rules_of
 from grader.review.plans import is_plain
 from grader.sandbox.machine import Machine
 from grader.submission import Entry, FoundClass
+
+T = TypeVar("T")
 
 
 class Request(NamedTuple):
@@ -44,12 +50,27 @@ def grade_class(request: Request) -> Reported:
     found = take_in_class(request)
     store = Store(request.output)
     with store.locked():
-        grading = describe_grading(request, found)
-        check_sheet(store, grading.rules, grading.students)  # before the wait, not after it
-        unchanged = {} if request.afresh else store.reusable(grading.keys)
-        pending = [entry for entry in found.entries if entry.id not in unchanged]
-        judged = unchanged | judge_and_store(request, grading, pending, store)
-        return report_class(store, grading, judged)._replace(reused=len(unchanged))
+        return by_one_state(request, functools.partial(_grade, request, found, store))
+
+
+def _grade(request: Request, found: FoundClass, store: Store, edits: EditWatch) -> Reported:
+    grading = describe_grading(request, found)
+    check_sheet(store, grading.rules, grading.students)  # before the wait, not after it
+    unchanged = {} if request.afresh else store.reusable(grading.keys)
+    pending = [entry for entry in found.entries if entry.id not in unchanged]
+    judged = unchanged | judge_and_store(request, grading, pending, store, edits)
+    return report_class(store, grading, judged, edits.warnings)._replace(reused=len(unchanged))
+
+
+def by_one_state(request: Request, grade: Callable[[EditWatch], T]) -> T:
+    """Start again whenever the assignment is edited. Nothing judged since the edit is kept."""
+    edits: Counter[Path] = Counter()
+    while True:
+        watch = EditWatch(suite_inputs(request.assignment, request.source), edits)
+        try:
+            return grade(watch)
+        except Edited as edited:
+            edits.update(edited.files)
 
 
 def take_in_class(request: Request) -> FoundClass:
@@ -69,7 +90,11 @@ def take_in_class(request: Request) -> FoundClass:
 
 
 def judge_and_store(
-    request: Request, grading: GradingRun, entries: list[Entry], store: Store
+    request: Request,
+    grading: GradingRun,
+    entries: list[Entry],
+    store: Store,
+    edits: EditWatch | None = None,
 ) -> dict[str, StoredHeader]:
     plain = {student.id for student in grading.students if is_plain(student)}
     setup = Setup(
@@ -82,13 +107,19 @@ def judge_and_store(
         second_opinions=True,
     )
     records = {}
-    keep = functools.partial(keep_solution, store, grading.conditions)
+    edits = edits or EditWatch([])
+
+    def keep(solution: SolutionCheck) -> None:
+        edits.check()
+        keep_solution(store, grading.conditions, solution)
+
     work = store.private / "work"
     judging = judge_entries(
         entries, setup, request.jobs, work, request.cluster, keep if entries else None
     )
     with progress(len(entries)) as advance, contextlib.closing(judging):
         for judged in judging:
+            edits.check()
             id = judged.result.id
             if judged.log.strip():
                 store.log(id, judged.log)

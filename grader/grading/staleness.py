@@ -13,6 +13,8 @@ import msgspec
 from grader.assignment import Assignment
 from grader.assignment.paths import SETTINGS_FILE
 from grader.grading.store import PRIVATE_FOLDER
+from grader.source.suite_files import SuiteFiles
+from grader.text.files import TOOLS_FILES
 
 PACKAGE = Path(__file__).parents[1]
 JUDGING_LIBRARIES = ("pytest", "pycodestyle", "pytest_timeout")
@@ -22,11 +24,12 @@ def conditions_digest(assignment: Assignment, layers: Collection[str], source: P
     digest = hashlib.sha256(repr((sys.version, sorted(layers), engine_digest())).encode())
     # The settings stand in for their file, so that moving the deadline judges nobody again.
     digest.update(msgspec.json.encode(msgspec.structs.replace(assignment.settings, deadline=None)))
-    settings_file = assignment.folder / SETTINGS_FILE
-    files = (file for file in assignment_inputs(assignment, source) if file != settings_file)
-    digest.update(digest_of(assignment.folder, files).encode())
-    if assignment.boards:
-        digest.update(digest_of(assignment.boards, inputs_under(assignment.boards, set())).encode())
+    # By their path from the folder, so that a moved assignment judges nobody again.
+    for file in suite_inputs(assignment, source):
+        in_boards = assignment.boards and file.is_relative_to(assignment.boards)
+        name = os.path.relpath(file, assignment.boards if in_boards else assignment.folder)
+        content = file.read_bytes()
+        digest.update(os.fsencode(f"{name}\0{len(content)}\0") + content)
     for name in (*JUDGING_LIBRARIES, *assignment.settings.packages):
         if (spec := importlib.util.find_spec(name)) and spec.origin:
             digest.update(os.fsencode(f"{spec.origin}{Path(spec.origin).stat().st_mtime_ns}"))
@@ -36,6 +39,15 @@ def conditions_digest(assignment: Assignment, layers: Collection[str], source: P
 @functools.cache
 def engine_digest() -> str:
     return digest_of(PACKAGE, inputs_under(PACKAGE, {PACKAGE / "bundled"}))
+
+
+def suite_inputs(assignment: Assignment, source: Path) -> list[Path]:
+    """Every file that judging may read. The settings are in memory, so theirs is left out."""
+    files = SuiteFiles(assignment)
+    outside = [f for f in files.outside(files.suites) if not f.is_relative_to(source.resolve())]
+    boards = inputs_under(assignment.boards, set()) if assignment.boards else ()
+    found = dict.fromkeys([*assignment_inputs(assignment, source), *outside, *boards])
+    return [file for file in found if file != assignment.folder / SETTINGS_FILE]
 
 
 def assignment_inputs(assignment: Assignment, source: Path) -> Iterator[Path]:
@@ -53,7 +65,7 @@ def digest_of(folder: Path, files: Iterable[Path]) -> str:
 
 def inputs_under(folder: Path, left_out: set[Path]) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if path in left_out or path.name.startswith(".") or path.name == "__pycache__":
+        if path in left_out or TOOLS_FILES.fullmatch(path.name):
             continue
         if path.is_file():
             yield path

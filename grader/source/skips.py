@@ -11,7 +11,8 @@ PURE_BUILTINS = frozenset(
 )
 # Files and modules are left out, since the student's code can make either.
 FIXED = (
-    *("pytest.", "unittest.", "platform.", "math.", "self.skipTest.", "shutil.which."),
+    *("pytest.mark.", "pytest.param.", "pytest.skip.", "pytest.xfail.", "pytest.raises."),
+    *("unittest.", "platform.", "math.", "self.skipTest.", "shutil.which."),
     *("sys.platform.", "sys.version_info.", "os.name.", "os.environ.", "os.getenv."),
 )
 MUTABLE = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.Call)
@@ -98,8 +99,11 @@ class _Module:
                 return first in self._imported or first == "self"
             is_builtin = first in PURE_BUILTINS and first not in self._imported
             return first not in unknown and (is_builtin or first in known | self._constants)
-        if isinstance(node, ast.Import | ast.ImportFrom | ast.Global):
-            return False
+        match node:
+            case ast.Import() | ast.ImportFrom() | ast.Global():
+                return False
+            case ast.Call(ast.Attribute(_, "skipif" | "xfail"), [ast.Constant(str()), *_]):
+                return False  # pytest evaluates such a condition as code
         return all(self.is_fixed(child, known, unknown) for child in ast.iter_child_nodes(node))
 
     def _learn(self, statement: ast.stmt) -> None:

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import functools
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from grader.assignment import Assignment, module_name
 from grader.assignment.criteria import SuiteCriterion
 from grader.source.facts import Facts, combined, facts_of, mentions, parse
+from grader.source.outside_files import outside_files
 from grader.text.decoding import decode
 from grader.text.files import files_under
 from grader.text.wording import did_you_mean
@@ -38,9 +40,8 @@ class SuiteFiles:
             above = [self._folder / folder for folder in PurePosixPath(suite).parents]
             files = [file for folder in above for file in sorted(folder.glob("*.py"))]
             if own != self._folder:  # the top folder may hold anything, a whole class too
-                files += [
-                    f for f in files_under(own) if HIDDEN_FOLDER not in f.relative_to(own).parts
-                ]
+                below = files_under(own, dot_files=True)
+                files += [f for f in below if HIDDEN_FOLDER not in f.relative_to(own).parts]
             suites = {self._folder / name for name in self.suites}
             # A solution that lies beside its tests must not take the student's place.
             self._beside[suite] = [
@@ -98,6 +99,17 @@ class SuiteFiles:
         declared = [self._folder / name for name in self._assignment.settings.data]
         files = [f for path in declared for f in (files_under(path) if path.is_dir() else [path])]
         return {file.relative_to(self._folder).as_posix(): file for file in files}
+
+    def outside(self, suites: Iterable[str]) -> list[Path]:
+        """The helpers and data of these suites that lie outside the assignment's folder."""
+        present = self._present(suites)
+        local = {*self.modules, *sys.stdlib_module_names, "grader", "pytest"}
+        paths = [self._folder / suite for suite in present]
+        return outside_files(self._folder, paths, self.facts(present), local)
+
+    def top_folder(self, outside: Iterable[Path]) -> Path:
+        """The folder that holds both the assignment and those files."""
+        return Path(os.path.commonpath([self._folder, *outside]))
 
     @functools.cached_property
     def hidden_data(self) -> dict[str, Path]:

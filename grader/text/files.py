@@ -1,19 +1,28 @@
 """Read and write whole files and folders."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 Files = dict[str, bytes]  # by their path from a folder, with forward slashes
 
 
-def files_under(folder: Path) -> list[Path]:
-    """An instructor's files in and below a folder, without caches and dot files."""
+# What tools leave in a folder, and rewrite by themselves.
+TOOLS_FILES = re.compile(
+    r"__pycache__|\.(git|hg|svn|grader|venv|tox|idea|vscode|hypothesis|ipynb_checkpoints|\w+_cache"
+    r"|DS_Store|coverage|[_#~].*|.*\.sw.|.*\.partial)"
+)
+
+
+def files_under(folder: Path, *, dot_files: bool = False) -> list[Path]:
+    """An instructor's files in and below a folder, without what tools leave there."""
     return sorted(
         path
         for path in folder.rglob("*")
         if path.is_file()
         and not any(
-            part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts
+            TOOLS_FILES.fullmatch(part) or (part.startswith(".") and not dot_files)
+            for part in path.relative_to(folder).parts
         )
     )
 

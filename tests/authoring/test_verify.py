@@ -103,6 +103,7 @@ def test_a_solution_with_its_own_comparison_is_shown_a_way_out_that_works(tmp_pa
             def __eq__(self, other): return self.value == other
     """
     files = {
+        "assignment.toml": settings(criterion='isolation = "split"'),
         "solution/work.py": solution,
         "suites/work_test.py": SUITE + "def test_other():\n    assert double(2) != 5\n",
     }
@@ -124,6 +125,7 @@ def test_an_unsupported_idiom_is_shown_the_way_out(tmp_path):
             assert pickle.loads(pickle.dumps(Box())).size == 1
     """
     files = {"suites/work_test.py": suite, "solution/work.py": "class Box:\n    size = 1\n"}
+    files["assignment.toml"] = settings(criterion='isolation = "split"')
     faults, printed = verify(tmp_path, files)
     assert faults == ["Grading the solution ends in a grader error."]
     assert 'isolation = "shared"' in printed

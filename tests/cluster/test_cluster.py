@@ -16,12 +16,14 @@ from harness import GRADER, ROOT, Graded, build, grade_folder, settings
 pytestmark = pytest.mark.slow
 
 SUITE = """
-    import time
+    import pathlib, sys, time
+    sys.path.append(str(pathlib.Path(__file__).parent / "../../common"))
+    import course_helper
     from grader.testing import boards_folder
     from work import double
 
     def test_double():
-        time.sleep(0.2)
+        time.sleep(float(pathlib.Path(__file__).with_name(".pause").read_text()))
         assert double(int((boards_folder(__file__) / "n.txt").read_text())) == 4
 """
 STUDENTS = {f"s{n:02}": f"def double(n):\n    return n * {2 + n % 2}\n" for n in range(16)}
@@ -39,7 +41,7 @@ class Cluster:
     def __init__(self, stack, folder):
         self._stack, self._folder = stack, folder
         details = folder / "scheduler.json"
-        self._start(
+        self.scheduler = self._start(
             "scheduler", "--port=0", "--dashboard-address=127.0.0.1:0", "--scheduler-file", details
         )
         wait_until(lambda: details.exists() and details.read_text().endswith("}"))
@@ -85,10 +87,12 @@ def cluster(tmp_path):
 
 @pytest.fixture
 def course(tmp_path):
-    return build(tmp_path, SUITE, STUDENTS, settings('boards = "numbers"'), {"boards/n.txt": "2"})
+    extra = {"boards/n.txt": "2", "suites/.pause": "0.05", "../common/course_helper.py": ""}
+    extra["solution/work.py"] = STUDENTS["s00"]
+    return build(tmp_path, SUITE, STUDENTS, settings('boards = "numbers"'), extra)
 
 
-def test_the_results_equal_a_local_runs_even_when_a_worker_is_killed(cluster, course, tmp_path):
+def test_the_results_equal_a_local_runs_even_when_a_process_is_killed(cluster, course, tmp_path):
     workers = cluster.add_workers({}, {})
     local = grade_folder(*course)
     assert sorted(local.scores.values()) == [0] * 9 + [10] * 7
@@ -102,6 +106,13 @@ def test_the_results_equal_a_local_runs_even_when_a_worker_is_killed(cluster, co
         workers[0].kill()
         assert run.poll() is None
     assert (run.returncode, Graded(0, "", output).results) == (0, local.results)
+
+    output = command[-3] = tmp_path / "lost"
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        wait_until(lambda: len(list(output.glob("students/*"))) >= 2)
+        cluster.scheduler.kill()
+        (line,) = run.communicate(timeout=120)[1].splitlines()
+    assert (run.returncode, "was lost" in line, "same command goes on" in line) == (1, True, True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="withholds system calls")

@@ -37,6 +37,7 @@ DROPPED_CONSTANTS = {
     "grader.pytest_run.shared.INSPECTING",
     "grader.pytest_run.split.MEASURES_OWN_PROCESS",
     "grader.suite_files.RUNS_SCRIPTS",
+    "grader.supervisor.worker.WORTH_WARMING_FOR",
 }
 IMPORT_EVERYTHING = """
 import ast, importlib, pathlib, sys, grader

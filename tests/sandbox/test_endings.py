@@ -19,7 +19,7 @@ ENDINGS = {
     **dict.fromkeys(["exit", "hard_exit", "interrupt"], "exit"),
     "crash": "crash",
     "keyboard": "input",
-    **dict.fromkeys(["hang_up", "noise"], "channel"),
+    **dict.fromkeys(["hang_up", "close_all", "noise"], "channel"),
     "bad_text": "exception",
 }
 SUITE = """
@@ -100,7 +100,7 @@ def test_a_sleeper_waits_for_the_backstop_and_is_located(tmp_path):
 
 
 def test_waiting_is_not_processor_time(tmp_path):
-    work = "import time\ndef slow():\n    time.sleep(1)\n    return 1\n"
+    work = "import threading\ndef slow():\n    threading.Event().wait(1)\n    return 1\n"
     suite = "from work import slow\ndef test_slow():\n    assert slow() == 1\n"
     assert grade(tmp_path, suite, {"a": work}, toml=settings(criterion="timeout = 0.2")).scores == {
         "a": 10

@@ -39,6 +39,7 @@ def build_package(
     packages = [*assignment.settings.packages, *_installed_imports(suites)]
     solution = ask_solution(fitted(assignment), probe())
     files = {
+        **_outside_files(assignment, suites),
         SOLUTION_CHECK: to_json(solution),
         **{name: _script(name, unconfined) for name in SCRIPTS},
         "requirements.txt": "".join(f"{pin}\n" for pin in pinned_requirements(packages)).encode(),
@@ -76,13 +77,20 @@ def _own_files(assignment: Assignment, suites: SuiteFiles) -> dict[str, bytes]:
     paths = []
     for path in sorted(folder.iterdir()):
         if path.is_dir() and (path.name in ALWAYS_NEEDED or path.name in used):
-            paths += files_under(path)
+            paths += files_under(path, dot_files=True)
         elif path.is_file() and (path.suffix.lower() != ".zip" or path.name in used):
-            paths += [] if path.name.startswith(".") else [path]
+            paths += [] if path.name.startswith(".") and path.name not in used else [path]
     named = {path.relative_to(folder).as_posix(): path for path in paths}
     if boards := assignment.boards:
         named |= {f"boards/{p.relative_to(boards).as_posix()}": p for p in files_under(boards)}
     return {name: path.read_bytes() for name, path in named.items()}
+
+
+def _outside_files(assignment: Assignment, suites: SuiteFiles) -> dict[str, bytes]:
+    """They lie beside the assignment there, as they do here."""
+    parent, files = assignment.folder.parent, suites.outside(suites.suites)
+    near = (file for file in files if file.is_relative_to(parent))
+    return {file.relative_to(parent).as_posix(): file.read_bytes() for file in near}
 
 
 def _strings_of(setting: object) -> Iterator[str]:

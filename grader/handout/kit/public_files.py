@@ -81,7 +81,7 @@ class PublicFiles:
 
     def _data_beside_suites(self) -> Iterator[Path]:
         for folder in dict.fromkeys((self.root / suite).parent for suite in self.suites):
-            for file in files_under(folder):
+            for file in files_under(folder, dot_files=True):
                 path = file.relative_to(folder)
                 # The top folder may hold anything, a whole class too, so a suffix is no reason.
                 is_named = any(mentions(self._public_strings, part) for part in path.parts)

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import select
 import sys
 import threading
 import time
@@ -94,7 +95,12 @@ def keyboard():
 
 def hang_up():
     os.closerange(3, 64)
-    time.sleep(60)
+    threading.Event().wait(60)
+
+
+def close_all():
+    os.closerange(0, 64)
+    threading.Event().wait(60)
 
 
 def noise():
@@ -123,7 +129,7 @@ def bad_text():
 
 
 def sleep():
-    time.sleep(60)
+    select.select([], [], [], 60)
 
 
 def well():

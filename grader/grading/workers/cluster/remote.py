@@ -15,6 +15,7 @@ from grader.grading.workers.messages import WORK_PREFIX, Judged, Setup, WorkerSl
 from grader.grading.workers.pool import Worker, usable_cores
 from grader.results import SolutionCheck
 from grader.sandbox.workspace import empty, write_readable
+from grader.source.suite_files import SuiteFiles
 from grader.submission import Submission
 from grader.text.files import files_under
 
@@ -27,12 +28,16 @@ class DaskPlugin(WorkerPlugin):
     def __init__(self, setup: Setup, source: Path) -> None:
         self._setup = replace(setup, private=[])
         assignment = setup.assignment
+        files = SuiteFiles(assignment)
+        outside = files.outside(files.suites)
+        top = files.top_folder(outside)
+        self._place = f"course/{assignment.folder.relative_to(top).as_posix()}"
         self._files = {
-            f"assignment/{file.relative_to(assignment.folder).as_posix()}": file.read_bytes()
-            for file in assignment_inputs(assignment, source)
+            f"course/{file.relative_to(top).as_posix()}": file.read_bytes()
+            for file in (*assignment_inputs(assignment, source), *outside)
         }
         if boards := assignment.boards:
-            for file in files_under(boards):
+            for file in files_under(boards, dot_files=True):
                 self._files[f"boards/{file.relative_to(boards).as_posix()}"] = file.read_bytes()
 
     def setup(self, worker: Any) -> None:
@@ -58,7 +63,7 @@ class DaskPlugin(WorkerPlugin):
         folder = Path(tempfile.mkdtemp(prefix=WORK_PREFIX)).resolve()
         write_readable(folder, self._files)
         boards = folder / "boards" if self._setup.assignment.boards else None
-        assignment = replace(self._setup.assignment, folder=folder / "assignment", boards=boards)
+        assignment = replace(self._setup.assignment, folder=folder / self._place, boards=boards)
         self._setup = replace(self._setup, assignment=assignment, machine=this_machine())
         return folder
 

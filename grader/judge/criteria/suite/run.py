@@ -70,7 +70,7 @@ class SuiteRun:
         self._sleeps = facts.reads_a_clock  # it would see that no time had passed
         self._seeds = facts.seeds or sandboxes.files.provided_seeds or sources.seeds
         self._batches: list[list[int]] = []  # the tests that each sandbox ran
-        self._bridge: Bridge
+        self._top_folder = sandboxes.assignment.folder  # of what a shared run is given
         self._running: int | None = None
         self._queue: list[int] | None = None  # None until this sandbox has collected
         self.tests: list[Collected] = []
@@ -188,7 +188,9 @@ class SuiteRun:
 
     def _request(self) -> RunRequest:
         sandboxes, assignment = self._sandboxes, self._sandboxes.assignment
-        root = sandboxes.workspace.suite if self.is_shared else assignment.folder
+        root = assignment.folder
+        if self.is_shared:
+            root = sandboxes.workspace.suite / root.relative_to(self._top_folder)
         boards = assignment.boards and (root / "boards" if self.is_shared else assignment.boards)
         elapsed = self._allowance(self._criterion.timeout).elapsed_seconds
         # Without signals pytest-timeout could only end the whole judge.
@@ -229,13 +231,18 @@ class SuiteRun:
     def _files_to_share(self) -> dict[str, bytes]:
         files, assignment = self._sandboxes.files, self._sandboxes.assignment
         paths = [*files.used_by(self._suites), *files.data_for(hidden=self.is_hidden).values()]
-        shared = {path.relative_to(assignment.folder).as_posix(): path for path in paths}
+        outside = files.outside(self._suites)
+        self._top_folder = files.top_folder(outside)
+        shared = {path: path for path in (*paths, *outside)}
         if assignment.boards:
             for path in files_under(assignment.boards):
                 name = path.relative_to(assignment.boards)
                 if self.is_hidden or HIDDEN_FOLDER not in name.parts:
-                    shared[f"boards/{name.as_posix()}"] = path
-        return {name: path.read_bytes() for name, path in shared.items()}
+                    shared[assignment.folder / "boards" / name] = path
+        return {
+            place.relative_to(self._top_folder).as_posix(): path.read_bytes()
+            for place, path in shared.items()
+        }
 
     def _fail_what_was_not_reported(self) -> None:
         """A result that was not recorded is never a pass."""

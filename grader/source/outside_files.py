@@ -1,0 +1,62 @@
+"""Find what suites use from outside the assignment's folder, such as a course's ../common/."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from grader.source.facts import Facts, combined, facts_of
+from grader.text.decoding import decode
+from grader.text.files import files_under
+
+LEVELS_ABOVE = 2
+LONGEST_PATH = 200
+
+
+def outside_files(root: Path, suites: Iterable[Path], facts: Facts, local: set[str]) -> list[Path]:
+    """The modules that they import and the files that they name, in the folders that they name.
+
+    `local` are the modules that come from elsewhere. Only code that knows its own place can reach
+    out, and a folder is never taken whole, since it may hold anything.
+    """
+    if "__file__" not in facts.names:
+        return []
+    starts = [*(suite.parent for suite in suites), root, *root.parents[:LEVELS_ABOVE]]
+    found: dict[Path, None] = {}
+    while True:
+        names = [name for name in facts.strings if 0 < len(name) < LONGEST_PATH]
+        folders = list(dict.fromkeys(starts))
+        for _ in range(LEVELS_ABOVE):
+            folders = list(dict.fromkeys([*folders, *_named(folders, names, Path.is_dir)]))
+        folders = [one for one in folders if one.is_relative_to(starts[-1])]
+        files = [*_named(folders, names, Path.is_file), *_modules(folders, facts.modules - local)]
+        new = [
+            file
+            for file in files
+            if file not in found and file.is_relative_to(starts[-1]) and root not in file.parents
+        ]
+        if not new:
+            return sorted(found)
+        found |= dict.fromkeys(new)
+        texts = [decode(file.read_bytes()).text for file in new if file.suffix == ".py"]
+        facts = combined([facts, *map(facts_of, texts)])
+
+
+def _named(
+    folders: list[Path], names: list[str], is_wanted: Callable[[Path], bool]
+) -> Iterator[Path]:
+    for folder in folders:
+        for name in names:
+            path = Path(os.path.normpath(f"{folder}/{name}"))
+            with contextlib.suppress(OSError, ValueError):  # most strings are no path
+                if is_wanted(path) and os.access(path, os.R_OK):
+                    yield path
+
+
+def _modules(folders: list[Path], names: Iterable[str]) -> Iterator[Path]:
+    for folder in folders:
+        for name in filter(str.isidentifier, names):
+            if os.access(folder / f"{name}.py", os.R_OK):
+                yield folder / f"{name}.py"
+            elif os.access(folder / name, os.R_OK) and any((folder / name).glob("*.py")):
+                yield from (file for file in files_under(folder / name) if file.suffix == ".py")
