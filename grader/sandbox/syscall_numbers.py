@@ -10,7 +10,14 @@ ALWAYS: Numbers = {
     "writev": (20, 66),
     "pread64": (17, 67),
     "pwrite64": (18, 68),
+    "preadv": (295, 69),
+    "pwritev": (296, 70),
+    "preadv2": (327, 286),
+    "pwritev2": (328, 287),
+    "creat": (85, None),
+    "umask": (95, 166),
     "close": (3, 57),
+    "close_range": (436, 436),
     "lseek": (8, 62),
     "dup": (32, 23),
     "dup2": (33, None),
@@ -18,6 +25,7 @@ ALWAYS: Numbers = {
     "pipe": (22, None),
     "pipe2": (293, 59),
     "sendfile": (40, 71),
+    "copy_file_range": (326, 285),
     "fsync": (74, 82),
     "fdatasync": (75, 83),
     "ftruncate": (77, 46),
@@ -108,11 +116,39 @@ ALWAYS: Numbers = {
     "geteuid": (107, 175),
     "getgid": (104, 176),
     "getegid": (108, 177),
+    "getresuid": (118, 148),
+    "getresgid": (120, 150),
     "getgroups": (115, 158),
     "getrandom": (318, 278),
     "uname": (63, 160),
     "sysinfo": (99, 179),
 }
+
+# These report success and do nothing, since they would act on files that may only be read.
+IGNORED: Numbers = {
+    "flock": (73, 32),
+    "fadvise64": (221, 223),
+}
+
+# Answered as by a file system that lacks the feature, which libraries know how to do without.
+UNSUPPORTED: Numbers = {
+    "fallocate": (285, 47),
+    "setxattr": (188, 5),
+    "lsetxattr": (189, 6),
+    "fsetxattr": (190, 7),
+    "getxattr": (191, 8),
+    "lgetxattr": (192, 9),
+    "fgetxattr": (193, 10),
+    "listxattr": (194, 11),
+    "llistxattr": (195, 12),
+    "flistxattr": (196, 13),
+    "removexattr": (197, 14),
+    "lremovexattr": (198, 15),
+    "fremovexattr": (199, 16),
+}
+
+# Calls added since Linux 5.1 are numbered from here, on every architecture.
+FIRST_RECENT = 424
 
 CHECKED: Numbers = {
     "open": (2, None),
