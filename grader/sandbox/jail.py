@@ -29,7 +29,7 @@ def populate(root: Path, readable: Iterable[str]) -> None:
         own_path = root / root.relative_to("/")
         own_path.parent.mkdir(parents=True, exist_ok=True)
         if not own_path.is_symlink():
-            own_path.symlink_to("/")
+            own_path.symlink_to("/.")  # gVisor cannot follow a link to a bare "/"
     finally:
         os.umask(old_mask)
 
