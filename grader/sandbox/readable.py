@@ -1,6 +1,7 @@
 """Work out which of the machine's files a sandbox may read."""
 
 import importlib.util
+import mimetypes
 import os
 import re
 import site
@@ -10,7 +11,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-SYSTEM_FILES = ("/dev/urandom", "/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo")
+SYSTEM_FILES = (
+    "/dev/urandom",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/usr/lib/locale",
+    "/usr/share/zoneinfo",
+)
 PACKAGE = Path(__file__).resolve().parents[1]
 
 
@@ -29,8 +36,15 @@ def standard_library(private: Iterable[Path]) -> Readable:
     ]
     closed = [Path(folder).resolve() for folder in (*installed, *private, PACKAGE)]
     extensions = [Path(entry).resolve() for entry in sys.path if entry.endswith("lib-dynload")]
-    roots = [stdlib, *extensions, *map(Path, SYSTEM_FILES), *shared_libraries()]
+    roots = [stdlib, *extensions, *public_tables(), *shared_libraries()]
     return Readable([path for root in roots for path in around(root, closed)], [stdlib])
+
+
+def public_tables() -> list[Path]:
+    """What the standard library looks up: time zones, locales and the types of files."""
+    zones = str(sysconfig.get_config_var("TZPATH") or "").split(os.pathsep)  # conda has its own
+    named = dict.fromkeys(map(Path, (*SYSTEM_FILES, *zones, *mimetypes.knownfiles)))
+    return [path for path in named if path.is_absolute() and os.path.exists(path)]  # noqa: PTH110
 
 
 def around(root: Path, closed: list[Path]) -> Iterator[Path]:
