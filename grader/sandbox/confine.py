@@ -7,6 +7,7 @@ from grader.sandbox import landlock, linux, seccomp
 from grader.sandbox.plan import JAIL, LANDLOCK, MEGABYTE, RLIMITS, SECCOMP, UNPRIVILEGED_USER, Plan
 
 OPEN_FILES = 128
+USUAL_DESCRIPTORS = 1024
 # Room for deep recursion on Python 3.10, where every call takes some of the C stack.
 STACK_BYTES = 64 * MEGABYTE
 
@@ -23,12 +24,13 @@ class Confinement:
             self._own_bytes = int(sizes.read().split()[0]) * resource.getpagesize()
         if SECCOMP in self._layers:
             seccomp.fixed_part()
+        self._descriptors_end = USUAL_DESCRIPTORS
         if LANDLOCK in self._layers:
-            self._ruleset = landlock.build(
-                read=[*plan["read"], plan["code"]],
-                list_only=plan["list_only"],
-                write=[plan["scratch"], os.devnull],
-            )
+            read, write = [*plan["read"], plan["code"]], [plan["scratch"], os.devnull]
+            # The low numbers are left for a sandbox's pipes.
+            held = landlock.hold_open([*write, *read, *plan["list_only"]], lowest=OPEN_FILES)
+            self._descriptors_end = max([USUAL_DESCRIPTORS - 1, *held]) + 1
+            self._ruleset = landlock.build(read=read, list_only=plan["list_only"], write=write)
 
     def enter(self, keep: list[int]) -> None:
         """Apply every layer, and close all descriptors but the standard three and `keep`."""
@@ -42,7 +44,8 @@ class Confinement:
         linux.die_with_parent(self._zygote)
         if LANDLOCK in self._layers:
             landlock.enforce(self._ruleset)
-        for low, high in zip([2, *sorted(keep)], [*sorted(keep), 1024], strict=True):
+        kept = sorted(keep)
+        for low, high in zip([2, *kept], [*kept, self._descriptors_end], strict=True):
             os.closerange(low + 1, high)
         if SECCOMP in self._layers:
             seccomp.enforce()

@@ -1,6 +1,9 @@
 """Landlock: the kernel refuses all access to files but what these rules grant."""
 
+import contextlib
+import fcntl
 import os
+import resource
 import stat
 import struct
 from collections.abc import Iterable
@@ -30,6 +33,28 @@ def build(*, read: Iterable[str], list_only: Iterable[str], write: Iterable[str]
         for path in paths:
             grant(ruleset, path, rights & known)
     return ruleset
+
+
+def hold_open(paths: Iterable[str], lowest: int) -> list[int]:
+    """Keep the rules for these paths alive, with descriptors from `lowest` up. Call before `build`.
+
+    A rule belongs to an inode. 9p and its like (WSL's /mnt/c, a Docker Desktop mount) make a new
+    inode whenever a path is used that nobody has open.
+    """
+    ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (ceiling, ceiling))
+    system = os.stat("/").st_dev  # noqa: PTH116
+    held = {}
+    for path in paths:
+        with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
+            descriptor = os.open(path, os.O_PATH)
+            stack.callback(os.close, descriptor)
+            details = os.fstat(descriptor)
+            # The system's own libraries may be thousands, and every fork would copy them.
+            needed = stat.S_ISDIR(details.st_mode) or details.st_dev != system
+            if needed and (identity := (details.st_dev, details.st_ino)) not in held:
+                held[identity] = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, lowest)
+    return list(held.values())
 
 
 def grant(ruleset: int, path: str, rights: int) -> None:
