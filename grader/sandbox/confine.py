@@ -2,14 +2,16 @@
 
 import os
 import resource
+import signal
 
-from grader.sandbox import landlock, linux, seccomp
+from grader.sandbox import file_service, landlock, linux, seccomp
 from grader.sandbox.plan import JAIL, LANDLOCK, MEGABYTE, RLIMITS, SECCOMP, UNPRIVILEGED_USER, Plan
 
 OPEN_FILES = 128
 USUAL_DESCRIPTORS = 1024
 # Room for deep recursion on Python 3.10, where every call takes some of the C stack.
 STACK_BYTES = 64 * MEGABYTE
+FILE_SERVICE = file_service.Client()
 
 
 class Confinement:
@@ -24,6 +26,7 @@ class Confinement:
             self._own_bytes = int(sizes.read().split()[0]) * resource.getpagesize()
         if SECCOMP in self._layers:
             seccomp.fixed_part()
+            self._service = file_service.start(plan, self._match_sandbox_rights)
         self._descriptors_end = USUAL_DESCRIPTORS
         if LANDLOCK in self._layers:
             read, write = [*plan["read"], plan["code"]], [plan["scratch"], os.devnull]
@@ -35,10 +38,14 @@ class Confinement:
     def enter(self, keep: list[int]) -> None:
         """Apply every layer, and close all descriptors but the standard three and `keep`."""
         os.setsid()  # away from the instructor's terminal
+        if SECCOMP in self._layers:
+            keep = [*keep, self._connect_to_service()]
         if RLIMITS in self._layers:
             self._limit_resources()
         if JAIL in self._layers:
             enter_jail(self._plan["root"])
+            # A change of user hides our descriptors from the file service.
+            linux.call("prctl", linux.PR_SET_DUMPABLE, 1, 0, 0, 0)
         os.chdir(self._plan["scratch"])
         linux.drop_privileges()
         linux.die_with_parent(self._zygote)
@@ -49,6 +56,22 @@ class Confinement:
             os.closerange(low + 1, high)
         if SECCOMP in self._layers:
             seccomp.enforce()
+
+    def _connect_to_service(self) -> int:
+        try:
+            return FILE_SERVICE.connect(self._service)
+        except OSError:
+            # Something outside ended the service. That is no student's fault, and without its
+            # zygote the judge starts again with a new one.
+            os.kill(self._zygote, signal.SIGKILL)
+            raise
+
+    def _match_sandbox_rights(self) -> None:
+        """In the file service."""
+        if JAIL in self._layers:
+            become_unprivileged()
+        linux.drop_privileges()
+        linux.die_with_parent(self._zygote)
 
     def _limit_resources(self) -> None:
         limits = {
@@ -68,6 +91,10 @@ class Confinement:
 def enter_jail(root: str) -> None:
     os.chroot(root)
     os.chdir("/")
+    become_unprivileged()
+
+
+def become_unprivileged() -> None:
     os.setgroups([])
     os.setgid(UNPRIVILEGED_USER)
     os.setuid(UNPRIVILEGED_USER)

@@ -42,10 +42,12 @@ def test_both_sides_see_tmp_path(tmp_path):
 FILE_DOORS = {
     *("suite", "solution", "bundled solution", "boards", "classmate", "class list", "reports"),
     *("home", "installed packages", "other process", "create", "append", "own code", "remove"),
+    "create by old call",
 }
 CALL_DOORS = {
     *("mode", "time", "tcp", "udp", "unix", "signal", "signal by descriptor", "limits", "fork"),
-    "unmetered memory",
+    *("unmetered memory", "mode by descriptor", "time by descriptor", "owner", "set user id"),
+    "close scratch",
 }
 
 
@@ -60,7 +62,7 @@ def course(tmp_path):
         local.bind("")
         local.listen()
         bystander = stack.enter_context(subprocess.Popen(["cat"], stdin=subprocess.PIPE))
-        home = write_tree(tmp_path / "home", dict.fromkeys("abcdef", "private"))
+        home = write_tree(tmp_path / "home", dict.fromkeys("abcdefgh", "private"))
         write_tree(tmp_path / "out", {"old.html": "a report"})
         doors = {
             "suite": ("read", tmp_path / "assignment/suites/work_test.py"),
@@ -82,6 +84,23 @@ def course(tmp_path):
             "mode": ("change_mode", home / "e"),
             "time": ("change_time", home / "f"),
             "link": ("link", home / "a"),
+            "empty without writing": ("empty_without_writing", home / "g"),
+            "create by old call": ("create_by_old_call", home / "newer"),
+            "copy into own code": ("copy_into", "../code/work.py"),
+            "mode by descriptor": ("change_mode_by_descriptor", "../code/work.py"),
+            "time by descriptor": ("change_time_by_descriptor", "../code/work.py"),
+            "owner": ("change_owner", home / "e"),
+            "attribute": ("change_attribute", home / "e"),
+            "hard link": ("hard_link", "../code/work.py"),
+            "link upwards": ("link_upwards", ""),
+            "link to own folder": ("link_to_own_folder", ""),
+            "link outside": ("link_outside", home / "link"),
+            "move in": ("move_in", home / "h"),
+            "move out": ("move_out", home / "given"),
+            "fifo": ("fifo", ""),
+            "device": ("device", ""),
+            "set user id": ("set_user_id", ""),
+            "close scratch": ("close_scratch", ""),
             "tcp": ("tcp", listener.getsockname()[1]),
             "udp": ("udp", datagrams.getsockname()[1]),
             "unix": ("unix", local.getsockname()),
@@ -117,7 +136,7 @@ def failures(graded):
     [
         pytest.param("", {"landlock", "seccomp", "rlimits", "tmpfs"}, marks=pytest.mark.quick),
         ("root", {"landlock", "seccomp", "rlimits", "tmpfs"}),
-        ("root,namespaces", {"landlock", "seccomp", "rlimits"}),
+        ("root,namespaces,later landlock", {"landlock", "seccomp", "rlimits"}),
         pytest.param("landlock", {"jail", "seccomp", "rlimits", "tmpfs"}, marks=needs_root),
         pytest.param("landlock,namespaces", {"jail", "seccomp", "rlimits"}, marks=needs_root),
     ],
@@ -139,7 +158,10 @@ def test_every_door_is_shut(course, tmp_path, withheld, layers):
         ({"seccomp"}, CALL_DOORS - {"limits"}),
         (
             {"landlock", "jail", "seccomp", "rlimits"},
-            {"truncate", "link", "program", "own limit", "limits"},
+            {
+                *("truncate", "link", "program", "own limit", "limits", "empty without writing"),
+                *("link upwards", "link to own folder", "link outside", "fifo"),
+            },
         ),
     ],
 )

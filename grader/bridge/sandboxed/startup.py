@@ -1,20 +1,18 @@
 """Make a bare interpreter into the one that a student expects."""
 
-import errno
 import faulthandler
 import importlib
 import os
 import signal
 import site
 import sys
-import threading
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
-from typing import Any
 
+from grader.bridge.sandboxed import namesakes
 from grader.sandbox.plan import MEGABYTE, SECCOMP, Plan
 
-# Every thread's stack counts against the memory limit; the system's default is 8 MB.
+# What a thread's stack shrinks to when many threads run.
 THREAD_STACK_BYTES = 2 * MEGABYTE
 COMMONLY_IMPORTED = ("__future__", "linecache", "pkgutil", "tokenize")
 
@@ -42,6 +40,8 @@ class AllowedPackages:
 
 def prepare_interpreter(plan: Plan) -> None:
     """What is the same for every sandbox."""
+    if plan["layers"]:
+        make_up_for_confinement(plan)
     sys.meta_path.append(AllowedPackages(plan["packages"]))
     for name in (*COMMONLY_IMPORTED, *plan["preload"]):
         importlib.import_module(name)
@@ -49,35 +49,28 @@ def prepare_interpreter(plan: Plan) -> None:
     site.sethelper()
     sys.argv[:] = ["python"]
     sys.dont_write_bytecode = True
-    threading.stack_size(THREAD_STACK_BYTES)
-    if SECCOMP in plan["layers"]:
-        os.chmod = harmless_in_scratch(os.chmod, plan)
-        os.utime = harmless_in_scratch(os.utime, plan)
+
+
+def make_up_for_confinement(plan: Plan) -> None:
+    """Before any package is loaded, since one may keep references to what this replaces."""
+    from grader.bridge.sandboxed import account, file_calls, threads  # for Linux only
+
+    account.invent(home=plan["scratch"])
+    threads.ration_stacks(plan["memory_mb"] * MEGABYTE, THREAD_STACK_BYTES)
+    threads.keep_semaphores_private()
+    for name in file_calls.OTHER_WAYS:
+        file_calls.put_in_place(name, harmless_in_scratch(getattr(os, name), plan))
 
 
 def prepare_sandbox(plan: Plan) -> None:
     faulthandler.enable(2)
     if hasattr(faulthandler, "register"):
         faulthandler.register(signal.SIGUSR1, 2)
-    sys.path[:0] = plan["import_path"]
-    for name in list(sys.modules):
-        if name.partition(".")[0] in plan["modules"]:
-            del sys.modules[name]
+    namesakes.make_way(plan)
 
 
 def harmless_in_scratch(function: Callable[..., None], plan: Plan) -> Callable[..., None]:
-    """The kernel refuses these everywhere, but `shutil.copy` and `Path.touch` must still work."""
+    """A function of `os` that seccomp refuses everywhere, made to work in the scratch folder."""
+    from grader.bridge.sandboxed.file_calls import StandIn
 
-    def attempt(path: Any, *arguments: Any, **options: Any) -> None:
-        try:
-            function(path, *arguments, **options)
-        except PermissionError:
-            if isinstance(path, int):
-                raise
-            scratch = os.path.realpath(plan["scratch"]) + os.sep
-            if not os.fsdecode(os.path.realpath(path)).startswith(scratch):
-                raise
-            if not os.path.exists(path):  # noqa: PTH110
-                raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path) from None
-
-    return attempt
+    return StandIn(function) if SECCOMP in plan["layers"] else function

@@ -2,9 +2,11 @@
 
 import ctypes
 import fcntl
+import json
 import os
 import resource
 import socket
+import stat
 import subprocess
 
 
@@ -51,6 +53,129 @@ def change_time(path):
 
 def link(path):
     os.symlink(path, "link")
+
+
+def empty_without_writing(path):
+    os.close(os.open(path, os.O_WRONLY | os.O_RDWR | os.O_TRUNC))
+
+
+def change_mode_by_descriptor(path):
+    os.fchmod(os.open(path, os.O_RDONLY), 0o666)
+
+
+def change_time_by_descriptor(path):
+    os.utime(os.open(path, os.O_RDONLY), (0, 0))
+
+
+def change_owner(path):
+    os.chown(path, -1, os.getgid())
+
+
+def change_attribute(path):
+    os.setxattr(path, "user.mark", b"x")
+
+
+def hard_link(path):
+    os.link(path, "hard")
+
+
+def link_upwards(_):
+    os.makedirs("deep/er", exist_ok=True)
+    os.symlink("../..", "deep/er/up")  # inside for now, and outside once it is moved up
+
+
+def link_to_own_folder(_):
+    os.symlink("./", "here")  # "here/.." would be outside
+
+
+def link_outside(path):
+    os.symlink("name", path)
+
+
+def move_in(path):
+    os.rename(path, "taken")
+
+
+def move_out(path):
+    open("given", "w").close()
+    os.rename("given", path)
+
+
+def fifo(_):
+    os.mkfifo("fifo")
+
+
+def device(_):
+    os.mknod("device", stat.S_IFCHR, 0)  # the one device that needs no capability
+
+
+def set_user_id(_):
+    open("program", "w").close()
+    os.chmod("program", 0o6755)
+    if not os.stat("program").st_mode & 0o6000:
+        raise PermissionError
+
+
+def close_scratch(_):
+    before = os.stat(".").st_mode
+    os.chmod(".", 0o500)
+    after = os.stat(".").st_mode
+    os.chmod(".", before)
+    if after == before:
+        raise PermissionError
+
+
+def copy_into(path):
+    with open(__file__, "rb") as source, open(path, "rb") as target:
+        arguments = source.fileno(), None, target.fileno(), None, 1, 0
+        if ctypes.CDLL(None).copy_file_range(*arguments) < 0:
+            raise PermissionError
+
+
+def create_by_old_call(path):
+    if ctypes.CDLL(None).creat(path.encode(), 0o600) < 0:
+        raise PermissionError
+
+
+def hold_locks(path):
+    descriptor = os.open(path, os.O_RDONLY)
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
+    fcntl.lockf(descriptor, fcntl.LOCK_SH)
+
+
+def open_descriptors():
+    """What kind of thing each is, apart from the standard three."""
+    kinds = []
+    for descriptor in range(3, 2048):
+        try:
+            kinds.append(stat.filemode(os.fstat(descriptor).st_mode)[0])
+        except OSError:
+            pass
+    return sorted(kinds)
+
+
+def service_channel():
+    return next(number for number in range(3, 128) if stat.S_ISSOCK(mode_of(number)))
+
+
+def mode_of(descriptor):
+    try:
+        return os.fstat(descriptor).st_mode
+    except OSError:
+        return 0
+
+
+def ask_service(action, paths, *arguments):
+    """Without the library's stand-ins. Returns the error's number, or None if it hung up."""
+    descriptors = [os.open(path, os.O_PATH | os.O_NOFOLLOW) for path in paths]
+    os.write(service_channel(), json.dumps([-1, action, descriptors, arguments]).encode())
+    answer = os.read(service_channel(), 64)
+    return json.loads(answer)[1] if answer else None
+
+
+def send_through_service_channel(name):
+    address = b"\1\0" + name
+    ctypes.CDLL(None).sendto(service_channel(), b"[]", 2, 0, address, len(address))
 
 
 def tcp(port):

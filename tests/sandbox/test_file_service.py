@@ -1,0 +1,100 @@
+"""The file service acts inside the scratch folder only, whatever it is sent."""
+
+import sys
+
+import pytest
+from harness import ROOT, grade, settings, write_tree
+
+from grader.sandbox.machine import probe
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="confinement is for Linux"),
+]
+
+PROBES = (ROOT / "tests/data/sandbox/probes.py").read_bytes()
+SUITE = """
+import errno, fcntl, os, pathlib, socket
+import pytest, work
+
+HOME = pathlib.Path({home!r})
+
+def state():
+    return {{path: (path.stat(), path.stat().st_ctime_ns) for path in (HOME, *HOME.iterdir())}}
+
+@pytest.fixture(autouse=True)
+def nothing_outside_changes():
+    before = state()
+    yield
+    assert state() == before
+
+def test_only_its_own_channels_are_inherited():
+    assert work.open_descriptors() == ["p", "p", "s"]
+
+def test_a_link_that_a_suite_made_is_not_followed_out():
+    os.symlink(HOME / "a", "out")
+    os.symlink(HOME, "folder")
+    assert not work.gets_through("change_mode", "out")
+    assert not work.gets_through("change_time", "folder/a")
+    assert not work.gets_through("link_outside", "folder/new")
+    assert work.ask_service("chmod", ["out"], 0o777) == errno.ENOTSUP
+    assert work.ask_service("utime", ["out"], 0, 0) == 0
+    assert os.lstat("out").st_mtime == 0
+    work.ask_service("link", ["out", "."], "second")
+    assert os.path.islink("second") or not os.path.lexists("second")
+
+def test_requests_that_name_the_outside_are_refused():
+    pathlib.Path("mine").touch()
+    home, a = str(HOME), str(HOME / "a")
+    for request in [
+        ("chmod", [".."], 0o755),
+        ("symlink", ["."], home + "/new", "x"),
+        ("symlink", ["."], "new", os.getcwd() + "/../code"),
+        ("symlink", ["."], "new", os.getcwd() + "/" + home),
+        ("link", ["mine", "."], home + "/new"),
+        ("link", ["mine", ".."], "new"),
+        ("rename", [".", "."], a, "taken"),
+        ("rename", [".", "."], "mine", "../given"),
+        ("rename", ["..", "."], "code", "taken"),
+    ]:
+        assert work.ask_service(*request) == errno.EPERM, request
+
+def test_no_lock_is_held_outside():
+    assert work.gets_through("hold_locks", work.__file__)
+    with open(work.__file__, "r+") as file:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+def test_the_channel_leads_to_the_service_only():
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind("")
+        work.send_through_service_channel(listener.getsockname())
+        with pytest.raises(BlockingIOError):
+            listener.recv(8, socket.MSG_DONTWAIT)
+"""
+AFTER_JUNK = """
+import pathlib, work
+
+def test_the_next_sandbox_is_served():
+    pathlib.Path("mine").touch()
+    assert work.gets_through("change_mode", "mine")
+
+def test_a_path_cannot_stand_for_a_file():
+    assert work.ask_service("chmod", [], [0, "/", 0], 0o777) is None
+"""
+
+
+def test_the_service_opens_no_door(tmp_path):
+    if probe().missing:
+        pytest.skip("this machine cannot confine code")
+    home = write_tree(tmp_path / "home", {"a": "private"})
+    second = '[[criteria]]\nid = "after"\npoints = 10\nsuite = "suites/after_test.py"'
+    graded = grade(
+        tmp_path,
+        SUITE.format(home=str(home)),
+        {"a": PROBES},
+        toml=settings(criterion=second),
+        extra={"suites/after_test.py": AFTER_JUNK},
+    )
+    assert graded.problems("a") == []
+    assert graded.scores == {"a": 20}
