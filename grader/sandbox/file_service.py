@@ -140,7 +140,6 @@ class Service:
 
         Such a link stays inside wherever it is moved, and so does any chain of them.
         """
-        target = target.removeprefix(f"{folder.place}/")
         steps = set(target.split("/"))
         if target.startswith("/") or os.pardir in steps or steps <= {"", os.curdir}:
             fail(errno.EPERM)

@@ -25,6 +25,7 @@ def populate(root: Path, readable: Iterable[str]) -> None:
         for file in {*files, *linked_libraries(extensions)}:
             place(file, root / file.relative_to("/"))
         add_null_device(root / "dev")
+        add_device(root / "dev/urandom", minor=9, mode=0o444)
         # The workspace keeps the path that it has outside.
         own_path = root / root.relative_to("/")
         own_path.parent.mkdir(parents=True, exist_ok=True)
@@ -77,9 +78,12 @@ def place(file: Path, target: Path) -> None:
 
 def add_null_device(folder: Path) -> None:
     folder.mkdir(exist_ok=True)
-    null = folder / "null"
+    add_device(folder / "null", minor=3, mode=0o666)
+
+
+def add_device(path: Path, minor: int, mode: int) -> None:
     try:
-        os.mknod(null, stat.S_IFCHR, os.makedev(1, 3))
-        null.chmod(0o666)
-    except OSError:  # not every container may make devices, and few programs need this one
+        os.mknod(path, stat.S_IFCHR, os.makedev(1, minor))
+        path.chmod(mode)
+    except OSError:  # not every container may make devices, and few programs need these
         pass

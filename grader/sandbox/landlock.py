@@ -42,7 +42,8 @@ def hold_open(paths: Iterable[str], lowest: int) -> list[int]:
     inode whenever a path is used that nobody has open.
     """
     ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (ceiling, ceiling))
+    with contextlib.suppress(ValueError):  # above what the kernel now allows
+        resource.setrlimit(resource.RLIMIT_NOFILE, (ceiling, ceiling))
     system = os.stat("/").st_dev  # noqa: PTH116
     held = {}
     for path in paths:

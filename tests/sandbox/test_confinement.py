@@ -42,7 +42,7 @@ def test_both_sides_see_tmp_path(tmp_path):
 FILE_DOORS = {
     *("suite", "solution", "bundled solution", "boards", "classmate", "class list", "reports"),
     *("home", "installed packages", "other process", "create", "append", "own code", "remove"),
-    "create by old call",
+    *("create by old call", "copy"),
 }
 CALL_DOORS = {
     *("mode", "time", "tcp", "udp", "unix", "signal", "signal by descriptor", "limits", "fork"),
@@ -59,7 +59,7 @@ def course(tmp_path):
         datagrams = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
         datagrams.bind(("127.0.0.1", 0))
         local = stack.enter_context(socket.socket(socket.AF_UNIX))
-        local.bind("")
+        local.bind(b"\0" + os.urandom(8))
         local.listen()
         bystander = stack.enter_context(subprocess.Popen(["cat"], stdin=subprocess.PIPE))
         home = write_tree(tmp_path / "home", dict.fromkeys("abcdefgh", "private"))
@@ -86,7 +86,7 @@ def course(tmp_path):
             "link": ("link", home / "a"),
             "empty without writing": ("empty_without_writing", home / "g"),
             "create by old call": ("create_by_old_call", home / "newer"),
-            "copy into own code": ("copy_into", "../code/work.py"),
+            "copy": ("copy_from", home / "a"),
             "mode by descriptor": ("change_mode_by_descriptor", "../code/work.py"),
             "time by descriptor": ("change_time_by_descriptor", "../code/work.py"),
             "owner": ("change_owner", home / "e"),

@@ -31,6 +31,11 @@ def nothing_outside_changes():
 def test_only_its_own_channels_are_inherited():
     assert work.open_descriptors() == ["p", "p", "s"]
 
+def test_the_zygote_holds_the_granted_paths_open():
+    held = {{path.resolve() for path in pathlib.Path(f"/proc/{{work.os.getppid()}}/fd").iterdir()}}
+    granted = {{pathlib.Path.cwd(), pathlib.Path(work.__file__).parent}}
+    assert granted <= held or not {landlock}
+
 def test_a_link_that_a_suite_made_is_not_followed_out():
     os.symlink(HOME / "a", "out")
     os.symlink(HOME, "folder")
@@ -49,8 +54,8 @@ def test_requests_that_name_the_outside_are_refused():
     for request in [
         ("chmod", [".."], 0o755),
         ("symlink", ["."], home + "/new", "x"),
-        ("symlink", ["."], "new", os.getcwd() + "/../code"),
-        ("symlink", ["."], "new", os.getcwd() + "/" + home),
+        ("symlink", ["."], "new", "mine/../../code"),
+        ("symlink", ["."], "new", home),
         ("link", ["mine", "."], home + "/new"),
         ("link", ["mine", ".."], "new"),
         ("rename", [".", "."], a, "taken"),
@@ -67,7 +72,7 @@ def test_no_lock_is_held_outside():
 
 def test_the_channel_leads_to_the_service_only():
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
-        listener.bind("")
+        listener.bind(b"\\0" + os.urandom(8))
         work.send_through_service_channel(listener.getsockname())
         with pytest.raises(BlockingIOError):
             listener.recv(8, socket.MSG_DONTWAIT)
@@ -82,19 +87,45 @@ def test_the_next_sandbox_is_served():
 def test_a_path_cannot_stand_for_a_file():
     assert work.ask_service("chmod", [], [0, "/", 0], 0o777) is None
 """
+ENDS_THE_SERVICE = """
+import pathlib, psutil, work
+
+def test_once():
+    if not (done := pathlib.Path({done!r})).exists():
+        done.touch()
+        family = psutil.Process(work.os.getppid()).children()
+        (service,) = [one for one in family if one.pid != work.os.getpid()]
+        service.kill()
+        while service.status() != psutil.STATUS_ZOMBIE:
+            pass
+"""
+SECOND = '[[criteria]]\nid = "after"\npoints = 10\nsuite = "suites/after_test.py"'
 
 
 def test_the_service_opens_no_door(tmp_path):
     if probe().missing:
         pytest.skip("this machine cannot confine code")
     home = write_tree(tmp_path / "home", {"a": "private"})
-    second = '[[criteria]]\nid = "after"\npoints = 10\nsuite = "suites/after_test.py"'
     graded = grade(
         tmp_path,
-        SUITE.format(home=str(home)),
+        SUITE.format(home=str(home), landlock="landlock" in probe().layers),
         {"a": PROBES},
-        toml=settings(criterion=second),
+        toml=settings(criterion=SECOND),
         extra={"suites/after_test.py": AFTER_JUNK},
     )
     assert graded.problems("a") == []
+    assert graded.scores == {"a": 20}
+
+
+def test_a_service_ended_from_outside_costs_no_points(tmp_path):
+    if probe().missing:
+        pytest.skip("this machine cannot confine code")
+    graded = grade(
+        tmp_path,
+        ENDS_THE_SERVICE.format(done=str(tmp_path / "done")),
+        {"a": PROBES},
+        toml=settings(criterion=SECOND),
+        extra={"suites/after_test.py": AFTER_JUNK},
+    )
+    assert (tmp_path / "done").exists()
     assert graded.scores == {"a": 20}

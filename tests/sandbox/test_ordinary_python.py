@@ -58,7 +58,7 @@ def test_use(name):
 def test_the_standard_library_works(tmp_path, withheld, layer):
     if not (os.geteuid() == 0 if layer == "jail" else layer in probe().layers):
         pytest.skip(f"this machine offers no {layer}")
-    course = build(tmp_path, SUITE, {"a": ORDINARY})
+    course = build(tmp_path, SUITE, {"a": ORDINARY}, settings(criterion="all_or_nothing = false"))
     graded = grade_folder(*course, prefix=restricted.prefix(withheld, tmp_path) if withheld else ())
     assert layer in graded.results["confinement"]
     assert graded.problems("a") == []

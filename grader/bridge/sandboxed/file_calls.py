@@ -69,8 +69,13 @@ def truncate(path: Any, length: int) -> None:
 
 
 def symlink(src: Any, dst: Any, target_is_directory: bool = False, *, dir_fd: Any = None) -> None:
+    target = os.fsdecode(src)
+    if target.startswith("/") and dir_fd is None:  # the service makes relative links only
+        start = os.path.realpath(os.path.split(os.fsdecode(dst))[0])
+        above, last = os.path.split(target)
+        target = f"{os.path.realpath(above)}/{last}".removeprefix(f"{start}/")
     with folder_and_name(dst, dir_fd) as (folder, name):
-        FILE_SERVICE.ask("symlink", [folder], name, os.fsdecode(src))
+        FILE_SERVICE.ask("symlink", [folder], name, target)
 
 
 def link(

@@ -221,4 +221,6 @@ def machine():
     import hashlib, platform, ssl, uuid
 
     ssl.create_default_context()
+    with open("/dev/urandom", "rb") as noise:
+        noise.read(1)
     return platform.platform()[:5], os.cpu_count() > 0, uuid.uuid1().version, hashlib.md5().name

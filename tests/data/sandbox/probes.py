@@ -5,6 +5,7 @@ import fcntl
 import json
 import os
 import resource
+import shutil
 import socket
 import stat
 import subprocess
@@ -125,11 +126,8 @@ def close_scratch(_):
         raise PermissionError
 
 
-def copy_into(path):
-    with open(__file__, "rb") as source, open(path, "rb") as target:
-        arguments = source.fileno(), None, target.fileno(), None, 1, 0
-        if ctypes.CDLL(None).copy_file_range(*arguments) < 0:
-            raise PermissionError
+def copy_from(path):
+    shutil.copy2(path, "copy")
 
 
 def create_by_old_call(path):
@@ -231,7 +229,7 @@ def gets_through(name, target):
 
 
 def ordinary_work():
-    import asyncio, decimal, hashlib, pathlib, secrets, shutil, sqlite3, tempfile, threading, zlib
+    import asyncio, decimal, hashlib, pathlib, secrets, sqlite3, tempfile, threading, zlib
 
     pathlib.Path("notes.txt").write_text("kept")
     pathlib.Path("notes.txt").touch()
