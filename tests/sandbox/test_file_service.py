@@ -20,7 +20,8 @@ import pytest, work
 HOME = pathlib.Path({home!r})
 
 def state():
-    return {{path: (path.stat(), path.stat().st_ctime_ns) for path in (HOME, *HOME.iterdir())}}
+    found = {{path: path.stat() for path in (HOME, *HOME.iterdir())}}
+    return {{path: (one.st_mode, one.st_mtime_ns, one.st_ctime_ns) for path, one in found.items()}}
 
 @pytest.fixture(autouse=True)
 def nothing_outside_changes():
