@@ -140,7 +140,7 @@ def test_a_full_disk_is_said_plainly_and_the_run_goes_on_afterwards(course):
 def test_a_kill_from_outside_is_not_the_students_fault(course, victim):
     with course.start_and_get_stuck() as process:
         family = psutil.Process(process.pid).children(recursive=True)
-        zygote, sandbox = [one for one in family if "zygote" in " ".join(one.cmdline())]
+        zygote, _service, sandbox = [one for one in family if "zygote" in " ".join(one.cmdline())]
         {"sandbox": sandbox, "zygote": zygote}[victim].kill()
     assert process.returncode == 0
     assert course.grade().scores == dict.fromkeys(NAMES, 10)

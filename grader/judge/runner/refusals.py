@@ -12,7 +12,6 @@ from grader.sandbox.plan import SECCOMP, Plan
 STARTS_PROGRAM = ("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.exec")
 ALWAYS_REFUSED = {
     **dict.fromkeys(STARTS_PROGRAM, "start another program"),
-    **dict.fromkeys(("os.link", "os.symlink"), "make a link"),
     "socket.getaddrinfo": "use the network",
 }
 WRITING = os.O_WRONLY | os.O_RDWR
