@@ -84,7 +84,7 @@ class SandboxFactory:
         compiled = {}
         for name, source in self.files.provided.items():
             if name.endswith(".py") and not sys.pycache_prefix:
-                code = compile(source, self.workspace.code / name, "exec", dont_inherit=True)
+                code = compile(source, self.workspace.scratch / name, "exec", dont_inherit=True)
                 header = MAGIC_NUMBER + CHECKED_HASH + source_hash(source)
                 compiled[cache_from_source(name)] = header + marshal.dumps(code)
         return compiled
@@ -109,17 +109,27 @@ class SandboxFactory:
         self._hidden, self._sleeps = hidden, sleeps
 
     def connect(self, *, shared: bool = False) -> Bridge:
-        """Start a fresh sandbox on the staged files, with a fresh scratch folder."""
-        files = self.files
-        with_code = files.looks_for_source
-        own = {name: data for name, data in self._staged.items() if with_code or name[-3:] != ".py"}
-        working = files.working_files if self._hidden else files.public_working_files
-        self.workspace.reset_scratch(working, optional=own)
+        """Start a fresh sandbox on the staged files, with a fresh working folder."""
+        self._lay_out_working_folder()
         if JAIL in self.machine.layers:
             self._place_hidden_data()
         bridge = Bridge(self.launcher(shared=shared), self.workspace, self._staged)
         self.make_repeatable(bridge)
         return bridge
+
+    def _lay_out_working_folder(self) -> None:
+        files, required = self.files, self.assignment.settings.files
+        data = files.working_files if self._hidden else files.public_working_files
+        # A stub among the data must not take the place of the student's module.
+        ours = {n: text for n, text in data.items() if n not in required or n[-3:] != ".py"}
+        modules = {name: text for name, text in files.provided.items() if name[-3:] == ".py"}
+        by_need = sorted(
+            self._staged.items(),
+            key=lambda file: (file[0][-3:] != ".py", file[0] not in required, len(file[1])),
+        )
+        self.workspace.reset_scratch(
+            ours | modules | self.provided_bytecode, optional=dict(by_need)
+        )
 
     def make_repeatable(self, bridge: Bridge) -> None:
         """For a new sandbox, before any of the student's code runs in it."""
@@ -180,20 +190,20 @@ class SandboxFactory:
 
     def _plan(self, variant: Variant) -> Plan:
         shared, files = variant.shared, self.files
-        settings, code = self.assignment.settings, self.workspace.code
+        settings, top = self.assignment.settings, self.workspace.scratch
         names = [*settings.packages, *(self._suite_packages() if shared else ())]
         packages = readable.installed_packages(names)
         system = readable.standard_library(self._private) if self.machine.forks else None
         data = files.data_for(hidden=variant.hidden).values()
         read = [*(system.trees if system else ()), *packages.trees, *data]
-        folders = dict.fromkeys([code, *(code / PurePosixPath(f).parent for f in settings.files)])
+        folders = dict.fromkeys([top, *(top / PurePosixPath(f).parent for f in settings.files)])
         preload = [seeding.__name__, sleeping.__name__, *settings.packages]
         preload += ["secrets", "numpy.random"] if "numpy" in packages.folders else []
         preload += ["grader.judge.runner.shared"] if shared else []
         return Plan(
             layers=list(self.machine.layers),
             root=str(self.workspace.root),
-            code=str(code),
+            code=str(self.workspace.code),
             scratch=str(self.workspace.scratch),
             import_path=list(map(str, folders)),
             provided=list(self.files.provided),

@@ -5,15 +5,36 @@ import io
 import runpy
 import sys
 import time
-from importlib.machinery import ModuleSpec
+from collections.abc import Iterable
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_loader
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from grader.probes.facade import Facade, is_public
 from grader.probes.streams import Output
 
 PAUSES = 1000  # how often a tester may wait for the Enter key
+
+
+def import_without_files(sources: Iterable[tuple[str, bytes]]) -> None:
+    """Import these texts in place of the empty files at their paths."""
+    texts = dict(sources)
+
+    class Loader(SourceFileLoader):
+        def get_code(self, fullname: str) -> CodeType:
+            return compile(texts[self.path], self.path, "exec", dont_inherit=True)
+
+    class Finder(PathFinder):
+        @classmethod
+        def find_spec(cls, fullname: str, path: Any = None, target: Any = None) -> Any:
+            spec = super().find_spec(fullname, path, target)
+            if spec is None or spec.origin not in texts:
+                return None
+            spec.loader = Loader(fullname, spec.origin)
+            return spec
+
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), Finder)
 
 
 class TesterProbe:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from traceback import walk_stack, walk_tb
 from types import FrameType
 
-from grader.sandbox.plan import Plan
+from grader.sandbox.plan import JAIL, TEMPORARY, Plan
 from grader.text import wording
 
 KEPT_OUTER, KEPT_INNER = 20, 200
@@ -21,23 +21,35 @@ class StudentFiles:
     """Tells the student's files from the provided ones, the library's and ours."""
 
     def __init__(self, plan: Plan) -> None:
-        self._prefix = plan["code"] + os.sep
+        folders = [plan["scratch"], plan["code"]]
+        if JAIL in plan["layers"]:  # where a resolved path starts at the workspace
+            folders.append(plan["scratch"].removeprefix(plan["root"]))
+        self._prefixes = [folder + os.sep for folder in folders]
         self._provided = set(plan["provided"])
 
     def name(self, path: str) -> str | None:
-        # A suite may run the copy in the working folder, by a relative path.
-        if not path.startswith(self._prefix) and (os.path.isabs(path) or path[-3:] != ".py"):  # noqa: PTH117
-            return None
-        name = path.removeprefix(self._prefix).replace(os.sep, "/")
+        name = self._staged_name(path)
+        # A suite may run a file by a relative path.
+        if name is None and path[-3:] == ".py" and not os.path.isabs(path):  # noqa: PTH117
+            name = path.replace(os.sep, "/")
         return None if name in self._provided else name
 
     def is_staged(self, path: str) -> bool:
         """Whether it is the student's or provided. A provided module may import the student's."""
-        return path.startswith(self._prefix)
+        return self._staged_name(path) is not None
 
     def shorten(self, text: str) -> str:
         """Take this machine's folders out of a message."""
-        return text.replace(self._prefix, "")
+        for prefix in self._prefixes:
+            text = text.replace(prefix, "")
+        return text
+
+    def _staged_name(self, path: str) -> str | None:
+        for prefix in self._prefixes:
+            if path.startswith(prefix):
+                name = path.removeprefix(prefix).replace(os.sep, "/").removeprefix("./")
+                return None if name.startswith(f"{TEMPORARY}/") else name
+        return None
 
     def stack_of(self, error: BaseException) -> Stack:
         return self._reduce(walk_tb(error.__traceback__))

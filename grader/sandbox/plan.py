@@ -10,15 +10,16 @@ TMPFS = "tmpfs"
 
 UNPRIVILEGED_USER = 65534
 MEGABYTE = 1 << 20
+TEMPORARY = "tmp"  # in the working folder; pytest makes it, for tmp_path
 
 
 class Plan(TypedDict):
     layers: list[str]
     root: str  # of the workspace
-    code: str
-    scratch: str
+    code: str  # the read-only copy of the staged files
+    scratch: str  # the working folder, from which they are imported
     import_path: list[str]
-    provided: list[str]  # files under `code` that are not the student's
+    provided: list[str]  # staged files that are not the student's
     modules: list[str]  # top-level names that win over the standard library's
     packages: dict[str, str]  # an importable name, and the folder that holds it
     preload: list[str]

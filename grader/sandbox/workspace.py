@@ -1,4 +1,4 @@
-"""The folders that a sandbox has: its code, to read, and its scratch folder, to write."""
+"""The folders that a sandbox has: its working folder, and a read-only copy of its code."""
 
 import contextlib
 import os
@@ -6,10 +6,11 @@ import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from grader.sandbox.plan import JAIL, MEGABYTE, TMPFS, UNPRIVILEGED_USER
+from grader.sandbox.plan import JAIL, MEGABYTE, TEMPORARY, TMPFS, UNPRIVILEGED_USER
 from grader.text.files import write_files
 
 MOST_SCRATCH_FILES = 10_000
+PAGE_BYTES = 4096  # a file takes whole pages
 
 
 class Workspace:
@@ -19,7 +20,7 @@ class Workspace:
         self.root = root.resolve()
         self.code = self.root / "code"
         self.scratch = self.root / "scratch"
-        self.temporary = self.scratch / "tmp"  # pytest makes it, for tmp_path
+        self.temporary = self.scratch / TEMPORARY
         self.suite = self.root / "suite"  # in use only during a shared criterion
         self._layers = layers
         self._scratch_bytes = scratch_mb * MEGABYTE
@@ -43,13 +44,14 @@ class Workspace:
         write_readable(self.suite, files)
 
     def reset_scratch(self, files: Mapping[str, bytes], optional: Mapping[str, bytes]) -> None:
-        """`optional` files are the student's, who must not crowd out the assignment's."""
+        """`optional` files are the student's, the most needed first. They get half of the room."""
         empty(self.scratch)
         write_readable(self.scratch, files)
         room = self._scratch_bytes // 2
         for name, content in optional.items():
-            if name not in files and len(content) <= room:
-                room -= len(content)
+            size = len(content) + -len(content) % PAGE_BYTES
+            if name not in files and size <= room:
+                room -= size
                 with contextlib.suppress(OSError):
                     write_readable(self.scratch, {name: content})
         self.share_scratch()

@@ -16,7 +16,7 @@ from grader.probes.module_uses import UseTracker
 from grader.probes.programs import Replacements, run_afresh
 from grader.probes.recorder import Recorder
 from grader.probes.signatures import first_mismatch, place_of
-from grader.probes.tester import TesterProbe
+from grader.probes.tester import TesterProbe, import_without_files
 from grader.probes.tracebacks import StudentFiles
 from grader.probes.tracer import Method, Tracer
 
@@ -113,7 +113,10 @@ class Operations:
     def stop_recording(self) -> object:
         return self._recorder.stop()
 
-    def load_subject(self, module: str, name: str, source: bytes, path: str) -> None:
+    def load_subject(
+        self, module: str, name: str, source: bytes, path: str, *others: tuple[str, bytes]
+    ) -> None:
+        import_without_files(others)
         self._tester = TesterProbe(module, name, source, path)
 
     def run_tester(self, module: str) -> bool:

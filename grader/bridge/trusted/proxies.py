@@ -1,14 +1,16 @@
 """Classes whose instances are the judge's proxies for objects in the sandbox."""
 
 import inspect
+import os
 from collections.abc import Callable
 from types import FunctionType, MethodType
-from typing import Any
+from typing import Any, Protocol, cast
 
 from grader.bridge import protocols
 from grader.bridge.protocols import dunders
 from grader.bridge.trusted import comparisons
 from grader.bridge.trusted.links import LINKS, Shape, ask_special, is_proxy, link_of, shape_of
+from grader.sandbox.plan import Plan
 
 # What Python and pytest read from any class, and must not learn from the student.
 OWN_TO_CLASSES = dunders(
@@ -23,13 +25,28 @@ OWN_TO_EXCEPTIONS = dunders("traceback cause context suppress_context notes dict
 OWN_TO_INSTANCES = dunders("copy deepcopy reduce reduce_ex")
 NEVER_ASKED = dunders("test array_struct array_interface") | {"pytestmark", "isinstance"}
 ASYNCHRONOUS = dunders("await aiter aenter")
+SOURCE_PATHS = ("co_filename", "__file__")
+
+
+class HasPlan(Protocol):
+    plan: Plan
 
 
 def get_attribute(proxy: Any, name: str) -> Any:
     __tracebackhide__ = True
     if name in NEVER_ASKED or name.startswith("_pytest"):
         raise AttributeError(name)
-    return link_of(proxy).peer.get(proxy, name)
+    peer = link_of(proxy).peer
+    value = peer.get(proxy, name)
+    if name in SOURCE_PATHS and type(value) is str:
+        return read_only_copy(value, cast(HasPlan, peer).plan)
+    return value
+
+
+def read_only_copy(path: str, plan: Plan) -> str:
+    """A suite must read the source that was handed in. The working copy may be rewritten."""
+    name = path.removeprefix(plan["scratch"] + os.sep)
+    return path if name == path else plan["code"] + os.sep + name
 
 
 def set_attribute(proxy: object, name: str, value: object) -> None:

@@ -252,10 +252,11 @@ class PatchForwarder:
 
         def path_there(path_name: Any, init_globals: Any = None, run_name: Any = None) -> Any:
             path = Path(path_name)
-            inside = path.is_relative_to(self._workspace.code)
-            name = module_name(
-                path.relative_to(self._workspace.code).as_posix() if inside else path.name
-            )
+            folders = (self._workspace.code, self._workspace.scratch)
+            top = next(filter(path.is_relative_to, folders), path.parent)
+            if path.is_relative_to(self._workspace.temporary):
+                top = path.parent
+            name = module_name(path.relative_to(top).as_posix())
             if name.partition(".")[0] not in modules:
                 return run_path(path_name, init_globals, run_name)
             return module_there(name, init_globals, run_name or "<run_path>")

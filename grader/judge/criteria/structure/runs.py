@@ -54,7 +54,7 @@ def _run(
     lines: Sequence[object],
     observed: Observed,
 ) -> bool:
-    files = {str(sandboxes.workspace.code / file): file for file in owners}
+    files = {str(sandboxes.workspace.scratch / file): file for file in owners}
     keyboard = io.StringIO("".join(f"{line}\n" for line in lines))
     most = len(observed.uses) + MOST_USES
     ends_read = 0

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -10,7 +10,12 @@ from grader.errors import GraderError
 from grader.judge.case import Case
 from grader.judge.criteria.scoring import Verdict, score_verdicts, unjudged
 from grader.judge.criteria.tester import TesterCriterion
-from grader.judge.criteria.tester.files import files_for_trials, introspection, own_additions
+from grader.judge.criteria.tester.files import (
+    files_for_trials,
+    introspection,
+    own_additions,
+    reference_modules,
+)
 from grader.judge.criteria.tester.output import TesterOutput
 from grader.judge.criteria.tester.planted_bugs import Version, read_bugs, read_solution
 from grader.judge.criteria.tester.runs import OutOfTime, TesterRun, TesterRunner
@@ -57,6 +62,7 @@ class TesterCheck:
     criterion: TesterCriterion
     case: Case
     runner: TesterRunner
+    references: Mapping[str, bytes] = field(default_factory=dict)
 
     def self_test(self) -> CriterionResult:
         criterion = self.criterion
@@ -79,6 +85,7 @@ class TesterCheck:
         if place := next(introspection(self.case, criterion.tester), ""):
             remark = "The tester inspects Python itself, which can detect a bug without testing"
             self.case.attention.append(f"{remark}: {place}.")
+        self.references = reference_modules(self.case, criterion.tester, solution)
         with sandboxes.staging(files_for_trials(self.case, criterion.tester, subject, solution)):
             first, output = self._baseline(correct, repeat=bool(bugs))
             found = {} if first.problem else self._try_bugs(bugs, first, output)
@@ -128,7 +135,7 @@ class TesterCheck:
         return output.is_exceeded_by(said)
 
     def _run(self, version: Version, seconds: float, most_output: int | None = None) -> TesterRun:
-        run = self.runner.run(version.source, seconds, most_output)
+        run = self.runner.run(version.source, seconds, most_output, self.references)
         if run.problem and not run.loaded:
             name = f"The bug {version.name!r}" if version.name else "The solution"
             raise GraderError(

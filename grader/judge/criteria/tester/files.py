@@ -20,14 +20,20 @@ INTROSPECTING = frozenset(
 )
 
 
-def files_for_trials(
-    case: Case, tester: str, subject: Subject, solution: Mapping[str, bytes]
-) -> dict[str, bytes]:
-    """The student's tester and its helpers, among the instructor's versions of all else."""
+def reference_modules(case: Case, tester: str, solution: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The instructor's versions of the modules that a tester runs among."""
     assignment = case.assignment
     wanted = [file for file in assignment.settings.files if file != tester and file in solution]
     needed = _reached_from(wanted, solution, assignment).texts
-    ours = {file: solution[file] for file in needed if file != tester}
+    public = {tester, *case.files.provided}
+    return {file: solution[file] for file in needed if file not in public}
+
+
+def files_for_trials(
+    case: Case, tester: str, subject: Subject, solution: Mapping[str, bytes]
+) -> dict[str, bytes]:
+    """The student's tester and its helpers, with an empty file for each reference module."""
+    ours = dict.fromkeys(reference_modules(case, tester, solution), b"")
     taken = {*map(module_name, [*ours, *case.files.provided]), *sys.stdlib_module_names}
     theirs = {
         file: data
@@ -35,7 +41,7 @@ def files_for_trials(
         if file == tester or not file.endswith(".py") or module_name(file) not in taken
     }
     data = {file: data for file, data in solution.items() if not file.endswith(".py")}
-    # The class's text is handed over for each run, so that its file is the same in all of them.
+    # Their text is handed over for each run, so that no file holds it.
     return data | theirs | ours | {subject.file: b""}
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grader.assignment import module_name
@@ -41,21 +42,31 @@ class TesterRunner:
     subject: Subject
     deadline: float
 
-    def run(self, source: bytes, seconds: float, most_output: int | None = None) -> TesterRun:
+    def run(
+        self,
+        source: bytes,
+        seconds: float,
+        most_output: int | None = None,
+        references: Mapping[str, bytes] | None = None,
+    ) -> TesterRun:
+        """`references` has the text of the modules whose staged files are empty."""
         if clock.now() >= self.deadline:
             raise OutOfTime
         with self.sandboxes.started(seconds, self.deadline) as bridge:
             if most_output:
                 bridge.begin(bridge.sandbox.allowance._replace(output_bytes=most_output))
-            run = self._load(bridge, source) or self._listen(bridge)
+            run = self._load(bridge, source, references or {}) or self._listen(bridge)
         if run.problem and clock.now() >= self.deadline:
             raise OutOfTime
         return run
 
-    def _load(self, bridge: Bridge, source: bytes) -> TesterRun | None:
+    def _load(
+        self, bridge: Bridge, source: bytes, references: Mapping[str, bytes]
+    ) -> TesterRun | None:
         file, module, cls = self.subject
-        path = str(self.sandboxes.workspace.code / file)
-        failure = bridge.attempt("load_subject", module, cls, source, path)
+        folder = self.sandboxes.workspace.scratch
+        others = [(str(folder / name), text) for name, text in references.items() if name != file]
+        failure = bridge.attempt("load_subject", module, cls, source, str(folder / file), *others)
         return TesterRun(loaded=False, problem=failure) if isinstance(failure, Problem) else None
 
     def _listen(self, bridge: Bridge) -> TesterRun:
