@@ -13,15 +13,23 @@ Operation = Literal[
     "get", "set", "delete", "names", "call", "special", "shallow_copy", "deep_copy", "parameters",
     # On their modules
     "load", "exported", "run", "run_main",
+    # In a program's own sandbox
+    "become_program", "run_program",
     # Probes
     "compare_signature", "place", "start_trace", "stop_trace", "start_recording", "stop_recording",
     "load_subject", "run_tester", "tester_findings", "run_watched",
     # Repeating what the suite did to its own process
     "patch", "set_environment", "set_arguments", "set_recursion_limit", "set_rounding",
-    "forward_logging", "call_library",
+    "forward_logging", "call_library", "random_state",
 ]  # fmt: skip
 # What the sandbox can ask of the judge, while it carries out one of those.
-Callback = Literal["use", "read", "module_use", "not_collected", "collected", "begin", "finish"]
+Callback = Literal[
+    "use", "read", "module_use",
+    # From a suite in shared isolation
+    "not_collected", "collected", "begin", "finish", "start_program", "program_result",
+    # From a program
+    "input", "crashed", "overdue", "leaving", "refused",
+]  # fmt: skip
 # How either side answers. After one of the last three the sandbox ends.
 Reply = Literal["ready", "return", "same", "raise", "too large", "no memory", "not understood"]
 

@@ -9,6 +9,12 @@ from typing import Any
 Replacements = Sequence[tuple[str, str]]  # a module's name, and the source to use for it
 
 
+def install_replacements(replacements: Replacements) -> None:
+    for name, source in replacements:
+        sys.modules[name] = ModuleType(name)
+        exec(compile(source, f"<replacement for {name}>", "exec"), vars(sys.modules[name]))
+
+
 def run_afresh(
     module: str, is_theirs: Callable[[str], object], replacements: Replacements = ()
 ) -> dict[str, Any]:
@@ -22,9 +28,7 @@ def run_afresh(
     kept = take_theirs()
     kept |= {name: sys.modules[name] for name, _ in replacements if name in sys.modules}
     try:
-        for name, source in replacements:
-            sys.modules[name] = ModuleType(name)
-            exec(compile(source, f"<replacement for {name}>", "exec"), vars(sys.modules[name]))
+        install_replacements(replacements)
         return runpy.run_module(module, run_name="__main__", alter_sys=True)
     finally:
         for name, _ in replacements:

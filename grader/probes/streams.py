@@ -50,12 +50,36 @@ class Input(io.TextIOBase):
 
     def __init__(self, ask: Callable[[str, int], str]) -> None:
         self._ask = ask
+        self.buffer = io.BufferedReader(BinaryInput(self))
 
     def read(self, size: int | None = -1) -> str:
         return self._ask("read", -1 if size is None else size)
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         return self._ask("readline", size)
+
+    def readable(self) -> bool:
+        return True
+
+    def reconfigure(self, **options: Any) -> None:
+        """Accepted and ignored: any text can be read."""
+
+
+class BinaryInput(io.RawIOBase):
+    """Takes a line at a time, so that it reads no further ahead than the text stream would."""
+
+    def __init__(self, text: io.TextIOBase) -> None:
+        self._text, self._left = text, b""
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._left or self._text.readline().encode(errors="replace")
+        size = min(len(data), len(buffer))
+        buffer[:size], self._left = data[:size], data[size:]
+        return size
+
+    def readall(self) -> bytes:
+        left, self._left = self._left, b""
+        return left + self._text.read().encode(errors="replace")
 
     def readable(self) -> bool:
         return True

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -43,9 +44,24 @@ class Process(Protocol):
 class Launcher(Protocol):
     plan: Plan
 
-    def start(self) -> Process: ...
+    def start(self, streams: Sequence[int] = ()) -> Process:
+        """`streams` are for a program's sandbox: its descriptors 0, 1 and 2."""
 
     def close(self) -> None: ...
+
+
+class WithStreams:
+    """Starts the sandbox of one program."""
+
+    def __init__(self, launcher: Launcher, streams: Sequence[int]) -> None:
+        self.plan = launcher.plan
+        self._launcher, self._streams = launcher, streams
+
+    def start(self, streams: Sequence[int] = ()) -> Process:
+        return self._launcher.start(streams or self._streams)
+
+    def close(self) -> None:
+        pass
 
 
 def bare_interpreter(module: str) -> list[str]:
@@ -91,13 +107,14 @@ class ForkLauncher:
         with self._zygote.stdin as pipe:
             pipe.write(json.dumps(plan).encode())
 
-    def start(self) -> Process:
+    def start(self, streams: Sequence[int] = ()) -> Process:
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
         diagnostics, their_diagnostics = os.pipe()
         theirs = [their_requests, their_replies, their_diagnostics]
         try:
-            return ForkedProcess(self, self.order(b"S", theirs), requests, replies, diagnostics)
+            pid = self.order(b"S", [*theirs, *streams])
+            return ForkedProcess(self, pid, requests, replies, diagnostics)
         finally:
             for descriptor in theirs:
                 os.close(descriptor)
@@ -154,27 +171,29 @@ class SpawnLauncher:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
 
-    def start(self) -> Process:
-        return SpawnedProcess(self.plan)
+    def start(self, streams: Sequence[int] = ()) -> Process:
+        return SpawnedProcess(self.plan, streams)
 
     def close(self) -> None:
         pass
 
 
 class SpawnedProcess:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, streams: Sequence[int] = ()) -> None:
         import psutil
 
         their_requests, self.requests = os.pipe()
         self.replies, their_replies = os.pipe()
         self.diagnostics, their_diagnostics = os.pipe()
         self._child = subprocess.Popen(
-            bare_interpreter(SPAWNED),
+            [*bare_interpreter(SPAWNED), *map(str, streams)],
             stdin=their_requests,
             stdout=their_replies,
             stderr=their_diagnostics,
             env=environment(plan),
             cwd=plan["root"],
+            pass_fds=streams,
+            start_new_session=bool(streams),  # or getpass would ask at the real terminal
         )
         for descriptor in (their_requests, their_replies, their_diagnostics):
             os.close(descriptor)

@@ -4,17 +4,25 @@ The default host is plain pytest, with the student's code in this very process. 
 grader runs a suite it puts its own host in `current`.
 """
 
+import contextlib
 import importlib.util
+import os
+import sys
 import sysconfig
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from grader.probes import random_state
+from grader.probes.crashes import Crash
 from grader.probes.programs import Replacements, run_afresh
 from grader.probes.recorder import Recorder
 from grader.probes.tracer import Method, StudentFile, Tracer, code_of
-from grader.results import Frame, RecursionEvidence, Replay
+from grader.results import Frame, Problem, RecursionEvidence, Replay
+from grader.testing.jobs import Finished, Job
+from grader.testing.plain_runs import run_plainly
+from grader.testing.surroundings import Surroundings
 
 T = TypeVar("T")
 NOT_STUDENT = (
@@ -22,6 +30,7 @@ NOT_STUDENT = (
     str(Path(__file__).parents[1] / "_")[:-1],
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
 )
+SET_BY_PYTEST = {"PYTEST_CURRENT_TEST", "PYTEST_VERSION"}
 
 
 class ReplayRequest(NamedTuple):
@@ -50,6 +59,11 @@ class Host:
         self.attention: list[str] = []
         self.boards: Path | None = None
         self.replays = ReplayState()
+        # By id(): exceptions that stand for a fault of a student's program.
+        self.explained: dict[int, tuple[BaseException, Problem]] = {}
+        self._surroundings = Surroundings()
+        # What a program's process has without being told.
+        self._inherited: Mapping[str, str] = os.environ
 
     def aside(self, question: Callable[[], T]) -> T:
         """Ask something that is no part of the test."""
@@ -75,8 +89,39 @@ class Host:
         instructors = {code_of(function).co_filename for function in watch}
         return lambda file: None if file in instructors else self.own_name(file)
 
+    def reaches_a_process(self) -> bool:
+        """Whether all that the test has set up would hold in a program's own process."""
+        is_traced = sys.gettrace() or sys.getprofile()
+        return not (is_traced or self._surroundings.are_changed(self.own_name))
+
+    def environment_changes(
+        self, wanted: Mapping[str, str] | None = None
+    ) -> tuple[tuple[str, str | None], ...]:
+        """Only what the suite has set, since the grader's own variables may be secret."""
+        now = dict(os.environ if wanted is None else wanted)
+        names = {name for name, _ in self._inherited.items() ^ now.items()} - SET_BY_PYTEST
+        return tuple(
+            (os.fsdecode(name), os.fsdecode(now[name]) if name in now else None) for name in names
+        )
+
+    def run_program(self, job: Job) -> Finished:
+        """Run a program of the student's in a process of its own."""
+        program = job.program._replace(random_state=random_state.save())
+        # An import may find it where a search of the path would find a stub beside the suite.
+        with contextlib.suppress(ImportError, ValueError):
+            spec = importlib.util.find_spec(program.module)
+            if spec and spec.origin and Path(spec.origin).match(program.file):
+                program = program._replace(file=spec.origin)
+        return run_plainly(job._replace(program=program))
+
+    def note_crash(self, raised: BaseException, error: BaseException, crash: Crash) -> None:
+        """If a test fails with `raised`, that is because its program died of `error`."""
+
+    def explain(self, error: BaseException, problem: Problem) -> None:
+        self.explained[id(error)] = error, problem
+
     def run_main(self, module: str, replacements: Replacements = ()) -> None:
-        """Run a module of the student's as the main program."""
+        """Run a module of the student's as the main program, in the process that holds it."""
         # Only its own folder is imported afresh, since here the suite's helpers look alike.
         spec = importlib.util.find_spec(module)
         folder = Path(spec.origin).parent if spec and spec.origin else None

@@ -1,14 +1,20 @@
 """Run a student's program as `python program.py` would, with typed input."""
 
+import codecs
 import contextlib
 import io
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from os import getcwd  # bound now, so that a suite's patches do not reach it
 from typing import NamedTuple
 
 from grader.assignment import module_name
+from grader.probes.process import Program
+from grader.probes.streams import BinaryInput, Output
 from grader.testing import host
+from grader.testing.jobs import Finished, Job, rebuild_error
+from grader.testing.terminal import HAS_PROCESSES
 
 
 class Turn(NamedTuple):
@@ -40,6 +46,7 @@ class Keyboard(io.TextIOBase):
 
     def __init__(self, run: ScriptRun, screen: io.StringIO) -> None:
         self._run, self._screen = run, screen
+        self.buffer = io.BufferedReader(BinaryInput(self))
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         if not self._run.unread:
@@ -73,25 +80,87 @@ def run_script(
     imports in place of the student's own, for this run only.
     """
     __tracebackhide__ = True
-    run = ScriptRun(unread=[str(line) for line in lines])
+    typed = [str(line) for line in lines]
+    program = Program(
+        arguments=(file, *map(str, arguments)),
+        file=file,
+        module=module_name(file),
+        folder=getcwd(),
+        typed=True,
+        environment=host.current.environment_changes(),
+        stand_ins=tuple((stand_ins or {}).items()),
+    )
+    has_own_process = HAS_PROCESSES and host.current.reaches_a_process()
+    run = (in_own_process if has_own_process else in_this_process)(program, typed)
+    if check and run.error:
+        raise run.error
+    return run
+
+
+def in_own_process(program: Program, lines: list[str]) -> ScriptRun:
+    __tracebackhide__ = True
+    keys = tuple(f"{line}\n".encode(errors="replace") for line in lines)
+    finished = host.current.run_program(Job(program, keys))
+    run = as_script_run(finished, lines)
+    if finished.crash:
+        error = rebuild_error(finished.crash)
+        if isinstance(error, EOFError) and run.wanted_more:
+            run.errors = finished.errors[: finished.traceback_at].decode(errors="replace")
+        else:
+            run.error = error
+            host.current.note_crash(error, error, finished.crash)
+            # Plain pytest prints these from Python 3.11 on.
+            told = finished.errors[finished.traceback_at :].decode(errors="replace")
+            vars(error)["__notes__"] = [told]
+    return run
+
+
+def as_script_run(finished: Finished, lines: list[str]) -> ScriptRun:
+    decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+    output, marks = finished.output, (0, *finished.marks)
+    turns = [
+        Turn(decode(output[start:end]), line)
+        for start, end, line in zip(marks, finished.marks, lines, strict=False)
+    ]
+    turns.append(Turn(decode(output[marks[-1] :], True), None))
+    errors = finished.errors.decode(errors="replace")
+    unread = lines[len(finished.marks) :]
+    return ScriptRun(turns, unread, finished.wanted_more, finished.status, errors)
+
+
+def in_this_process(program: Program, lines: list[str]) -> ScriptRun:
+    """In the process that holds the student's modules, where a tracer or a patch can follow it."""
+    __tracebackhide__ = True
+    run = ScriptRun(unread=lines)
     screen, errors = io.StringIO(), io.StringIO()
     keyboard = Keyboard(run, screen)
-    before = sys.stdin, sys.argv
-    vars(sys).update(stdin=keyboard, argv=[file, *arguments])
+
+    def show(name: str, text: str) -> None:
+        (errors if name == "stderr" else screen).write(text)
+
+    before, sys.argv = sys.argv, list(program.arguments)
     try:
-        with contextlib.redirect_stdout(screen), contextlib.redirect_stderr(errors):
-            host.current.run_main(module_name(file), tuple((stand_ins or {}).items()))
+        with standard_streams(keyboard, Output("stdout", show), Output("stderr", show)):
+            host.current.run_main(program.module, program.stand_ins)
     except SystemExit as exit:
-        run.status = exit.code if isinstance(exit.code, int) else int(exit.code is not None)
+        run.status = exit.code & 0xFF if isinstance(exit.code, int) else int(exit.code is not None)
         errors.write("" if isinstance(exit.code, int | None) else f"{exit.code}\n")
     except Exception as error:
         run.status = 1
         if not (isinstance(error, EOFError) and run.wanted_more):
             run.error = error
     finally:
-        sys.stdin, sys.argv = before
+        sys.argv = before
     keyboard.end_turn(None)
     run.errors = errors.getvalue()
-    if check and run.error:
-        raise run.error
     return run
+
+
+@contextlib.contextmanager
+def standard_streams(stdin: object, stdout: object, stderr: object) -> Iterator[None]:
+    before = sys.stdin, sys.stdout, sys.stderr
+    vars(sys).update(stdin=stdin, stdout=stdout, stderr=stderr)
+    try:
+        yield
+    finally:
+        sys.stdin, sys.stdout, sys.stderr = before

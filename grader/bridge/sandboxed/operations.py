@@ -12,7 +12,10 @@ from typing import Any, Protocol
 
 from grader.bridge.protocols import Callback
 from grader.bridge.sandboxed.objects import resolve
+from grader.bridge.sandboxed.program import become_program
+from grader.probes import random_state
 from grader.probes.module_uses import UseTracker
+from grader.probes.process import Program
 from grader.probes.programs import Replacements, run_afresh
 from grader.probes.recorder import Recorder
 from grader.probes.signatures import first_mismatch, place_of
@@ -79,6 +82,18 @@ class Operations:
 
     def run_main(self, module: str, replacements: Replacements = ()) -> None:
         run_afresh(module, self._files.is_staged, replacements)
+
+    def become_program(self, *program: Any) -> None:
+        self._process = become_program(Program(*program), self._ask)
+
+    def run_program(self) -> None:
+        self._process.run(self._files.stack_of)
+
+    def random_state(self, *state: bytes) -> bytes:
+        """Return it, or with an argument set it."""
+        if state:
+            random_state.restore(*state)
+        return b"" if state else random_state.save()
 
     def parameters(self, function: Any) -> tuple[tuple[Any, ...], ...]:
         """A signature as plain data, with a one-tuple for a default or an annotation."""

@@ -7,7 +7,7 @@ import sys
 import threading
 from time import sleep
 
-from grader.bridge.sandboxed import server, startup
+from grader.bridge.sandboxed import program, server, startup
 from grader.sandbox.plan import Plan
 
 REPORT_SECONDS = 0.2
@@ -16,21 +16,22 @@ REPORT_SECONDS = 0.2
 def main() -> None:
     # The judge waits for the greeting before it sends more, so nothing is left in the buffer.
     plan: Plan = json.loads(sys.stdin.buffer.readline())
+    program.streams = [int(number) for number in sys.argv[1:]]
     requests, replies = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     os.chdir(plan["scratch"])
     startup.prepare_interpreter(plan)
-    threading.Thread(target=report_until_orphaned, daemon=True).start()
+    threading.Thread(target=report_until_orphaned, args=[os.dup(2)], daemon=True).start()
     server.serve(plan, requests, replies)
 
 
-def report_until_orphaned() -> None:
+def report_until_orphaned(diagnostics: int) -> None:
     """No signal can ask where the code is, so say it unasked. Once nobody listens, stop."""
     try:
         while True:
             sleep(REPORT_SECONDS)
-            os.write(2, b"\n")
-            faulthandler.dump_traceback(2)
+            os.write(diagnostics, b"\n")
+            faulthandler.dump_traceback(diagnostics)
     except OSError:
         os._exit(1)

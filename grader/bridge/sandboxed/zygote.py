@@ -13,7 +13,7 @@ import sys
 import traceback
 from typing import NoReturn
 
-from grader.bridge.sandboxed import server, startup
+from grader.bridge.sandboxed import program, server, startup
 from grader.sandbox import linux
 from grader.sandbox.confine import Confinement
 from grader.sandbox.plan import Plan
@@ -29,7 +29,7 @@ def main() -> None:
     confinement = Confinement(plan)
     gc.freeze()  # so that a sandbox's collections do not copy the zygote's pages
     while True:
-        order, descriptors, _, _ = socket.recv_fds(control, 32, 3)
+        order, descriptors, _, _ = socket.recv_fds(control, 32, 6)
         if order == START:
             answer = os.fork()
             if answer == 0:
@@ -47,12 +47,18 @@ def main() -> None:
 
 
 def become_sandbox(
-    plan: Plan, confinement: Confinement, requests: int, replies: int, diagnostics: int
+    plan: Plan,
+    confinement: Confinement,
+    requests: int,
+    replies: int,
+    diagnostics: int,
+    *streams: int,
 ) -> NoReturn:
     try:
         os.dup2(diagnostics, 1)
         os.dup2(diagnostics, 2)
-        confinement.enter(keep=[requests, replies])
+        confinement.enter(keep=[requests, replies, *streams])
+        program.streams = streams
         server.serve(plan, requests, replies)
     except BaseException:
         os.write(2, traceback.format_exc().encode(errors="replace"))

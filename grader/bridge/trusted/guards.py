@@ -109,6 +109,16 @@ def start_auditing() -> None:
 
 
 @contextlib.contextmanager
+def unguarded() -> Iterator[None]:
+    """For the judge to start a sandbox in the middle of a test."""
+    guards, active[:] = active[:], []
+    try:
+        yield
+    finally:
+        active[:] = guards
+
+
+@contextlib.contextmanager
 def guarded(
     bridge: Bridge, sources: Collection[str], suite_root: str, suite_text: str
 ) -> Iterator[None]:

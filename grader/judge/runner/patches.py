@@ -27,10 +27,10 @@ from grader.bridge.trusted.links import is_proxy
 from grader.judge.runner.pytest_internals import patch_target
 from grader.sandbox.workspace import Workspace
 from grader.source.facts import Facts
+from grader.testing.host import SET_BY_PYTEST
+from grader.testing.surroundings import OFTEN_ASSIGNED
 
 ABSENT = object()
-# A suite may assign to these directly. Patches by mock and monkeypatch are seen anywhere.
-OFTEN_ASSIGNED = ("random", "time", "datetime", "math", "os", "secrets", "getpass")
 # For each thing, the names of which a suite must use one to change it.
 LOOKED_FOR = {
     **{name: {name} for name in OFTEN_ASSIGNED},
@@ -38,7 +38,6 @@ LOOKED_FOR = {
     "process": {"os", "argv", "modules", "decimal", "chdir", "monkeypatch", "MonkeyPatch", "patch"},
 }
 FORWARDED_ANYWAY = {("sys", "", name) for name in ("stdin", "stdout", "stderr", "argv", "path")}
-SET_BY_PYTEST = {"PYTEST_CURRENT_TEST", "PYTEST_VERSION"}
 
 Key = tuple[str, str, str]  # a module, the path from it to the owner, and the attribute
 
@@ -50,7 +49,8 @@ class PatchForwarder:
         self._imported = {name.partition(".")[0] for name in imported}
         self._packages = frozenset(bridge.plan["packages"])
         self._libraries = self._imported - {*bridge.plan["modules"], "__main__"}
-        self._busy = self._looks_at_process = False
+        self._busy = self._looks_at_process = self._forwards_logs = False
+        self.has_seeded = False
         self._pending: list[tuple[Operation, tuple[object, ...]]] = []
         self._seeded: dict[str, Callable[[], object]] = {}
         # For each patched attribute: its owner, its original, and what the sandbox has now.
@@ -60,8 +60,8 @@ class PatchForwarder:
         self._decoded_environment = dict(os.environ)
         self._arguments = list(sys.argv)
         self._folder = getcwd()
-        self._rounding = decimal_settings()
-        self._recursion_limit = sys.getrecursionlimit()
+        self._rounding = self._usual_rounding = decimal_settings()
+        self._recursion_limit = self._usual_recursion_limit = sys.getrecursionlimit()
 
     @contextlib.contextmanager
     def installed(self, suite: Facts, *, uses_packages: bool) -> Iterator[None]:
@@ -83,6 +83,7 @@ class PatchForwarder:
                 self._notice_mock(ours)
             if "logging" in self._imported and suite.reads_logs:
                 self._queue("forward_logging")
+                self._forwards_logs = True
             self._forward_runpy(ours)
             self._notice_monkeypatch(ours)
             libraries = [
@@ -121,6 +122,40 @@ class PatchForwarder:
                 self._bridge.request(name, *arguments)
         finally:
             self._busy, self._bridge.activity.observed = False, observed
+
+    def in_force(self) -> dict[Key, object]:
+        """The patches as of the last `forward`."""
+        return {
+            key: value
+            for key, (_, original, value) in self._patched.items()
+            if value is not original and value is not ABSENT
+        }
+
+    def repeat_in(self, program: Bridge) -> None:
+        """Give a new sandbox what the test's own has been given, but for its random state."""
+        if self._forwards_logs:
+            program.request("forward_logging")
+        if self._rounding != self._usual_rounding:
+            program.request("set_rounding", *self._rounding)
+        if self._recursion_limit != self._usual_recursion_limit:
+            program.request("set_recursion_limit", self._recursion_limit)
+        for key, value in self.in_force().items():
+            program.request("patch", *key, value)
+
+    @contextlib.contextmanager
+    def lifted(self) -> Iterator[None]:
+        """Put the originals back in this process for a while."""
+        patched = [
+            (name, *self._patched[module, path, name]) for module, path, name in self.in_force()
+        ]
+        patched = [patch for patch in patched if patch[2] is not ABSENT]
+        for name, owner, original, _ in patched:
+            setattr(owner, name, original)
+        try:
+            yield
+        finally:
+            for name, owner, _, value in patched:
+                setattr(owner, name, value)
 
     def _queue(self, name: Operation, *arguments: object) -> None:
         self._pending.append((name, arguments))
@@ -233,6 +268,7 @@ class PatchForwarder:
             def seed(*arguments: Any, **keywords: Any) -> None:
                 function(*arguments, **keywords)
                 self._seeded[f"{name}.{setter}"] = state
+                self.has_seeded = True
 
             return seed
 

@@ -4,6 +4,7 @@ The machine stays protected and the limits hold, but the reports are only what t
 """
 
 import inspect
+import os
 import re
 import sys
 from typing import TYPE_CHECKING, Any
@@ -18,10 +19,14 @@ from grader.judge.runner.blame import SKIPS, TestObserver, missing_name
 from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
 from grader.judge.runner.refusals import STARTS_PROGRAM, RefusalWatch
 from grader.judge.runner.session import run_pytest
+from grader.judge.runner.shared_programs import ProgramService, ask_judge_to_run
 from grader.judge.runner.subprocesses import scripts_in_sandbox
+from grader.probes import random_state
+from grader.probes.crashes import Crash
 from grader.probes.programs import Replacements, run_afresh
 from grader.probes.tracebacks import StudentFiles, intended_name, message_of
 from grader.results import Problem
+from grader.testing.jobs import Finished, Job
 from grader.text.json import to_json
 
 if TYPE_CHECKING:
@@ -50,6 +55,7 @@ def run_shared(
         "begin": lambda data: listener.begin(read(data, int)),
         "finish": lambda data: listener.finish(*read(data, tuple[int, Outcome])),
     }
+    ProgramService(sandboxes, bridge)
     problem = bridge.attempt("call_library", __name__, run_inside.__name__, to_json(request))
     if isinstance(problem, Problem):
         bridge.stop(problem)
@@ -58,7 +64,8 @@ def run_shared(
 def run_inside(request: bytes) -> None:
     """In the sandbox."""
     decoded = msgspec.json.decode(request, type=RunRequest)
-    with scripts_in_sandbox(server.running.plan["modules"]):
+    plan = server.running.plan
+    with scripts_in_sandbox(plan["modules"], plan["scratch"]):
         run_pytest(decoded, SharedObserver(decoded), Relay())
 
 
@@ -83,7 +90,8 @@ class SharedObserver(TestObserver):
         self._files = StudentFiles(self._plan)
         self._request = request
         self._started_program = False
-        self._refusals = RefusalWatch(self._plan)
+        self._refusals, self._refused_a_program = RefusalWatch(self._plan), ""
+        self._inherited = dict(os.environ)
         sys.addaudithook(self._audit)
 
     def _audit(self, event: str, arguments: object) -> None:
@@ -96,6 +104,19 @@ class SharedObserver(TestObserver):
 
     def observed_in_collection(self) -> bool:
         return self._request.inspects
+
+    def run_program(self, job: Job) -> Finished:
+        if job.program.typed:
+            job = job._replace(program=job.program._replace(random_state=random_state.save()))
+        finished, refused = ask_judge_to_run(job)
+        self._refused_a_program = self._refused_a_program or refused
+        if finished.random_state:
+            random_state.restore(finished.random_state)
+        return finished
+
+    def note_crash(self, raised: BaseException, error: BaseException, crash: Crash) -> None:
+        told = endings.Raised(crash.message, crash.intended_name, crash.places, crash.omitted)
+        self.explain(raised, endings.from_exception(error, told, self._plan))
 
     def run_main(self, module: str, replacements: Replacements = ()) -> None:
         run_afresh(module, self._files.is_staged, replacements)
@@ -111,6 +132,8 @@ class SharedObserver(TestObserver):
         return (name or "").partition(".")[0] in self._plan["modules"]
 
     def student_fault(self, error: BaseException) -> Problem | None:
+        if id(error) in self.explained:
+            return self.explained[id(error)][1]
         places, omitted = self._files.stack_of(error)
         if places:
             if isinstance(error, SKIPS):
@@ -136,5 +159,6 @@ class SharedObserver(TestObserver):
     def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
         failed_for_it = self._started_program and outcome.status != "passed"
         self._started_program = False
-        outcome.refused = self._refusals.take()
+        outcome.refused = self._refusals.take() or self._refused_a_program
+        self._refused_a_program = ""
         return Outcome(status="error", error=NO_PROGRAMS) if failed_for_it else outcome

@@ -1,5 +1,6 @@
 """Split isolation: pytest runs here in the judge, and reaches the student's code by the bridge."""
 
+import dataclasses
 import os
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
@@ -19,10 +20,12 @@ from grader.judge.runner.assertions import suite_place, tidy
 from grader.judge.runner.blame import TestObserver, missing_name
 from grader.judge.runner.outcomes import Listener, Outcome, RunRequest
 from grader.judge.runner.patches import PatchForwarder
+from grader.judge.runner.programs import ProgramRunner
 from grader.judge.runner.pytest_internals import is_time_limit
 from grader.judge.runner.session import run_pytest
 from grader.judge.runner.subprocesses import scripts_in_sandbox
 from grader.judge.sandboxes import SandboxFactory
+from grader.probes.crashes import Crash
 from grader.probes.programs import Replacements
 from grader.probes.tracer import Method
 from grader.results import Frame, Problem
@@ -30,6 +33,7 @@ from grader.source.facts import Facts
 from grader.source.recursion import is_possible
 from grader.source.student_code import Sources
 from grader.testing.failures import Failure, ask, safe_repr
+from grader.testing.jobs import Finished, Job
 
 T = TypeVar("T")
 LONGEST_ARGUMENT = 200
@@ -53,17 +57,18 @@ def run_split(
     shadowable: Collection[str],
     uses_packages: bool,
 ) -> None:
-    observer = SplitObserver(bridge, sources, request, facts)
     if facts.measures_with:  # here it would measure the wrong process
         error = Unsupported(f"measures the student's code with {facts.measures_with}")
         listener.not_collected(Outcome(status="error", error=str(error)))
         return
     bridge.is_time_limit = is_time_limit
-    workspace = sandboxes.workspace
+    patches = PatchForwarder(bridge, sandboxes.workspace, imported)
+    programs = ProgramRunner(sandboxes, bridge, prepare=patches.repeat_in, unpatched=patches.lifted)
+    observer = SplitObserver(bridge, sources, request, facts, patches, programs)
     with (
         # First, or this patch of ours would be taken for the suite's and sent to the student.
-        scripts_in_sandbox(bridge.plan["modules"]),
-        PatchForwarder(bridge, workspace, imported).installed(facts, uses_packages=uses_packages),
+        scripts_in_sandbox(bridge.plan["modules"], bridge.plan["scratch"]),
+        patches.installed(facts, uses_packages=uses_packages),
         student_imports(bridge, shadowable),
         guarded(bridge, sources.texts, request.root, suite_text),
     ):
@@ -71,10 +76,20 @@ def run_split(
 
 
 class SplitObserver(TestObserver):
-    def __init__(self, bridge: Bridge, sources: Sources, request: RunRequest, facts: Facts) -> None:
+    def __init__(
+        self,
+        bridge: Bridge,
+        sources: Sources,
+        request: RunRequest,
+        facts: Facts,
+        patches: PatchForwarder,
+        programs: ProgramRunner,
+    ) -> None:
         super().__init__()
         self._bridge, self._sources, self._request = bridge, sources, request
-        self._facts = facts
+        self._facts, self._patches, self._programs = facts, patches, programs
+        self._inherited = dict(os.environ)
+        self._is_traced = False
         self._observed_before = self._observed_in_collection = False
         self._may_lack_names = facts.imports_star
 
@@ -114,15 +129,50 @@ class SplitObserver(TestObserver):
 
     def trace(self, run: Callable[[], object], watch: Sequence[object], method: Method) -> object:
         self._bridge.request("start_trace", method, *watch)
+        self._is_traced = True
         try:
             run()
         finally:
+            self._is_traced = False
             trace = self._bridge.request("stop_trace") if self._bridge.running else None
         return trace
 
     def start_recording(self, watch: Sequence[object], stop: bool) -> Callable[[], object]:
         self._bridge.request("start_recording", stop, *watch)
-        return lambda: self._bridge.request("stop_recording") if self._bridge.running else None
+        self._is_traced = True
+
+        def finish() -> object:
+            self._is_traced = False
+            return self._bridge.request("stop_recording") if self._bridge.running else None
+
+        return finish
+
+    def reaches_a_process(self) -> bool:
+        self._patches.forward()
+        # One of the student's objects exists in the test's sandbox alone.
+        return not (self._is_traced or any(map(is_proxy, self._patches.in_force().values())))
+
+    def run_program(self, job: Job) -> Finished:
+        __tracebackhide__ = True
+        self._bridge.activity.call = None
+        self._patches.forward()
+        if not job.program.typed:  # a subprocess inherits neither patches nor seeds
+            return dataclasses.replace(self._programs, prepare=lambda program: None).run(job)
+        state = self._bridge.request("random_state") if self._patches.has_seeded else b""
+        # A fake prints here, so what the program printed before calling it must have arrived.
+        program = job.program._replace(
+            random_state=state if type(state) is bytes else b"",
+            unbuffered=bool(self._patches.in_force()),
+        )
+        finished = self._programs.run(job._replace(program=program))
+        if finished.random_state:
+            self._bridge.request("random_state", finished.random_state)
+        return finished
+
+    def note_crash(self, raised: BaseException, error: BaseException, crash: Crash) -> None:
+        told = endings.Raised(crash.message, crash.intended_name, crash.places, crash.omitted)
+        self._bridge.activity.raised[id(error)] = error, told
+        self.explain(raised, endings.from_exception(error, told, self._bridge.plan))
 
     def run_main(self, module: str, replacements: Replacements = ()) -> None:
         self._bridge.activity.call = None
@@ -135,6 +185,9 @@ class SplitObserver(TestObserver):
         activity = self._bridge.activity
         if isinstance(error, Ending):
             return error.problem
+        if id(error) in self.explained:
+            self._check_file_was_declared(error)
+            return self.explained[id(error)][1]
         _, raised = activity.raised.get(id(error), (None, None))
         if activity.missed and not (raised and raised.places):
             owner, name = activity.missed

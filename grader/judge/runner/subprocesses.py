@@ -1,87 +1,184 @@
-"""Let a suite that starts `python program.py` run it in the sandbox, where nothing can start."""
+"""Let a suite's `subprocess.run` of `python program.py` start that program in a sandbox."""
 
 import contextlib
+import errno
+import io
+import os
 import re
 import shlex
 import subprocess
 import sys
 from collections.abc import Collection, Iterator
-from pathlib import PurePath
-from typing import Any
+from os import getcwd  # bound now, so that a suite's patches do not reach it
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
 
 import pytest
 
+from grader.bridge.trusted import endings
+from grader.probes.process import Program
+from grader.testing import host
+from grader.testing.jobs import Finished, Job, rebuild_error
 from grader.testing.scripts import run_script
+from grader.testing.terminal import HAS_PROCESSES
 
 PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?")
-HARMLESS_FLAGS = ("-u", "-B")
+HARMLESS_FLAGS = ("-u", "-B", "-E", "-s", "-Bu", "-uB")
+TEXT_OPTIONS = ("text", "universal_newlines", "encoding", "errors")
+
+
+class Command(NamedTuple):
+    flags: list[str]
+    target: str  # as the suite wrote it: a path, or after -m a module
+    is_module: bool
+    file: str  # the student's name for it
+    arguments: list[str]
 
 
 @contextlib.contextmanager
-def scripts_in_sandbox(modules: Collection[str]) -> Iterator[None]:
-    """Covers `subprocess.run` and so `check_output`. Any other way is stopped by the guards."""
-    real_run = subprocess.run
+def scripts_in_sandbox(modules: Collection[str], scratch: str = "") -> Iterator[None]:
+    """Covers `run`, `call` and their `check_` forms. Any other way is stopped by the guards."""
+    real_run, real_call = subprocess.run, subprocess.call
 
     def run(args: Any, **options: Any) -> Any:
-        script = script_in(args, modules)
-        if (
-            script is None
-            or options.get("env")
-            or options.get("stdin") not in (None, subprocess.DEVNULL)
-        ):
+        __tracebackhide__ = True
+        if (command := command_in(args, modules)) is None:
             return real_run(args, **options)
-        return completed(args, script, options)
+        return carry_out(args, command, options, scratch or getcwd())
+
+    def call(args: Any, **options: Any) -> Any:
+        __tracebackhide__ = True
+        if command_in(args, modules) is None:
+            return real_call(args, **options)
+        return run(args, **options).returncode
 
     with pytest.MonkeyPatch.context() as patches:
         patches.setattr(subprocess, "run", run)
+        patches.setattr(subprocess, "call", call)
         yield
 
 
-def script_in(args: Any, modules: Collection[str]) -> list[str] | None:
-    """The student's file and its arguments, if that is what the command runs."""
-    if isinstance(args, str) and re.search(r"[|<>;&$]", args):
+def command_in(args: Any, modules: Collection[str]) -> Command | None:
+    """None unless it runs one of the student's files with Python."""
+    if isinstance(args, os.PathLike) or (isinstance(args, str) and re.search(r"[|<>;&$]", args)):
         return None
-    words = shlex.split(args) if isinstance(args, str) else list(map(str, args))
-    if not words or not PYTHON.fullmatch(PurePath(words[0]).name):
+    words = shlex.split(args) if isinstance(args, str) else list(map(os.fsdecode, args))
+    if not words or not PYTHON.fullmatch(PurePath(words.pop(0)).name):
         return None
-    del words[0]
+    flags = []
     while words and words[0] in HARMLESS_FLAGS:
-        del words[0]
+        flags.append(words.pop(0))
     if words[:1] == ["-m"] and words[1:] and words[1].partition(".")[0] in modules:
-        return [words[1].replace(".", "/") + ".py", *words[2:]]
+        return Command(flags, words[1], True, words[1].replace(".", "/") + ".py", words[2:])
     if words and words[0].endswith(".py"):
         parts = PurePath(words[0]).parts
         starts = [n for n, part in enumerate(parts) if part.removesuffix(".py") in modules]
         if starts:
-            return ["/".join(parts[starts[-1] :]), *words[1:]]
+            return Command(flags, words[0], False, "/".join(parts[starts[-1] :]), words[1:])
     return None
 
 
+def script_in(args: Any, modules: Collection[str]) -> list[str] | None:
+    """The student's file and its arguments, if that is what the command runs."""
+    command = command_in(args, modules)
+    return None if command is None else [command.file, *command.arguments]
+
+
 def completed(args: Any, script: list[str], options: dict[str, Any]) -> Any:
-    typed = options.get("input") or ""
-    lines = (typed.decode() if isinstance(typed, bytes) else typed).splitlines()
-    run = run_script(script[0], lines, arguments=script[1:], check=False)
+    return carry_out(args, Command([], script[0], False, script[0], script[1:]), options, getcwd())
+
+
+def carry_out(args: Any, command: Command, options: dict[str, Any], scratch: str) -> Any:
+    __tracebackhide__ = True
+    if options.get("capture_output"):
+        options = options | {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    merges_errors = options.get("stderr") == subprocess.STDOUT
+    job = Job(program_for(command, options, scratch), (input_of(options),), merges_errors)
+    finished = host.current.run_program(job) if HAS_PROCESSES else in_this_sandbox(command, job)
+    # Python leaves what a program had printed by its time-out as bytes.
+    as_text = any(map(options.get, TEXT_OPTIONS)) and not finished.timed_out
+    output = deliver("stdout", finished.output, options, as_text)
+    errors = deliver("stderr", finished.errors, options, as_text)
+    if finished.timed_out:
+        late = subprocess.TimeoutExpired(args, options["timeout"], output or None, errors or None)
+        message = f"Your program had not finished after {options['timeout']:g} seconds."
+        host.current.explain(late, endings.problem("timeout", message, finished.stopped_at))
+        raise late
+    if options.get("check") and finished.status:
+        failure = subprocess.CalledProcessError(finished.status, args, output, errors)
+        if finished.crash:
+            failure.__cause__ = rebuild_error(finished.crash)
+            host.current.note_crash(failure, failure.__cause__, finished.crash)
+        raise failure
+    return subprocess.CompletedProcess(args, finished.status, output, errors)
+
+
+def program_for(command: Command, options: dict[str, Any], scratch: str) -> Program:
+    def is_inside(path: Path) -> bool:
+        return path.resolve().is_relative_to(Path(scratch).resolve())
+
+    folder = Path(getcwd(), os.fsdecode(options.get("cwd") or ""))
+    if not is_inside(folder):  # such as the suite's own, where it expects the student's files
+        folder = Path(scratch)
+    if not folder.is_dir():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), options.get("cwd"))
+    if command.is_module:
+        name, file = "-m", ""
+    elif is_inside(folder / command.target) and (folder / command.target).is_file():
+        name = file = command.target
+    else:
+        file = command.file
+        name = str(Path(scratch, file)) if PurePath(command.target).is_absolute() else file
+    return Program(
+        arguments=(name, *command.arguments),
+        file=file,
+        module=command.target if command.is_module else "",
+        folder=os.path.normpath(folder),
+        unbuffered=any("u" in flag for flag in command.flags),
+        environment=host.current.environment_changes(options.get("env")),
+        timeout=None if options.get("timeout") is None else float(options["timeout"]),
+    )
+
+
+def input_of(options: dict[str, Any]) -> bytes:
+    """A file is read here, so that no descriptor of the suite's enters a sandbox."""
+    given, source = options.get("input"), options.get("stdin")
+    if given is not None and source is not None:
+        raise ValueError("stdin and input arguments may not both be used.")
+    if isinstance(given, str):
+        return given.encode(options.get("encoding") or "utf-8", options.get("errors") or "strict")
+    if source in (None, subprocess.PIPE, subprocess.DEVNULL):
+        return bytes(given or b"")
+    with io.FileIO(descriptor_of(source), closefd=False) as file:
+        return file.readall()
+
+
+def deliver(name: str, data: bytes, options: dict[str, Any], as_text: bool) -> str | bytes | None:
+    target = options.get(name)
+    if target == subprocess.PIPE and as_text:
+        text = data.decode(options.get("encoding") or "utf-8", options.get("errors") or "strict")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+    if target == subprocess.PIPE:
+        return data
+    if target is None or target is getattr(sys, name):
+        getattr(sys, name).write(data.decode(errors="replace"))
+    elif target not in (subprocess.DEVNULL, subprocess.STDOUT):
+        with io.BufferedWriter(io.FileIO(descriptor_of(target), "w", closefd=False)) as file:
+            file.write(data)
+    return None
+
+
+def descriptor_of(file: Any) -> int:
+    return file if isinstance(file, int) else int(file.fileno())
+
+
+def in_this_sandbox(command: Command, job: Job) -> Finished:
+    """Where a program cannot have a process of its own."""
+    lines = job.lines[0].decode(errors="replace").splitlines()
+    run = run_script(command.file, lines, arguments=command.arguments, check=False)
     output, errors = run.output, run.errors
     if run.error:
         errors += f"Traceback (most recent call last):\n{type(run.error).__name__}: {run.error}\n"
-    if options.get("stderr") == subprocess.STDOUT:
+    if job.merges_errors:
         output, errors = output + errors, ""
-    as_text = any(options.get(key) for key in ("text", "universal_newlines", "encoding", "errors"))
-
-    def deliver(name: str, text: str) -> str | bytes | None:
-        if options.get("capture_output") or options.get(name) == subprocess.PIPE:
-            return text if as_text else text.encode(errors="replace")
-        if options.get(name) is None:
-            getattr(sys, name).write(text)
-        elif hasattr(options[name], "write"):
-            options[name].write(text if hasattr(options[name], "encoding") else text.encode())
-        return None
-
-    done = subprocess.CompletedProcess(
-        args, run.status, deliver("stdout", output), deliver("stderr", errors)
-    )
-    if options.get("check") and run.status:
-        raise subprocess.CalledProcessError(
-            run.status, args, done.stdout, done.stderr
-        ) from run.error
-    return done
+    return Finished(run.status, output.encode(errors="replace"), errors.encode(errors="replace"))

@@ -1,0 +1,83 @@
+"""Whether a suite that runs beside the student's code has changed what no new process inherits."""
+
+import builtins
+import datetime
+import decimal
+import gc
+import getpass
+import math
+import os
+import random
+import secrets
+import sys
+import time
+from collections.abc import Callable, Iterator
+from types import ModuleType
+
+# A suite may assign to these directly. Patches by mock and monkeypatch are seen anywhere.
+WATCHED = (random, time, datetime, math, os, secrets, getpass)
+OFTEN_ASSIGNED = tuple(module.__name__ for module in WATCHED)
+SET_FOR_EACH_RUN = ("stdin", "stdout", "stderr", "argv", "path")
+TOOLS = ("_pytest", "pytest", "pluggy", "grader")
+
+
+class Surroundings:
+    """Made before the tests run."""
+
+    def __init__(self) -> None:
+        self._namespaces = [(module, dict(vars(module))) for module in (builtins, *WATCHED)]
+        self._modules = dict(sys.modules)
+        self._settings = settings()
+
+    def are_changed(self, is_students: Callable[[str], object]) -> bool:
+        """A patch of a student's module does not count, since a program imports that afresh."""
+        if settings() != self._settings or self._has_assignment() or self._has_fake_module():
+            return True
+        for owner, name in active_patches():
+            module = owner if isinstance(owner, ModuleType) else module_of(owner)
+            is_ours = (
+                getattr(module_of(getattr(owner, name, None)), "__name__", "")[:7] == "grader."
+            )
+            if is_ours or module is None or (owner is sys and name in SET_FOR_EACH_RUN):
+                continue
+            file = getattr(module, "__file__", None)
+            if module.__name__.partition(".")[0] not in TOOLS and not (file and is_students(file)):
+                return True
+        return False
+
+    def _has_assignment(self) -> bool:
+        return any(
+            vars(module).get(name) is not value
+            for module, before in self._namespaces
+            for name, value in before.items()
+            if name[0] != "_"
+        )
+
+    def _has_fake_module(self) -> bool:
+        return any(
+            module is not self._modules.get(name, self)
+            and getattr(module, "__spec__", None) is None
+            for name, module in list(sys.modules.items())
+            if "." not in name and not name.startswith(("_", "cython_"))
+        )
+
+
+def settings() -> tuple[object, ...]:
+    context = decimal.getcontext()
+    return sys.getrecursionlimit(), context.prec, context.rounding
+
+
+def module_of(value: object) -> ModuleType | None:
+    name = getattr(value, "__module__", None)
+    return sys.modules.get(name) if isinstance(name, str) else None
+
+
+def active_patches() -> Iterator[tuple[object, str]]:
+    """The owner and name of each. Neither tool keeps a list, so their objects are looked for."""
+    mock_patch = getattr(sys.modules.get("unittest.mock"), "_patch", None)
+    monkeypatch = getattr(sys.modules.get("pytest"), "MonkeyPatch", None)
+    for patcher in gc.get_referrers(*filter(None, [mock_patch, monkeypatch])):
+        if type(patcher) is mock_patch and hasattr(patcher, "target"):
+            yield patcher.target, patcher.attribute
+        elif type(patcher) is monkeypatch:
+            yield from ((owner, name) for owner, name, _ in getattr(patcher, "_setattr", ()))
