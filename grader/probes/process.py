@@ -3,7 +3,6 @@
 import atexit
 import builtins
 import contextlib
-import ctypes
 import io
 import os
 import runpy
@@ -18,6 +17,7 @@ from grader.probes import random_state
 from grader.probes.crashes import describe_crash, print_traceback
 from grader.probes.descriptors import open_streams
 from grader.probes.programs import install_replacements
+from grader.probes.shutdown import Shutdown
 from grader.probes.tracebacks import Stack
 
 RESERVE_BYTES = 8 << 20  # given up to report that memory ran out
@@ -59,7 +59,8 @@ class Process:
             random_state.restore(program.random_state)
         if program.timeout is not None:
             self._count_skipped_sleep(program.timeout)
-        if program.typed:  # the first to be registered is the last to run
+        self._shutdown = Shutdown()
+        if program.typed:
             atexit.register(self._leave)
 
     def run(self, stack_of: Callable[[BaseException], Stack]) -> NoReturn:
@@ -73,9 +74,7 @@ class Process:
             self._tell("crashed", *describe_crash(error, stack_of(error)))
             print_traceback(error)
             status = 1
-        # Python's own shutdown: threads, atexit, finalisers and open files.
-        ctypes.pythonapi.Py_Exit(status)
-        raise AssertionError("Py_Exit returned")
+        self._shutdown.exit(status)
 
     def _run_main(self) -> None:
         program, path = self._program, self._path

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from traceback import walk_stack, walk_tb
 from types import FrameType
 
-from grader.sandbox.plan import JAIL, TEMPORARY, Plan
+from grader.sandbox.plan import TEMPORARY, Plan, working_folder_paths
 from grader.text import wording
 
 KEPT_OUTER, KEPT_INNER = 20, 200
@@ -21,9 +21,7 @@ class StudentFiles:
     """Tells the student's files from the provided ones, the library's and ours."""
 
     def __init__(self, plan: Plan) -> None:
-        folders = [plan["scratch"], plan["code"]]
-        if JAIL in plan["layers"]:  # where a resolved path starts at the workspace
-            folders.append(plan["scratch"].removeprefix(plan["root"]))
+        folders = [*working_folder_paths(plan), plan["code"]]
         self._prefixes = [folder + os.sep for folder in folders]
         self._provided = set(plan["provided"])
 

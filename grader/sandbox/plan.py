@@ -28,3 +28,9 @@ class Plan(TypedDict):
     memory_mb: int
     scratch_mb: int
     processor_seconds: int
+
+
+def working_folder_paths(plan: Plan) -> list[str]:
+    """In a jail it has a second path, which is the one that resolving gives."""
+    scratch = plan["scratch"]
+    return [scratch, scratch.removeprefix(plan["root"])] if JAIL in plan["layers"] else [scratch]

@@ -28,7 +28,7 @@ def run_plainly(job: Job) -> Finished:
         with os.fdopen(requests, "rb") as incoming, os.fdopen(replies, "wb", 0) as outgoing:
             child = _start(terminal, theirs)
             try:
-                terminal.start()
+                terminal.start(child.pid)
                 if _serve(job, terminal, incoming, outgoing):
                     status = child.wait()
             finally:

@@ -8,6 +8,7 @@ from os import close, read, write  # bound now, so that a suite's patches do not
 from select import select
 
 from grader.probes.crashes import Crash
+from grader.sandbox.clock import any_busy
 from grader.testing.jobs import Finished, Job
 
 HAS_PROCESSES = sys.platform != "win32"  # where `select` takes no pipes
@@ -29,7 +30,7 @@ def bytes_in(pipe: int) -> int:
 class Keys:
     """A program's standard input. A line goes into the pipe only when the program asks for it.
 
-    Code that reads the descriptor in a way that asks for nothing would wait for ever, so a quiet
+    Code that reads the descriptor in a way that asks for nothing would wait for ever, so an idle
     program is offered its next line. That counts as read once it has left the pipe.
     """
 
@@ -133,9 +134,9 @@ class Terminal:
         if not job.program.typed:
             self._keys.ask(0, everything=True)
 
-    def start(self, count: Callable[[int], None] = lambda size: None) -> None:
+    def start(self, pid: int, count: Callable[[int], None] = lambda size: None) -> None:
         """`count` is told the size of all that the program prints."""
-        self._count = count
+        self._pid, self._count = pid, count
         self._close_theirs()
         self._thread.start()
 
@@ -203,11 +204,12 @@ class Terminal:
                 is_quiet = not any(select(reading, writing, [], QUIET_SECONDS))
             except OSError:  # the input was closed just now
                 continue
+            is_quiet = is_quiet and not any_busy([self._pid])
             with self._lock:
                 size = self._collect()
                 self._keys.follow_offer(len(self._output))
                 self._keys.send()
-                if is_quiet and not self._has_asked and not self._over.is_set():
+                if is_quiet and not (size or self._has_asked or self._over.is_set()):
                     self._keys.offer(len(self._output))
                 self._has_asked = False
             if size < CHUNK // 4 and not writing:

@@ -10,7 +10,7 @@ from grader.bridge import protocols
 from grader.bridge.protocols import dunders
 from grader.bridge.trusted import comparisons
 from grader.bridge.trusted.links import LINKS, Shape, ask_special, is_proxy, link_of, shape_of
-from grader.sandbox.plan import Plan
+from grader.sandbox.plan import Plan, working_folder_paths
 
 # What Python and pytest read from any class, and must not learn from the student.
 OWN_TO_CLASSES = dunders(
@@ -45,8 +45,10 @@ def get_attribute(proxy: Any, name: str) -> Any:
 
 def read_only_copy(path: str, plan: Plan) -> str:
     """A suite must read the source that was handed in. The working copy may be rewritten."""
-    name = path.removeprefix(plan["scratch"] + os.sep)
-    return path if name == path else plan["code"] + os.sep + name
+    for folder in working_folder_paths(plan):
+        if path.startswith(folder + os.sep):
+            return plan["code"] + path.removeprefix(folder)
+    return path
 
 
 def set_attribute(proxy: object, name: str, value: object) -> None:

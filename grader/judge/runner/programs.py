@@ -85,7 +85,7 @@ class ProgramRunner:
         self.prepare(program)
         before = program.sandbox.process.processor_seconds()
         program.sandbox.allow(limits)
-        terminal.start(program.sandbox.count_output)
+        terminal.start(program.sandbox.process.pid, program.sandbox.count_output)
         with as_programs_console(terminal):
             program.run()
         return max(0, program.processor_seconds - before)

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.assignment import module_name
@@ -14,6 +15,7 @@ from grader.judge.sandboxes import SandboxFactory
 from grader.probes.module_uses import MOST_USES
 from grader.results import Frame
 from grader.sandbox.clock import clock
+from grader.sandbox.plan import working_folder_paths
 
 
 class ModuleUse(NamedTuple):
@@ -54,7 +56,6 @@ def _run(
     lines: Sequence[object],
     observed: Observed,
 ) -> bool:
-    files = {str(sandboxes.workspace.scratch / file): file for file in owners}
     keyboard = io.StringIO("".join(f"{line}\n" for line in lines))
     most = len(observed.uses) + MOST_USES
     ends_read = 0
@@ -76,6 +77,8 @@ def _run(
         return text
 
     with sandboxes.started(criterion.timeout, deadline) as bridge:
+        folders = working_folder_paths(bridge.plan)
+        files = {str(Path(folder, file)): file for folder in folders for file in owners}
         bridge.handlers |= {"module_use": on_use, "read": on_read}
         paths = [(path, owners[file]) for path, file in files.items()]
         return bridge.attempt("run_watched", module_name(criterion.program), *paths) is True
