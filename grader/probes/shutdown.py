@@ -6,9 +6,11 @@ import ctypes
 import gc
 import io
 import sys
+import typing
 from os import _exit  # bound now, so that a suite's patches do not reach it
 from typing import Any, NoReturn
 
+FILES = (io.TextIOWrapper, io.BufferedReader, io.BufferedWriter, io.BufferedRandom, io.FileIO)
 SAVING_WHEN_FREED = ("dbm", "sqlite3")  # their objects have no finaliser to be known by
 
 
@@ -17,9 +19,7 @@ class Shutdown:
 
     def __init__(self) -> None:
         self._status = 0
-        self._streams: list[Any] = [sys.stdout, sys.stderr]
-        # What exists by now is ours, and with this the search below does not see it.
-        gc.freeze()
+        gc.freeze()  # what exists by now is ours, and the search for finalisers need not see it
         atexit.register(self._skip_idle_teardown)
 
     def exit(self, status: int) -> NoReturn:
@@ -30,24 +30,22 @@ class Shutdown:
 
     def _skip_idle_teardown(self) -> None:
         """Freeing every module takes longer than most programs do."""
-        if any(name in sys.modules for name in SAVING_WHEN_FREED) or has_finaliser_to_run():
-            return
-        with contextlib.suppress(Exception):  # Python's own ending reports it
-            for stream in (sys.stdout, sys.stderr, *self._streams):
-                stream.flush()
-            _exit(self._status)
+        with contextlib.suppress(Exception):  # Python's own ending deals with it
+            unfinalised = with_finalisers()
+            files = [one for one in unfinalised if type(one) in FILES]
+            for file in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__, *files):
+                with contextlib.suppress(ValueError):  # closed or detached
+                    file.flush()  # type: ignore[union-attr]
+            if len(files) == len(unfinalised) and sys.modules.keys().isdisjoint(SAVING_WHEN_FREED):
+                _exit(self._status)
+        gc.unfreeze()
+        # Our frames keep `typing` alive, whose caches would keep the program's globals alive.
+        for clear in getattr(typing, "_cleanups", ()):
+            clear()
 
 
-def has_finaliser_to_run() -> bool:
+def with_finalisers() -> list[Any]:
     objects = gc.get_objects()
     classes = {id(cls): cls for cls in map(type, objects)}
     having = {key for key, cls in classes.items() if hasattr(cls, "__del__")}
-    return any(id(type(one)) in having and not is_closed_file(one) for one in objects)
-
-
-def is_closed_file(value: Any) -> bool:
-    files = (io.TextIOWrapper, io.BufferedReader, io.BufferedWriter, io.FileIO)
-    try:
-        return type(value) in files and bool(value.closed)
-    except ValueError:  # detached
-        return False
+    return [one for one in objects if id(type(one)) in having]

@@ -12,6 +12,7 @@ import secrets
 import sys
 import time
 from collections.abc import Callable, Iterator
+from traceback import walk_stack
 from types import ModuleType
 
 # A suite may assign to these directly. Patches by mock and monkeypatch are seen anywhere.
@@ -19,6 +20,9 @@ WATCHED = (random, time, datetime, math, os, secrets, getpass)
 OFTEN_ASSIGNED = tuple(module.__name__ for module in WATCHED)
 SET_FOR_EACH_RUN = ("stdin", "stdout", "stderr", "argv", "path")
 TOOLS = ("_pytest", "pytest", "pluggy", "grader")
+LISTENING = frozenset(
+    "caplog assertLogs assertNoLogs recwarn warns assertWarns assertWarnsRegex".split()
+)
 
 
 class Surroundings:
@@ -31,13 +35,14 @@ class Surroundings:
 
     def are_changed(self, is_students: Callable[[str], object]) -> bool:
         """A patch of a student's module does not count, since a program imports that afresh."""
-        if settings() != self._settings or self._has_assignment() or self._has_fake_module():
+        if is_listening() or settings() != self._settings:
+            return True
+        if self._has_assignment() or self._has_fake_module():
             return True
         for owner, name in active_patches():
             module = owner if isinstance(owner, ModuleType) else module_of(owner)
-            is_ours = (
-                getattr(module_of(getattr(owner, name, None)), "__name__", "")[:7] == "grader."
-            )
+            maker = module_of(getattr(owner, name, None))
+            is_ours = maker is not None and maker.__name__.startswith("grader.")
             if is_ours or module is None or (owner is sys and name in SET_FOR_EACH_RUN):
                 continue
             file = getattr(module, "__file__", None)
@@ -60,6 +65,12 @@ class Surroundings:
             for name, module in list(sys.modules.items())
             if "." not in name and not name.startswith(("_", "cython_"))
         )
+
+
+def is_listening() -> bool:
+    """Whether the test that called us may be waiting for log records or warnings."""
+    codes = [frame.f_code for frame, _ in walk_stack(sys._getframe())]
+    return any(not LISTENING.isdisjoint(code.co_names + code.co_varnames) for code in codes)
 
 
 def settings() -> tuple[object, ...]:

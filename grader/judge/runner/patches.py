@@ -141,21 +141,31 @@ class PatchForwarder:
             program.request("set_recursion_limit", self._recursion_limit)
         for key, value in self.in_force().items():
             program.request("patch", *key, value)
+        use = program.handlers["use"]
+
+        def use_patched(*request: object) -> object:
+            with self._swapped(to_originals=False):
+                return use(*request)
+
+        program.handlers["use"] = use_patched
+
+    def lifted(self) -> contextlib.AbstractContextManager[None]:
+        """Put the originals back in this process for a while, but for the suite's own code."""
+        return self._swapped(to_originals=True)
 
     @contextlib.contextmanager
-    def lifted(self) -> Iterator[None]:
-        """Put the originals back in this process for a while."""
-        patched = [
-            (name, *self._patched[module, path, name]) for module, path, name in self.in_force()
-        ]
-        patched = [patch for patch in patched if patch[2] is not ABSENT]
-        for name, owner, original, _ in patched:
-            setattr(owner, name, original)
+    def _swapped(self, *, to_originals: bool) -> Iterator[None]:
+        def put(originals: bool) -> None:
+            for name, owner, original, value in patches:
+                if original is not ABSENT:
+                    setattr(owner, name, original if originals else value)
+
+        patches = [(key[2], *self._patched[key]) for key in self.in_force()]
+        put(to_originals)
         try:
             yield
         finally:
-            for name, owner, _, value in patched:
-                setattr(owner, name, value)
+            put(not to_originals)
 
     def _queue(self, name: Operation, *arguments: object) -> None:
         self._pending.append((name, arguments))

@@ -30,11 +30,16 @@ class ProgramRunner:
     shared: bool = False
     # Is given each new sandbox last of all, before the program starts in it.
     prepare: Callable[[Bridge], None] = lambda program: None
-    # Keeps a suite's patches of this process away from the code that starts a sandbox.
+    # Keeps a suite's patches of this process away from the code that starts and watches a sandbox.
     unpatched: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
 
     def run(self, job: Job) -> Finished:
         """Raises `Ending`, and ends the test's sandbox too, if the program passes a limit."""
+        __tracebackhide__ = True
+        with self.unpatched():
+            return self._run(job)
+
+    def _run(self, job: Job) -> Finished:
         __tracebackhide__ = True
         self._check_test()
         self.test.activity.observed = True
@@ -70,7 +75,7 @@ class ProgramRunner:
             raise Ending(self.test.ending)
 
     def _start(self, terminal: Terminal) -> ProgramBridge:
-        with self.unpatched(), unguarded():
+        with unguarded():
             launcher = self.sandboxes.launcher(shared=self.shared)
             return ProgramBridge(launcher, self.sandboxes.workspace, self.test, terminal)
 
