@@ -4,9 +4,12 @@ import os
 import pickle
 import sys
 import threading
+from traceback import walk_tb
 from typing import Any
 
+from grader.probes.crashes import without_our_frames
 from grader.probes.process import Process, Program
+from grader.probes.tracebacks import KEPT_OUTER, Stack
 
 
 def main() -> None:
@@ -20,4 +23,10 @@ def main() -> None:
             return load(replies)
 
     sys.path[:], program = tell("ready")
-    Process(Program(*program), tell).run(lambda error: ([], 0))
+    Process(Program(*program), tell).run(stack_of)
+
+
+def stack_of(error: BaseException) -> Stack:
+    frames = walk_tb(without_our_frames(error.__traceback__))
+    places = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in frames]
+    return places[-KEPT_OUTER:], 0

@@ -54,6 +54,7 @@ class Process:
         added = dict(program.environment).get("PYTHONPATH") or ""
         sys.path[:] = dict.fromkeys([first, *filter(None, added.split(os.pathsep)), *sys.path])
         sys.argv[:] = program.arguments
+        sys.excepthook = sys.__excepthook__  # a package that pytest uses may have replaced it
         open_streams(tell, typed=program.typed, unbuffered=program.unbuffered)
         if program.random_state:
             random_state.restore(program.random_state)
@@ -72,7 +73,9 @@ class Process:
         except BaseException as error:
             self._reserve = b""
             self._tell("crashed", *describe_crash(error, stack_of(error)))
-            print_traceback(error)
+            # `run_script` gives the exception itself, in place of Python's report of it.
+            if not self._program.typed or sys.excepthook is not sys.__excepthook__:
+                print_traceback(error)
             status = 1
         self._shutdown.exit(status)
 

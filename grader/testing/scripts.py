@@ -104,14 +104,13 @@ def in_own_process(program: Program, lines: list[str]) -> ScriptRun:
     run = as_script_run(finished, lines)
     if finished.crash:
         error = rebuild_error(finished.crash)
-        if isinstance(error, EOFError) and run.wanted_more:
-            run.errors = finished.errors[: finished.traceback_at].decode(errors="replace")
-        else:
+        if not (isinstance(error, EOFError) and run.wanted_more):
             run.error = error
             host.current.note_crash(error, error, finished.crash)
             # Plain pytest prints these from Python 3.11 on.
-            told = finished.errors[finished.traceback_at :].decode(errors="replace")
-            vars(error)["__notes__"] = [told]
+            vars(error)["__notes__"] = [
+                f"{file}, line {line}, in {name}" for file, line, name in finished.crash.places
+            ]
     return run
 
 

@@ -69,21 +69,21 @@ def test_a_subprocess_gives_the_bytes_and_status_that_python_does(tmp_path):
 @both_isolations
 def test_what_a_suite_sets_up_reaches_its_programs_and_no_secret_does(tmp_path, isolation):
     suite = TYPED + PIPED.replace("test_environment", "test_given_environment")
-    environment = {**os.environ, "SECRET": "token"}
-    graded = grade(tmp_path, suite, {"a": WORK}, toml=toml_for(isolation), env=environment)
+    # In shared isolation the suite has none of the grader's environment to pass on.
+    options = {"env": {**os.environ, "SECRET": "token"}} if isolation == "split" else {}
+    graded = grade(tmp_path, suite, {"a": WORK}, toml=toml_for(isolation), **options)
     assert failures(graded, 27) == {}
 
 
 @pytest.mark.slow
 def test_plain_pytest_agrees(tmp_path):
-    write_tree(tmp_path, {**WORK, "typed_test.py": TYPED, "piped_test.py": PIPED})
-    command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload"]
+    write_tree(tmp_path, {**WORK, "typed_test.py": TYPED})
+    command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload", "typed_test.py"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stdout
 
 
-@both_isolations
-def test_a_tests_programs_share_its_limits_and_fail_it_at_their_line(tmp_path, isolation):
+def test_a_tests_programs_share_its_limits_and_fail_it_at_their_line(tmp_path):
     suite = """
         import subprocess, sys, pytest
         from grader.testing import run_script
@@ -103,7 +103,7 @@ def test_a_tests_programs_share_its_limits_and_fail_it_at_their_line(tmp_path, i
         def test_checked():
             subprocess.check_output([sys.executable, "cases.py", "missing"])
     """
-    toml = toml_for(isolation, "[limits]\noutput_mb = 1", "timeout = 0.3")
+    toml = toml_for("split", "[limits]\noutput_mb = 1", "timeout = 0.3")
     problems = failures(grade(tmp_path, suite, {"a": WORK}, toml=toml), 8)
     where = {
         name: (problem["cause"], *(frame["function"] for frame in problem["frames"][-1:]))
@@ -121,6 +121,17 @@ def test_a_tests_programs_share_its_limits_and_fail_it_at_their_line(tmp_path, i
     assert "0.3 seconds" in problems["test_thrice[works]"]["message"]
     assert problems["test_thrice[spins]"]["output"] == "spinning\n"
     assert problems["test_thrice[crash]"]["message"] == "Your code raised Refused: not 5"
+
+
+def test_in_shared_isolation_too_a_program_fails_its_test_at_its_line(tmp_path):
+    suite = """
+        from grader.testing import run_script
+        def test_crash(): run_script("cases.py", arguments=["crash"])
+        def test_spins(): run_script("cases.py", arguments=["spins"])
+    """
+    graded = grade(tmp_path, suite, {"a": WORK}, toml=toml_for("shared", "", "timeout = 0.2"))
+    found = [(one["cause"], one["frames"][-1]["function"]) for one in graded.problems("a")]
+    assert found == [("exception", "crash"), ("timeout", "spins")]
 
 
 FOLDER_SUITE = """

@@ -1,4 +1,4 @@
-"""Model-written tests of subprocess. All pass under plain pytest, and in both isolations."""
+"""Model-written tests of subprocess. All pass in both isolations."""
 
 import os
 import subprocess

@@ -60,8 +60,9 @@ def test_a_program_that_insists_is_ended():
 
 
 def test_errors():
-    error = run("crash", check=False).error
-    assert isinstance(error, ValueError)
+    done = run("crash", check=False)
+    error = done.error
+    assert isinstance(error, ValueError) and (done.status, done.errors) == (1, "")
     assert (type(error).__name__, str(error), error.amount) == ("Refused", "not 5", 5)
     error = run("missing", check=False).error
     assert (type(error), error.errno, error.filename) == (FileNotFoundError, 2, "absent.txt")
