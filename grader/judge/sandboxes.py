@@ -63,6 +63,7 @@ class SandboxFactory:
         self._staged: Mapping[str, bytes] = {}
         self._launchers: dict[Variant, Launcher] = {}
         self._needed = mmap.mmap(-1, len(VARIANTS))  # a worker sees what its judges write here
+        self._in_jail: set[str] = set()
         self.begin_step()
         self.launcher()
         if any(criterion.isolation == "shared" for criterion in self.files.criteria):
@@ -174,11 +175,15 @@ class SandboxFactory:
             self._needed[VARIANTS.index(variant)] = True
             plan = self._plan(variant)
             if JAIL in self.machine.layers:
-                hidden = set(map(str, self.files.hidden_data.values()))
-                outside = [path for path in plan["read"] if not path.startswith(plan["root"])]
-                jail.populate(self.workspace.root, [path for path in outside if path not in hidden])
+                self._fill_jail(plan)
             self._launchers[variant] = (ForkLauncher if self.machine.forks else SpawnLauncher)(plan)
         return self._launchers[variant]
+
+    def _fill_jail(self, plan: Plan) -> None:
+        outside = {path for path in plan["read"] if not path.startswith(plan["root"])}
+        new = outside - self._in_jail - set(map(str, self.files.hidden_data.values()))
+        jail.populate(self.workspace.root, new)
+        self._in_jail |= new
 
     def _place_hidden_data(self) -> None:
         """All of a worker's sandboxes share one jail, so these files come and go."""

@@ -10,7 +10,7 @@ TMPFS = "tmpfs"
 
 UNPRIVILEGED_USER = 65534
 MEGABYTE = 1 << 20
-TEMPORARY = "tmp"  # in the working folder; pytest makes it, for tmp_path
+TEMPORARY = "pytest-tmp"  # in the working folder; pytest makes it, for tmp_path
 
 
 class Plan(TypedDict):

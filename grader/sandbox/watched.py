@@ -58,6 +58,13 @@ class Sandbox:
         self._waited_before = clock.waited
         self._output_left = allowance.output_bytes
 
+    def left(self) -> Allowance:
+        return Allowance(
+            self._processor_deadline - self.process.processor_seconds(),
+            self._elapsed_deadline - clock.now(),
+            self._output_left,
+        )
+
     def refund(self, processor_seconds: float) -> None:
         self._processor_deadline += processor_seconds
 

@@ -159,13 +159,6 @@ class SuiteFiles:
         run_only = {file for file in settings.files if PurePosixPath(file).stem not in imported}
         return {*settings.gates.scripts, *run_only}
 
-    @functools.cached_property
-    def looks_for_source(self) -> bool:
-        """Whether a suite may expect the student's Python files in its working folder."""
-        strings = self.facts(self.suites).strings
-        names = [PurePosixPath(file).name for file in self._assignment.settings.files]
-        return any(name in one for name in names if name.endswith(".py") for one in strings)
-
     def _present(self, suites: Iterable[str]) -> list[str]:
         return [suite for suite in suites if (self._folder / suite).is_file()]
 

@@ -30,6 +30,7 @@ ATTRIBUTES = {
     "_configured": "_pytest.config",
     "_env_timeout": "pytest_timeout",
     "_reprcompare": "_pytest.assertion.rewrite",
+    "_setattr": "_pytest.monkeypatch",  # in grader/testing/surroundings.py
     "call": "_pytest.runner",
     "rewrite_hook": "_pytest.config",
 }

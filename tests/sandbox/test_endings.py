@@ -146,6 +146,6 @@ def test_a_scratch_folder_made_to_be_hard_to_remove_does_not_reach_the_next_stud
                 os.chdir("deeper")
             os.mkdir("shut", 0)
     """
-    suite = "import work\ndef test_well():\n    assert work.well() == []\n"
+    suite = "import work\ndef test_well():\n    assert work.well() == ['work.py']\n"
     students = {"a": nester, "b": "import os\ndef well():\n    return os.listdir()\n"}
     assert grade(tmp_path, suite, students, "-j", "1").scores == {"a": 0, "b": 10}

@@ -13,8 +13,7 @@ from grader.bridge.trusted.program import ProgramBridge
 from grader.probes.streams import Input, Output
 from grader.probes.tracebacks import StudentFiles
 from grader.results import Problem
-from grader.sandbox.clock import clock
-from grader.sandbox.watched import Allowance, Sandbox
+from grader.sandbox.watched import Allowance
 from grader.testing.jobs import Finished, Job
 from grader.testing.scripts import as_script_run, standard_streams
 from grader.testing.terminal import Terminal
@@ -47,7 +46,7 @@ class ProgramRunner:
         terminal, program, status = Terminal(job), None, 1
         try:
             program = self._start(terminal)
-            left = what_is_left(self.test.sandbox)
+            left = self.test.sandbox.left()
             timeout = job.program.timeout
             has_own_limit = timeout is not None and timeout < left.elapsed_seconds
             limits = left._replace(elapsed_seconds=timeout or 0) if has_own_limit else left
@@ -114,14 +113,6 @@ class ProgramRunner:
             self.test.sandbox.within_limits()
         # In terms of the whole test's limits, which are those that the student knows.
         return self.test.stop(endings.from_exit(ended, self.test.sandbox.allowance, program.plan))
-
-
-def what_is_left(sandbox: Sandbox) -> Allowance:
-    return Allowance(
-        sandbox._processor_deadline - sandbox.process.processor_seconds(),
-        sandbox._elapsed_deadline - clock.now(),
-        sandbox._output_left,
-    )
 
 
 def as_programs_console(terminal: Terminal) -> contextlib.AbstractContextManager[None]:

@@ -33,7 +33,7 @@ def append(path):
 
 
 def change_own_code(_):
-    open(__file__, "a").close()
+    open("../code/work.py", "a").close()  # the copy that a suite reads as source
 
 
 def truncate(path):
