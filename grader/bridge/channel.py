@@ -11,7 +11,7 @@ MOST_BYTES = 16 << 20
 CHUNK = 1 << 16
 
 to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
-from_json = json.JSONDecoder().decode
+from_json = json.JSONDecoder().raw_decode
 
 
 class Closed(Exception):
@@ -26,34 +26,45 @@ class TooLarge(Exception):
     """A value is beyond what may cross."""
 
 
+def framed(message: list[Any]) -> bytes:
+    body = to_json(message).encode("utf-8", "surrogatepass")
+    if len(body) > MOST_BYTES:
+        raise TooLarge(f"it takes more than {MOST_BYTES >> 20} MB")
+    return HEADER.pack(MARK, len(body)) + body
+
+
 class Channel:
     def __init__(self, incoming: int, outgoing: int) -> None:
         self._incoming, self._outgoing = incoming, outgoing
         self._buffer = bytearray()
+        self.last_size = 0  # of the latest message received, in bytes
 
     def send(self, message: list[Any]) -> int:
         """Returns the number of bytes."""
-        body = to_json(message).encode("utf-8", "surrogatepass")
-        if len(body) > MOST_BYTES:
-            raise TooLarge(f"it takes more than {MOST_BYTES >> 20} MB")
-        data = memoryview(HEADER.pack(MARK, len(body)) + body)
+        data = framed(message)
+        self.write(data)
+        return len(data) - HEADER.size
+
+    def write(self, data: bytes) -> None:
         try:
-            while data:
-                data = data[write(self._outgoing, data) :]
+            done = write(self._outgoing, data)
+            while done < len(data):
+                done += write(self._outgoing, memoryview(data)[done:])
         except OSError:
             raise Closed from None
-        return len(body)
 
     def receive(self) -> Any:
         self._fill(HEADER.size)
         mark, size = HEADER.unpack_from(self._buffer)
         if mark != MARK or size > MOST_BYTES:
             raise Garbled("no header")
-        self._fill(HEADER.size + size)
+        self.last_size = size
+        if len(self._buffer) < HEADER.size + size:
+            self._fill(HEADER.size + size)
         body = self._buffer[HEADER.size : HEADER.size + size]
         del self._buffer[: HEADER.size + size]
         try:
-            return from_json(body.decode("utf-8", "surrogatepass"))
+            return from_json(body.decode("utf-8", "surrogatepass"))[0]
         except (ValueError, RecursionError):
             raise Garbled("not JSON") from None
 

@@ -7,6 +7,7 @@ shows what it really holds.
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
+from itertools import chain
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -19,6 +20,10 @@ class ContainerType(NamedTuple):
     create: Callable[..., Any]
     recipe: Callable[[Any], tuple[Any, ...]] = lambda _: ()  # the arguments of `create`
     raw: bool = False  # `read` gives fresh bytes, to be compared by value
+    entry: int = 0  # the items in each entry: 1 for a set, 2 for a mapping, 0 for a sequence
+    laid_out_as: type | None = None  # the built-in type whose memory holds all that `read` gives
+    put: Callable[..., None] | None = None  # takes the container and an entry
+    remove: Callable[[Any, Any], None] | None = None  # takes the container and a key
 
 
 def write_list(target: list[Any], items: list[Any]) -> None:
@@ -37,15 +42,25 @@ def write_deque(target: deque[Any], items: list[Any]) -> None:
 
 
 def mapping_type(base: Any, create: Callable[..., Any]) -> ContainerType:
-    """A mapping is sent as all its keys, then all its values."""
+    """A mapping is sent as a key, its value, the next key, and so on."""
+
+    def read(source: Any) -> list[Any]:
+        return list(chain.from_iterable(base.items(source)))
 
     def write(target: Any, items: list[Any]) -> None:
-        half = len(items) // 2
         base.clear(target)
-        for key, value in zip(items[:half], items[half:], strict=True):
+        for key, value in zip(items[::2], items[1::2], strict=True):
             base.__setitem__(target, key, value)
 
-    return ContainerType(lambda source: [*base.keys(source), *base.values(source)], write, create)
+    return ContainerType(
+        read,
+        write,
+        create,
+        entry=2,
+        laid_out_as=dict if base is dict else None,
+        put=base.__setitem__,
+        remove=base.__delitem__,
+    )
 
 
 def write_array(target: Any, items: list[Any]) -> None:
@@ -68,9 +83,17 @@ def write_numpy(target: Any, items: list[Any]) -> None:
 DICT = mapping_type(dict, dict)
 
 BY_TYPE: dict[type, ContainerType] = {
-    list: ContainerType(list.copy, write_list, list),
+    list: ContainerType(list.copy, write_list, list, laid_out_as=list),
     dict: DICT,
-    set: ContainerType(lambda source: list(set.__iter__(source)), write_set, set),
+    set: ContainerType(
+        lambda source: list(set.__iter__(source)),
+        write_set,
+        set,
+        entry=1,
+        laid_out_as=set,
+        put=set.add,
+        remove=set.remove,
+    ),
     bytearray: ContainerType(
         lambda source: [bytes(memoryview(source))],
         lambda target, items: bytearray.__setitem__(target, slice(None), items[0]),
@@ -97,6 +120,9 @@ BY_TYPE: dict[type, ContainerType] = {
         lambda source: DICT.read(vars(source)),
         lambda target, items: DICT.write(vars(target), items),
         SimpleNamespace,
+        entry=2,
+        put=lambda target, key, value: vars(target).__setitem__(key, value),
+        remove=lambda target, key: vars(target).__delitem__(key),
     ),
 }
 NAMES = {cls: cls.__name__ for cls in BY_TYPE}

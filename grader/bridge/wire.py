@@ -7,63 +7,30 @@ list that starts with a tag:
     ["c", number, type name, recipe, items]  a container that the other side does not have yet
     ["r", number]                          a container that it has
 
-Each side adds tags for its own objects. Every message also carries the containers that have
-changed since the last one, and those that the sender no longer holds.
+Each side adds tags for its own objects. Every message also carries the numbers of the containers
+that the sender no longer holds, and the changes to the others since the last message:
+
+    [number, items]           all that it now holds
+    [number, items, numbers]  an edit, as `snapshots` describes
 """
 
 import operator
-from collections.abc import Sequence
-from sys import getrefcount, implementation
+from collections import deque
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from grader.bridge import containers, values
 from grader.bridge.channel import Garbled, TooLarge
+from grader.bridge.mirrors import Mirror, Mirrors
+from grader.bridge.snapshots import LONG, snapshot_of
 
 DEEPEST = 150
 # Shared parts count each time that they appear, as they would in a repr or a comparison.
 MOST_PARTS = 20_000_000
-LONG = 1000
-IS_CPYTHON = implementation.name == "cpython"
+MANY_PARTS = 10_000
 SMALL = 1 << 63
 AS_THEY_ARE = frozenset({type(None), bool, str, float})
 IN_JSON = AS_THEY_ARE | {int}
-
-
-class Mirror:
-    """A container that both sides have, and what it held when they last agreed."""
-
-    __slots__ = ("agreed", "container", "kind", "parts")
-
-    def __init__(self, container: object, kind: containers.ContainerType) -> None:
-        self.container = container
-        self.kind = kind
-        self.agreed: list[Any] | None = None  # None while it is being read or written
-        self.parts = 1
-
-    def holders(self) -> int:
-        return getrefcount(self.container)
-
-    def changed(self) -> bool:
-        if self.agreed is None:
-            return False
-        if len(self.agreed) > LONG and type(self.container) is list and IS_CPYTHON:
-            return addresses_in(self.container) != addresses_in(self.agreed)
-        items = self.kind.read(self.container)
-        if self.kind.raw:
-            return items != self.agreed
-        return len(items) != len(self.agreed) or any(map(operator.is_not, items, self.agreed))
-
-
-def addresses_in(items: list[Any]) -> bytes:
-    """Comparing these is comparing every item by identity, but fifty times as quick."""
-    import ctypes
-
-    word = ctypes.sizeof(ctypes.c_void_p)
-    array = ctypes.c_void_p.from_address(id(items) + list.__basicsize__ - 2 * word)
-    return ctypes.string_at(array, len(items) * word) if items else b""
-
-
-NO_OTHER_HOLDER = Mirror([], containers.DICT).holders()
 
 
 class Wire:
@@ -72,12 +39,15 @@ class Wire:
     def __init__(self, sign: int) -> None:
         self._sign = sign  # the two sides number their containers apart
         self._count = 0
-        self._mirrors: dict[int, Mirror] = {}
-        self._numbers: dict[int, int] = {}  # by id() of the container
+        self.mirrors = Mirrors()
+        self._changes: deque[Any] = deque()  # received, and not yet made
         self._dropped_by_them: list[int] = []
-        self._parts = 0
+        self._parts = 0  # of the message that is being decoded
+        self._work = 0  # the parts that have crossed since the last message was packed
+        self._patience = MANY_PARTS
+        self.on_long_message: Callable[[], None] = lambda: None  # called early in packing one
         self.changes_received = 0
-        # Hashing a key can call the other side in the middle of a message.
+        # Hashing a key can call the other side in the middle of a message, in or out.
         self.unpacking = 0
 
     def encode_known(self, value: object) -> list[Any] | None:
@@ -91,34 +61,58 @@ class Wire:
         raise NotImplementedError
 
     def pack(self, payload: Sequence[object]) -> list[Any]:
-        if not self._mirrors:
+        # In the middle of a message, only that message can have changed anything here.
+        if not self.mirrors.by_number or self.unpacking:
+            return self.pack_alone(payload)
+        self._patience = self._work + MANY_PARTS
+        self.unpacking += 1
+        try:
+            changes = self._encode_changes()
+            encoded = self.encode_all(payload, 0)
+        finally:
+            self.unpacking -= 1
+        work, self._work = self._work, 0
+        return [changes, encoded, self.mirrors.drop_unheld(work)]
+
+    def pack_alone(self, payload: Sequence[object]) -> list[Any]:
+        """Any changes wait for a later message."""
+        self._patience = self._work + MANY_PARTS
+        self.unpacking += 1
+        try:
             return [[], self.encode_all(payload, 0), []]
-        changes = [
-            [number, self._encode_items(mirror, 0)]
-            for number, mirror in list(self._mirrors.items())
-            if mirror.changed()
-        ]
-        return [changes, self.encode_all(payload, 0), [] if self.unpacking else self._drop_unheld()]
+        finally:
+            self.unpacking -= 1
 
     def unpack(self, packed: Any) -> list[Any]:
         """Apply a message's changes and return its payload. Nothing in it is trusted."""
+        outermost = not self.unpacking
         self.unpacking += 1
-        self._parts = 0
+        if outermost:
+            self._parts = 0
         try:
             changes, encoded, dropped = packed
-            for number, items in changes:
-                self._decode_items(self._mirrors[number], items, 0)
-                self.changes_received += 1
+            # Edits build on each other, so those of an inner message wait for the outer one.
+            if changes:
+                if len({change[0] for change in changes}) < len(changes):
+                    raise ValueError("two changes to one container")
+                self._changes += changes
+            if outermost and self._changes:
+                self._make_changes(len(self._changes))
             payload = self.decode_all(encoded, 0)
-            self._dropped_by_them += map(operator.index, dropped)
+            while outermost and self._changes:
+                self._make_changes(1)
+            if dropped:
+                self._dropped_by_them += map(operator.index, dropped)
         except TooLarge:
             raise
         except Exception as error:
             raise Garbled(f"{type(error).__name__} in a value ({error!s:.100})") from None
         finally:
             self.unpacking -= 1
-        while self._dropped_by_them and not self.unpacking:
-            self._forget(self._dropped_by_them.pop())
+        while self._dropped_by_them and outermost:
+            self.mirrors.forget(self._dropped_by_them.pop())
+        if self._parts > LONG:
+            self._keep_large(payload)
         return payload
 
     def encode(self, value: Any, depth: int) -> Any:
@@ -127,8 +121,8 @@ class Wire:
             return value
         if depth > DEEPEST:
             raise TooLarge(f"it is nested more than {DEEPEST} deep")
-        if number := self._numbers.get(id(value)):
-            return ["r", number]
+        if mirror := self.mirrors.by_id.get(id(value)):
+            return ["r", mirror.number]
         if known := self.encode_known(value):
             return known
         if name := values.value_name(cls):
@@ -139,6 +133,10 @@ class Wire:
         return self.encode_object(value, depth)
 
     def encode_all(self, items: Any, depth: int) -> list[Any]:
+        self._work += len(items)
+        if self._work > self._patience:
+            self._patience = SMALL
+            self.on_long_message()
         return [
             item
             if type(item) in AS_THEY_ARE or (type(item) is int and -SMALL < item < SMALL)
@@ -156,7 +154,7 @@ class Wire:
             number,
             name,
             recipe,
-            self._encode_items(self._add(number, value, name), depth),
+            self._encode_items(self.mirrors.add(number, value, name), depth),
         ]
 
     def decode(self, encoded: Any, depth: int) -> Any:
@@ -170,7 +168,7 @@ class Wire:
         if tag == "v":
             return values.BY_NAME[fields[0]].join(*self.decode_all(fields[1:], depth))
         if tag == "r":
-            mirror = self._mirrors[fields[0]]
+            mirror = self.mirrors.by_number[fields[0]]
             self._count_parts(mirror.parts)
             return mirror.container
         if tag == "c":
@@ -184,43 +182,73 @@ class Wire:
         if type(items) is not list:
             raise TypeError(type(items))
         self._count_parts(len(items))
+        self._work += len(items)
         return [item if type(item) in IN_JSON else self.decode(item, depth + 1) for item in items]
 
     def decode_container(self, empty: Any, number: int, name: str, items: Any, depth: int) -> Any:
-        if number * self._sign >= 0 or number in self._mirrors or id(empty) in self._numbers:
+        is_known = number in self.mirrors.by_number or id(empty) in self.mirrors.by_id
+        if type(number) is not int or number * self._sign >= 0 or is_known:
             raise ValueError(number)
-        self._decode_items(self._add(number, empty, name), items, depth)
+        self._decode_items(self.mirrors.add(number, empty, name), items, depth)
         return empty
 
+    def _encode_changes(self) -> list[Any]:
+        changes = []
+        for mirror in self.mirrors.changed():
+            assert mirror.agreed is not None
+            edit = mirror.agreed.take_edit(mirror.container, self.mirrors.access)
+            if edit is None:
+                changes.append([mirror.number, self._encode_items(mirror, 0)])
+            elif edit[0]:
+                changes.append([mirror.number, self.encode_all(edit[1], 0), edit[0]])
+        return changes
+
     def _encode_items(self, mirror: Mirror, depth: int) -> list[Any]:
-        mirror.agreed = mirror.kind.read(mirror.container)
-        return self.encode_all(mirror.agreed, depth)
+        items = mirror.kind.read(mirror.container)
+        mirror.agreed = snapshot_of(mirror.kind, items)
+        if len(items) > LONG:
+            mirror.agreed.note_read(mirror.container, self.mirrors.access)
+        return self.encode_all(items, depth)
+
+    def _make_changes(self, count: int) -> None:
+        for _ in range(count):
+            number, items, *numbers = self._changes.popleft()
+            mirror = self.mirrors.by_number[number]
+            self.mirrors.stir(mirror)
+            if numbers:
+                self._decode_edit(mirror, items, *numbers)
+            else:
+                self._decode_items(mirror, items, 0)
+            self.changes_received += 1
 
     def _decode_items(self, mirror: Mirror, items: list[Any], depth: int) -> None:
         before, mirror.agreed = self._parts, None
-        mirror.kind.write(mirror.container, self.decode_all(items, depth))
-        mirror.agreed = mirror.kind.read(mirror.container)
-        mirror.parts = self._parts - before
+        agreed = snapshot_of(mirror.kind, self.decode_all(items, depth))
+        agreed.write(mirror.container, self.mirrors.access)
+        mirror.agreed, mirror.parts = agreed, self._parts - before
+
+    def _decode_edit(self, mirror: Mirror, items: list[Any], numbers: Any) -> None:
+        before, agreed, mirror.agreed = self._parts, mirror.agreed, None
+        assert agreed is not None
+        decoded = self.decode_all(items, 0)
+        added, length = self._parts - before, len(agreed)
+        self._count_parts(length)  # a short edit may move or compare all of them
+        agreed.apply(mirror.container, numbers, decoded, self.mirrors.access)
+        # What went is taken to have been of average size.
+        kept = max(0, len(agreed) - len(decoded))
+        mirror.agreed, mirror.parts = (
+            agreed,
+            mirror.parts * min(kept, length) // (length or 1) + added,
+        )
 
     def _count_parts(self, parts: int) -> None:
         self._parts += parts
         if self._parts > MOST_PARTS:
             raise TooLarge(f"it has more than {MOST_PARTS:,} parts")
 
-    def _add(self, number: int, container: object, name: str) -> Mirror:
-        self._numbers[id(container)] = number
-        mirror = self._mirrors[number] = Mirror(container, containers.BY_NAME[name])
-        return mirror
-
-    def _drop_unheld(self) -> list[int]:
-        """A container that one side no longer holds needs no more comparing, on either."""
-        dropped = []
-        for number in list(self._mirrors):
-            if self._mirrors[number].holders() <= NO_OTHER_HOLDER:
-                self._forget(number)
-                dropped.append(number)
-        return dropped
-
-    def _forget(self, number: int) -> None:
-        if mirror := self._mirrors.pop(number, None):
-            del self._numbers[id(mirror.container)]
+    def _keep_large(self, payload: list[Any]) -> None:
+        for value in payload:
+            mirror = self.mirrors.by_id.get(id(value))
+            # Its maker does not keep it, so it goes as soon as neither side has a use for it.
+            if mirror and mirror.parts > LONG and mirror.number * self._sign < 0:
+                self.mirrors.keep(mirror)

@@ -10,12 +10,14 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.bridge import containers
+from grader.bridge.mirrors import unheld
 from grader.bridge.protocols import IMMUTABLE_BASES, SPECIAL, plain_base
 from grader.bridge.wire import Wire
 
 # Attributes of built-in exceptions that their arguments do not restore.
 EXCEPTION_DETAILS = ("name", "filename", "filename2")
 DEFAULT_METHODS = {id(own): n for n, own in vars(object).items() if n in {*SPECIAL, "__init__"}}
+FEW_PROXIES = 1000
 
 # Asks the judge to use one of its objects: its number, the operation, arguments and keywords.
 Use = Callable[[int, str, tuple[Any, ...], dict[str, Any]], Any]
@@ -30,6 +32,17 @@ class StudentWire(Wire):
         self._handle_count = 0
         self._proxies: dict[int, object] = {}
         self._proxy_numbers: dict[int, int] = {}  # by id() of the proxy
+        self._next_sweep = FEW_PROXIES
+
+    def take_released(self) -> list[int]:
+        """The suite's objects whose proxies nothing holds, so that the judge can free them."""
+        if len(self._proxies) < self._next_sweep or self.unpacking:
+            return []
+        released = unheld(self._proxies)
+        for number in released:
+            del self._proxy_numbers[id(self._proxies.pop(number))]
+        self._next_sweep = FEW_PROXIES + 2 * len(self._proxies)
+        return released
 
     def handle_of(self, value: object) -> int:
         if id(value) not in self._handles:

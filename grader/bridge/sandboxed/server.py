@@ -5,14 +5,22 @@ import threading
 import warnings
 from collections import deque
 from os import _exit
-from typing import Any, NoReturn, get_args
+from time import thread_time  # bound now, so that a suite's patches do not reach it
+from typing import Any, Literal, NoReturn, get_args
 
 from grader.bridge.channel import Channel, Closed, Garbled, TooLarge
-from grader.bridge.protocols import REMEMBERED_ARGUMENTS, Callback, Operation, Reply, immutable
+from grader.bridge.protocols import (
+    IMMUTABLE_BASES,
+    REMEMBERED_ARGUMENTS,
+    Callback,
+    Operation,
+    Reply,
+    immutable,
+)
 from grader.bridge.sandboxed import startup
+from grader.bridge.sandboxed.lookups import Lookups
 from grader.bridge.sandboxed.objects import StudentWire
 from grader.bridge.sandboxed.operations import Operations
-from grader.bridge.wire import LONG
 from grader.probes.streams import Input, Output
 from grader.probes.tracebacks import StudentFiles, intended_name, message_of
 from grader.sandbox.plan import MEGABYTE, Plan
@@ -32,7 +40,10 @@ class Server:
         self._operations = Operations(self._files, self._wire.handle_of, self.ask)
         self._methods = {name: getattr(self._operations, name) for name in OPERATIONS}
         self._arguments: deque[object] = deque(maxlen=REMEMBERED_ARGUMENTS)
-        self._long_arguments: list[object] = []  # held, so that they need not cross again
+        self._lookups = Lookups(self._wire.mirrors.by_id)
+        self._wire.on_long_message = lambda: self._notify("long", [])
+        # The bridge's own processor time: what is yet to be claimed, and when its work last began.
+        self._spent, self._began = 0.0, thread_time()
         self._printed: list[tuple[str, str]] = []
         self._printed_size = 0
         # Only the thread that holds this may use the channel. It is free while student code runs.
@@ -55,48 +66,64 @@ class Server:
     def ask(self, name: Callback, /, *arguments: object) -> Any:
         """Make a request of the judge, and serve its own until it answers."""
         with self._turn:
+            self._began = thread_time()
             self._send(name, arguments)
             while (message := self._receive())[0] not in ("return", "raise"):
                 self._answer(message)
+            self._spent += thread_time() - self._began
         kind, (answer,) = message
         if kind == "raise":
             raise answer
         return answer
 
     def _answer(self, message: list[Any]) -> None:
-        self._turn.release()
-        try:
-            reply = self._carry_out(*message)
-        finally:
-            self._turn.acquire()
-        message.clear()  # so that arguments which the student did not keep are seen to be unheld
-        self._send(*reply)
-
-    def _carry_out(self, name: Operation, arguments: list[Any]) -> tuple[Reply, object]:
+        name, arguments = message
+        if name == "find":
+            self._send("return", self._lookups.find(*arguments), with_changes=False)
+            return
         if name == "call":
             self._arguments.extend(immutable(arguments[2:]))
-            long: list[object] = [one for one in arguments if type(one) is list and len(one) > LONG]
-            self._long_arguments = long or self._long_arguments
+        self._spent += thread_time() - self._began
+        self._turn.release()
+        try:
+            kind, result = self._carry_out(name, arguments)
+        finally:
+            self._turn.acquire()
+            self._began = thread_time()
+        arguments.clear()  # so that those which the student did not keep are seen to be unheld
+        if kind == "return" and type(result) in IMMUTABLE_BASES:
+            for position, argument in enumerate(self._arguments):
+                if argument is result:
+                    kind, result = "same", position
+                    break
+        self._send(kind, result)
+
+    def _carry_out(self, name: Operation, arguments: list[Any]) -> tuple[Reply, object]:
         try:
             result = self._methods[name](*arguments)
             if sys.stdout is not self._stdout:
                 sys.stdout.flush()
         except BaseException as error:
             self._reserve = b""
+            message = message_of(error)  # which may run the student's code
+            began = thread_time()
             places, omitted = self._files.stack_of(error)
             hint = intended_name(error) if places else ""
+            self._spent += thread_time() - began
             error.__traceback__ = None
-            return "raise", (error, message_of(error), hint, tuple(places), omitted)
-        for position, argument in enumerate(self._arguments if immutable([result]) else ()):
-            if argument is result:
-                return "same", position
+            return "raise", (error, message, hint, tuple(places), omitted)
         return "return", result
 
-    def _send(self, kind: Callback | Reply, payload: object) -> None:
+    def _send(self, kind: Callback | Reply, payload: object, *, with_changes: bool = True) -> None:
         try:
             emitted, self._operations.emitted = self._operations.emitted, []
-            packed = self._wire.pack((payload, *emitted))
-            self._channel.send([kind, packed, self._take_printed()])
+            pack = self._wire.pack if with_changes else self._wire.pack_alone
+            packed = pack((payload, *emitted))
+            released, outdated = self._wire.take_released(), self._lookups.take_outdated()
+            began, self._began = self._began, thread_time()
+            spent, self._spent = self._spent + self._began - began, 0.0
+            printed = self._take_printed() if self._printed else []
+            self._channel.send([kind, packed, printed, int(spent * 1e9), released, outdated])
         except (TooLarge, RecursionError) as error:
             self._give_up("too large", str(error))
         except MemoryError:
@@ -107,8 +134,13 @@ class Server:
 
     def _give_up(self, kind: Reply, reason: str) -> NoReturn:
         """A message that was half encoded leaves the two sides out of step for good."""
-        self._channel.send([kind, [[], [reason], []], []])
+        self._channel.send([kind, [[], [reason], []], [], 0, [], False])
         _exit(1)
+
+    def _notify(self, kind: Literal["printed", "long"], printed: list[tuple[str, str]]) -> None:
+        """Send a message that needs no answer."""
+        spent, self._spent = self._spent, 0.0
+        self._channel.send([kind, None, printed, int(spent * 1e9), [], False])
 
     def _receive(self) -> list[Any]:
         try:
@@ -118,7 +150,8 @@ class Server:
             _exit(1)
         except (Garbled, TooLarge) as error:
             self._give_up("not understood", str(error))
-        self._wire.release(released)
+        if released:
+            self._wire.release(released)
         return [kind, payload]
 
     def _print(self, stream: str, text: str) -> None:
@@ -127,7 +160,9 @@ class Server:
             self._printed_size += min(len(text), FLUSH_CHARACTERS) + len(stream)
             if self._printed_size > FLUSH_CHARACTERS:
                 with self._turn:
-                    self._channel.send(["printed", None, self._take_printed()])
+                    began = thread_time()
+                    self._notify("printed", self._take_printed())
+                    self._spent += thread_time() - began
 
     def _take_printed(self) -> list[tuple[str, str]]:
         printed = self._printed[:]

@@ -1,6 +1,7 @@
 """What happened on the bridge during one test. A suite's `except` cannot erase any of it."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 from threading import Thread
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from grader.bridge.trusted.endings import Raised, Unsupported
 from grader.results import Problem
 
 NOTHING = object()
+FIRST_RAISED, LATEST_RAISED = 50, 200
 
 
 class Call(NamedTuple):
@@ -36,3 +38,10 @@ class Activity:
     def note_result(self, value: object) -> None:
         self.observed = True
         self.result = value
+
+    def note_raised(self, error: BaseException, raised: Raised) -> None:
+        """A test may expect thousands, and each holds on to the frames that it passed through."""
+        self.raised.pop(id(error), None)
+        self.raised[id(error)] = error, raised
+        if len(self.raised) > FIRST_RAISED + LATEST_RAISED:
+            del self.raised[next(islice(self.raised, FIRST_RAISED, None))]

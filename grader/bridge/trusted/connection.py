@@ -7,17 +7,20 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
-from typing import Any
+from time import monotonic, thread_time  # bound now, out of the reach of a suite's patches
+from types import ModuleType
+from typing import Any, Literal, cast
 
 import msgspec
 
-from grader.bridge.channel import Channel, Closed, Garbled, TooLarge
+from grader.bridge.channel import Channel, Closed, Garbled, TooLarge, framed
 from grader.bridge.protocols import REMEMBERED_ARGUMENTS, Callback, Operation, Reply, immutable
 from grader.bridge.trusted import console, endings, exports
 from grader.bridge.trusted.activity import Activity, Call
 from grader.bridge.trusted.endings import USE_SHARED, Ending, Unsupported
 from grader.bridge.trusted.links import is_proxy, link_of
 from grader.bridge.trusted.objects import JudgeWire
+from grader.bridge.trusted.refunds import Refunds
 from grader.errors import GraderError
 from grader.probes.tracebacks import KEPT_INNER, KEPT_OUTER, LONGEST_MESSAGE, Place
 from grader.results import Problem
@@ -28,9 +31,13 @@ from grader.sandbox.workspace import Workspace
 from grader.testing.failures import Failure
 
 START_UP = Allowance(processor_seconds=60, elapsed_seconds=120, output_bytes=1 << 20)
-DECODING_SECONDS_A_BYTE = 1e-7  # what the suite sends is not the student's work
+LONG_WAIT_SECONDS = 0.02
+# After the kind and the values: printing, time spent, freed exports, whether a name was rebound.
+MESSAGE_FIELDS = [list, int, list, bool]
 KILLED = -9
 INTERFERED = "Your code interfered with the grader's connection to it, so it was stopped."
+
+Request = Operation | Literal["find"]  # which `sandboxed.lookups` answers
 
 
 class Bridge:
@@ -47,7 +54,12 @@ class Bridge:
         self.wire = JudgeWire(self, self._packages)
         self._arguments: deque[object] = deque(maxlen=REMEMBERED_ARGUMENTS)
         self._lock = threading.RLock()
+        self._found: dict[tuple[int, str], object] = {}  # by a module's handle, and a name in it
+        self._not_findable: set[str] = set()
+        self._times_outdated = 0
         self.sandbox = Sandbox(launcher, workspace, START_UP)
+        self._refunds = Refunds(self.sandbox.refund)
+        self.wire.mirrors.access.trust_running_threads()  # those that watch the sandbox
         self._channel = Channel(self.sandbox.process.replies, self.sandbox.process.requests)
         try:
             self._receive()
@@ -64,6 +76,7 @@ class Bridge:
         self.activity = Activity()
         if self.running:
             self.sandbox.allow(allowance)
+            self._refunds.begin()
 
     def check_limits(self) -> None:
         if self.running and not self.sandbox.within_limits():
@@ -76,7 +89,9 @@ class Bridge:
     def get(self, target: object, name: str) -> Any:
         __tracebackhide__ = True
         try:
-            value = self.request("get", target, name)
+            value = self._find(target, name)
+            if value is None:
+                value = self.request("get", target, name)
         except AttributeError:
             self.activity.missed = (target, name)
             self.activity.observed |= not name.startswith("_")
@@ -102,14 +117,14 @@ class Bridge:
         self.activity.note_result(result)
         return result
 
-    def request(self, name: Operation, *arguments: Any) -> Any:
+    def request(self, name: Request, *arguments: Any) -> Any:
         __tracebackhide__ = True
         with self._lock:
             if self.ending:
                 raise Ending(self.ending)
             self._notice_thread()
             self.before_request()
-            self.activity.observed |= name not in ("get", "load", "exported")
+            self.activity.observed |= name not in ("get", "find", "load", "exported")
             if name == "call":
                 self._arguments.extend(immutable(arguments[2:]))
             try:
@@ -162,7 +177,29 @@ class Bridge:
         self.activity.unsupported = self.activity.unsupported or Unsupported(idiom, remedy)
         return self.activity.unsupported
 
-    def _converse(self, name: Operation, arguments: tuple[Any, ...]) -> tuple[bool, Any]:
+    def _find(self, target: object, name: str) -> object:
+        """A function or a method, at less cost than "get"; or None."""
+        __tracebackhide__ = True
+        if name in self._not_findable or name[:2] == "__" or self.ending:
+            return None
+        if not issubclass(type(target), ModuleType):
+            if not self.wire.mirrors.are_costly():
+                return None
+            found = self.request("find", target, name)
+        else:
+            with self._lock:
+                self._notice_thread()
+                self.before_request()  # a patch may bind the name anew
+                key, times_outdated = (link_of(target).handle, name), self._times_outdated
+                if (found := self._found.get(key)) is None:
+                    found = self.request("find", target, name)
+                    if is_proxy(found) and times_outdated == self._times_outdated:
+                        self._found[key] = found
+        if found is None:
+            self._not_findable.add(name)
+        return found
+
+    def _converse(self, name: Request, arguments: tuple[Any, ...]) -> tuple[bool, Any]:
         self._send(name, arguments)
         while True:
             kind, payload = self._receive()
@@ -183,30 +220,55 @@ class Bridge:
             reply, answer = self._serve(kind, payload)
             self._send(reply, [answer])
 
-    def _send(self, kind: Operation | Reply, payload: Sequence[object]) -> None:
+    def _send(self, kind: Request | Reply, payload: Sequence[object]) -> None:
+        wire, began = self.wire, thread_time()
         try:
-            size = self._channel.send([kind, self.wire.pack(payload), self.wire.take_released()])
-            self.sandbox.refund(size * DECODING_SECONDS_A_BYTE)
+            packed = wire.pack_alone(payload) if kind == "find" else wire.pack(payload)
+            data = framed([kind, packed, wire.take_released()])
         except TooLarge as reason:
             raise self.unsupported(f"passes a value that is too large ({reason})") from None
+        by_suite = kind not in ("return", "raise") and not wire.unpacking
+        mirrors = len(wire.mirrors.by_number)
+        self._refunds.sent(len(data), thread_time() - began, mirrors, by_suite=by_suite)
+        self._channel.write(data)
 
     def _receive(self) -> tuple[Callback | Reply, Any]:
         """The kind of message is only what the sandbox claims."""
+        waiting_since = monotonic()
         while True:
+            began = thread_time()
             message = self._channel.receive()
-            if type(message) is not list or len(message) != 3 or type(message[0]) is not str:
+            size = self._channel.last_size
+            if type(message) is not list or list(map(type, message))[2:] != MESSAGE_FIELDS:
                 raise Garbled("not a message")
-            kind, packed, printed = message
+            kind, packed, printed, nanoseconds, released, outdated = message
+            if type(kind) is not str or not 0 <= nanoseconds < 1 << 63:
+                raise Garbled("not a message")
             if printed:
                 text = console.relay(checked(printed, list[tuple[str, str]]))
                 self.activity.transcript.add(text)
                 self.sandbox.count_output(len(text))
-            if kind != "printed":
-                values = self.wire.unpack(packed)
-                if not values:
-                    raise Garbled(kind)
-                self.activity.emitted += values[1:]
-                return kind, values[0]
+            if outdated:
+                self._found.clear()
+                self._times_outdated += 1
+            has_turn = kind not in ("printed", "long")
+            values = self.wire.unpack(packed) if has_turn else []
+            if released:
+                self.wire.release(checked(released, list[int]))
+            self._refunds.received(
+                size, thread_time() - began, nanoseconds / 1e9, has_turn=has_turn
+            )
+            if kind == "long":
+                self._refunds.announced()
+            if has_turn:
+                break
+        if not values:
+            raise Garbled(kind)
+        # The advance has kept the watching thread from seeing a breach.
+        if monotonic() - waiting_since > LONG_WAIT_SECONDS and not self.sandbox.within_limits():
+            raise Closed
+        self.activity.emitted += values[1:]
+        return cast("Callback | Reply", kind), values[0]
 
     def _serve(self, kind: Callback, request: tuple[Any, ...]) -> tuple[Reply, object]:
         try:
@@ -247,7 +309,7 @@ class Bridge:
             text = f"Your code raised {type(error).__name__}, which stops a program."
             raise self.stop(endings.problem("exit", text, raised.places))
         assert isinstance(error, BaseException)
-        self.activity.raised[id(error)] = error, raised
+        self.activity.note_raised(error, raised)
         self.activity.observed |= bool(places)
         return error
 

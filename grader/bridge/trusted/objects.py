@@ -9,6 +9,7 @@ from typing import Any
 
 from grader.bridge import containers
 from grader.bridge.channel import TooLarge
+from grader.bridge.mirrors import unheld
 from grader.bridge.protocols import SPECIAL
 from grader.bridge.trusted import classes, exports
 from grader.bridge.trusted.links import LINKS, Link, Peer, Shape, is_proxy, link_of
@@ -16,6 +17,7 @@ from grader.bridge.wire import Wire
 
 MOST_CLASSES = 5000
 LONGEST_NAME = 200
+FEW_PROXIES = 1000
 MARKERS = {name: vars(dataclasses)[name] for name in ("MISSING", "_FIELD")}
 # A suite asks whether a method is overridden by comparing it with these.
 MARKERS |= {name: own for name, own in vars(object).items() if name in {*SPECIAL, "__init__"}}
@@ -31,9 +33,25 @@ class JudgeWire(Wire):
         self._released: set[int] = set()
         self.exported: dict[int, tuple[object, frozenset[str]]] = {}  # and what may be done to each
         self._export_numbers: dict[object, int] = {}  # by id() of the object
+        self._export_count = 0
+        self._unused_exports: set[int] = set()
+        self._pinned: dict[int, object] = {}  # by handle: proxies that allow no weak reference
+        self._next_sweep = FEW_PROXIES
+
+    def release(self, numbers: list[int]) -> None:
+        """Free the exports that the sandbox has no proxy for any more."""
+        self._unused_exports.update(self.exported.keys() & numbers)
+        while self._unused_exports and not self.unpacking:
+            value, _ = self.exported.pop(self._unused_exports.pop())
+            del self._export_numbers[export_key(value)]
 
     def take_released(self) -> list[int]:
         """The handles whose proxies have gone, so that the sandbox can free their objects."""
+        if len(self._pinned) >= self._next_sweep and not self.unpacking:
+            for handle in unheld(self._pinned):
+                del LINKS[id(self._pinned.pop(handle))], self._proxies[handle]
+                self._released.add(handle)
+            self._next_sweep = FEW_PROXIES + 2 * len(self._pinned)
         if self.unpacking or not self._released:
             return []
         released, self._released = self._released, set()
@@ -53,7 +71,8 @@ class JudgeWire(Wire):
         try:
             link.keeper = weakref.ref(proxy, forget)
         except TypeError:  # subclasses of int and tuple
-            link.keeper = lambda: proxy
+            self._pinned[handle] = proxy
+            link.keeper = lambda: self._pinned[handle]
         self._proxies[handle] = link.keeper
 
     def encode_known(self, value: object) -> list[Any] | None:
@@ -88,11 +107,12 @@ class JudgeWire(Wire):
         return ["export", number, cls.__name__, sorted(self.exported[number][1])]
 
     def _export(self, value: object) -> int:
-        # Each mention of a method makes a new object, and student code must find them equal.
-        key = value if type(value) in (MethodType, BuiltinMethodType) else id(value)
+        key = export_key(value)
         if key not in self._export_numbers:
-            self._export_numbers[key] = len(self.exported)
-            self.exported[len(self.exported)] = value, exports.allowed_operations(value)
+            self._export_numbers[key] = self._export_count
+            self.exported[self._export_count] = value, exports.allowed_operations(value)
+            self._export_count += 1
+        self._unused_exports.discard(self._export_numbers[key])
         return self._export_numbers[key]
 
     def decode_object(self, tag: str, fields: list[Any], depth: int) -> Any:
@@ -167,6 +187,11 @@ class JudgeWire(Wire):
         self._classes[handle], shape = classes.proxy_class(module, name, ancestors, methods, own)
         self.adopt(self._classes[handle], handle, shape)
         return self._classes[handle]
+
+
+def export_key(value: object) -> object:
+    # Each mention of a method makes a new object, and student code must find them equal.
+    return value if type(value) in (MethodType, BuiltinMethodType) else id(value)
 
 
 def is_named_tuple(cls: object) -> bool:

@@ -1,0 +1,158 @@
+"""The processor time of suites that lean on the bridge, against plain pytest's.
+
+python benchmarks/bridge.py [CASE ...]   (Linux only)
+"""
+
+import contextlib
+import ctypes
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from peers import environment
+
+TARGET = 8
+ROUNDS = 3
+PR_SET_CHILD_SUBREAPER = 36
+CLASS_SIZE = 3
+SETTINGS = """title = "Bridge"
+files = ["work.py"]
+[[criteria]]
+id = "tests"
+points = 1
+suite = "suites/work_test.py"
+timeout = 1
+"""
+
+
+class Case(NamedTuple):
+    test: str
+    work: str
+    has_target: bool = False
+
+
+def graph_of(edges: str, *, has_target: bool = False) -> Case:
+    return Case(
+        f"graph = {{n: {edges} for n in range(10_000)}}\n"
+        "for n in range(1000): assert work.degree(graph, n) == 2",
+        "def degree(graph, n): return len(graph[n])",
+        has_target,
+    )
+
+
+def changing(start: str, change: str, check: str) -> Case:
+    return Case(
+        f"data = {start}\nfor n in range(10_000): work.change(data, n)\nassert {check}",
+        f"import heapq\ndef change(data, n): {change}",
+    )
+
+
+CASES = {
+    "one call": Case("assert work.same(1) == 1", "def same(n): return n"),
+    "graph": graph_of("[n + 1, n + 7]", has_target=True),
+    "dictionary": changing("{}", "data[n] = n", "len(data) == 10_000")._replace(has_target=True),
+    "cached answers": Case(
+        "assert [work.row(n) for n in range(5000)][-1] == [4999]",
+        "import functools\n@functools.cache\ndef row(n): return [n]",
+        has_target=True,
+    ),
+    "graph of dicts": graph_of("{n + 1: 1.5, n + 7: 2.5}"),
+    "graph of sets": graph_of("{n + 1, n + 7}"),
+    "counts": changing(
+        "{str(n): 0 for n in range(10_000)}", "data[str(n)] += 1", "all(data.values())"
+    ),
+    "grid": changing(
+        "[[0] * 300 for _ in range(300)]",
+        "data[n % 300][n // 300] = 1",
+        "sum(map(sum, data)) == 10_000",
+    ),
+    "append": changing("[]", "data.append(n)", "data == list(range(10_000))"),
+    "pop front": changing("list(range(10_000))", "data.pop(0)", "data == []"),
+    "deque": changing("collections.deque(range(10_000))", "data.popleft()", "not data"),
+    "heap": changing("[]", "heapq.heappush(data, n * 7919 % 10_007)", "data[0] == 0"),
+    "set": changing("set()", "data.add(n * 7919)", "len(data) == 10_000"),
+    "methods": Case(
+        "graph = {n: [n + 1, n + 7] for n in range(10_000)}\nheld = work.Graph(graph)\n"
+        "for n in range(1000): held.link(n, 0)\nassert graph[999] == [1000, 1006, 0]",
+        "class Graph:\n    def __init__(self, edges): self.edges = edges\n"
+        "    def link(self, start, end): self.edges[start].append(end)",
+    ),
+    "suite changes": Case(
+        "graph = {n: [n + 1] for n in range(10_000)}\n"
+        "for n in range(1000): graph[n].append(0); assert work.degree(graph, n) == 2",
+        "def degree(graph, n): return len(graph[n])",
+    ),
+    "tiny calls": Case(
+        "for n in range(100_000): assert work.after(n) == n + 1", "def after(n): return n + 1"
+    ),
+    "callbacks": Case(
+        "assert work.total(lambda n: 1, 100_000) == 100_000",
+        "def total(f, count): return sum(map(f, range(count)))",
+    ),
+}
+
+
+def seconds(arguments: list[object], root: Path) -> float:
+    """The least of a few runs, for the command and all its processes."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # so that orphans count too
+    taken = []
+    for number in range(ROUNDS):
+        command = [sys.executable, *(str(one).format(round=number) for one in arguments)]
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        variables = environment(root / "assignment", root / "one/s0")
+        subprocess.run(command, cwd=root, env=variables, capture_output=True, check=True)
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                os.wait()
+        taken.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    return min(taken)
+
+
+def grading_seconds(root: Path, source: str) -> float:
+    output = f"{source}-{{round}}"
+    taken = seconds(["-m", "grader", "grade", "assignment", source, "-j", 1, "-o", output], root)
+    results = json.loads((root / f"{source}-0/results.json").read_text("utf-8"))["submissions"]
+    return taken if all(result["score"] == 1 for result in results) else float("inf")
+
+
+def lay_out(case: Case, root: Path) -> None:
+    body = "".join(f"    {line}\n" for line in case.test.split("\n"))
+    files = {
+        "assignment/assignment.toml": SETTINGS,
+        "assignment/suites/work_test.py": f"import collections, work\ndef test_it():\n{body}",
+        "assignment/solution/work.py": case.work,
+        "one/s0/work.py": f"{case.work}\n# 0\n",
+        **{f"class/s{n}/work.py": f"{case.work}\n# {n}\n" for n in range(CLASS_SIZE)},
+    }
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text, "utf-8")
+
+
+def main() -> int:
+    missed = 0
+    print(
+        "| Case | pytest | One student | Times pytest | Each extra student |\n" + "|---" * 5 + "|"
+    )
+    for name in sys.argv[1:] or CASES:
+        with tempfile.TemporaryDirectory() as folder:
+            root = Path(folder)
+            lay_out(CASES[name], root)
+            plain = seconds(["-m", "pytest", "-p", "no:cacheprovider", "assignment/suites"], root)
+            one = grading_seconds(root, "one")
+            extra = (grading_seconds(root, "class") - one) / (CLASS_SIZE - 1)
+        print(
+            f"| {name} | {plain:.2f} s | {one:.2f} s | {one / plain:.1f} | {extra:.2f} s |",
+            flush=True,
+        )
+        missed += one == float("inf") or (CASES[name].has_target and one > TARGET * plain)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
