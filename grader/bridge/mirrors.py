@@ -5,12 +5,12 @@ from sys import getrefcount
 from typing import Any
 
 from grader.bridge import containers, memory
-from grader.bridge.pages import Watch
 from grader.bridge.snapshots import LONG, Snapshot
+from grader.bridge.watch import Watch
 
-FEW = 8  # so many are compared directly at less cost than watching their pages
-QUIET_SCANS = 2
-SWEPT_A_MESSAGE = 32
+FEW = 8  # so many are compared directly at less cost than watching them
+QUIET_SCANS, UNWATCHABLE = 1, 2
+SWEPT_A_MESSAGE = 16
 # A large container of the other side's is kept for a while, since it is likely to come again.
 MOST_KEPT, MOST_KEPT_PARTS, KEPT_MESSAGES = 8, 500_000, 200
 
@@ -45,7 +45,7 @@ class Mirrors:
         self.access = memory.Access()
         # Each mirror is in one of these two. With it here is how often it was found unchanged.
         self._active: dict[Mirror, int] = {}
-        self._watch: Watch[Mirror] = Watch()
+        self._watch: Watch[Mirror] = Watch(self.access)
         self._kept: dict[Mirror, int] = {}  # with the message in which each last came
         self._messages = 0
         self._sweep_credit = 0
@@ -77,9 +77,7 @@ class Mirrors:
     def changed(self) -> list[Mirror]:
         active, access = self._active, self.access
         if len(active) < len(self.by_number):
-            for mirror in (
-                self._watch.take_changed() if access.is_safe() else self._watch.take_all()
-            ):
+            for mirror in self._watch.take_changed():
                 active[mirror] = 0
         changed, quiet = [], []
         for mirror, scans in list(active.items()):
@@ -88,14 +86,24 @@ class Mirrors:
                 active[mirror] = 0
             elif scans < QUIET_SCANS:
                 active[mirror] = scans + 1
-            elif mirror.kind.laid_out_as and mirror.agreed is not None:
+            elif scans < UNWATCHABLE:
                 quiet.append(mirror)
         if len(quiet) > FEW:
             for mirror in quiet:
-                if layout := access.layout_of(mirror.container, mirror.kind.laid_out_as):
-                    self._watch.add(mirror, layout)
-                    del active[mirror]
+                self._start_watching(mirror)
         return changed
+
+    def _start_watching(self, mirror: Mirror) -> None:
+        agreed, container = mirror.agreed, mirror.container
+        if agreed is None:
+            return
+        is_short = type(agreed) is Snapshot
+        if not self._watch.add(mirror, container, mirror.kind.laid_out_as, is_short=is_short):
+            self._active[mirror] = UNWATCHABLE if self.access.is_safe() else 0
+        elif not self.access.is_safe() and agreed.differs(container, self.access):
+            self._watch.discard(mirror)  # another thread has just changed it
+        else:
+            del self._active[mirror]
 
     def keep(self, mirror: Mirror) -> None:
         kept = self._kept
@@ -120,7 +128,8 @@ class Mirrors:
         stale = self._messages - KEPT_MESSAGES
         for number in list(self.by_number):
             mirror = self.by_number[number]
-            if mirror.holders() <= NO_OTHER_HOLDER and self._kept.get(mirror, stale) <= stale:
+            others = mirror.holders() - NO_OTHER_HOLDER - self._watch.holds(mirror)
+            if others <= 0 and self._kept.get(mirror, stale) <= stale:
                 self.forget(number)
                 dropped.append(number)
         self._sweep_credit = 0

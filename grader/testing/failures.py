@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.results import Cause, Picture, Problem
 from grader.testing import host
+from grader.testing.long_values import LONGEST_REPR, pieces, take
 
 T = TypeVar("T")
 NOT_GIVEN: Any = object()
@@ -57,10 +58,12 @@ def fail(
 
 
 def safe_repr(value: object) -> str:
+    """Its `repr`, or the first million characters of that."""
     try:
-        return repr(value)
+        text = take(pieces(value), LONGEST_REPR + 1)
     except Exception:
         return f"<{type(value).__name__} object>"
+    return text if len(text) <= LONGEST_REPR else text[:LONGEST_REPR] + "..."
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 TIMES_THE_JUDGES = 4
 SLACK_SECONDS = 0.02
-SECONDS_A_MIRROR = 2e-6  # with threads running, a sandbox compares each one for each message
+SECONDS_A_MIRROR = 2e-6  # with threads running, a sandbox may compare them one by one
 # The most for one test, so that a loop which keeps crossing the bridge ends too. What the student's
 # code chooses to send is cheaper to fake than to do, so that cap is also all that a lie can buy.
 MOST_FOR_THE_SUITES_WORK, MOST_FOR_THE_STUDENTS = 15.0, 5.0

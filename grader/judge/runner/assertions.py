@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from grader.results import Problem
 from grader.testing.failures import safe_repr
+from grader.testing.long_values import LONGEST_REPR, pieces, take
 
 LONGEST_VALUE = 2000
 LONGEST_MESSAGE = 1000
@@ -50,7 +51,7 @@ def from_assertion(error: BaseException, compared: Comparison | None, answer: ob
     _, actual, expected = compared
     if expected is answer and actual is not answer:
         actual, expected = expected, actual
-    shown = around_difference(tidy(safe_repr(expected)), tidy(safe_repr(actual)))
+    shown = around_difference(*where_they_part(expected, actual))
     found = Problem(cause="wrong_answer", message=note[:LONGEST_MESSAGE] or WRONG)
     found.expected, found.actual = shown
     if actual is None:
@@ -101,6 +102,22 @@ def unittest_call(error: BaseException) -> tuple[str, list[Any], str] | None:
 def tidy(text: str) -> str:
     """Addresses mean nothing to a student, and would differ between runs."""
     return ADDRESS.sub(r"<\1 object>", text)
+
+
+def where_they_part(expected: object, actual: object) -> tuple[str, str]:
+    """Their reprs, or for long ones the same stretch of each, which has the first difference."""
+    streams = [map(tidy, pieces(value)) for value in (expected, actual)]
+    first = second = ""
+    try:
+        while True:
+            more = [take(stream, LONGEST_REPR) for stream in streams]
+            first, second = first + more[0], second + more[1]
+            shared = min(len(first), len(second)) - LONGEST_VALUE
+            if min(map(len, more)) < LONGEST_REPR or first[:shared] != second[:shared]:
+                return first, second
+            first, second = first[shared - LONGEST_VALUE :], second[shared - LONGEST_VALUE :]
+    except Exception:
+        return tidy(safe_repr(expected)), tidy(safe_repr(actual))
 
 
 def around_difference(first: str, second: str) -> tuple[str, str]:
