@@ -121,8 +121,8 @@ BY_TYPE: dict[type, ContainerType] = {
         lambda target, items: DICT.write(vars(target), items),
         SimpleNamespace,
         entry=2,
-        put=lambda target, key, value: vars(target).__setitem__(key, value),
-        remove=lambda target, key: vars(target).__delitem__(key),
+        put=lambda target, key, value: target.__dict__.update({key: value}),
+        remove=lambda target, key: target.__dict__.pop(key),
     ),
 }
 NAMES = {cls: cls.__name__ for cls in BY_TYPE}

@@ -8,7 +8,7 @@ fifty times as quick as a loop. Nothing here writes. Where the layouts are not a
 import sys
 from _thread import _count as running_threads
 from array import array
-from typing import Any, NamedTuple
+from typing import Any
 
 WORD = 8
 HEADER = 2 * WORD  # an object's count of references, and its type
@@ -17,15 +17,9 @@ HAS_WIDE_HEADER = sys.version_info < (3, 11)  # of a dictionary's table
 
 Span = tuple[int, int]  # two addresses
 NOWHERE: Span = (0, 0)
-
-
-class Layout(NamedTuple):
-    """Where a container is. Each span is valid only while those before it are unchanged."""
-
-    head: Span
-    header: Span  # of a dictionary's table
-    body: Span
-    width: int  # the words in each slot of the body
+# A container's head, the header of a dictionary's table, the body, and the words in each of its
+# slots. Each span is valid only while those before it are unchanged.
+Layout = tuple[Span, Span, Span, int]
 
 
 class Access:
@@ -43,22 +37,29 @@ class Access:
     def layout_of(self, container: Any, base: type | None) -> Layout | None:
         return layout_of(container, base) if self.is_safe() else None
 
+    def body_of(self, container: Any, base: type | None) -> tuple[memoryview, int] | None:
+        """With the width of its slots. It must be read before anything else runs."""
+        if not (self.is_safe() and (layout := layout_of(container, base))):
+            return None
+        _, _, (start, end), width = layout
+        return BYTES[start:end], width
+
 
 def layout_of(container: Any, base: type | None) -> Layout | None:
     at = id(container) // WORD
     start = id(container) + HEADER
     if base is list:
         body = WORDS[at + 3]
-        return Layout((start, start + 3 * WORD), NOWHERE, (body, body + WORDS[at + 2] * WORD), 1)
+        return (start, start + 3 * WORD), NOWHERE, (body, body + WORDS[at + 2] * WORD), 1
     if base is set:
         body = WORDS[at + 5]
         size = (WORDS[at + 4] + 1) * 2 * WORD
-        return Layout((start, start + 4 * WORD), NOWHERE, (body, body + size), 2)
+        return (start, start + 4 * WORD), NOWHERE, (body, body + size), 2
     if base is not dict:
         return None
     head = start, start + 4 * WORD
     if not WORDS[at + 2]:
-        return Layout(head, NOWHERE, NOWHERE, 3)
+        return head, NOWHERE, NOWHERE, 3
     if WORDS[at + 5]:  # an instance's, whose values are kept apart
         return None
     table = WORDS[at + 4]
@@ -69,7 +70,7 @@ def layout_of(container: Any, base: type | None) -> Layout | None:
     else:
         end, width = table + 4 * WORD, 2 if BYTES[table + 10] else 3  # text keys have no hash
         body = end + (1 << BYTES[table + 9])
-    return Layout(head, (table, end), (body, body + WORDS[end // WORD - 1] * width * WORD), width)
+    return head, (table, end), (body, body + WORDS[end // WORD - 1] * width * WORD), width
 
 
 def view(span: Span) -> memoryview:
@@ -95,7 +96,7 @@ def slot(words: memoryview, number: int, width: int, base: type | None) -> tuple
 
 
 def object_at(address: int) -> Any:
-    return ctypes.cast(address, ctypes.py_object).value
+    return ctypes.py_object.from_buffer(array("Q", (address,))).value
 
 
 def is_as_expected() -> bool:
@@ -118,12 +119,13 @@ def reads_right(container: Any, base: type) -> bool:
     if len(container) != WORDS[id(container) // WORD + (3 if base is set else 2)]:
         return False
     layout = layout_of(container, base)
-    if layout is None or not 0 < layout.body[1] - layout.body[0] <= container.__sizeof__():
+    _, _, body, width = layout or (NOWHERE, NOWHERE, NOWHERE, 0)
+    if not 0 < body[1] - body[0] <= container.__sizeof__():
         return False
-    words = view(layout.body).cast("Q")
+    words = view(body).cast("Q")
     if base is list:
         return list(words) == list(map(id, container))
-    slots = [slot(words, number, layout.width, base) for number in range(len(words))]
+    slots = [slot(words, number, width, base) for number in range(len(words) // width)]
     wanted = [(id(key), id(container[key]) if base is dict else EMPTY) for key in container]
     return [found for found in slots if found[0] != EMPTY] == wanted
 

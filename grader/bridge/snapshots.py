@@ -64,8 +64,8 @@ class Sequence(Snapshot):
         self.kind.write(container, self.items)
 
     def differs(self, container: Any, access: Access) -> bool:
-        if layout := access.layout_of(container, self.kind.laid_out_as):
-            return not is_copy(self._addresses, memory.view(layout.body))
+        if body := access.body_of(container, self.kind.laid_out_as):
+            return not is_copy(self._addresses, body[0])
         return memory.addresses_in(self.kind.read(container)) != self._addresses
 
     def take_edit(self, container: Any, access: Access) -> Edit:
@@ -138,9 +138,8 @@ class Table(Snapshot):
     def differs(self, container: Any, access: Access) -> bool:
         if not self._width:
             return memory.addresses_in(self.kind.read(container)) != self._image
-        layout = access.layout_of(container, self.kind.laid_out_as)
-        if layout:
-            return layout.width != self._width or not is_copy(self._image, memory.view(layout.body))
+        if body := access.body_of(container, self.kind.laid_out_as):
+            return body[1] != self._width or not is_copy(self._image, body[0])
         return any(self._compare_items(self.kind.read(container)))
 
     def take_edit(self, container: Any, access: Access) -> Edit | None:
@@ -221,11 +220,9 @@ class Table(Snapshot):
             self._image = memory.addresses_in(self.kind.read(container))
 
     def _copy_table(self, container: Any, access: Access) -> bool:
-        layout = access.layout_of(container, self.kind.laid_out_as)
-        self._image, self._width = (
-            (bytes(memory.view(layout.body)), layout.width) if layout else (b"", 0)
-        )
-        return bool(layout)
+        body = access.body_of(container, self.kind.laid_out_as)
+        self._image, self._width = (body[0].tobytes(), body[1]) if body else (b"", 0)
+        return body is not None
 
     def _compare_slots(self, before: bytes) -> tuple[list[int], dict[int, Any], list[Any]] | None:
         """By the slots that differ, or None if the table has been laid out anew."""

@@ -6,7 +6,7 @@ from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
 LONGEST_REPR = 1_000_000
-BRACKETS = {list: "[]", tuple: "()", dict: "{}", set: "{}"}
+BRACKETS: dict[type, str] = {list: "[]", tuple: "()", dict: "{}", set: "{}"}
 # How these are written differs between Pythons, so a long one is written by what it holds.
 WRAPPERS: dict[type, Any] = {
     **dict.fromkeys((deque, type({}.keys()), type({}.values()), type({}.items())), list),

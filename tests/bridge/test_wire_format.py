@@ -158,6 +158,28 @@ def test_the_decoder_refuses_or_accepts_and_does_nothing_else():
     assert 0 < accepted < ROUNDS
 
 
+def test_a_mangled_edit_is_refused_or_leaves_a_mirror_that_still_works():
+    dice = random.Random(20261226)
+    accepted = 0
+    makers = [list, set, dict.fromkeys, collections.deque, lambda numbers: bytearray(600)]
+    for _ in range(ROUNDS // 5):
+        judge, student = wires()
+        ours = dice.choice(makers)(range(70))
+        theirs = cross(judge, student, ours)
+        theirs.popitem() if type(theirs) is dict else theirs.pop()
+        if type(theirs) is set:
+            theirs.add(-1)
+        else:
+            theirs[3] = 9
+        changes = mutate(student.pack([])[0], dice, ["r", "v", "bytes", 68, 70, 140, 10**30])
+        with contextlib.suppress(Garbled, TooLarge):
+            judge.unpack([changes, [], []])
+            accepted += 1
+            ours.clear()
+            assert judge.pack([])[0]
+    assert 0 < accepted < ROUNDS // 5
+
+
 @seeded
 @given(st.binary(max_size=60), st.booleans())
 def test_noise_on_the_channel_is_refused(noise, with_header):

@@ -17,6 +17,7 @@ from grader.bridge.channel import Channel, Closed, Garbled, TooLarge, framed
 from grader.bridge.protocols import REMEMBERED_ARGUMENTS, Callback, Operation, Reply, immutable
 from grader.bridge.trusted import console, endings, exports
 from grader.bridge.trusted.activity import Activity, Call
+from grader.bridge.trusted.cores import SharedCore
 from grader.bridge.trusted.endings import USE_SHARED, Ending, Unsupported
 from grader.bridge.trusted.links import is_proxy, link_of
 from grader.bridge.trusted.objects import JudgeWire
@@ -59,6 +60,7 @@ class Bridge:
         self._times_outdated = 0
         self.sandbox = Sandbox(launcher, workspace, START_UP)
         self._refunds = Refunds(self.sandbox.refund)
+        self._core = SharedCore(self.sandbox.process.pid)
         self.wire.mirrors.access.trust_running_threads()  # those that watch the sandbox
         self._channel = Channel(self.sandbox.process.replies, self.sandbox.process.requests)
         try:
@@ -85,6 +87,7 @@ class Bridge:
     def close(self) -> None:
         self.ending = self.ending or endings.problem("exit", "Your code is no longer running.")
         self.sandbox.end()
+        self._core.leave()
 
     def get(self, target: object, name: str) -> Any:
         __tracebackhide__ = True
@@ -230,6 +233,7 @@ class Bridge:
         by_suite = kind not in ("return", "raise") and not wire.unpacking
         mirrors = len(wire.mirrors.by_number)
         self._refunds.sent(len(data), thread_time() - began, mirrors, by_suite=by_suite)
+        self._core.note_message()
         self._channel.write(data)
 
     def _receive(self) -> tuple[Callback | Reply, Any]:
