@@ -21,6 +21,7 @@ from typing import Any
 
 from grader.bridge import containers, values
 from grader.bridge.channel import Garbled, TooLarge
+from grader.bridge.memory import addresses_in as addresses_in  # a released name
 from grader.bridge.mirrors import Mirror, Mirrors
 from grader.bridge.snapshots import LONG, snapshot_of
 

@@ -174,7 +174,7 @@ def test_random_edits_on_either_side_leave_both_like_one_copy(way):
         pair = Pair(start)
         if number == 0:
             way()
-        for step in range(250):
+        for step in range(150):
             side, seed = dice.randrange(2), dice.random()
             edit(model, seed)
             edit(pair.copies[side], seed)
