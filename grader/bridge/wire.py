@@ -14,6 +14,7 @@ that the sender no longer holds, and the changes to the others since the last me
     [number, items, numbers]  an edit, as `snapshots` describes
 """
 
+import gc
 import operator
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -61,32 +62,31 @@ class Wire:
     def decode_object(self, tag: str, fields: list[Any], depth: int) -> Any:
         raise NotImplementedError
 
-    def pack(self, payload: Sequence[object]) -> list[Any]:
+    def pack(self, payload: Sequence[object], *, with_changes: bool = True) -> list[Any]:
+        """Changes that are left out wait for a later message."""
         # In the middle of a message, only that message can have changed anything here.
-        if not self.mirrors.by_number or self.unpacking:
-            return self.pack_alone(payload)
+        compares = with_changes and self.mirrors.by_number and not self.unpacking
         self._patience = self._work + MANY_PARTS
+        # Collections would double the time for a large value, and can run anybody's `__del__`.
+        collecting = gc.isenabled()
+        gc.disable()
         self.unpacking += 1
         try:
-            changes = self._encode_changes()
+            changes = self._encode_changes() if compares else []
             encoded = self.encode_all(payload, 0)
         finally:
             self.unpacking -= 1
+            if collecting:
+                gc.enable()
+        if not compares:
+            return [changes, encoded, []]
         work, self._work = self._work, 0
         return [changes, encoded, self.mirrors.drop_unheld(work)]
 
-    def pack_alone(self, payload: Sequence[object]) -> list[Any]:
-        """Any changes wait for a later message."""
-        self._patience = self._work + MANY_PARTS
-        self.unpacking += 1
-        try:
-            return [[], self.encode_all(payload, 0), []]
-        finally:
-            self.unpacking -= 1
-
     def unpack(self, packed: Any) -> list[Any]:
         """Apply a message's changes and return its payload. Nothing in it is trusted."""
-        outermost = not self.unpacking
+        outermost, collecting = not self.unpacking, gc.isenabled()
+        gc.disable()
         self.unpacking += 1
         if outermost:
             self._parts = 0
@@ -110,6 +110,8 @@ class Wire:
             raise Garbled(f"{type(error).__name__} in a value ({error!s:.100})") from None
         finally:
             self.unpacking -= 1
+            if collecting:
+                gc.enable()
         while self._dropped_by_them and outermost:
             self.mirrors.forget(self._dropped_by_them.pop())
         if self._parts > LONG:

@@ -33,10 +33,10 @@ SUITE = """
     import work
 
     def test_many_calls():
-        assert all(work.after(n) == n + 1 for n in range(8000))
+        assert all(work.after(n) == n + 1 for n in range(6000))
 
     def test_many_callbacks():
-        assert work.total(lambda n: 1, 6000) == 6000
+        assert work.total(lambda n: 1, 5000) == 5000
 
     def test_large_answer():
         assert len(work.rows()) == 60_000

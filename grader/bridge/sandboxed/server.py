@@ -117,8 +117,7 @@ class Server:
     def _send(self, kind: Callback | Reply, payload: object, *, with_changes: bool = True) -> None:
         try:
             emitted, self._operations.emitted = self._operations.emitted, []
-            pack = self._wire.pack if with_changes else self._wire.pack_alone
-            packed = pack((payload, *emitted))
+            packed = self._wire.pack((payload, *emitted), with_changes=with_changes)
             released, outdated = self._wire.take_released(), self._lookups.take_outdated()
             began, self._began = self._began, thread_time()
             spent, self._spent = self._spent + self._began - began, 0.0

@@ -226,7 +226,7 @@ class Bridge:
     def _send(self, kind: Request | Reply, payload: Sequence[object]) -> None:
         wire, began = self.wire, thread_time()
         try:
-            packed = wire.pack_alone(payload) if kind == "find" else wire.pack(payload)
+            packed = wire.pack(payload, with_changes=kind != "find")
             data = framed([kind, packed, wire.take_released()])
         except TooLarge as reason:
             raise self.unsupported(f"passes a value that is too large ({reason})") from None
