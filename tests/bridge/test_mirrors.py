@@ -186,6 +186,13 @@ def replace_key(data):
     data["other"] = data.pop("key")
 
 
+def replace_first_key(data):
+    """Every other entry ends up in the slot that it had."""
+    items = [(-1, None), *list(data.items())[1:]]
+    data.clear()
+    data.update(items)
+
+
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize(
     ("make", "change"),
@@ -198,6 +205,7 @@ def replace_key(data):
         (lambda: {"key": 1}, lambda rows: replace_key(rows[7])),
         (lambda: {"key": 1, "b": 1}, lambda rows: rows[7].update(key=rows[7].pop("key"))),
         (lambda: dict.fromkeys(range(100)), lambda rows: rows[7].update({99: 0})),
+        (lambda: dict.fromkeys(range(100)), lambda rows: replace_first_key(rows[7])),
         (dict, lambda rows: rows[7].update(key=1)),
         (lambda: {1}, lambda rows: (rows[7].clear(), rows[7].add(1.0))),
     ],
