@@ -2,6 +2,7 @@
 
 import json
 import struct
+from json.encoder import encode_basestring
 from os import read, write  # bound now, so that a suite's patches do not reach them
 from typing import Any
 
@@ -11,6 +12,10 @@ MOST_BYTES = 16 << 20
 CHUNK = 1 << 16
 
 to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+if make_encoder := getattr(json.encoder, "c_make_encoder", None):
+    # Otherwise one is made for each message, which takes longer than a short message does.
+    pieces_of = make_encoder(None, None, encode_basestring, None, ":", ",", False, False, True)
+    to_json = lambda o: "".join(pieces_of(o, 0))  # noqa: E731
 from_json = json.JSONDecoder().raw_decode
 
 

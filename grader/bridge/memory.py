@@ -39,7 +39,8 @@ class Access:
 
     def body_of(self, container: Any, base: type | None) -> tuple[memoryview, int] | None:
         """With the width of its slots. It must be read before anything else runs."""
-        if not (self.is_safe() and (layout := layout_of(container, base))):
+        is_safe = USABLE and running_threads() <= self._harmless_threads
+        if not (is_safe and (layout := layout_of(container, base))):
             return None
         _, _, (start, end), width = layout
         return BYTES[start:end], width
@@ -99,6 +100,12 @@ def object_at(address: int) -> Any:
     return ctypes.py_object.from_buffer(array("Q", (address,))).value
 
 
+def pair_at_end(table: bytes) -> list[Any]:
+    """The key and the value in the last slot of a fresh copy of a dictionary's table, if any."""
+    pair = bytearray(table[-2 * WORD :])
+    return Pair.from_buffer(pair)[:] if any(pair[:WORD]) else []
+
+
 def is_as_expected() -> bool:
     sizes = [cls.__basicsize__ for cls in (object, list, dict, set)]
     if sizes != [HEADER, 5 * WORD, 6 * WORD, 25 * WORD]:
@@ -136,6 +143,7 @@ try:
     # The whole address space, of which only what is sliced out is ever read.
     BYTES = memoryview((ctypes.c_char * (1 << 62)).from_address(0)).cast("B")
     WORDS = BYTES.cast("Q")
+    Pair = ctypes.py_object * 2
     USABLE = sys.implementation.name == "cpython" and is_as_expected()
 except (ImportError, OverflowError, ValueError, TypeError, IndexError):
     USABLE = False

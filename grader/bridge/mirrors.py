@@ -65,7 +65,8 @@ class Mirrors:
 
     def stir(self, mirror: Mirror) -> None:
         """It is about to be written."""
-        self._watch.discard(mirror)
+        if mirror not in self._active:
+            self._watch.discard(mirror)
         self._active[mirror] = 0
 
     def are_costly(self) -> bool:
@@ -108,7 +109,7 @@ class Mirrors:
     def keep(self, mirror: Mirror) -> None:
         kept = self._kept
         kept.pop(mirror, None)
-        parts = sum(one.parts for one in kept)
+        parts = sum(one.parts for one in kept) if kept else 0
         while len(kept) >= MOST_KEPT or parts > MOST_KEPT_PARTS:
             oldest = next(iter(kept))
             parts -= oldest.parts
@@ -128,8 +129,10 @@ class Mirrors:
         stale = self._messages - KEPT_MESSAGES
         for number in list(self.by_number):
             mirror = self.by_number[number]
-            others = mirror.holders() - NO_OTHER_HOLDER - self._watch.holds(mirror)
-            if others <= 0 and self._kept.get(mirror, stale) <= stale:
+            if self._kept.get(mirror, stale) > stale:
+                continue
+            own = 0 if mirror in self._active else self._watch.holds(mirror)
+            if mirror.holders() <= NO_OTHER_HOLDER + own:
                 self.forget(number)
                 dropped.append(number)
         self._sweep_credit = 0

@@ -146,6 +146,9 @@ class Table(Snapshot):
         before, width = self._image, self._width
         found = None
         if self._copy_table(container, access) and width == self._width:
+            if added := self._one_more_pair(before):
+                self._record([], {}, added)
+                return [[], []], added
             found = self._compare_slots(before)
         if found is None:
             now = self.kind.read(container)
@@ -163,13 +166,15 @@ class Table(Snapshot):
     def apply(self, container: Any, numbers: Any, items: list[Any], access: Access) -> None:
         gone, places = numbers
         size = self.kind.entry
-        changed = dict(zip(places, items[: len(places)], strict=True))
+        changed = dict(zip(places, items[: len(places)], strict=True)) if places else {}
         added = items[len(places) :]
-        named = [*gone, *places]
-        if len(added) % size or (places and size == 1) or len(set(named)) < len(named):
+        if len(added) % size or (places and size == 1):
             raise ValueError("an edit that does not fit")
-        if any(place < 0 or place % size or self.items[place] is GONE for place in named):
-            raise ValueError("an edit of no entry")
+        named = set()
+        for place in (*gone, *places):
+            if place < 0 or place % size or self.items[place] is GONE or place in named:
+                raise ValueError("an edit of no entry")
+            named.add(place)
         in_place = not self.differs(container, access) and self._edit(
             container, gone, changed, added
         )
@@ -205,7 +210,8 @@ class Table(Snapshot):
             self.items[place : place + size] = [GONE] * size
         for place, value in changed.items():
             self.items[place + 1] = value
-        places.update(zip(map(id, added[::size]), count(len(self.items), size)))
+        for start in range(0, len(added), size):
+            places[id(added[start])] = len(self.items) + start
         self.items += added
 
     def _known_places(self) -> dict[int, int]:
@@ -223,6 +229,13 @@ class Table(Snapshot):
         body = access.body_of(container, self.kind.laid_out_as)
         self._image, self._width = (body[0].tobytes(), body[1]) if body else (b"", 0)
         return body is not None
+
+    def _one_more_pair(self, before: bytes) -> list[Any]:
+        """The key and the value, if that is all that is new: the commonest change by far."""
+        image = self._image
+        if len(image) - len(before) != self._width * WORD or not image.startswith(before):
+            return []
+        return memory.pair_at_end(image) if self.kind.laid_out_as is dict else []
 
     def _compare_slots(self, before: bytes) -> tuple[list[int], dict[int, Any], list[Any]] | None:
         """By the slots that differ, or None if the table has been laid out anew."""
