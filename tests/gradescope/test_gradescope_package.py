@@ -58,5 +58,5 @@ def test_bad_input_is_refused(tmp_path, suite, output, told):
 def test_limits_fit_the_service(tmp_path):
     toml = settings("[limits]\nmemory_mb = 2000\nscratch_mb = 8\nelapsed_seconds = 7")
     limits = fitted(load_assignment(build(tmp_path, SUITE, {}, toml)[0])).settings.limits
-    assert (limits.memory_mb, limits.scratch_mb, limits.elapsed_seconds) == (512, 8, 14)
+    assert (limits.memory_mb, limits.scratch_mb, limits.elapsed_seconds) == (512, 8, 7)
     assert limits.submission_seconds == 265

@@ -31,6 +31,9 @@ for name, wanted in json.loads(pathlib.Path(sys.argv[1]).read_bytes()).items():
 # Patterns and lists by which the grader once told things apart. Nothing could be done with them.
 DROPPED_CONSTANTS = {
     "grader.authoring.survivors.UNMOVED",
+    "grader.bridge.judge.connection.DECODING_SECONDS_A_BYTE",
+    "grader.bridge.wire.IS_CPYTHON",
+    "grader.bridge.wire.NO_OTHER_HOLDER",
     "grader.export.records.DOWNLOADS",
     "grader.judge.RUNS_CODE",
     "grader.judge.UNREADABLE",

@@ -1,5 +1,6 @@
 """A sandbox of the portable back end: a new interpreter each time, and no confinement."""
 
+import errno
 import faulthandler
 import json
 import os
@@ -33,5 +34,6 @@ def report_until_orphaned(diagnostics: int) -> None:
             sleep(REPORT_SECONDS)
             os.write(diagnostics, b"\n")
             faulthandler.dump_traceback(diagnostics)
-    except OSError:
-        os._exit(1)
+    except OSError as error:
+        if error.errno != errno.EBADF:  # that is the student's doing, and the judge will end it
+            os._exit(1)

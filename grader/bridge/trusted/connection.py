@@ -59,7 +59,7 @@ class Bridge:
         self._not_findable: set[str] = set()
         self._times_outdated = 0
         self.sandbox = Sandbox(launcher, workspace, START_UP)
-        self._refunds = Refunds(self.sandbox.refund)
+        self.refunds = Refunds(self.sandbox.refund)
         self._core = SharedCore(self.sandbox.process.pid)
         self.wire.mirrors.access.trust_running_threads()  # those that watch the sandbox
         self._channel = Channel(self.sandbox.process.replies, self.sandbox.process.requests)
@@ -78,7 +78,7 @@ class Bridge:
         self.activity = Activity()
         if self.running:
             self.sandbox.allow(allowance)
-            self._refunds.begin()
+            self.refunds.begin()
 
     def check_limits(self) -> None:
         if self.running and not self.sandbox.within_limits():
@@ -232,7 +232,7 @@ class Bridge:
             raise self.unsupported(f"passes a value that is too large ({reason})") from None
         by_suite = kind not in ("return", "raise") and not wire.unpacking
         mirrors = len(wire.mirrors.by_number)
-        self._refunds.sent(len(data), thread_time() - began, mirrors, by_suite=by_suite)
+        self.refunds.sent(len(data), thread_time() - began, mirrors, by_suite=by_suite)
         self._core.note_message()
         self._channel.write(data)
 
@@ -259,11 +259,9 @@ class Bridge:
             values = self.wire.unpack(packed) if has_turn else []
             if released:
                 self.wire.release(checked(released, list[int]))
-            self._refunds.received(
-                size, thread_time() - began, nanoseconds / 1e9, has_turn=has_turn
-            )
+            self.refunds.received(size, thread_time() - began, nanoseconds / 1e9, has_turn=has_turn)
             if kind == "long":
-                self._refunds.announced()
+                self.refunds.announced()
             if has_turn:
                 break
         if not values:

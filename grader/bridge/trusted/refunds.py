@@ -4,6 +4,7 @@ The sandbox says how much that was, and may lie. The two sides do the same kind 
 believed up to a multiple of what the judge spent itself.
 """
 
+import math
 from collections.abc import Callable
 
 TIMES_THE_JUDGES = 4
@@ -20,12 +21,22 @@ class Refunds:
     def __init__(self, refund: Callable[[float], None]) -> None:
         self._refund = refund
         self._bytes_sent = self._bytes_received = 1
+        self._most_for_suite = MOST_FOR_THE_SUITES_WORK
         self.begin()
 
     def begin(self) -> None:
         """The sandbox has just been given a new limit."""
         self._claimed = self._earned = self._given = 0.0
         self._for_suite, self._for_student = SLACK_SECONDS, 0.0
+
+    def lift_cap(self) -> None:
+        """For a suite whose calls are known to come to an end."""
+        self._most_for_suite = math.inf
+
+    @property
+    def are_capped(self) -> bool:
+        """Whether some of what the suite's own calls cost has been charged to the student."""
+        return min(self._for_suite, self._claimed) > self._most_for_suite
 
     def sent(self, size: int, seconds: float, mirrors: int, *, by_suite: bool) -> None:
         """The judge took `seconds` to pack a message, which it is about to write."""
@@ -47,7 +58,7 @@ class Refunds:
         self._bytes_received += size
         self._claimed += claimed
         self._for_student += TIMES_THE_JUDGES * seconds
-        most = min(self._for_suite, MOST_FOR_THE_SUITES_WORK)
+        most = min(self._for_suite, self._most_for_suite)
         most += min(self._for_student, MOST_FOR_THE_STUDENTS)
         # It claims the writing of this message only in its next. Our reading stands in for that.
         self._earned = min(self._claimed + seconds, most)

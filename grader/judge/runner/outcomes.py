@@ -46,7 +46,7 @@ class Outcome(Struct, kw_only=True):
     doubt: str = ""
     place: tuple[str, int] | None = None  # where the suite was: a file from the root, and a line
     suite_suspected: bool = False  # the test had not used the student's code when it raised
-    # It ran out of elapsed time while it was busy, which the bridge's own work may explain.
+    # It ran out of time in a way that the bridge's own work may explain.
     overran: bool = False
     refused: str = ""  # what the sandbox did not let the student's code do
     reveal: bool = False

@@ -60,7 +60,7 @@ class SuiteRun:
         *,
         patient: bool = False,
     ) -> None:
-        """With `patient`, a test may take as much elapsed time as the submission has left."""
+        """With `patient`, the bridge may take as much time as the submission has left."""
         self._criterion, self._suites, self._sandboxes = criterion, suites, sandboxes
         self._sources, self._deadline, self.wanted = sources, deadline, wanted
         self.is_shared = criterion.isolation == "shared"
@@ -173,6 +173,8 @@ class SuiteRun:
         if self.is_shared:
             sandboxes.workspace.stage_suite(self._files_to_share())
         self._bridge = bridge = sandboxes.connect(shared=self.is_shared)
+        if self._patient:
+            bridge.refunds.lift_cap()
         try:
             # In collection a suite imports the student's code and may already call it.
             seconds = sandboxes.limits.import_seconds + self._criterion.timeout
@@ -292,7 +294,10 @@ class SuiteRun:
             outcome = Outcome(status="failed", problem=bridge.ending)
         if not bridge.running:
             ended = bridge.sandbox.end()
-            outcome.overran = ended.breach == "elapsed" and not ended.waited
+            was_busy = ended.breach == "elapsed" and not ended.waited
+            outcome.overran = was_busy or (
+                ended.breach == "processor" and bridge.refunds.are_capped
+            )
         self.outcomes[position] = self._with_output(outcome)
         is_unusable = outcome.problem and (
             outcome.problem.cause in NEED_FRESH_SANDBOX or bridge.activity.disclosed
