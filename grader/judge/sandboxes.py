@@ -204,7 +204,7 @@ class SandboxFactory:
         folders = dict.fromkeys([top, *(top / PurePosixPath(f).parent for f in settings.files)])
         preload = [seeding.__name__, sleeping.__name__, *settings.packages]
         preload += ["secrets", "numpy.random"] if "numpy" in packages.folders else []
-        preload += ["grader.judge.runner.shared"] if shared else []
+        preload += ["grader.judge.runner.shared:warm_up"] if shared else []
         return Plan(
             layers=list(self.machine.layers),
             root=str(self.workspace.root),

@@ -10,6 +10,7 @@ TMPFS = "tmpfs"
 
 UNPRIVILEGED_USER = 65534
 MEGABYTE = 1 << 20
+SUITE = "suite"  # in the workspace: the copy that a shared run uses
 TEMPORARY = "pytest-tmp"  # in the working folder; pytest makes it, for tmp_path
 
 
@@ -22,7 +23,7 @@ class Plan(TypedDict):
     provided: list[str]  # staged files that are not the student's
     modules: list[str]  # top-level names that win over the standard library's
     packages: dict[str, str]  # an importable name, and the folder that holds it
-    preload: list[str]
+    preload: list[str]  # modules; with "module:function", that is then given this plan
     read: list[str]
     list_only: list[str]
     memory_mb: int

@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from grader.sandbox.plan import JAIL, MEGABYTE, TEMPORARY, TMPFS, UNPRIVILEGED_USER
+from grader.sandbox.plan import JAIL, MEGABYTE, SUITE, TEMPORARY, TMPFS, UNPRIVILEGED_USER
 from grader.text.files import write_files
 
 MOST_SCRATCH_FILES = 10_000
@@ -21,7 +21,7 @@ class Workspace:
         self.code = self.root / "code"
         self.scratch = self.root / "scratch"
         self.temporary = self.scratch / TEMPORARY
-        self.suite = self.root / "suite"  # in use only during a shared criterion
+        self.suite = self.root / SUITE  # in use only during a shared criterion
         self._layers = layers
         self._scratch_bytes = scratch_mb * MEGABYTE
         for folder in (self.root, self.code, self.scratch, self.suite):

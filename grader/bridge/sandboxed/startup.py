@@ -44,7 +44,10 @@ def prepare_interpreter(plan: Plan) -> None:
         make_up_for_confinement(plan)
     sys.meta_path.append(AllowedPackages(plan["packages"]))
     for name in (*COMMONLY_IMPORTED, *plan["preload"]):
-        importlib.import_module(name)
+        module, _, function = name.partition(":")
+        loaded = importlib.import_module(module)
+        if function:
+            getattr(loaded, function)(plan)
     site.setquit()
     site.sethelper()
     sys.argv[:] = ["python"]

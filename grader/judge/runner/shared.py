@@ -7,6 +7,7 @@ import inspect
 import os
 import re
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -17,6 +18,7 @@ from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
 from grader.judge.runner.blame import SKIPS, TestObserver, missing_name
 from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
+from grader.judge.runner.pytest_internals import PreparedPytest, waiting
 from grader.judge.runner.refusals import STARTS_PROGRAM, RefusalWatch
 from grader.judge.runner.session import run_pytest
 from grader.judge.runner.shared_programs import ProgramService, ask_judge_to_run
@@ -26,6 +28,7 @@ from grader.probes.crashes import Crash
 from grader.probes.programs import Replacements, run_afresh
 from grader.probes.tracebacks import StudentFiles, intended_name, message_of
 from grader.results import Problem
+from grader.sandbox.plan import SUITE, TEMPORARY, Plan
 from grader.testing.jobs import Finished, Job
 from grader.text.json import to_json
 
@@ -59,6 +62,12 @@ def run_shared(
     problem = bridge.attempt("call_library", __name__, run_inside.__name__, to_json(request))
     if isinstance(problem, Problem):
         bridge.stop(problem)
+
+
+def warm_up(plan: Plan) -> None:
+    """In the zygote. Starting pytest costs more than most suites do, and loads none of them."""
+    places = Path(plan["root"], SUITE), Path(plan["scratch"], TEMPORARY)
+    waiting.append(PreparedPytest(*map(str, places)))
 
 
 def run_inside(request: bytes) -> None:
