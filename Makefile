@@ -7,16 +7,21 @@ SIDE_BY_SIDE := -n auto --dist loadfile --no-loadscope-reorder
 # The tests start hundreds of interpreters, which would each compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick lint clean
+.PHONY: demo test test-slowest test-all quick lint clean
 
 demo: $(VENV)/.product  ## Grade the sample class into reports/
 	$(BIN)/grader grade littlejohns submissions/littlejohns
 
-test: $(VENV)/.tools  ## Run the tests
-	$(BIN)/pytest $(SIDE_BY_SIDE)
+test: $(VENV)/.tools  ## Run the tests, but for the slowest
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m "not slowest"
+
+test-slowest: $(VENV)/.tools
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m slowest
+
+test-all: test test-slowest  ## Run all the tests
 
 quick: $(VENV)/.tests  ## Run the quick set
-	$(BIN)/pytest $(SIDE_BY_SIDE) -m "quick or not slow"
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m "quick or not (slow or slowest)"
 
 lint: .venv/.tools  ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

@@ -8,5 +8,5 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 def pytest_collection_modifyitems(items):
     """Slow files go first, so that the test processes end together on short ones."""
-    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    slow = {item.path for item in items if any(map(item.get_closest_marker, ("slow", "slowest")))}
     items.sort(key=lambda item: item.path not in slow)

@@ -13,7 +13,7 @@ import pytest
 import restricted
 from harness import GRADER, ROOT, Graded, build, grade_folder, settings
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 SUITE = """
     import pathlib, sys, time
@@ -111,8 +111,9 @@ def test_the_results_equal_a_local_runs_even_when_a_process_is_killed(cluster, c
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
         wait_until(lambda: len(list(output.glob("students/*"))) >= 2)
         cluster.scheduler.kill()
-        (line,) = run.communicate(timeout=120)[1].splitlines()
-    assert (run.returncode, "was lost" in line, "same command goes on" in line) == (1, True, True)
+        printed = run.communicate(timeout=120)[1]
+    assert len(printed.splitlines()) == 1, printed
+    assert (run.returncode, "was lost" in printed, "command goes on" in printed) == (1, True, True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="withholds system calls")

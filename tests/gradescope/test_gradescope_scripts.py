@@ -16,7 +16,7 @@ from harness import ROOT, build, grade_folder, run, settings, write_tree
 from side_by_side import built_once
 
 pytestmark = [
-    pytest.mark.slow,
+    pytest.mark.slowest,
     pytest.mark.skipif(
         sys.platform != "linux" or os.geteuid() != 0, reason="Gradescope runs as root on Linux"
     ),

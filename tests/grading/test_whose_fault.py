@@ -163,3 +163,12 @@ def test_a_failure_inside_a_callback_is_told_as_itself(tmp_path):
     """
     (problem,) = grade(tmp_path, suite, {"a": "def apply(f):\n    f()\n"}).problems("a")
     assert (problem["cause"], problem["message"]) == ("wrong_answer", "It was called too early.")
+
+
+def test_a_signature_in_a_script_is_checked_without_running_the_program(tmp_path):
+    script = "name = input()\nwhile True: print(name)\ndef double({}):\n    pass\n"
+    toml = settings('[gates]\nscripts = ["work.py"]\nsignatures = ["work.double(n)"]')
+    students = {"right": script.format("n"), "wrong": script.format("")}
+    graded = grade(tmp_path, "def test_a():\n    pass\n", students, toml=toml)
+    assert graded.scores == {"right": 10, "wrong": 0}
+    assert graded.problems("wrong")[0]["frames"] == [{"file": "work.py", "line": 3}]

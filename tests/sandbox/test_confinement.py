@@ -12,6 +12,7 @@ from harness import ROOT, Graded, build, grade, grade_folder, run, settings, wri
 
 from grader.grading.run import Request, grade_class
 from grader.loading import load_assignment
+from grader.sandbox import jail
 from grader.sandbox.machine import Machine, probe
 
 pytestmark = [
@@ -207,3 +208,8 @@ def test_grade_stops_where_it_cannot_confine(tmp_path, withheld):
     accepted = grade_folder(*course, "--unconfined", prefix=poorer)
     assert accepted.scores == {"a": 10}
     assert not {"landlock", "jail"} & set(accepted.results["confinement"])
+
+
+def test_the_jails_link_to_its_own_root_is_one_that_gvisor_can_follow(tmp_path):
+    jail.populate(tmp_path, [])
+    assert os.readlink(tmp_path / tmp_path.relative_to("/")) == "/."  # noqa: PTH115

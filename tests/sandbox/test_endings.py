@@ -59,7 +59,11 @@ def line_of(text):
 
 
 @pytest.mark.parametrize(
-    "back_end", [pytest.param("linux", marks=pytest.mark.quick), "no namespaces", "portable"]
+    "back_end",
+    [
+        pytest.param("linux", marks=pytest.mark.quick),
+        *(pytest.param(name, marks=pytest.mark.slowest) for name in ("no namespaces", "portable")),
+    ],
 )
 def test_every_ending_is_named_and_the_next_test_passes(tmp_path, back_end):
     if back_end != "portable" and sys.platform != "linux":
@@ -107,6 +111,7 @@ def test_waiting_is_not_processor_time(tmp_path):
     }
 
 
+@pytest.mark.slowest
 def test_fifty_looping_tests_give_complete_results_inside_the_overall_limit(tmp_path):
     suite = """
         import pytest, work
@@ -149,3 +154,19 @@ def test_a_scratch_folder_made_to_be_hard_to_remove_does_not_reach_the_next_stud
     suite = "import work\ndef test_well():\n    assert work.well() == ['work.py']\n"
     students = {"a": nester, "b": "import os\ndef well():\n    return os.listdir()\n"}
     assert grade(tmp_path, suite, students, "-j", "1").scores == {"a": 0, "b": 10}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_test_process_does_not_grow_with_each_ending(tmp_path):
+    suite = f"""
+        import pytest, work
+        BALLAST = bytearray(b"x") * (20 << 20)
+        @pytest.mark.parametrize("n", range(6))
+        def test_n(n):
+            with open("/proc/self/statm") as sizes, open({str(tmp_path / "pages")!r}, "a") as log:
+                print(sizes.read().split()[1], file=log)
+            work.recursion()
+    """
+    grade(tmp_path, suite, {"a": RUNAWAYS}, toml=settings(criterion="all_or_nothing = false"))
+    pages = list(map(int, (tmp_path / "pages").read_text().split()))
+    assert len(pages) == 6 and (max(pages) - min(pages)) * 4096 < 10 << 20

@@ -14,6 +14,7 @@ from grader.bridge.protocols import Callback
 from grader.bridge.sandboxed.objects import resolve
 from grader.bridge.sandboxed.program import become_program
 from grader.probes import random_state
+from grader.probes.definitions import load_definitions
 from grader.probes.module_uses import UseTracker
 from grader.probes.process import Program
 from grader.probes.programs import Replacements, run_afresh
@@ -47,6 +48,7 @@ class Operations:
     names = staticmethod(dir)
     shallow_copy = staticmethod(copy)
     deep_copy = staticmethod(deepcopy)
+    load_definitions = staticmethod(load_definitions)
 
     def call(self, function: Any, keywords: tuple[str, ...] | None, *values: Any) -> Any:
         """The last of the values go with the keywords."""

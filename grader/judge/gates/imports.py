@@ -25,24 +25,31 @@ class ImportFindings(NamedTuple):
 
 def check_imports(sandboxes: SandboxFactory, deadline: float) -> ImportFindings:
     settings = sandboxes.assignment.settings
-    python = [file for file in settings.files if file.endswith(".py")]
-    modules = {module_name(file): file for file in python if file not in sandboxes.files.scripts}
+    files = {module_name(file): file for file in settings.files if file.endswith(".py")}
+    scripts = {module for module, file in files.items() if file in sandboxes.files.scripts}
+    signatures = [parse_signature(text, files) for text in settings.gates.signatures]
+    named = {signature.module for signature in signatures}
+    modules = {name: file for name, file in files.items() if name not in scripts - named}
     if not modules:
         return ImportFindings([], [])
     with sandboxes.started(sandboxes.limits.import_seconds, deadline) as bridge:
         for module, file in modules.items():
-            if problem := import_problem(bridge, module, file):
+            if problem := import_problem(bridge, module, file, is_script=module in scripts):
                 problem.output = str(bridge.activity.transcript)
                 raised = [error for error, _ in bridge.activity.raised.values()]
                 return ImportFindings([problem], [], any(map(refusal_behind, raised)))
-        signatures = [parse_signature(text, modules) for text in settings.gates.signatures]
         found = [signature_problem(bridge, one, modules[one.module]) for one in signatures]
         distinct = {problem.message: problem for problem in found if problem}
         return ImportFindings([], list(distinct.values()))
 
 
-def import_problem(bridge: Bridge, module: str, file: str) -> Problem | None:
-    problem = bridge.attempt("load", module, "once")
+def import_problem(
+    bridge: Bridge, module: str, file: str, is_script: bool = False
+) -> Problem | None:
+    if is_script:
+        problem = bridge.attempt("load_definitions", module)
+    else:
+        problem = bridge.attempt("load", module, "once")
     bridge.check_limits()
     problem = problem if isinstance(problem, Problem) else bridge.ending
     if problem:

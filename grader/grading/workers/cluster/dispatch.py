@@ -39,7 +39,8 @@ def judge_on_cluster(
     warn: Callable[[str], None],
     on_solution: OnSolution = lambda check: None,
 ) -> Generator[Judged, None, None]:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks as it retries
+    for logger in ("distributed", "distributed.client"):  # they log tracebacks as they retry
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     with connect(address) as client:
         workers = UsableWorkers(
             client,
