@@ -270,6 +270,8 @@ class SolutionCheck(Struct, kw_only=True, omit_defaults=True):
     gates: dict[str, str] = {}  # the fault, for each that it failed
     criteria: dict[str, SolutionRun] = {}
     warnings: list[str] = []
+    # The packages and files that it failed without. So does other work, wherever it needs them.
+    lacked: list[str] = []
 
     @property
     def faults(self) -> list[str]:

@@ -48,6 +48,7 @@ class Submission(Struct, kw_only=True):
     problems: list[Problem] = []  # why the files gate fails
     absent: dict[str, Problem] = {}  # the optional files that were not handed in
     unusable: dict[str, Problem] = {}  # those that were, but cannot be read
+    left_out: list[str] = []  # what was handed in and not kept, although the code names it
     system_error: str = ""  # this machine could not open a file, which may be why one is missing
     has_work: bool = True  # there is code, or an archive that may hold some
     empty: bool = False  # nothing at all was handed in

@@ -13,7 +13,7 @@ from grader.authoring.wrong_folder import read_wrong
 from grader.errors import InputError
 from grader.grading.unstored import ask_solution
 from grader.report.failures import fails_a_gate
-from grader.report.solution_notes import COST_OF_SHARING, shared_headline
+from grader.report.solution_notes import shared_note
 from grader.results import SubmissionResult
 from grader.text.files import Files, read_files
 from grader.text.numbers import out_of
@@ -28,10 +28,14 @@ def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
 
     def remarks(verifier: Verifier) -> Iterator[Remark]:
         check = ask_solution(verifier.assignment, verifier.machine)
-        for id, why in check.shared.items():
-            yield Remark("note", shared_headline(id), [why, COST_OF_SHARING])
+        if check.shared:
+            headline, *details = shared_note(check)
+            yield Remark("note", headline, details)
         verifier = verifier.following(check)
         first, second, *begun = verifier.judge([solution, solution, *filter(None, [starter])])
+        if check.lacked:  # plain pytest would only find that again
+            yield Remark("fault", "The solution does not pass.", check.faults[:1])
+            return
         yield from check_solution(verifier.assignment, solution, first, second)
         if not (first.is_faultless and second.is_faultless):
             waiting = "The other checks wait until the solution gets full marks."

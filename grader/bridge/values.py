@@ -1,5 +1,6 @@
 """The immutable types that cross by value, each as a list of simpler values."""
 
+import contextlib
 import datetime as dt
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -50,7 +51,13 @@ def join_fraction(numerator: int, denominator: int) -> Fraction:
 
 def split_time(moment: dt.time | dt.datetime) -> tuple[Any, ...]:
     clock = moment.hour, moment.minute, moment.second, moment.microsecond
-    return *clock, moment.tzinfo, moment.fold
+    zone = moment.tzinfo
+    if zone is not None and not value_name(type(zone)):  # a class of their own cannot cross
+        offset, names = moment.utcoffset(), []
+        with contextlib.suppress(NotImplementedError):
+            names = list(filter(None, [moment.tzname()]))
+        zone = None if offset is None else dt.timezone(offset, *names)
+    return *clock, zone, moment.fold
 
 
 def join_zone(key: str) -> dt.tzinfo:

@@ -25,6 +25,8 @@ def doubts(results: Results, folder: Path) -> Iterator[str]:
     if applied is None and _is_newer(sheet, folder / "results.json"):
         yield f"{sheet} was changed after these results were made. To include it, {remedy}"
     yield from results.warnings
+    if waiting := [one.shown for one in results.submissions if one.attention and not one.withheld]:
+        yield f'Listed under "Needs a person" on the class page: {listed(waiting)}.'
     if applied and (outdated := _with_outdated_review(results, outdated_decisions(store))):
         yield f"{listed(outdated, len(outdated))}: {OUTDATED}"
 

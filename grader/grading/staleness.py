@@ -12,11 +12,12 @@ import msgspec
 
 from grader.assignment import Assignment
 from grader.assignment.paths import SETTINGS_FILE
-from grader.grading.store import PRIVATE_FOLDER
+from grader.grading.store import LOG, PRIVATE_FOLDER
 from grader.source.suite_files import SuiteFiles
 from grader.text.files import TOOLS_FILES
 
 PACKAGE = Path(__file__).parents[1]
+OUTPUT_NAMES = ("index.html", "results.json", "review.csv", "scores.csv", "staff", "students", LOG)
 JUDGING_LIBRARIES = ("pytest", "pycodestyle", "pytest_timeout")
 
 
@@ -52,7 +53,9 @@ def suite_inputs(assignment: Assignment, source: Path) -> list[Path]:
 
 def assignment_inputs(assignment: Assignment, source: Path) -> Iterator[Path]:
     # The class may lie inside the assignment's folder, and one student must not stale the rest.
-    return inputs_under(assignment.folder, {source.resolve(), assignment.folder / "wrong"})
+    folder = assignment.folder
+    names = ["wrong", *(OUTPUT_NAMES if (folder / PRIVATE_FOLDER).is_dir() else ())]
+    return inputs_under(folder, {source.resolve(), *(folder / name for name in names)})
 
 
 def digest_of(folder: Path, files: Iterable[Path]) -> str:

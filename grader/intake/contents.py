@@ -34,6 +34,8 @@ def not_read(parts: Parts, obstacle: str) -> str:
 class Contents:
     files: list[HandedFile] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Names that begin with a dot, and empty folders as if they held one. None is read.
+    passed_over: list[Parts] = field(default_factory=list)
     single_file: bool = False  # the entry is a bare file, not a folder or a zip
     bytes_left: int = limits.MAX_READ_BYTES
     index_bytes_left: int = limits.MAX_ZIP_INDEX_BYTES
@@ -43,7 +45,7 @@ class Contents:
     def add(self, listing: Iterable[Listed], under: Parts = ()) -> None:
         """Read the files listed. Source and small files go first, so bulk never crowds them out."""
         wanted = sorted(
-            self._without_litter(listing),
+            self._without_litter(listing, under),
             key=lambda file: (not file.parts[-1].lower().endswith(".py"), file.size, file.parts),
         )
         self.files += [HandedFile(under + file.parts, *self.read(file)) for file in wanted]
@@ -52,6 +54,12 @@ class Contents:
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:
             self.notes.append(sentence)
+
+    def pass_over(self, parts: Parts) -> None:
+        is_near_top = len(parts) <= limits.MAX_FOLDER_DEPTH and ".." not in parts
+        has_room = len(self.passed_over) < limits.MAX_FILES
+        if is_near_top and has_room and not any(map(is_skipped, parts[:-1])):
+            self.passed_over.append(parts)
 
     def read(self, file: Listed) -> tuple[bytes, str]:
         """A file's bytes, or else why it was not read."""
@@ -74,7 +82,7 @@ class Contents:
             return f"the submission is larger than {limits.MAX_READ_BYTES // MEGABYTE} MB"
         return ""
 
-    def _without_litter(self, listing: Iterable[Listed]) -> list[Listed]:
+    def _without_litter(self, listing: Iterable[Listed], under: Parts) -> list[Listed]:
         wanted = []
         for file in listing:
             if any(map(is_litter, file.parts)):
@@ -82,6 +90,8 @@ class Contents:
             elif not any(map(is_skipped, file.parts)):
                 wanted.append(file)
                 self._check_limits(len(wanted), file.parts)
+            else:
+                self.pass_over(under + file.parts)
         return wanted
 
     def _check_limits(self, count: int, parts: Parts) -> None:

@@ -21,9 +21,19 @@ def is_settings(name: str) -> bool:
     return bool(_SETTINGS.fullmatch(name.lower()))
 
 
+def may_be_data(name: str) -> bool:
+    """Usually left out, but harmless to keep if the student's code names it."""
+    name = name.lower()
+    is_settings_text = is_settings(name) and name.endswith((".toml", ".ini", "setup.cfg"))
+    return is_settings_text or name.endswith((*OTHER_ARCHIVES, ".zip"))
+
+
 def can_be_staged(parts: Parts) -> bool:
-    if parts[-1].lower().endswith((*_COMPILED_OR_PACKED, *OTHER_ARCHIVES, ".zip")):
-        return False
+    is_packed = parts[-1].lower().endswith((*_COMPILED_OR_PACKED, *OTHER_ARCHIVES, ".zip"))
+    return not is_packed and can_be_written(parts)
+
+
+def can_be_written(parts: Parts) -> bool:
     return (
         all(name.isprintable() and not _UNWRITABLE.search(name) for name in parts)
         and max(len(name.encode()) for name in parts) <= _MAX_NAME_BYTES
@@ -69,7 +79,7 @@ class StagedPaths:
         decoys = {_folded(folder) + top for folder in import_folders if folder for top in tops}
         decoys -= self._folders
         modules = {(*p[:-1], p[-1][:-3]) for p in self._reserved if p[-1].endswith(".py")}
-        self._no_folder = self._reserved | ((modules | decoys) - self._folders)
+        self._no_package = (modules | decoys) - self._folders
         self._no_file = self._reserved | {
             (*folder[:-1], f"{folder[-1]}.py") for folder in self._folders | decoys
         }
@@ -78,9 +88,10 @@ class StagedPaths:
     def shadows(self, parts: Parts) -> bool:
         """Whether it would take the place of a required or provided file."""
         key = _folded(parts)
-        return key in self._no_file or any(
-            key[:end] in self._no_folder for end in range(1, len(key))
-        )
+        above = {key[:end] for end in range(1, len(key))}
+        # A folder of data loses to the module of its name.
+        in_package = key[-1].endswith(".py") and not above.isdisjoint(self._no_package)
+        return key in self._no_file or in_package or not above.isdisjoint(self._reserved)
 
     def claim(self, parts: Parts) -> bool:
         """Take a path, unless a file or a folder is in the way, in any letter case."""

@@ -11,7 +11,14 @@ from typing import BinaryIO, NoReturn
 from grader.intake import limits
 from grader.intake.contents import LINK, Listed
 from grader.intake.limits import SystemRefusal
-from grader.intake.names import ENVIRONMENT_MARKS, ENVIRONMENT_PARTS, Parts, is_skipped, split_path
+from grader.intake.names import (
+    ENVIRONMENT_MARKS,
+    ENVIRONMENT_PARTS,
+    KEEPER,
+    Parts,
+    is_skipped,
+    split_path,
+)
 
 _CAUTIOUS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 _WINDOWS_JUNCTION = 0xA0000003  # a link that `lstat` calls a folder
@@ -29,6 +36,8 @@ def list_folder(root: Path) -> Iterator[Listed]:
                 raise
             yield Listed(above, 0, partial(_refuse, error))
             continue
+        if above and not names:
+            yield Listed((*above, KEEPER), 0, bytes)
         for name in names:
             # A zip with backslashes, unpacked on Linux, leaves whole paths as names.
             path, parts = folder / name, above + (split_path(name) or (name,))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 Parts = tuple[str, ...]  # a path, one folder or file name an item
 
+KEEPER = ".gitkeep"  # stands for a folder that holds nothing else
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".zipx")
 ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 # Only these parts of a virtual environment are skipped: students do save their work inside one.

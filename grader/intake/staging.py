@@ -7,10 +7,18 @@ from pathlib import PurePosixPath
 from grader.assignment import Assignment
 from grader.intake import documents, explaining, limits
 from grader.intake.contents import Contents, HandedFile
-from grader.intake.extras import Moves, StagedPaths, can_be_staged, is_settings
+from grader.intake.extras import (
+    Moves,
+    StagedPaths,
+    can_be_staged,
+    can_be_written,
+    is_settings,
+    may_be_data,
+)
 from grader.intake.limits import MEGABYTE, Refusal, SystemRefusal
 from grader.intake.matching import Candidate, best_candidates, find_candidates, find_numbered
-from grader.intake.names import OTHER_ARCHIVES, Parts, folded, is_zip, shown
+from grader.intake.named import NamedInCode
+from grader.intake.names import KEEPER, OTHER_ARCHIVES, Parts, folded, is_skipped, is_zip, shown
 from grader.intake.reading import inner_zips, open_inner_zips, read_entry
 from grader.results import Problem
 from grader.submission import Entry, Submission
@@ -177,20 +185,46 @@ class _Staging:
         paths = StagedPaths([*self.wanted, *self.provided, *data], self.import_folders)
         used = {candidate.file.parts for candidate in chosen}
         extras = [file for file in self.contents.files if file.parts not in used]
-        room = limits.MAX_STAGED_BYTES
+        room, named = limits.MAX_STAGED_BYTES, NamedInCode(self.submission, self.assignment)
         for file in sorted(extras, key=lambda f: (not f.parts[-1].endswith(".py"), len(f.data))):
-            if file.obstacle:
-                self.left_out[file.obstacle].append(shown(file.parts))
-                continue
-            for target in filter(can_be_staged, moves.destinations(file)):
-                if reason := self._reason_to_leave_out(target, paths, len(file.data) > room):
-                    self.left_out[reason].append(shown(file.parts))
+            name = file.parts[-1]
+            is_data = may_be_data(name) and name in named
+            reasons = [file.obstacle] if file.obstacle else []
+            targets = [] if reasons else moves.destinations(file)
+            for target in filter(can_be_written if is_data else can_be_staged, targets):
+                too_large = len(file.data) > room
+                if reason := self._reason_to_leave_out(target, paths, too_large, is_data):
+                    reasons.append(reason)
                 elif not paths.shadows(target) and paths.claim(target):
                     room -= len(file.data)
                     self._stage(file, target)
+            for reason in reasons:
+                self.left_out[reason].append(shown(file.parts))
+        self._stage_named_folders(moves, paths, named)
+        self._list_what_is_missed(extras, named)
 
-    def _reason_to_leave_out(self, target: Parts, paths: StagedPaths, too_large: bool) -> str:
-        if is_settings(target[-1]):
+    def _stage_named_folders(self, moves: Moves, paths: StagedPaths, named: NamedInCode) -> None:
+        """Code may expect an empty folder, such as logs/, to be there."""
+        for folder in dict.fromkeys(parts[:-1] for parts in self.contents.passed_over):
+            if folder and folder[-1] in named:
+                targets = moves.destinations(HandedFile((*folder, KEEPER), b""))
+                for target in filter(can_be_written, targets):
+                    if target[1:] and not paths.shadows(target) and paths.claim(target):
+                        self.submission.files["/".join(target)] = b""
+
+    def _list_what_is_missed(self, extras: list[HandedFile], named: NamedInCode) -> None:
+        supplied = [*self.submission.files, *self.assignment.settings.data]
+        present = {path.rpartition("/")[2] for path in supplied} | {p[-1] for p in self.provided}
+        handed_in = [*(file.parts for file in extras), *self.contents.passed_over]
+        names = dict.fromkeys(parts[-1] for parts in handed_in if parts[-1] not in present)
+        self.submission.left_out = [shown([name]) for name in names if name in named]
+        for name in filter(is_skipped, self.submission.left_out):
+            self.left_out["names that begin with a dot, and tools' folders, are not read"] += [name]
+
+    def _reason_to_leave_out(
+        self, target: Parts, paths: StagedPaths, too_large: bool, is_data: bool
+    ) -> str:
+        if is_settings(target[-1]) and not is_data:
             return "only the assignment's own settings count"
         if paths.shadows(target) and target not in self.wanted:
             return "the assignment's own files of that name are used"
@@ -217,8 +251,9 @@ class _Staging:
         from grader.source.student_code import read_sources
 
         imported = read_sources(self.submission, self.assignment).texts
+        named = NamedInCode(self.submission, self.assignment)  # for an import by a computed name
         for path in shadows:
-            if path not in imported:
+            if path not in imported and PurePosixPath(path).stem not in named.exactly:
                 del files[path]
                 self.left_out["a library module has the same name"].append(path)
 

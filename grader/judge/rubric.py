@@ -11,6 +11,12 @@ from grader.judge.criteria import kind_of
 from grader.judge.criteria.scoring import unjudged
 from grader.judge.gates import pass_gates
 from grader.judge.known_good import require_working_sandbox
+from grader.judge.limitations import (
+    failures_in_running,
+    undeclared_files,
+    unlisted_packages,
+    withheld_from,
+)
 from grader.judge.sandboxes import SandboxFactory
 from grader.results import CriterionResult, SolutionCheck, SolutionRun, SubmissionResult, total
 from grader.sandbox.clock import clock
@@ -77,6 +83,7 @@ def judge(
     _judge_criteria(case, clock, result)
     if result.gates and not result.is_faultless:
         require_working_sandbox(sandboxes)
+        _weigh_what_was_withheld(case, result)
     result.sources = sources.texts | sources.shown
     result.attention = list(dict.fromkeys([*result.disputes, *result.attention]))
     if result.status == "graded":
@@ -112,6 +119,16 @@ def _judge_criteria(case: Case, clock: Clock, result: SubmissionResult) -> None:
             forfeit = f"{criterion.label} must pass first."
 
 
+def _weigh_what_was_withheld(case: Case, result: SubmissionResult) -> None:
+    if result.status != "graded" or not (failures := failures_in_running(result)):
+        return
+    lacked = case.solution.lacked
+    if lacked and not {*unlisted_packages(case), *undeclared_files(case)}.isdisjoint(lacked):
+        _add_error(result, case.solution.faults[0])
+    else:
+        result.attention += withheld_from(case, failures)
+
+
 def _add_error(result: SubmissionResult, error: str) -> None:
     result.status, result.error = "grader_error", f"{result.error}\n{error}".strip()
 
@@ -120,8 +137,9 @@ def failed_parts(result: CriterionResult) -> list[str]:
     """The ids of the tests that failed, or "" where the failure belongs to none."""
     if result.status != "failed":
         return []
-    failed = [test.id for test in result.tests if test.status == "failed"]
-    return failed or [test.id for test in result.tests if test.status == "skipped"] or [""]
+    counted = [test for test in result.tests if test.max_score != 0]
+    failed = [test.id for test in counted if test.status == "failed"]
+    return failed or [test.id for test in counted if test.status == "skipped"] or [""]
 
 
 def check(criterion: BaseCriterion, case: Case, clock: Clock) -> CriterionResult:

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import itertools
 import marshal
+import math
 import mmap
 import os
 import sys
@@ -28,9 +29,15 @@ from grader.source.suite_files import SuiteFiles
 
 # What a suite needs to run inside the sandbox.
 SHARED_PACKAGES = ("grader", "msgspec", "pytest", "pytest_timeout")
+# Students leave their own tests, and so `import pytest`, in the files that they hand in.
+PYTEST_MODULES = (
+    "_pytest colorama exceptiongroup iniconfig packaging pluggy py pygments pytest tomli "
+    "typing_extensions"
+).split()
 # The elapsed-time backstop, unless the assignment sets one.
 ELAPSED_BASE_SECONDS = 10
 ELAPSED_PER_PROCESSOR_SECOND = 4
+MOST_SPARE_SECONDS = 60
 CHECKED_HASH = (0b11).to_bytes(4, "little")  # the flags of a bytecode file
 
 
@@ -100,11 +107,11 @@ class SandboxFactory:
         finally:
             self.stage(students)
 
-    def begin_step(self, name: str = "", *, hidden: bool = False, sleeps: bool = False) -> None:
+    def begin_step(self, name: str = "", *, hidden: bool = False, sleeps: float = 0) -> None:
         """Set how the sandboxes from here on behave. A step is a gate, a run or a test.
 
-        Its `name` decides their random numbers. With `hidden` they get the hidden data, and with
-        `sleeps` their `time.sleep` takes real time.
+        Its `name` decides their random numbers. With `hidden` they get the hidden data. `sleeps`
+        is for how many seconds `time.sleep` takes real time in the first; each next has half.
         """
         self._seeds = (f"{name}/{number}" for number in itertools.count())
         self._hidden, self._sleeps = hidden, sleeps
@@ -137,8 +144,9 @@ class SandboxFactory:
         with_numpy = "numpy" in bridge.plan["packages"]
         _set_up(bridge, seeding.replace_entropy, with_numpy)
         self.seed(bridge)
-        if not self._sleeps:
-            _set_up(bridge, sleeping.skip_sleep)
+        if self._sleeps < math.inf:
+            _set_up(bridge, sleeping.skip_sleep, self._sleeps)
+            self._sleeps /= 2
 
     def seed(self, bridge: Bridge) -> None:
         _set_up(bridge, seeding.seed_randomness, next(self._seeds))
@@ -153,6 +161,11 @@ class SandboxFactory:
             yield bridge
         finally:
             bridge.close()
+
+    def spare_seconds(self) -> float:
+        """For one errand, such as a second opinion: half of what the earlier ones have left."""
+        whole = min(MOST_SPARE_SECONDS, self.limits.submission_seconds)
+        return max(0, whole - clock.set_aside) / 2
 
     def allowance(self, processor_seconds: float, seconds_left: float) -> Allowance:
         usual = ELAPSED_BASE_SECONDS + ELAPSED_PER_PROCESSOR_SECOND * processor_seconds
@@ -198,9 +211,10 @@ class SandboxFactory:
         settings, top = self.assignment.settings, self.workspace.scratch
         names = [*settings.packages, *(self._suite_packages() if shared else ())]
         packages = readable.installed_packages(names)
+        tools = readable.modules_alone(PYTEST_MODULES)
         system = readable.standard_library(self._private) if self.machine.forks else None
         data = files.data_for(hidden=variant.hidden).values()
-        read = [*(system.trees if system else ()), *packages.trees, *data]
+        read = [*(system.trees if system else ()), *packages.trees, *tools.trees, *data]
         folders = dict.fromkeys([top, *(top / PurePosixPath(f).parent for f in settings.files)])
         preload = [seeding.__name__, sleeping.__name__, *settings.packages]
         preload += ["secrets", "numpy.random"] if "numpy" in packages.folders else []
@@ -214,6 +228,7 @@ class SandboxFactory:
             provided=list(self.files.provided),
             modules=self.files.modules,
             packages=packages.folders,
+            tools=tools.folders,
             preload=preload if self.machine.forks else [],
             read=list(map(str, [*read, *([self.workspace.suite] if shared else [])])),
             list_only=list(map(str, [*(system.listed if system else ()), *packages.listed])),

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from grader.assignment import Assignment
 from grader.assignment.criteria import BaseCriterion, SuiteCriterion
 from grader.errors import GraderError
 from grader.intake import take_in
@@ -10,13 +9,16 @@ from grader.judge.case import Case
 from grader.judge.criteria import kind_of
 from grader.judge.criteria.suite.solution import ask_solution
 from grader.judge.gates import pass_gates
-from grader.judge.rubric import clock_for, failed_parts
+from grader.judge.limitations import undeclared_files, unlisted_packages
+from grader.judge.rubric import Clock, clock_for, failed_parts
 from grader.judge.sandboxes import SandboxFactory
-from grader.judge.solution_faults import describe, fault_of
+from grader.judge.solution_faults import describe, fault_of, mistyped_files
 from grader.results import CriterionResult, Problem, SolutionCheck, SolutionRun
 from grader.source.student_code import read_sources
-from grader.submission import Entry, Submission
+from grader.submission import Entry
 from grader.text.files import files_under
+
+NEEDED_TO_RUN = ("files", "compiles", "imports")
 
 
 def check_solution(sandboxes: SandboxFactory, *, public_only: bool = False) -> SolutionCheck:
@@ -24,31 +26,41 @@ def check_solution(sandboxes: SandboxFactory, *, public_only: bool = False) -> S
     assignment = sandboxes.assignment
     if not files_under(assignment.folder / "solution"):
         return SolutionCheck()
-    submission = _take_in_solution(assignment)
+    submission = take_in(Entry("solution", assignment.folder / "solution"), assignment)
     case = Case(submission, read_sources(submission, assignment), sandboxes, public_only, [])
+    _stand_in_for_documents(case)
     check, clock = SolutionCheck(present=True), clock_for(sandboxes)
     for gate in pass_gates(replace(case, deadline=clock.next_deadline())):
         for problem in gate.problems[:1]:
             where = f'the gate "{gate.title}"'
             check.gates[gate.id] = fault_of(where, describe(problem), problem, case)
-    for criterion in () if check.gates else assignment.settings.criteria:
+    if check.gates.keys().isdisjoint(NEEDED_TO_RUN):
+        sandboxes.stage(submission.files)  # a rule for students may have kept the gates from it
+        _ask_criteria(case, clock, check)
+    if check.faults:
+        check.lacked = [*unlisted_packages(case), *undeclared_files(case)]
+    return check
+
+
+def _stand_in_for_documents(case: Case) -> None:
+    """An instructor's folder often holds the code alone, with no README or written answers."""
+    submission = case.submission
+    missing = [file for file in case.assignment.settings.files if file not in submission.files]
+    if missing and not any(
+        file.endswith(".py") or file in mistyped_files(case) for file in missing
+    ):
+        submission.files |= dict.fromkeys(missing, b"")
+        submission.problems = []
+
+
+def _ask_criteria(case: Case, clock: Clock, check: SolutionCheck) -> None:
+    for criterion in case.assignment.settings.criteria:
         kind = kind_of(criterion)
         timed = replace(case, deadline=clock.next_deadline()) if kind.runs_code else case
         if isinstance(criterion, SuiteCriterion):
             check.criteria[criterion.id] = ask_solution(criterion, timed)
-        elif not public_only and not kind.by_hand:
+        elif not case.public_only and not kind.by_hand:
             _ask_other_kind(criterion, timed, check)
-    return check
-
-
-def _take_in_solution(assignment: Assignment) -> Submission:
-    """An instructor's folder often holds the code alone, with no README or written answers."""
-    submission = take_in(Entry("solution", assignment.folder / "solution"), assignment)
-    missing = [file for file in assignment.settings.files if file not in submission.files]
-    if missing and not any(file.endswith(".py") for file in missing):
-        submission.files |= dict.fromkeys(missing, b"")
-        submission.problems = []
-    return submission
 
 
 def _ask_other_kind(criterion: BaseCriterion, case: Case, check: SolutionCheck) -> None:

@@ -49,7 +49,10 @@ def is_set_on_instances(cls: type, name: str) -> bool:
 def unsuitable_parameters(function: Any, count: int) -> str:
     """The parameter list, if it cannot take that many arguments. Names are the student's choice."""
     try:
-        signature = inspect.signature(function)
+        # A decorator's wrapper speaks for itself, unless it takes anything and passes it on.
+        if inspect.isfunction(function):
+            function = inspect.unwrap(function, stop=has_own_parameters)
+        signature = inspect.signature(function, follow_wrapped=not has_own_parameters(function))
     except (TypeError, ValueError):
         return ""
     try:
@@ -57,6 +60,10 @@ def unsuitable_parameters(function: Any, count: int) -> str:
     except TypeError:
         return f"({', '.join(signature.parameters)})"
     return ""
+
+
+def has_own_parameters(function: Any) -> bool:
+    return inspect.isfunction(function) and not function.__code__.co_flags & inspect.CO_VARARGS
 
 
 def place_of(target: Any, files: StudentFiles) -> tuple[str, int]:

@@ -13,13 +13,16 @@ from types import MethodType
 from typing import Any
 
 LONGEST_SLEEP = 10**9
+LONGEST_REAL_SLEEP = 1.1  # enough for a clock that counts whole seconds
 CLOCKS = ("time", "monotonic", "perf_counter")
 READING_THE_TIME = ("localtime", "gmtime", "ctime")  # when they are given none
 
 
 class SkippedTime:
-    def __init__(self) -> None:
+    def __init__(self, real_seconds: float) -> None:
+        """The first `real_seconds` are really slept, for the clocks that cannot be moved."""
         self.seconds = 0.0
+        self._real_left = real_seconds
         self._real = dict(vars(time))
         self._threads = _thread._count()
 
@@ -38,8 +41,11 @@ class SkippedTime:
         # Another thread, or an alarm, may be what the code is waiting for.
         is_alone = _thread._count() <= self._threads and not _has_alarm()
         if is_alone and isinstance(seconds, numbers.Real) and 0 <= float(seconds) < LONGEST_SLEEP:
+            if real := min(float(seconds), self._real_left, LONGEST_REAL_SLEEP):
+                self._real_left -= real
+                self._real["sleep"](real)
             # A real sleep always overshoots, and code may check that it took long enough.
-            self.seconds += float(seconds) + 1e-4
+            self.seconds += float(seconds) - real + 1e-4
         else:
             self._real["sleep"](seconds)
 
@@ -87,5 +93,5 @@ def _has_alarm() -> bool:
     return hasattr(signal, "getitimer") and signal.getitimer(signal.ITIMER_REAL)[0] > 0
 
 
-def skip_sleep() -> None:
-    SkippedTime().install()
+def skip_sleep(real_seconds: float = 0) -> None:
+    SkippedTime(real_seconds).install()

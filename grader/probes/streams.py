@@ -24,6 +24,9 @@ class Output(io.TextIOBase):
     def writable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        return 2 if self.name == "stderr" else 1
+
     def reconfigure(self, **options: Any) -> None:
         """Accepted and ignored: any text can be printed."""
 
@@ -60,6 +63,9 @@ class Input(io.TextIOBase):
 
     def readable(self) -> bool:
         return True
+
+    def fileno(self) -> int:
+        return 0
 
     def reconfigure(self, **options: Any) -> None:
         """Accepted and ignored: any text can be read."""

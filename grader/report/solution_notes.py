@@ -6,25 +6,28 @@ from collections.abc import Callable, Iterator, Sequence
 from grader.report.mistakes import mistakes
 from grader.report.summary import Summary
 from grader.results import SolutionCheck, SubmissionResult
-from grader.text.wording import one_line, shorten
+from grader.text.wording import listed, one_line, shorten
 
 NEARLY_ALL, FEWEST_STUDENTS = 0.9, 4
 COST_OF_SHARING = (
     "The machine stays protected, but a determined student could read that suite and forge its "
-    'result. To rule that out, change the suite, or set isolation = "split".'
+    'result. To rule that out, change that line, and set isolation = "split" to keep it so.'
 )
 
 
-def shared_headline(criterion: str) -> str:
-    return (
-        f"The tests of {criterion!r} run in shared isolation, beside the student's code, since the "
+def shared_note(solution: SolutionCheck) -> list[str]:
+    """A headline, each reason, and the cost."""
+    criteria = listed(map(repr, solution.shared), limit=len(solution.shared))
+    headline = (
+        f"The tests of {criteria} run in shared isolation, beside the student's code, since the "
         "reference solution passes them only there."
     )
+    return [headline, *solution.shared.values(), COST_OF_SHARING]
 
 
 def solution_warnings(solution: SolutionCheck, summaries: Sequence[Summary] = ()) -> Iterator[str]:
-    for id, why in solution.shared.items():
-        yield f"{shared_headline(id)} {why} {COST_OF_SHARING}"
+    if solution.shared:
+        yield " ".join(shared_note(solution))
     errors = {line for student in summaries for line in student.error.splitlines()}
     yield from (fault for fault in solution.faults if fault not in errors)  # each is said once
     yield from solution.warnings
@@ -48,6 +51,8 @@ def common_failures(
             if solution.present
             else "Check the assignment. With a solution/, the grader would do that for you."
         )
+        if mistake.problem.cause == "files":
+            advice = "Check the names under `files` in assignment.toml."
         message = shorten(one_line(mistake.problem.message), 200)
         yield (
             f'{count:,} of {len(graded):,} students fail "{mistake.title}" in the same way, such '

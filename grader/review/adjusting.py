@@ -18,7 +18,8 @@ def adjusted(
 ) -> SubmissionResult:
     automatic = result.score
     if any(decision.action in SETTLING for decision in decisions):
-        result = replace(result, disputes=[])
+        waiting = [remark for remark in result.attention if remark not in result.disputes]
+        result = replace(result, attention=waiting, disputes=[])
     for action, apply in (("mark", _marked), ("deduct", _deducted), ("comment", _commented)):
         for decision in decisions:
             if decision.action == action:

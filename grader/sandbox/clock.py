@@ -7,7 +7,7 @@ asleep. Time spent waiting for a core, or stopped, does not count.
 import contextlib
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from io import FileIO  # these are bound now, so that a suite's patches do not reach them
 from os import getpid, listdir
 from time import monotonic, process_time
@@ -24,7 +24,7 @@ class WorkClock:
         self._lock = threading.Lock()
         self._followed: dict[Process, float] = {}  # the processor time of each at the last look
         self._looked = self._own = 0.0
-        self.waited = 0.0
+        self.waited = self.set_aside = 0.0
         self.set(monotonic())
 
     def now(self) -> float:
@@ -33,6 +33,16 @@ class WorkClock:
     def set(self, now: float) -> None:
         """A fork starts its processor time again, so it must be told the time."""
         self._base = now - process_time()
+
+    @contextlib.contextmanager
+    def stopped(self) -> Iterator[None]:
+        """For the grader's own errands, which take nothing from the submission's time."""
+        now = self.now()
+        try:
+            yield
+        finally:
+            self.set_aside += self.now() - now
+            self.set(now)
 
     @property
     def counts_waiting(self) -> bool:

@@ -85,7 +85,8 @@ class Confinement:
         for kind, wanted in limits.items():
             ceiling = resource.getrlimit(kind)[1]
             limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
-            resource.setrlimit(kind, (limit, limit))
+            # Code that recurses deeply may raise its stack, which the memory limit still bounds.
+            resource.setrlimit(kind, (limit, ceiling if kind == resource.RLIMIT_STACK else limit))
 
 
 def enter_jail(root: str) -> None:

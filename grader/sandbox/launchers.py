@@ -81,7 +81,8 @@ def environment(plan: Plan) -> dict[str, str]:
     folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP"), plan["scratch"])
     # Numerical libraries would reserve memory for a thread on every core.
     threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    return needed | folders | threads | HASH_SEED
+    usual = {"PATH": os.defpath, "LANG": "C.UTF-8"}
+    return usual | needed | folders | threads | HASH_SEED
 
 
 class ForkLauncher:

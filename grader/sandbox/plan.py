@@ -23,6 +23,7 @@ class Plan(TypedDict):
     provided: list[str]  # staged files that are not the student's
     modules: list[str]  # top-level names that win over the standard library's
     packages: dict[str, str]  # an importable name, and the folder that holds it
+    tools: dict[str, str]  # likewise, for a student's own tests. Their objects never cross by name.
     preload: list[str]  # modules; with "module:function", that is then given this plan
     read: list[str]
     list_only: list[str]

@@ -83,7 +83,14 @@ def installed_packages(names: Iterable[str]) -> Packages:
     wanted = set(names)
     trees = list(distribution_trees(wanted - {"grader"})) if wanted else []
     wanted |= {tree.name.partition(".")[0] for tree in trees if "-" not in tree.name}
+    found = modules_alone(wanted)
+    return found._replace(trees=[*trees, *found.trees])
+
+
+def modules_alone(wanted: Iterable[str]) -> Packages:
+    """Those that are installed, without the search for what they depend on, which is slow."""
     folders = {}
+    trees: list[Path] = []
     for name in sorted(filter(str.isidentifier, wanted)):
         spec = importlib.util.find_spec(name)
         places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []

@@ -15,7 +15,11 @@ _INSPECTING = frozenset("hasattr getattr dir vars find_spec".split())
 _READING_LOGS = frozenset("caplog assertLogs assertNoLogs".split())
 _READING_A_CLOCK = frozenset(
     "time time_ns monotonic monotonic_ns perf_counter perf_counter_ns now utcnow timeit "
-    "default_timer getmtime".split()
+    "default_timer".split()
+)
+_READING_THE_SYSTEMS_CLOCK = frozenset(
+    "clock_gettime clock_gettime_ns getctime getmtime sqlite3 st_ctime st_ctime_ns st_mtime "
+    "st_mtime_ns".split()
 )
 _MEASURING = frozenset(
     "process_time thread_time tracemalloc getrusage setprofile settrace cProfile".split()
@@ -58,8 +62,14 @@ class Facts:
         return any(map(is_seeding, self.names))
 
     @property
+    def reads_the_systems_clock(self) -> bool:
+        """One that a skipped sleep cannot move on, such as a file's time."""
+        return not self.names.isdisjoint(_READING_THE_SYSTEMS_CLOCK)
+
+    @property
     def reads_a_clock(self) -> bool:
-        return not self.called.isdisjoint(_READING_A_CLOCK)
+        imported = {name for one in self.imports for name in one.names}
+        return not (self.called | imported).isdisjoint(_READING_A_CLOCK)
 
     @functools.cached_property
     def runs_scripts(self) -> bool:

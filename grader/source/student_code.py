@@ -10,7 +10,7 @@ from posixpath import dirname
 from grader.assignment import Assignment, module_name
 from grader.results import Frame, Problem
 from grader.source.compiling import compile_source
-from grader.source.facts import facts_of
+from grader.source.facts import Facts, combined, facts_of
 from grader.source.imports import Finder, Import, constant_text, imports_in
 from grader.submission import Submission
 
@@ -37,9 +37,18 @@ class Sources:
     @property
     def seeds(self) -> bool:
         """Whether the code may seed a random generator itself."""
-        if self.imported.isdisjoint(("random", "numpy", "numpy.random")):
-            return False
-        return any(facts_of(text).seeds for text in self.texts.values())
+        return self._imports("random", "numpy") and self._facts.seeds
+
+    @property
+    def reads_the_systems_clock(self) -> bool:
+        return self._imports("time") and self._facts.reads_the_systems_clock
+
+    def _imports(self, *packages: str) -> bool:
+        return any(name.partition(".")[0] in packages for name in self.imported)
+
+    @property
+    def _facts(self) -> Facts:
+        return combined(facts_of(self.texts[path]) for path in self.trees)
 
 
 def read_sources(submission: Submission, assignment: Assignment) -> Sources:
@@ -69,7 +78,54 @@ def read_sources(submission: Submission, assignment: Assignment) -> Sources:
             else:
                 sources.imported.update(module_name(file) for file in loaded if file in provided)
                 pending += loaded
+    if sources.problems:
+        _forgive_optional_helpers(sources, finder, assignment)
     return sources
+
+
+def _forgive_optional_helpers(sources: Sources, finder: Finder, assignment: Assignment) -> None:
+    """A helper need not compile if the code can do without it."""
+    required, scripts = assignment.settings.files, assignment.settings.gates.scripts
+    pending = [*required, *(file for path in required for file in finder.packages_above(path))]
+    needed: set[str] = set()
+    while pending:
+        path = pending.pop()
+        is_new = path not in needed
+        needed.add(path)
+        if is_new and path in sources.trees:
+            optional = set(_optional_nodes(sources.trees[path], is_script=path in scripts))
+            certain = [node for node in sources.nodes(path) if node not in optional]
+            listed = [Import("", 1, _exported_names(sources.trees[path]))]
+            for wanted in (
+                *imports_in(certain),
+                *(listed if path.endswith("/__init__.py") else ()),
+            ):
+                pending += finder.loaded_by(wanted, path) or ()
+    for path in sources.texts.keys() - sources.trees.keys() - needed:
+        del sources.texts[path]
+        sources.problems = [one for one in sources.problems if not _is_about(one, path)]
+
+
+def _optional_nodes(tree: ast.Module, *, is_script: bool) -> Iterator[ast.AST]:
+    """What runs only in the main program, or where a syntax error is caught."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body) if not is_script:
+                pass
+            case ast.Try(body, handlers) if any(map(_catches_syntax_errors, handlers)):
+                pass
+            case _:
+                continue
+        yield from (part for statement in body for part in ast.walk(statement))
+
+
+def _catches_syntax_errors(handler: ast.ExceptHandler) -> bool:
+    names = {n.id for n in ast.walk(handler.type or handler) if isinstance(n, ast.Name)}
+    return handler.type is None or bool(names & {"SyntaxError", "Exception", "BaseException"})
+
+
+def _is_about(problem: Problem, path: str) -> bool:
+    return any(frame.file == path for frame in problem.frames)
 
 
 def _add(sources: Sources, path: str, text: str) -> None:

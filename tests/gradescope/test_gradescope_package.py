@@ -59,4 +59,4 @@ def test_limits_fit_the_service(tmp_path):
     toml = settings("[limits]\nmemory_mb = 2000\nscratch_mb = 8\nelapsed_seconds = 7")
     limits = fitted(load_assignment(build(tmp_path, SUITE, {}, toml)[0])).settings.limits
     assert (limits.memory_mb, limits.scratch_mb, limits.elapsed_seconds) == (512, 8, 7)
-    assert limits.submission_seconds == 265
+    assert limits.submission_seconds == 205

@@ -13,11 +13,12 @@ from collections.abc import Collection, Iterator
 from types import ModuleType
 from typing import Any
 
+from grader.probes.crashes import OURS
 from grader.sandbox.plan import Plan
 
-# What `python hw.py` has loaded before its first line, and our own package.
+# What `python hw.py` has loaded before its first line.
 NEVER_REPLACED = {
-    *"__main__ _collections_abc _sitebuiltins abc codecs encodings genericpath grader io".split(),
+    *"__main__ _collections_abc _sitebuiltins abc codecs encodings genericpath io".split(),
     *"ntpath os posixpath site stat zipimport".split(),
     *sys.builtin_module_names,
 }
@@ -49,8 +50,14 @@ def module_names(folders: list[str]) -> Iterator[str]:
                 yield name
 
 
+def is_our_submodule(name: str) -> bool:
+    return "." in name and str(getattr(sys.modules[name], "__file__", "")).startswith(OURS)
+
+
 def take_modules(names: Collection[str]) -> dict[str, ModuleType]:
+    """Our own submodules stay, since the judge asks for them by name."""
     taken = [name for name in list(sys.modules) if name.partition(".")[0] in names]
+    taken = [name for name in taken if not is_our_submodule(name)]
     return {name: sys.modules.pop(name) for name in taken}
 
 

@@ -162,6 +162,8 @@ def exception_state(error: BaseException) -> tuple[Any, ...]:
     details = {}
     if type(error).__module__.partition(".")[0] in sys.stdlib_module_names:
         details = {name: getattr(error, name, None) for name in EXCEPTION_DETAILS} | vars(error)
+    if notes := vars(error).get("__notes__"):
+        details["__notes__"] = tuple(map(str, notes))
     return tuple(error.args), tuple(details.items()), error.__cause__
 
 

@@ -42,7 +42,7 @@ def prepare_interpreter(plan: Plan) -> None:
     """What is the same for every sandbox."""
     if plan["layers"]:
         make_up_for_confinement(plan)
-    sys.meta_path.append(AllowedPackages(plan["packages"]))
+    sys.meta_path.append(AllowedPackages(plan["tools"] | plan["packages"]))
     for name in (*COMMONLY_IMPORTED, *plan["preload"]):
         module, _, function = name.partition(":")
         loaded = importlib.import_module(module)

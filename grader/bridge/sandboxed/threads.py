@@ -8,6 +8,7 @@ from typing import Any
 from grader.sandbox.plan import MEGABYTE
 
 USUAL_STACK_BYTES = 8 * MEGABYTE
+MANY_THREADS = 32
 RECURSIVE_MUTEX = 0
 
 
@@ -30,7 +31,8 @@ def ration_stacks(memory_bytes: int, least_bytes: int) -> None:
     @functools.wraps(start)
     def start_rationed(self: threading.Thread) -> None:
         share = (memory_bytes >> threading.active_count() + 1) // MEGABYTE * MEGABYTE
-        set_size(min(wanted or USUAL_STACK_BYTES, max(share, least_bytes)))
+        least = least_bytes if threading.active_count() <= MANY_THREADS else least_bytes // 4
+        set_size(min(wanted or USUAL_STACK_BYTES, max(share, least)))
         start(self)
 
     set_size(least_bytes)

@@ -91,6 +91,9 @@ def rebuild_exception(cls: Any, state: Any) -> BaseException:
     for name, value in () if is_proxy(cls) else details:
         if value is not None and name[0] != "_" and not callable(getattr(cls, name, None)):
             setattr(error, name, value)
+    for name, notes in details:
+        if name == "__notes__":
+            vars(error)[name] = [str.__str__(note) for note in notes]
     if isinstance(cause, BaseException):
         error.__cause__ = cause
     return error

@@ -1,5 +1,7 @@
 """The judge's conversation with a sandbox whose one task is to run a program, and then exit."""
 
+import signal
+
 from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import INTERFERED, Bridge, checked
@@ -12,6 +14,8 @@ from grader.sandbox.workspace import Workspace
 from grader.testing.terminal import Terminal
 
 LONGEST_NAME = 100
+# A program may end itself by one of these. Any other signal is a crash.
+ON_PURPOSE = (signal.SIGINT, signal.SIGTERM, signal.SIGABRT)
 
 
 class ProgramBridge(Bridge):
@@ -47,7 +51,7 @@ class ProgramBridge(Bridge):
         self._note_time()
         ending = super()._after_exit()
         ended = self.sandbox.end()
-        exited = ended.breach is None and ended.status >= 0
+        exited = ended.breach is None and (ended.status >= 0 or -ended.status in ON_PURPOSE)
         self.ended_normally = exited and ending.problem.cause != "channel"
         return ending
 

@@ -21,16 +21,16 @@ class Refunds:
     def __init__(self, refund: Callable[[float], None]) -> None:
         self._refund = refund
         self._bytes_sent = self._bytes_received = 1
-        self._most_for_suite = MOST_FOR_THE_SUITES_WORK
         self.begin()
 
     def begin(self) -> None:
         """The sandbox has just been given a new limit."""
+        self._most_for_suite = MOST_FOR_THE_SUITES_WORK
         self._claimed = self._earned = self._given = 0.0
         self._for_suite, self._for_student = SLACK_SECONDS, 0.0
 
     def lift_cap(self) -> None:
-        """For a suite whose calls are known to come to an end."""
+        """For a test whose calls are known to come to an end."""
         self._most_for_suite = math.inf
 
     @property

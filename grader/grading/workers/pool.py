@@ -131,7 +131,7 @@ class Worker:
 
     def judge(self, entry: Entry | Submission, solution: SolutionCheck | None = None) -> Judged:
         order = Order(entry, solution or self._setup.solution or SolutionCheck())
-        judged: Judged = self._ask(order, rounds=1) or Judged(
+        judged: Judged = self._ask(order, rounds=2) or Judged(
             grader_error(entry.id, self._setup, self._why_it_stopped()), ""
         )
         is_error = judged.result.status == "grader_error"
@@ -140,12 +140,14 @@ class Worker:
     def check_solution(self) -> SolutionCheck:
         if not (self._setup.assignment.folder / "solution").is_dir():
             return SolutionCheck()
-        # It may be tried in both kinds of isolation.
-        check: SolutionCheck | None = self._ask(CheckSolution(), rounds=2)
+        check: SolutionCheck | None = self._ask(CheckSolution(), rounds=3)
         return check or unchecked(self._why_it_stopped())
 
     def _ask(self, order: Order | CheckSolution, rounds: int) -> Any:
-        """The answer, or None if the worker crashed or hung."""
+        """The answer, or None if the worker crashed or hung.
+
+        `rounds` of the submission's time allow for second opinions, and for both isolations.
+        """
         self._overran, self._written = False, ""
         seconds = rounds * self._setup.assignment.settings.limits.submission_seconds
         for _ in range(ATTEMPTS):

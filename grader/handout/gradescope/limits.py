@@ -6,8 +6,8 @@ from grader.assignment import Assignment
 
 LAST_SECOND = 570  # then the script ends the grader, since Gradescope's own time-out shows nothing
 SLOWDOWN = 2  # on half a core, work takes twice its seconds
-# What they leave is for starting up, and for the judge's memory.
-CAPS = {"submission_seconds": (LAST_SECOND - 40) // SLOWDOWN, "memory_mb": 512, "scratch_mb": 64}
+# What they leave is for starting up and second opinions, and for the judge's memory.
+CAPS = {"submission_seconds": (LAST_SECOND - 160) // SLOWDOWN, "memory_mb": 512, "scratch_mb": 64}
 
 
 def fitted(assignment: Assignment) -> Assignment:

@@ -66,7 +66,10 @@ def _try_out(assignment: Assignment, files: Files, machine: Machine) -> None:
         _, in_kit = check_work(load_assignment(Path(name, prefix)), work, machine)
     _, whole = check_work(assignment, work, machine, SolutionCheck())
     if whole.status == "grader_error":
-        raise InputError(f"{whole.error} Fix that first; `grader verify` tells more.")
+        more = (
+            "`grader verify` tells more" if work.name == "solution" else "a solution/ may be enough"
+        )
+        raise InputError(f"{whole.error} Fix that first; {more}.")
     if _verdicts(in_kit) != _verdicts(whole):
         raise InputError(
             f"With only the public files, the self-test of {work.name}/ goes differently. "

@@ -29,12 +29,15 @@ def check_imports(sandboxes: SandboxFactory, deadline: float) -> ImportFindings:
     scripts = {module for module, file in files.items() if file in sandboxes.files.scripts}
     signatures = [parse_signature(text, files) for text in settings.gates.signatures]
     named = {signature.module for signature in signatures}
-    modules = {name: file for name, file in files.items() if name not in scripts - named}
+    order = [*(name for name in files if name not in scripts), *sorted(scripts & named)]
+    modules = {name: files[name] for name in order}
     if not modules:
         return ImportFindings([], [])
     with sandboxes.started(sandboxes.limits.import_seconds, deadline) as bridge:
         for module, file in modules.items():
             if problem := import_problem(bridge, module, file, is_script=module in scripts):
+                if module in scripts:  # it was never meant to be loaded
+                    return ImportFindings([], [])
                 problem.output = str(bridge.activity.transcript)
                 raised = [error for error, _ in bridge.activity.raised.values()]
                 return ImportFindings([problem], [], any(map(refusal_behind, raised)))

@@ -19,6 +19,7 @@ class RunRequest(Struct, kw_only=True):
     inspects: bool = False
     imports_star: bool = False
     seeds: bool = False  # something seeds a random generator, so no test may seed it again
+    draws: bool = True  # if not, the generators keep the seeds that are meant for the student
 
 
 class Collected(Struct, kw_only=True):
@@ -48,6 +49,7 @@ class Outcome(Struct, kw_only=True):
     suite_suspected: bool = False  # the test had not used the student's code when it raised
     # It ran out of time in a way that the bridge's own work may explain.
     overran: bool = False
+    unsupported: bool = False  # the error is that split isolation cannot follow the test
     refused: str = ""  # what the sandbox did not let the student's code do
     reveal: bool = False
     replayable: int = 0  # which of the test's `replayable` calls failed, counted from 1

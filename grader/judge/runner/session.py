@@ -32,7 +32,8 @@ def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) 
     observer.boards = Path(request.boards) if request.boards else None
     with leaving_no_trace(request.root), pytest.MonkeyPatch.context() as patches:
         patches.setattr(host, "current", observer)
-        seed_randomness(" ".join(request.suites))
+        if request.draws:
+            seed_randomness(" ".join(request.suites))
         try:
             take_prepared(request.root, request.temporary).run(
                 suites, plugin, request.backstop_seconds
@@ -68,7 +69,7 @@ class Reporter:
 
     def __init__(self, request: RunRequest, observer: TestObserver, listener: Listener) -> None:
         self._root, self._observer, self._listener = request.root, observer, listener
-        self._replay, self._seeds = request.replay, request.seeds
+        self._replay, self._seeds_each_test = request.replay, request.draws and not request.seeds
         self._compared: Comparison | None = None
         self._outcome: Outcome | None = None
         self._error: BaseException | None = None
@@ -121,7 +122,7 @@ class Reporter:
         chosen = self._listener.collected(tests)
         for position, following in zip(chosen, [*chosen[1:], None], strict=False):
             self._listener.begin(position)
-            if not self._seeds:
+            if self._seeds_each_test:
                 seed_randomness(tests[position].id)
             is_replayed = self._replay and self._replay[:2] == (
                 tests[position].suite,

@@ -115,7 +115,7 @@ class SharedObserver(TestObserver):
         return self._request.inspects
 
     def run_program(self, job: Job) -> Finished:
-        if job.program.typed:
+        if job.program.typed and self._request.seeds:
             job = job._replace(program=job.program._replace(random_state=random_state.save()))
         finished, refused = ask_judge_to_run(job)
         self._refused_a_program = self._refused_a_program or refused

@@ -250,7 +250,7 @@ class SplitObserver(TestObserver):
                 if place
                 else ""
             )
-            return Outcome(status="error", error=f"{where}{activity.unsupported}")
+            return Outcome(status="error", error=f"{where}{activity.unsupported}", unsupported=True)
         bridge.check_limits()
         explained = isinstance(error, Ending | Failure) or id(error) in activity.raised
         hidden_fault = bridge.ending or activity.refusal
@@ -261,7 +261,7 @@ class SplitObserver(TestObserver):
         outcome.doubt = activity.doubt or outcome.doubt
         if activity.refusal:
             outcome.points = None
-            outcome.attention.append(f"{REFUSED} The student was told: {activity.refusal.message}")
+            outcome.attention.append(f"{REFUSED} In full: {activity.refusal.message}")
         return outcome
 
 

@@ -1,6 +1,7 @@
 """A criterion that is decided by a pytest or unittest suite."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 
 from grader.assignment.criteria import SuiteCriterion
 from grader.errors import GraderError
@@ -13,6 +14,7 @@ from grader.judge.criteria.suite.run import SuiteRun, Wanted
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.sandboxes import SandboxFactory
 from grader.results import CriterionResult, Problem, SolutionRun
+from grader.sandbox.clock import clock
 from grader.source.student_code import Sources
 
 ALL_HIDDEN = "Its tests are hidden. They run when your work is graded."
@@ -44,6 +46,7 @@ class SuiteCheck:
     attention: list[str] = field(default_factory=list)
     solution: SolutionRun | None = None
     disputes: list[str] | None = None  # None: nobody would read a second opinion
+    _patient: set[str] = field(default_factory=set)
 
     def result(self) -> CriterionResult:
         criterion = self.criterion
@@ -53,11 +56,11 @@ class SuiteCheck:
         for outcome in (one for run in runs for one in run.all_outcomes.values()):
             if outcome.status == "error":
                 raise GraderError(outcome.error)
-            self.attention += outcome.attention
         if runs[-1].is_collected and not self.public_only:
             marks.check_named_tests_exist(criterion, [t for run in runs for t, _ in run.results])
         for run in runs:
             self._get_second_opinion(run)
+            self.attention += [note for one in run.all_outcomes.values() for note in one.attention]
         if not runs[-1].is_collected:
             return self._without_tests(problem=self._collection_problem(runs[-1]))
         if not self.public_only:
@@ -74,30 +77,45 @@ class SuiteCheck:
         is_over = any(one.status == "error" for one in first.all_outcomes.values())
         if self.public_only or not criterion.hidden_suite or is_over or not first.is_collected:
             return [first]
-        # Both are loaded, since the hidden suite may lean on what the public one sets up.
-        wanted = _none if first.is_decided else lambda test: test.suite != criterion.suite
-        second = self._finish(list(criterion.suites), wanted, settle)
-        second.loaded_only = criterion.suite
-        return [first, second]
+        suites = list(criterion.suites)
+        if first.is_decided or first.seconds_left <= 0:
+            with clock.stopped():  # only to learn which tests were not run
+                deadline = clock.now() + self.sandboxes.spare_seconds()
+                return [first, replace(self, deadline=deadline)._finish(suites, _none, settle)]
+        # The public tests run there too, since hidden ones may lean on what those leave behind.
+        spared = {test.id for test, one in first.results if one and second_opinion.ran_away(one)}
+        return [first, self._finish(suites, lambda test: test.id not in spared, settle)]
 
     def _is_public(self, test: Collected) -> bool:
         return not marks.is_hidden(test, self.criterion)
 
-    def _run(self, suites: list[str], wanted: Wanted, *, patient: bool = False) -> SuiteRun:
-        sandboxes, sources = self.sandboxes, self.sources
+    def _run(self, suites: list[str], wanted: Wanted, patient: Collection[str] = ()) -> SuiteRun:
         return SuiteRun(
-            self.criterion, suites, sandboxes, sources, self.deadline, wanted, patient=patient
+            self.criterion,
+            suites,
+            self.sandboxes,
+            self.sources,
+            self.deadline,
+            wanted,
+            patient=patient,
+            prelude=suites[0] if suites[1:] else "",
         ).run()
 
     def _finish(self, suites: list[str], wanted: Wanted, settle: bool) -> SuiteRun:
         run = self._run(suites, wanted)
-        overran = [n for n, outcome in run.outcomes.items() if outcome.overran]
         # Only an endless loop is to end a test, never the bridge's own work.
-        if overran and not run.is_shared and second_opinion.second_opinion(run, overran).passed:
-            run = self._run(suites, wanted, patient=True)
+        while overran := self._overran_but_finite(run):
+            self._patient |= overran
+            run = self._run(suites, wanted, self._patient)
         if settle:
             settle_doubts(run, self.solution, self.attention)
         return run
+
+    def _overran_but_finite(self, run: SuiteRun) -> set[str]:
+        overran = [n for n, outcome in run.outcomes.items() if outcome.overran]
+        if run.is_shared or not overran or run.seconds_left <= 0:
+            return set()
+        return set(second_opinion.second_opinion(run, overran).passed) - self._patient
 
     def _get_second_opinion(self, run: SuiteRun) -> None:
         short = [
@@ -108,7 +126,7 @@ class SuiteCheck:
         if self.disputes is None or not (short or run.collection_failure):
             return
         if run.is_shared:
-            opinion = second_opinion.Opinion([], [], second_opinion.refusal_in(run))
+            opinion = second_opinion.Opinion([], second_opinion.refusal_in(run))
         elif short:
             opinion = second_opinion.second_opinion(run, short)
         else:
@@ -117,7 +135,9 @@ class SuiteCheck:
             by_id = {test.id: outcome for test, outcome in run.results}
             first = by_id.get(opinion.passed[0]) or run.collection_failure
             assert first
-            self.disputes.append(second_opinion.dispute(opinion.passed, first))
+            for outcome in filter(None, map(by_id.get, opinion.passed)):
+                outcome.attention = []  # one failure is listed once
+            self.disputes.append(second_opinion.dispute(opinion.passed, first, run))
         elif opinion.refused:
             self.attention.append(
                 second_opinion.after_refusal(self.criterion.label, opinion.refused)

@@ -56,13 +56,21 @@ def _weigh_alone(run: SuiteRun, outcome: Outcome, attention: list[str]) -> None:
 def _settle_error(run: SuiteRun, position: int, outcome: Outcome, attention: list[str]) -> None:
     """The solution met no error here, so wrong work must not trade its zero for one."""
     if outcome.problem:
-        outcome.status = "failed"
-    elif not run.is_shared:
+        if not _breaks_on_the_solution_now(run, position):
+            outcome.status = "failed"
+    elif outcome.unsupported:
         if position == COLLECTION:
             opinion = second_opinion.on_collection(run)
         else:
             opinion = second_opinion.second_opinion(run, [position])
-        if opinion.failed:
+        if opinion.was_given and not opinion.passed:
             outcome.status = "failed"
             outcome.problem = Problem(cause="wrong_answer", message=NOT_FOLLOWED)
             attention.append(f"A test fails beside the student's code too. Here: {outcome.error}")
+
+
+def _breaks_on_the_solution_now(run: SuiteRun, position: int) -> bool:
+    """A suite that raised before it had seen any answer may be one that works only at times."""
+    wanted = {run.tests[n].id for n in run.outcomes if n <= position}
+    again = run.on_solution(lambda test: test.id in wanted)
+    return any(one.status in ("failed", "error") for one in again.all_outcomes.values())

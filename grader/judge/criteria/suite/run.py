@@ -7,8 +7,9 @@ the judge each time, so that nothing that one run does to its helpers or librari
 
 import contextlib
 import hashlib
+import math
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,14 +19,16 @@ from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
 from grader.errors import GraderError
+from grader.intake import take_in
 from grader.judge.forking import in_a_fork
 from grader.judge.runner.outcomes import Collected, Outcome, RunRequest
 from grader.judge.runner.split import run_split
 from grader.judge.sandboxes import SandboxFactory
 from grader.sandbox.clock import clock
 from grader.sandbox.watched import Allowance
-from grader.source.student_code import Sources
+from grader.source.student_code import Sources, read_sources
 from grader.source.suite_files import HIDDEN_FOLDER
+from grader.submission import Entry
 from grader.testing.host import ReplayRequest
 from grader.text.files import files_under
 
@@ -34,6 +37,8 @@ NEED_FRESH_SANDBOX = ("memory", "disk", "endless_recursion")
 # pytest-timeout waits this much longer than the watch on the sandbox, which can name the line.
 BACKSTOP_MARGIN_SECONDS = 2
 STOPPED = "Your code stopped the tests before they were over."
+REAL_SLEEP_SECONDS = 3  # where code may notice a sleep that was skipped
+DRAWING = ("random", "numpy")
 COLLECTION = -1  # in place of a test's position
 
 Wanted = Callable[[Collected], bool]
@@ -58,17 +63,30 @@ class SuiteRun:
         wanted: Wanted,
         replay: ReplayRequest | None = None,
         *,
-        patient: bool = False,
+        patient: Collection[str] = (),
+        prelude: str = "",
     ) -> None:
-        """With `patient`, the bridge may take as much time as the submission has left."""
+        """For the tests in `patient`, the bridge may take all the time that is left.
+
+        `prelude` is a suite whose tests belong to another run, and here only set the scene.
+        """
         self._criterion, self._suites, self._sandboxes = criterion, suites, sandboxes
         self._sources, self._deadline, self.wanted = sources, deadline, wanted
         self.is_shared = criterion.isolation == "shared"
-        self._replay, self._patient = replay, patient
+        self._replay, self._patient, self._prelude = replay, patient, prelude
         self.is_hidden = any(criterion.suites[suite] for suite in suites)
         facts = sandboxes.files.facts(suites)
-        self._sleeps = facts.reads_a_clock  # it would see that no time had passed
-        self._seeds = facts.seeds or sandboxes.files.provided_seeds or sources.seeds
+        # A suite that reads a clock would see that no time had passed.
+        self._sleeps = math.inf if facts.reads_a_clock else 0
+        if facts.reads_the_systems_clock or sources.reads_the_systems_clock:
+            self._sleeps = self._sleeps or REAL_SLEEP_SECONDS
+        self._sleeps_at_first = self._sleeps
+        self._suite_seeds = facts.seeds
+        self._sandbox_seeds = facts.seeds or sandboxes.files.provided_seeds or sources.seeds
+        # In one process there is one generator. It gives the numbers of whichever side draws.
+        self.suite_draws = not facts.modules.isdisjoint(DRAWING)
+        imported = {*sources.imported, *sandboxes.files.provided_imports}
+        self.student_draws = any(name.partition(".")[0] in DRAWING for name in imported)
         self._batches: list[list[int]] = []  # the tests that each sandbox ran
         self._top_folder = sandboxes.assignment.folder  # of what a shared run is given
         self._running: int | None = None
@@ -76,7 +94,6 @@ class SuiteRun:
         self.tests: list[Collected] = []
         self.outcomes: dict[int, Outcome] = {}
         self.collection_failure: Outcome | None = None
-        self.loaded_only = ""  # a suite whose tests belong to another run
 
     def run(self) -> "SuiteRun":
         while self.seconds_left > 0 and not self.is_decided:
@@ -100,18 +117,38 @@ class SuiteRun:
             clock.now() + seconds,
             tests.__contains__,
             replay,
+            prelude=self._prelude,
         ).run()
 
-    def in_shared(self, wanted: Wanted, seconds: float, *, thorough: bool = True) -> "SuiteRun":
+    def in_shared(self, wanted: Wanted, *, thorough: bool = True) -> "SuiteRun | None":
         """The same suites beside the student's code. With `thorough`, no failure ends them."""
         stops = self._criterion.all_or_nothing and not thorough
         criterion = replace(self._criterion, isolation="shared", all_or_nothing=stops)
-        deadline = clock.now() + seconds
-        run = SuiteRun(criterion, self._suites, self._sandboxes, self._sources, deadline, wanted)
+        run = self._errand(criterion, self._sources, wanted)
+        run._sleeps_at_first = self._sleeps or REAL_SLEEP_SECONDS
         # It changes no score, so a machine on which it cannot run goes without.
-        with contextlib.suppress(GraderError):
-            run.run()
-        return run
+        with contextlib.suppress(GraderError), clock.stopped():
+            return run.run()
+        return None
+
+    def on_solution(self, wanted: Wanted) -> "SuiteRun":
+        assignment = self._sandboxes.assignment
+        solution = take_in(Entry("solution", assignment.folder / "solution"), assignment)
+        thorough = replace(self._criterion, all_or_nothing=False)
+        with self._sandboxes.staging(solution.files), clock.stopped():
+            return self._errand(thorough, read_sources(solution, assignment), wanted).run()
+
+    def _errand(self, criterion: SuiteCriterion, sources: Sources, wanted: Wanted) -> "SuiteRun":
+        deadline = clock.now() + self._sandboxes.spare_seconds()
+        return SuiteRun(
+            criterion,
+            self._suites,
+            self._sandboxes,
+            sources,
+            deadline,
+            wanted,
+            prelude=self._prelude,
+        )
 
     @property
     def is_collected(self) -> bool:
@@ -121,7 +158,7 @@ class SuiteRun:
     def results(self) -> list[tuple[Collected, Outcome | None]]:
         """Each test, with no outcome if it never ran."""
         pairs = ((test, self.outcomes.get(n)) for n, test in enumerate(self.tests))
-        return [pair for pair in pairs if not self.loaded_only or pair[0].suite != self.loaded_only]
+        return [pair for pair in pairs if not self._is_prelude(pair[0])]
 
     @property
     def all_outcomes(self) -> dict[int, Outcome]:
@@ -135,6 +172,9 @@ class SuiteRun:
     def seconds_left(self) -> float:
         return self._deadline - clock.now()
 
+    def _is_prelude(self, test: Collected) -> bool:
+        return bool(self._prelude) and test.suite == self._prelude
+
     def _remaining(self) -> list[int]:
         return [n for n, t in enumerate(self.tests) if n not in self.outcomes and self.wanted(t)]
 
@@ -146,16 +186,16 @@ class SuiteRun:
         is_failure = outcome.status == "failed" and self._criterion.all_or_nothing
         return is_failure or outcome.status == "error"
 
-    def _begin_step(self, name: str) -> None:
+    def _begin_step(self, name: str, sleeps: float) -> None:
         # The student's code must not draw the numbers that the suite draws.
-        self._sandboxes.begin_step(digest(name), hidden=self.is_hidden, sleeps=self._sleeps)
+        self._sandboxes.begin_step(digest(name), hidden=self.is_hidden, sleeps=sleeps)
 
-    def _allowance(self, processor_seconds: float) -> Allowance:
+    def _allowance(self, processor_seconds: float, *, patient: bool = False) -> Allowance:
         usual = self._sandboxes.allowance(processor_seconds, self.seconds_left)
-        return usual._replace(elapsed_seconds=self.seconds_left) if self._patient else usual
+        return usual._replace(elapsed_seconds=self.seconds_left) if patient else usual
 
     def _run_batch(self) -> None:
-        self._begin_step(" ".join(self._suites))
+        self._begin_step(" ".join(self._suites), self._sleeps_at_first)
         self._sandboxes.launcher(shared=self.is_shared)  # a fork could not keep one that it started
         if self._sandboxes.machine.forks and not self.is_shared:
             batch = in_a_fork(self._run_in_one_sandbox, Batch)
@@ -173,8 +213,6 @@ class SuiteRun:
         if self.is_shared:
             sandboxes.workspace.stage_suite(self._files_to_share())
         self._bridge = bridge = sandboxes.connect(shared=self.is_shared)
-        if self._patient:
-            bridge.refunds.lift_cap()
         try:
             # In collection a suite imports the student's code and may already call it.
             seconds = sandboxes.limits.import_seconds + self._criterion.timeout
@@ -194,7 +232,9 @@ class SuiteRun:
         if self.is_shared:
             root = sandboxes.workspace.suite / root.relative_to(self._top_folder)
         boards = assignment.boards and (root / "boards" if self.is_shared else assignment.boards)
-        elapsed = self._allowance(self._criterion.timeout).elapsed_seconds
+        elapsed = self._allowance(
+            self._criterion.timeout, patient=bool(self._patient)
+        ).elapsed_seconds
         # Without signals pytest-timeout could only end the whole judge.
         has_backstop = sandboxes.machine.forks and hasattr(signal, "SIGALRM") and not self.is_shared
         own = sandboxes.files.facts_in(assignment.folder / suite for suite in self._suites)
@@ -207,7 +247,8 @@ class SuiteRun:
             replay=self._replay,
             inspects=own.inspects,
             imports_star=own.imports_star,
-            seeds=self._seeds,
+            seeds=self._sandbox_seeds if self.is_shared else self._suite_seeds,
+            draws=self.suite_draws or not self.is_shared,
         )
 
     def _run_split(self, bridge: Bridge) -> None:
@@ -280,9 +321,12 @@ class SuiteRun:
         if not self._queue or self._running is not None or self._queue.pop(0) != position:
             raise Garbled("out of turn")
         self._running = position
-        self._begin_step(self.tests[position].id)
-        self._bridge.begin(self._allowance(self._criterion.timeout))
-        if not (self.is_shared or self._seeds):
+        self._begin_step(self.tests[position].id, self._sleeps)
+        is_patient = self.tests[position].id in self._patient
+        self._bridge.begin(self._allowance(self._criterion.timeout, patient=is_patient))
+        if is_patient:
+            self._bridge.refunds.lift_cap()
+        if not self._sandbox_seeds:
             self._sandboxes.seed(self._bridge)
 
     def finish(self, position: int, outcome: Outcome) -> bool:
@@ -302,6 +346,8 @@ class SuiteRun:
         is_unusable = outcome.problem and (
             outcome.problem.cause in NEED_FRESH_SANDBOX or bridge.activity.disclosed
         )
+        if self._is_prelude(self.tests[position]):
+            outcome = self.outcomes[position] = Outcome(status="excused")
         is_over = is_unusable or self.decides(outcome)
         return bridge.running and not is_over and self.seconds_left > 0
 

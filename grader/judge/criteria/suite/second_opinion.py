@@ -12,41 +12,40 @@ from grader.judge.criteria.suite.run import SuiteRun
 from grader.judge.runner.outcomes import Outcome
 from grader.text.wording import counted, one_line, shorten
 
-SHARE_OF_TIME_LEFT = 0.5
 LONGEST_QUOTE = 200
+BY_CHANCE = " That run drew other random numbers, so chance may explain it."
 
 
 class Opinion(NamedTuple):
     passed: list[str]  # the ids of the tests that did better
-    failed: list[str]
-    refused: str  # the first thing that the sandbox refused
+    refused: str = ""  # the first thing that the sandbox refused
+    was_given: bool = True  # False: such a sandbox could not be started
 
 
 def second_opinion(run: SuiteRun, positions: Collection[int]) -> Opinion:
     """On the tests at these positions. Those before them run too, for what they leave behind."""
     last = max(positions)
     # One runaway says enough, and each costs a whole time limit.
-    runaways = [n for n, outcome in run.outcomes.items() if _ran_away(outcome)]
+    runaways = [n for n, one in run.outcomes.items() if ran_away(one) and not one.overran]
     spared = set(runaways) - set([n for n in runaways if n in positions][:1])
     wanted = {run.tests[n].id for n in run.outcomes if n <= last and n not in spared}
-    again = run.in_shared(lambda test: test.id in wanted, SHARE_OF_TIME_LEFT * run.seconds_left)
+    if (again := run.in_shared(lambda test: test.id in wanted)) is None:
+        return Opinion([], refusal_in(run), was_given=False)
     second = {again.tests[n].id: outcome for n, outcome in again.outcomes.items()}
-    passed, failed = [], []
-    for test, first in ((run.tests[n], run.outcomes[n]) for n in positions):
-        outcome = second.get(test.id)
-        if share_earned(test, outcome) > share_earned(test, first):
-            passed.append(test.id)
-        elif outcome and outcome.status == "failed":
-            failed.append(test.id)
-    return Opinion(passed, failed, refusal_in(again) or refusal_in(run))
+    passed = [
+        test.id
+        for test, first in ((run.tests[n], run.outcomes[n]) for n in positions)
+        if share_earned(test, second.get(test.id)) > share_earned(test, first)
+    ]
+    return Opinion(passed, refusal_in(again) or refusal_in(run))
 
 
 def on_collection(run: SuiteRun) -> Opinion:
     """Where the suite could not even be loaded with the student's code."""
-    again = run.in_shared(run.wanted, SHARE_OF_TIME_LEFT * run.seconds_left, thorough=False)
+    if (again := run.in_shared(run.wanted, thorough=False)) is None:
+        return Opinion([], refusal_in(run), was_given=False)
     passed = [again.tests[n].id for n, one in again.outcomes.items() if one.status == "passed"]
-    has_failed = again.collection_failure and again.collection_failure.status == "failed"
-    return Opinion(passed, [""] if has_failed else [], refusal_in(again) or refusal_in(run))
+    return Opinion(passed, refusal_in(again) or refusal_in(run))
 
 
 def refusal_in(run: SuiteRun) -> str:
@@ -59,20 +58,20 @@ def refusal_in(run: SuiteRun) -> str:
     return ""
 
 
-def dispute(passed: list[str], first: Outcome) -> str:
+def dispute(passed: list[str], first: Outcome, run: SuiteRun) -> str:
     others = f" and {counted(len(passed) - 1, 'other test')}" if passed[1:] else ""
     told = f' ("{_quoted(first.problem.message)}")' if first.problem else ""
     return (
         f"{_quoted(passed[0])}{others} failed in the grader{told}, but passed when run again "
         "beside the student's code, as plain pytest would."
-    )
+    ) + (BY_CHANCE if run.suite_draws and run.student_draws else "")
 
 
 def after_refusal(label: str, refused: str) -> str:
     return f"{label}: a test failed after the sandbox refused to let the code {_quoted(refused)}."
 
 
-def _ran_away(outcome: Outcome) -> bool:
+def ran_away(outcome: Outcome) -> bool:
     return outcome.problem is not None and outcome.problem.cause in RUNAWAYS
 
 
