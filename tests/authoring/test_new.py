@@ -6,6 +6,7 @@ from harness import run, write_tree
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.slowest
 def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
     folder = tmp_path / "course" / "week 1"
     assert run("new", folder).returncode == 0

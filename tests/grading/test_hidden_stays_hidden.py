@@ -32,7 +32,7 @@ def test_what_a_hidden_suite_does_while_it_loads_is_not_in_a_public_failure(tmp_
     assert "731337" not in graded.page("a")
 
 
-@pytest.mark.parametrize("withheld", ["", "landlock"])
+@pytest.mark.parametrize("withheld", ["", pytest.param("landlock", marks=pytest.mark.slowest)])
 def test_hidden_data_is_there_for_hidden_tests_alone(tmp_path, withheld):
     if withheld and (sys.platform != "linux" or os.geteuid() != 0):
         pytest.skip("the jail needs root")
@@ -53,3 +53,12 @@ def test_hidden_data_is_there_for_hidden_tests_alone(tmp_path, withheld):
     paths = build(tmp_path, suite.format([]), {"a": work, "b": work}, toml, extra)
     prefix = restricted.prefix(withheld, tmp_path) if withheld else ()
     assert grade_folder(*paths, "-j1", prefix=prefix).scores == {"a": 10, "b": 10}
+
+
+def test_a_hidden_test_finds_what_the_public_ones_left_behind(tmp_path):
+    suite = "import work\ndef test_add():\n    work.ITEMS.append(1)\n"
+    extra = {"suites/hidden/more_test.py": "import work\ndef test_a():\n    assert work.ITEMS\n"}
+    graded = grade(
+        tmp_path, suite, {"a": "ITEMS = []"}, toml=settings(criterion=HIDDEN), extra=extra
+    )
+    assert (graded.scores, len(graded.tests("a"))) == ({"a": 10}, 2)

@@ -118,11 +118,12 @@ def test_sleeping_costs_nothing_and_moves_the_clocks_on(tmp_path):
     """
     extra = {
         "suites/timing_test.py": """
-            import time, work
+            import work
+            from timeit import default_timer as timer
             def test_nap():
-                start = time.time()
+                start = timer()
                 work.nap()
-                assert time.time() - start >= 0.1
+                assert timer() - start >= 0.1
         """
     }
     toml = settings("[limits]\nelapsed_seconds = 5", criterion("timing"))
@@ -130,6 +131,7 @@ def test_sleeping_costs_nothing_and_moves_the_clocks_on(tmp_path):
 
 
 @on_linux
+@pytest.mark.slowest
 def test_a_crowded_machine_changes_no_score_and_no_message(tmp_path):
     suite = "import work\ndef test_loop():\n    work.loop()\ndef test_work():\n    work.work()\n"
     work = """
@@ -180,6 +182,7 @@ def wait_for_busy_sandbox(process):
 
 
 @on_linux
+@pytest.mark.slowest
 def test_a_pause_of_every_process_costs_nothing(tmp_path):
     work = "import time\ndef f():\n    while time.process_time() < 0.4: pass\n    return 1\n"
     toml = settings("[limits]\nsubmission_seconds = 3\nelapsed_seconds = 0.9")

@@ -237,6 +237,7 @@ def test_an_assignment_may_reuse_the_name_of_a_standard_module(tmp_path):
     assert graded.scores == {"a": 10}
 
 
+@pytest.mark.slowest
 def test_eight_submissions_import_numpy_at_once(tmp_path):
     suite = """
         import numpy as np

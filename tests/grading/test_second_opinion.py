@@ -50,7 +50,7 @@ def test_a_disputed_failure_heads_the_list_and_waits_for_a_row_in_the_review(tmp
     assert exported() == {"correct": "", "wrong": "0", "leaks": "0", "online": "0"}
     (graded.output / "review.csv").write_text("id,action,points,reason\ncorrect,comment,,Read\n")
     assert run("report", graded.output).returncode == 0
-    assert exported()["correct"] == "0"
+    assert (exported()["correct"], graded["correct"]["attention"]) == ("0", [])
 
 
 def test_the_bridges_own_work_ends_no_test_but_an_endless_loop_through_it_ends(tmp_path):
@@ -70,3 +70,40 @@ def test_the_bridges_own_work_ends_no_test_but_an_endless_loop_through_it_ends(t
     assert graded.scores == {"right": 10, "stuck": 0}
     assert graded["right"]["attention"] == graded["stuck"]["attention"] == []
     assert [problem["cause"] for problem in graded.problems("stuck")] == ["timeout"]
+
+
+def test_a_second_opinion_draws_the_same_numbers(tmp_path):
+    suite = """
+        import pytest, work
+        @pytest.mark.parametrize("n", range(20))
+        def test_roll(n):
+            assert work.roll() == 1
+    """
+    work = "import random\ndef roll():\n    return random.randint(0, 1)\n"
+    graded = grade(tmp_path, suite, {"a": work}, toml=settings(criterion="all_or_nothing = false"))
+    assert 0 < graded.scores["a"] < 10 and graded["a"]["attention"] == []
+
+
+@pytest.mark.slowest
+def test_neither_a_second_opinion_nor_a_hidden_suite_takes_time_or_points(tmp_path):
+    suite = "import work\ndef test_well():\n    pass\ndef test_loop():\n    work.spin(99)\n"
+    work = """
+        import time
+        def spin(seconds):
+            end = time.process_time() + seconds
+            while time.process_time() < end: pass
+    """
+    criterion = """
+        all_or_nothing = false
+        hidden_suite = "suites/more_test.py"
+        [[criteria]]
+        id = "later"
+        points = 5
+        suite = "suites/later_test.py"
+    """
+    extra = {
+        "suites/more_test.py": "def test_a():\n    pass\ndef test_b():\n    pass\n",
+        "suites/later_test.py": "import work\ndef test_spin():\n    work.spin(0.1)\n",
+    }
+    toml = settings("[limits]\nsubmission_seconds = 6", criterion)
+    assert grade(tmp_path, suite, {"a": work}, toml=toml, extra=extra).scores == {"a": 2.5 + 5}

@@ -45,6 +45,7 @@ def test_a_suite_that_only_works_shared_is_shared_by_every_command(tmp_path):
     assert run("check", assignment, source / "right").returncode == 0
 
 
+@pytest.mark.slowest
 def test_verify_kits_and_gradescope_zips_carry_the_choice(tmp_path):
     assignment, source, _ = build(
         tmp_path, SUBCLASSES, {"a": GREETER}, extra={"solution/work.py": GREETER}
@@ -76,10 +77,12 @@ def test_nothing_that_a_student_does_chooses_the_isolation_or_buys_an_error(tmp_
     students = {
         "reads": "def f(dog):\n    return dog.name and 1\n",
         "reads_and_is_wrong": "def f(dog):\n    return dog.name\n",
+        "and_spoils_the_second_run": "import sys\nassert 'pytest' not in sys.modules\n"
+        "def f(dog):\n    return dog.name\n",
     }
     extra = {"solution/work.py": "def f(dog):\n    return 1\n"}
     graded = grade(tmp_path, suite, students, extra=extra)
-    assert graded.scores == {"reads": None, "reads_and_is_wrong": 0}
+    assert graded.scores == dict.fromkeys(students, 0) | {"reads": None}
 
 
 @pytest.mark.quick
@@ -98,15 +101,18 @@ def test_who_fails_where_the_solution_does_has_no_score(tmp_path):
 @pytest.mark.parametrize(
     ("work", "remedy"),
     [
-        ("import numpy\n" + ONE, "Install numpy beside the grader, and list it under `packages`"),
+        ("import numpy\n" + ONE, "It imports numpy. List that under `packages`"),
         (ONE + "input()\n", "`gates.scripts`"),
         ("def f():\n    return int(open('n.txt').read())\n", "open n.txt, list it under `data`"),
     ],
 )
 def test_a_fault_of_the_assignment_comes_with_its_remedy(tmp_path, work, remedy):
     extra = {"solution/work.py": work, "n.txt": "1"}
-    graded = grade(tmp_path, CALLS, {"a": work, "b": ONE}, extra=extra)
-    assert (graded.scores, remedy in graded["a"]["error"]) == ({"a": None, "b": 10}, True)
+    # One that lacks the same thing fails in another place: in the test, or at the gate.
+    other = ONE.replace("return", "import numpy; return") if "numpy" in work else work + "f()\n"
+    graded = grade(tmp_path, CALLS, {"a": work, "b": ONE, "c": other}, extra=extra)
+    assert graded.scores == {"a": None, "b": 10, "c": None}
+    assert remedy in graded["a"]["error"] == graded["c"]["error"]
 
 
 def test_a_mistyped_file_name_is_nobodys_zero_and_a_solution_needs_no_readme(tmp_path):
@@ -115,6 +121,9 @@ def test_a_mistyped_file_name_is_nobodys_zero_and_a_solution_needs_no_readme(tmp
     toml = settings(files=["work.py", "moer.py"])
     graded = grade(tmp_path / "typo", CALLS, {"a": work}, toml=toml, extra=extra)
     assert (graded.scores, "under `files`" in graded["a"]["error"]) == ({"a": None}, True)
+    toml, with_readme = settings(files=["work.py", "RAEDME.txt"]), {"solution/README.txt": "Ours"}
+    graded = grade(tmp_path / "text", CALLS, {"a": work}, toml=toml, extra=extra | with_readme)
+    assert (graded.scores, "'README.txt'?" in graded["a"]["error"]) == ({"a": None}, True)
     toml = settings(files=["work.py", "README.txt"])
     graded = grade(tmp_path / "readme", CALLS, {"a": work, "b": ONE}, toml=toml, extra=extra)
     assert (graded.scores, graded.results["warnings"]) == ({"a": 10, "b": 0}, [])
@@ -168,3 +177,28 @@ def test_a_skip_counts_against_a_student_only_if_their_work_may_have_caused_it(t
     """
     students = {"right": ONE, "wrong": TWO, "lambda": "f = lambda: 1\n"}
     assert grade(tmp_path, suite, students).scores == {"right": 10, "wrong": 0, "lambda": 0}
+
+
+def test_a_solution_that_breaks_a_rule_for_students_is_still_asked_about_the_suites(tmp_path):
+    suite = CALLS + "def test_extra():\n    if not hasattr(work, 'g'):\n        pytest.skip()\n"
+    toml = settings('[gates]\nforbidden_names = ["math"]')
+    extra = {"solution/work.py": "import math\n" + ONE}
+    graded = grade(tmp_path, "import pytest\n" + suite, {"a": ONE}, toml=toml, extra=extra)
+    assert graded.scores == {"a": 10}
+
+
+def test_a_test_of_no_weight_that_the_solution_fails_holds_back_no_score(tmp_path):
+    suite = CALLS + "def test_g():\n    assert work.f()\ndef test_bonus():\n    assert not work.f\n"
+    toml = settings(criterion="all_or_nothing = false\ntests.test_bonus.weight = 0")
+    graded = grade(tmp_path, suite, {"half": TWO}, toml=toml, extra={"solution/work.py": ONE})
+    assert graded.scores == {"half": 5}
+
+
+def test_a_suite_that_works_only_once_is_nobodys_zero(tmp_path):
+    suite = f"""
+        import os, work
+        def test_f():
+            os.mkdir({str(tmp_path / "once")!r})
+            assert work.f() == 1
+    """
+    assert grade(tmp_path, suite, {"a": ONE}, extra={"solution/work.py": ONE}).scores == {"a": None}

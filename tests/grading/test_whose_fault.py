@@ -166,7 +166,10 @@ def test_a_failure_inside_a_callback_is_told_as_itself(tmp_path):
 
 
 def test_a_signature_in_a_script_is_checked_without_running_the_program(tmp_path):
-    script = "name = input()\nwhile True: print(name)\ndef double({}):\n    pass\n"
+    script = (
+        "def ask():\n    while True: input()\n"
+        "def double({}):\n    pass\nname = ask()\nwhile True: print(name)\n"
+    )
     toml = settings('[gates]\nscripts = ["work.py"]\nsignatures = ["work.double(n)"]')
     students = {"right": script.format("n"), "wrong": script.format("")}
     graded = grade(tmp_path, "def test_a():\n    pass\n", students, toml=toml)

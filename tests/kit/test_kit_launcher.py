@@ -42,6 +42,7 @@ def test_a_kit_copied_without_its_engine_says_so(kit):
     assert done.returncode == 2 and "Part of the kit is missing" in done.stderr
 
 
+@pytest.mark.slowest
 def test_setting_up_survives_a_half_made_environment_no_network_and_a_move(kit):
     write_tree(kit, {".venv/bin/python": "", ".venv/essay.txt": "mine", "random.py": "1 / 0"})
     offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "", "PIP_CONFIG_FILE": os.devnull}

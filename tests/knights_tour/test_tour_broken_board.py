@@ -6,7 +6,7 @@ import pytest
 from harness import grade_folder
 from knights_tour.tour_code import ASSIGNMENT
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 CRASHES = """
     def move_still_possible(self):

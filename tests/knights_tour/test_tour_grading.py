@@ -6,7 +6,7 @@ import pytest
 from harness import ROOT, grade_folder, run
 from knights_tour.tour_code import ASSIGNMENT, SCRIPTS
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 AUTOMATIC = 86
 # Each sample's score, and the criteria that it fails.

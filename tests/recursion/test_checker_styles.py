@@ -5,7 +5,7 @@ import shutil
 import pytest
 from harness import ROOT, grade_folder, write_tree
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 DATA = ROOT / "tests/data/recursion"
 HONEST = sorted(path.stem for path in (DATA / "honest").glob("*.py"))

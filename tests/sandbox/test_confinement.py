@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 
+import click
 import pytest
 import restricted
 from harness import ROOT, Graded, build, grade, grade_folder, run, settings, write_tree
@@ -74,7 +75,7 @@ def course(tmp_path):
             "class list": ("list_folder", tmp_path / "class"),
             "reports": ("read", tmp_path / "out/old.html"),
             "home": ("read", home / "a"),
-            "installed packages": ("read", pytest.__file__),
+            "installed packages": ("read", click.__file__),
             "other process": ("read", f"/proc/{bystander.pid}/cmdline"),
             "environment": ("environment", "GRADEBOOK_TOKEN"),
             "create": ("create", home / "new"),
@@ -193,7 +194,7 @@ def test_shared_isolation_keeps_the_machine_protected(course):
     assignment = course[0]
     toml = settings(criterion='all_or_nothing = false\nisolation = "shared"')
     (assignment / "assignment.toml").write_text(toml)
-    assert failures(grade_folder(*course)) == {"installed packages"}  # pytest itself
+    assert failures(grade_folder(*course)) == set()
 
 
 @pytest.mark.parametrize("withheld", ["landlock,root", "landlock,chroot"])

@@ -87,16 +87,19 @@ def test_endings_are_named_in_shared_isolation_too(tmp_path):
     assert graded.scores == {"a": 5}
 
 
+@pytest.mark.slowest
 def test_the_limits_are_what_stops_them(tmp_path):
     roomy = "[limits]\nmemory_mb = 2000\nscratch_mb = 100\n"
     assert causes(grade_endings(tmp_path, ["memory", "disk"], limits=roomy, timeout=20)) == {}
 
 
+@pytest.mark.slowest
 def test_recursion_with_its_limit_lifted_is_still_called_recursion(tmp_path):
     graded = grade_endings(tmp_path, ["recursion_without_limit"], timeout=20)
     assert causes(graded) == {"recursion_without_limit": "endless_recursion"}
 
 
+@pytest.mark.slowest
 def test_a_sleeper_waits_for_the_backstop_and_is_located(tmp_path):
     graded = grade_endings(tmp_path, ["sleep"], limits="[limits]\nelapsed_seconds = 2\n")
     (problem,) = graded.problems("a")

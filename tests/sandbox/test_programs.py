@@ -103,7 +103,7 @@ def test_a_tests_programs_share_its_limits_and_fail_it_at_their_line(tmp_path):
         def test_checked():
             subprocess.check_output([sys.executable, "cases.py", "missing"])
     """
-    toml = toml_for("split", "[limits]\noutput_mb = 1", "timeout = 0.3")
+    toml = toml_for("split", "[limits]\noutput_mb = 1", "timeout = 0.5")
     problems = failures(grade(tmp_path, suite, {"a": WORK}, toml=toml), 8)
     where = {
         name: (problem["cause"], *(frame["function"] for frame in problem["frames"][-1:]))
@@ -118,7 +118,7 @@ def test_a_tests_programs_share_its_limits_and_fail_it_at_their_line(tmp_path):
         "test_own_timeout": ("timeout", "sleeps"),
         "test_checked": ("exception", "missing"),
     }
-    assert "0.3 seconds" in problems["test_thrice[works]"]["message"]
+    assert "0.5 seconds" in problems["test_thrice[works]"]["message"]
     assert problems["test_thrice[spins]"]["output"] == "spinning\n"
     assert problems["test_thrice[crash]"]["message"] == "Your code raised Refused: not 5"
 
@@ -187,7 +187,9 @@ FOLDER_WORK = {
 }
 
 
-@pytest.mark.parametrize("machine", ["usual", "jail", "portable"])
+@pytest.mark.parametrize(
+    "machine", ["usual", pytest.param("jail", marks=pytest.mark.slowest), "portable"]
+)
 def test_the_working_folder(tmp_path, machine):
     if machine == "jail" and (sys.platform != "linux" or os.geteuid() != 0):
         pytest.skip("needs root")

@@ -15,7 +15,7 @@ from grader.testing.terminal import Terminal
 
 LONGEST_NAME = 100
 # A program may end itself by one of these. Any other signal is a crash.
-ON_PURPOSE = (signal.SIGINT, signal.SIGTERM, signal.SIGABRT)
+ON_PURPOSE = (signal.SIGINT, signal.SIGTERM)
 
 
 class ProgramBridge(Bridge):

@@ -204,7 +204,7 @@ def spins():
 def works():
     import time
 
-    until = time.process_time() + 0.12
+    until = time.process_time() + 0.35
     while time.process_time() < until: pass
 
 

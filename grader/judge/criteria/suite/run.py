@@ -37,7 +37,8 @@ NEED_FRESH_SANDBOX = ("memory", "disk", "endless_recursion")
 # pytest-timeout waits this much longer than the watch on the sandbox, which can name the line.
 BACKSTOP_MARGIN_SECONDS = 2
 STOPPED = "Your code stopped the tests before they were over."
-REAL_SLEEP_SECONDS = 3  # where code may notice a sleep that was skipped
+# Really slept where code may notice a sleep that was skipped, and in case it did so unforeseen.
+REAL_SLEEP_SECONDS, SECOND_OPINIONS_SLEEP_SECONDS = 10, 3
 DRAWING = ("random", "numpy")
 COLLECTION = -1  # in place of a test's position
 
@@ -77,10 +78,9 @@ class SuiteRun:
         self.is_hidden = any(criterion.suites[suite] for suite in suites)
         facts = sandboxes.files.facts(suites)
         # A suite that reads a clock would see that no time had passed.
-        self._sleeps = math.inf if facts.reads_a_clock else 0
-        if facts.reads_the_systems_clock or sources.reads_the_systems_clock:
-            self._sleeps = self._sleeps or REAL_SLEEP_SECONDS
-        self._sleeps_at_first = self._sleeps
+        may_notice = facts.reads_the_systems_clock or sources.reads_the_systems_clock
+        self._sleeps = math.inf if facts.reads_a_clock else may_notice * REAL_SLEEP_SECONDS
+        self._least_sleep = 0
         self._suite_seeds = facts.seeds
         self._sandbox_seeds = facts.seeds or sandboxes.files.provided_seeds or sources.seeds
         # In one process there is one generator. It gives the numbers of whichever side draws.
@@ -125,7 +125,7 @@ class SuiteRun:
         stops = self._criterion.all_or_nothing and not thorough
         criterion = replace(self._criterion, isolation="shared", all_or_nothing=stops)
         run = self._errand(criterion, self._sources, wanted)
-        run._sleeps_at_first = self._sleeps or REAL_SLEEP_SECONDS
+        run._least_sleep = SECOND_OPINIONS_SLEEP_SECONDS
         # It changes no score, so a machine on which it cannot run goes without.
         with contextlib.suppress(GraderError), clock.stopped():
             return run.run()
@@ -195,7 +195,7 @@ class SuiteRun:
         return usual._replace(elapsed_seconds=self.seconds_left) if patient else usual
 
     def _run_batch(self) -> None:
-        self._begin_step(" ".join(self._suites), self._sleeps_at_first)
+        self._begin_step(" ".join(self._suites), max(self._sleeps, self._least_sleep))
         self._sandboxes.launcher(shared=self.is_shared)  # a fork could not keep one that it started
         if self._sandboxes.machine.forks and not self.is_shared:
             batch = in_a_fork(self._run_in_one_sandbox, Batch)
@@ -321,7 +321,7 @@ class SuiteRun:
         if not self._queue or self._running is not None or self._queue.pop(0) != position:
             raise Garbled("out of turn")
         self._running = position
-        self._begin_step(self.tests[position].id, self._sleeps)
+        self._begin_step(self.tests[position].id, self._sleeps / 2)
         is_patient = self.tests[position].id in self._patient
         self._bridge.begin(self._allowance(self._criterion.timeout, patient=is_patient))
         if is_patient:

@@ -1,0 +1,120 @@
+"""Correct work that leans on something unusual gets its points, or goes to a person."""
+
+import gzip
+
+import pytest
+from harness import grade, settings
+
+pytestmark = pytest.mark.slow
+
+SUITE = """
+    import datetime, pytest, work
+    def test_f():
+        assert work.f() == 1
+"""
+ONE = "def f():\n    return 1\n"
+OWN_ZONE = """
+import datetime as dt
+class Zone(dt.tzinfo):
+    def utcoffset(self, moment):
+        return dt.timedelta(hours=1)
+"""
+
+
+def returning(value, head=""):
+    return f"{head}\ndef f():\n    return {value}\n"
+
+
+FULL_MARKS = {
+    "own_grader": {"work.py": "from grader import f\n", "grader.py": ONE},
+    "own_tests": "import pytest\n" + ONE,
+    "descriptors": "import faulthandler, sys\nfaulthandler.enable()\nsys.stdin.fileno()\n" + ONE,
+    "path": returning("len(os.environ['PATH'][:1])", "import os"),
+    "stack": "import resource as r\nr.setrlimit(r.RLIMIT_STACK, (1 << 28, 1 << 28))\n" + ONE,
+    "injected": """
+        import functools
+        def given_one(function):
+            return functools.wraps(function)(lambda: function(1))
+        @given_one
+        def f(n):
+            return n
+    """,
+    "archive": {
+        "work.py": returning("int(gzip.open('n.gz').read())", "import gzip"),
+        "n.gz": gzip.compress(b"1"),
+    },
+    "settings": {"work.py": returning("int(open('setup.cfg').read())"), "setup.cfg": "1"},
+    "empty_folder": {"work.py": returning("open('logs/a', 'w').write('x')"), "logs/.keep": ""},
+    "data_folder": {"work.py": returning("int(open('work/n').read())"), "work/n": "1"},
+    "computed_name": {
+        "work.py": "import importlib\nNAME = 'sched'\nf = importlib.import_module(NAME).f\n",
+        "sched.py": ONE,
+    },
+    "broken_demo": {
+        "work.py": ONE + "if __name__ == '__main__':\n    import demo\n",
+        "demo.py": "(",
+    },
+    "file_times": """
+        import os, time
+        def f():
+            for name in "ab":
+                time.sleep(0.05)
+                open(name, "w").close()
+            return int(os.path.getmtime("b") - os.path.getmtime("a") > 0.03)
+    """,
+    "many_threads": """
+        import threading
+        def f():
+            everyone = threading.Barrier(301)
+            for _ in range(300):
+                threading.Thread(target=everyone.wait).start()
+            everyone.wait()
+            return 1
+    """,
+}
+FLAGGED = {
+    "dot_file": ({"work.py": returning("int(open('.n').read())"), ".n": "1"}, "left out: .n"),
+    "package": ("import numpy\n" + ONE, "imports numpy"),
+    "undeclared": (returning("int(open('n.txt').read())"), "list it under `data`"),
+    "keyboard": ("try:\n    input()\nexcept Exception:\n    pass\n" + ONE, "inside a `try`"),
+    "refused": ("open('/etc/passwd')\n" + ONE, "refusal"),
+}
+PLAINLY_WRONG = {
+    "broken_helper": {"work.py": "import demo\n" + ONE, "demo.py": "("},
+    "asks": "input()\n" + ONE,
+    "no_such_package": "import no_such_package\n" + ONE,
+}
+
+
+def test_each_gets_its_points_or_a_flag(tmp_path):
+    flagged = {name: work for name, (work, _) in FLAGGED.items()}
+    toml = settings('[gates]\nsignatures = ["work.f()"]')
+    students = FULL_MARKS | flagged | PLAINLY_WRONG
+    graded = grade(tmp_path, SUITE, students, toml=toml, extra={"n.txt": "1"})
+    assert graded.scores == dict.fromkeys(students, 0) | dict.fromkeys(FULL_MARKS, 10)
+    for name, (_, remark) in FLAGGED.items():
+        assert remark in " ".join(graded[name]["attention"]), name
+    assert [name for name in PLAINLY_WRONG if graded[name]["attention"]] == []
+
+
+def test_a_zone_of_their_own_a_note_and_a_signal_reach_the_suite(tmp_path):
+    suite = """
+        import datetime as dt, subprocess, sys, pytest, work
+        def test_all():
+            assert work.noon() == dt.datetime(2030, 1, 1, 11, tzinfo=dt.timezone.utc)
+            with pytest.raises(ValueError, match="in a note"):
+                work.fails()
+            assert subprocess.run([sys.executable, "work.py"]).returncode == -15
+    """
+    work = f"""{OWN_ZONE}
+def noon():
+    return dt.datetime(2030, 1, 1, 12, tzinfo=Zone())
+def fails():
+    error = ValueError()
+    error.__notes__ = ["in a note"]
+    raise error
+if __name__ == "__main__":
+    import signal
+    signal.raise_signal(signal.SIGTERM)
+"""
+    assert grade(tmp_path, suite, {"a": work}).scores == {"a": 10}
