@@ -11,14 +11,14 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from pathlib import Path
 
 from grader.assignment import Assignment
 from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.console import Discard, NoKeyboard
+from grader.judge.plans import VARIANTS, Variant, plan_for
 from grader.probes import seeding, sleeping
-from grader.sandbox import jail, readable
+from grader.sandbox import jail
 from grader.sandbox.clock import HAS_STATES, clock
 from grader.sandbox.launchers import ForkLauncher, Launcher, SpawnLauncher
 from grader.sandbox.machine import Machine
@@ -27,28 +27,11 @@ from grader.sandbox.watched import Allowance
 from grader.sandbox.workspace import Workspace
 from grader.source.suite_files import SuiteFiles
 
-# What a suite needs to run inside the sandbox.
-SHARED_PACKAGES = ("grader", "msgspec", "pytest", "pytest_timeout")
-# Students leave their own tests, and so `import pytest`, in the files that they hand in.
-PYTEST_MODULES = (
-    "_pytest colorama exceptiongroup iniconfig packaging pluggy py pygments pytest tomli "
-    "typing_extensions"
-).split()
 # The elapsed-time backstop, unless the assignment sets one.
 ELAPSED_BASE_SECONDS = 10
 ELAPSED_PER_PROCESSOR_SECOND = 4
 MOST_SPARE_SECONDS = 60
 CHECKED_HASH = (0b11).to_bytes(4, "little")  # the flags of a bytecode file
-
-
-class Variant(NamedTuple):
-    """What sets one zygote's sandboxes apart from another's."""
-
-    shared: bool
-    hidden: bool  # they may read the hidden data
-
-
-VARIANTS = [Variant(*flags) for flags in itertools.product([False, True], repeat=2)]
 
 
 class SandboxFactory:
@@ -186,7 +169,9 @@ class SandboxFactory:
     def _launcher(self, variant: Variant) -> Launcher:
         if variant not in self._launchers:
             self._needed[VARIANTS.index(variant)] = True
-            plan = self._plan(variant)
+            plan = plan_for(
+                variant, self.assignment, self.files, self.machine, self.workspace, self._private
+            )
             if JAIL in self.machine.layers:
                 self._fill_jail(plan)
             self._launchers[variant] = (ForkLauncher if self.machine.forks else SpawnLauncher)(plan)
@@ -205,41 +190,6 @@ class SandboxFactory:
                 jail.populate(self.workspace.root, [str(file)])
             else:
                 (self.workspace.root / file.relative_to("/")).unlink(missing_ok=True)
-
-    def _plan(self, variant: Variant) -> Plan:
-        shared, files = variant.shared, self.files
-        settings, top = self.assignment.settings, self.workspace.scratch
-        names = [*settings.packages, *(self._suite_packages() if shared else ())]
-        packages = readable.installed_packages(names)
-        tools = readable.modules_alone(PYTEST_MODULES)
-        system = readable.standard_library(self._private) if self.machine.forks else None
-        data = files.data_for(hidden=variant.hidden).values()
-        read = [*(system.trees if system else ()), *packages.trees, *tools.trees, *data]
-        folders = dict.fromkeys([top, *(top / PurePosixPath(f).parent for f in settings.files)])
-        preload = [seeding.__name__, sleeping.__name__, *settings.packages]
-        preload += ["secrets", "numpy.random"] if "numpy" in packages.folders else []
-        preload += ["grader.judge.runner.shared:warm_up"] if shared else []
-        return Plan(
-            layers=list(self.machine.layers),
-            root=str(self.workspace.root),
-            code=str(self.workspace.code),
-            scratch=str(self.workspace.scratch),
-            import_path=list(map(str, folders)),
-            provided=list(self.files.provided),
-            modules=self.files.modules,
-            packages=packages.folders,
-            tools=tools.folders,
-            preload=preload if self.machine.forks else [],
-            read=list(map(str, [*read, *([self.workspace.suite] if shared else [])])),
-            list_only=list(map(str, [*(system.listed if system else ()), *packages.listed])),
-            memory_mb=self.limits.memory_mb,
-            scratch_mb=self.limits.scratch_mb,
-            processor_seconds=int(self.limits.submission_seconds) + 1,
-        )
-
-    def _suite_packages(self) -> set[str]:
-        """Any suite may come to run in a sandbox, if only for a second opinion."""
-        return {*SHARED_PACKAGES, *self.files.packages_of(self.files.suites)}
 
 
 def _set_up(bridge: Bridge, probe: Callable[..., None], *arguments: object) -> None:

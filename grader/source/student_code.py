@@ -12,6 +12,7 @@ from grader.results import Frame, Problem
 from grader.source.compiling import compile_source
 from grader.source.facts import Facts, combined, facts_of
 from grader.source.imports import Finder, Import, constant_text, imports_in
+from grader.source.optional_code import optional_nodes
 from grader.submission import Submission
 
 MAX_SOURCE_CHARACTERS = 1_000_000  # in all; some 25,000 lines
@@ -93,7 +94,7 @@ def _forgive_optional_helpers(sources: Sources, finder: Finder, assignment: Assi
         is_new = path not in needed
         needed.add(path)
         if is_new and path in sources.trees:
-            optional = set(_optional_nodes(sources.trees[path], is_script=path in scripts))
+            optional = set(optional_nodes(sources.trees[path], is_script=path in scripts))
             certain = [node for node in sources.nodes(path) if node not in optional]
             listed = [Import("", 1, _exported_names(sources.trees[path]))]
             for wanted in (
@@ -104,24 +105,6 @@ def _forgive_optional_helpers(sources: Sources, finder: Finder, assignment: Assi
     for path in sources.texts.keys() - sources.trees.keys() - needed:
         del sources.texts[path]
         sources.problems = [one for one in sources.problems if not _is_about(one, path)]
-
-
-def _optional_nodes(tree: ast.Module, *, is_script: bool) -> Iterator[ast.AST]:
-    """What runs only in the main program, or where a syntax error is caught."""
-    for node in ast.walk(tree):
-        match node:
-            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body) if not is_script:
-                pass
-            case ast.Try(body, handlers) if any(map(_catches_syntax_errors, handlers)):
-                pass
-            case _:
-                continue
-        yield from (part for statement in body for part in ast.walk(statement))
-
-
-def _catches_syntax_errors(handler: ast.ExceptHandler) -> bool:
-    names = {n.id for n in ast.walk(handler.type or handler) if isinstance(n, ast.Name)}
-    return handler.type is None or bool(names & {"SyntaxError", "Exception", "BaseException"})
 
 
 def _is_about(problem: Problem, path: str) -> bool:

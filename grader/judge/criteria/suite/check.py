@@ -8,9 +8,10 @@ from grader.errors import GraderError
 from grader.judge.case import Case
 from grader.judge.criteria.scoring import pass_or_fail, unjudged
 from grader.judge.criteria.suite import marks, second_opinion
+from grader.judge.criteria.suite.batch import Wanted
 from grader.judge.criteria.suite.doubts import settle_doubts
 from grader.judge.criteria.suite.replay import add_replay
-from grader.judge.criteria.suite.run import SuiteRun, Wanted
+from grader.judge.criteria.suite.run import SuiteRun
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.sandboxes import SandboxFactory
 from grader.results import CriterionResult, Problem, SolutionRun
@@ -113,7 +114,7 @@ class SuiteCheck:
 
     def _overran_but_finite(self, run: SuiteRun) -> set[str]:
         overran = [n for n, outcome in run.outcomes.items() if outcome.overran]
-        if run.is_shared or not overran or run.seconds_left <= 0:
+        if run.task.is_shared or not overran or run.seconds_left <= 0:
             return set()
         return set(second_opinion.second_opinion(run, overran).passed) - self._patient
 
@@ -125,7 +126,7 @@ class SuiteCheck:
         ]
         if self.disputes is None or not (short or run.collection_failure):
             return
-        if run.is_shared:
+        if run.task.is_shared:
             opinion = second_opinion.Opinion([], second_opinion.refusal_in(run))
         elif short:
             opinion = second_opinion.second_opinion(run, short)
@@ -158,7 +159,7 @@ class SuiteCheck:
     def _reword_what_followed_hidden_tests(self, run: SuiteRun) -> None:
         """A public suite may hide single tests, which code could quote in a later failure."""
         hidden = {n for n, test in enumerate(run.tests) if not self._is_public(test)}
-        first = -1 if run.is_shared else min(hidden, default=0)
+        first = -1 if run.task.is_shared else min(hidden, default=0)
         exposed = [
             n for n, o in run.outcomes.items() if o.problem and n > first and n not in hidden
         ]
@@ -175,10 +176,10 @@ class SuiteCheck:
     def _collection_problem(self, run: SuiteRun) -> Problem:
         if run.collection_failure is None or (problem := run.collection_failure.problem) is None:
             return Problem(cause="timeout", message=marks.OUT_OF_TIME)
-        if run.is_hidden and problem.cause != "missing_name":
+        if run.task.is_hidden and problem.cause != "missing_name":
             self.attention.append(f"While the hidden suite was loaded: {problem.message}")
             return Problem(cause="hidden", message=marks.HIDDEN_FAILURE)
-        problem.output = "" if run.is_hidden else problem.output
+        problem.output = "" if run.task.is_hidden else problem.output
         return problem
 
     def _without_tests(

@@ -16,7 +16,7 @@ def settle_doubts(run: SuiteRun, solution: SolutionRun | None, attention: list[s
     seen: set[int] = set()
     while fresh := {n: one for n, one in run.all_outcomes.items() if n not in seen}:
         seen |= fresh.keys()
-        stopped_it = [one for one in fresh.values() if run.decides(one)]
+        stopped_it = [one for one in fresh.values() if run.task.is_ended_by(one)]
         for position, outcome in fresh.items():
             test = "" if position == COLLECTION else run.tests[position].id
             if _is_excused(run, position, outcome, solution):
@@ -26,7 +26,11 @@ def settle_doubts(run: SuiteRun, solution: SolutionRun | None, attention: list[s
             elif outcome.status == "error" and test not in solution.failed:
                 _settle_error(run, position, outcome, attention)
         # What no longer ends the criterion must not keep the later tests from running.
-        if stopped_it and not any(map(run.decides, stopped_it)) and COLLECTION not in fresh:
+        if (
+            stopped_it
+            and not any(map(run.task.is_ended_by, stopped_it))
+            and COLLECTION not in fresh
+        ):
             run.run()
 
 
@@ -39,7 +43,10 @@ def _is_excused(
     if solution and test.id in solution.skipped:
         return True
     file, line = outcome.place or (test.suite, 0)
-    return file == test.suite and is_fixed_skip(run.text_of(file), test.name, line)
+    sandboxes = run.task.sandboxes
+    return file == test.suite and is_fixed_skip(
+        sandboxes.files.text(sandboxes.assignment.folder / file), test.name, line
+    )
 
 
 def _weigh_alone(run: SuiteRun, outcome: Outcome, attention: list[str]) -> None:
@@ -47,7 +54,7 @@ def _weigh_alone(run: SuiteRun, outcome: Outcome, attention: list[str]) -> None:
     failures = [one for one in run.outcomes.values() if one.status == "failed"]
     if outcome.doubt and outcome.suite_suspected and failures[:1] == [outcome]:
         outcome.status, outcome.error = "error", outcome.doubt
-    elif outcome.status == "error" and outcome.problem and not run.is_shared:
+    elif outcome.status == "error" and outcome.problem and not run.task.is_shared:
         outcome.error += TRY_SHARED
     elif outcome.doubt and outcome.problem and outcome.problem.cause not in PLAINLY_THEIRS:
         attention.append(f"This may not be the student's fault: {outcome.doubt}")

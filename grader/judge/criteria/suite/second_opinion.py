@@ -42,7 +42,7 @@ def second_opinion(run: SuiteRun, positions: Collection[int]) -> Opinion:
 
 def on_collection(run: SuiteRun) -> Opinion:
     """Where the suite could not even be loaded with the student's code."""
-    if (again := run.in_shared(run.wanted, thorough=False)) is None:
+    if (again := run.in_shared(run.task.wanted, thorough=False)) is None:
         return Opinion([], refusal_in(run), was_given=False)
     passed = [again.tests[n].id for n, one in again.outcomes.items() if one.status == "passed"]
     return Opinion(passed, refusal_in(again) or refusal_in(run))
@@ -59,12 +59,13 @@ def refusal_in(run: SuiteRun) -> str:
 
 
 def dispute(passed: list[str], first: Outcome, run: SuiteRun) -> str:
+    habits = run.task.habits
     others = f" and {counted(len(passed) - 1, 'other test')}" if passed[1:] else ""
     told = f' ("{_quoted(first.problem.message)}")' if first.problem else ""
     return (
         f"{_quoted(passed[0])}{others} failed in the grader{told}, but passed when run again "
         "beside the student's code, as plain pytest would."
-    ) + (BY_CHANCE if run.suite_draws and run.student_draws else "")
+    ) + (BY_CHANCE if habits.suite_draws and habits.student_draws else "")
 
 
 def after_refusal(label: str, refused: str) -> str:

@@ -1,0 +1,22 @@
+"""The parts of a module that may fail, or never run, with no harm to whoever imports it."""
+
+import ast
+from collections.abc import Iterator
+
+
+def optional_nodes(tree: ast.Module, *, is_script: bool) -> Iterator[ast.AST]:
+    """What runs only in the main program, or where a syntax error is caught."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body) if not is_script:
+                pass
+            case ast.Try(body, handlers) if any(map(_catches_syntax_errors, handlers)):
+                pass
+            case _:
+                continue
+        yield from (part for statement in body for part in ast.walk(statement))
+
+
+def _catches_syntax_errors(handler: ast.ExceptHandler) -> bool:
+    names = {n.id for n in ast.walk(handler.type or handler) if isinstance(n, ast.Name)}
+    return handler.type is None or bool(names & {"SyntaxError", "Exception", "BaseException"})
