@@ -217,8 +217,9 @@ class _Staging:
         present = {path.rpartition("/")[2] for path in supplied} | {p[-1] for p in self.provided}
         handed_in = [*(file.parts for file in extras), *self.contents.passed_over]
         names = dict.fromkeys(parts[-1] for parts in handed_in if parts[-1] not in present)
-        self.submission.left_out = [shown([name]) for name in names if name in named]
-        for name in filter(is_skipped, self.submission.left_out):
+        self.submission.left_out = [shown([name]) for name in names]
+        self.submission.missed = [shown([name]) for name in names if name in named]
+        for name in filter(is_skipped, self.submission.missed):
             self.left_out["names that begin with a dot, and tools' folders, are not read"] += [name]
 
     def _reason_to_leave_out(

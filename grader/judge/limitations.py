@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 from grader.judge.case import Case
 from grader.results import Frame, Problem, SubmissionResult
-from grader.source.facts import strings_in
+from grader.source.facts import mentions, strings_in
 from grader.text.wording import listed, one_line
 
 # These are found by reading the work, so nothing that it lacked when it ran explains them.
@@ -26,7 +26,9 @@ def failures_in_running(result: SubmissionResult) -> list[Problem]:
 
 def withheld_from(case: Case, failures: list[Problem]) -> Iterator[str]:
     """Remarks for staff."""
-    if left_out := case.submission.left_out:
+    errors = "\n".join({one.message for one in failures if one.cause == "exception"})
+    in_errors = [name for name in case.submission.left_out if mentions(errors, name)]
+    if left_out := list(dict.fromkeys([*case.submission.missed, *in_errors])):
         yield f"The code failed, and names what was left out: {one_line(listed(left_out))}."
     if packages := list(filter(is_installed, unlisted_packages(case))):
         yield (

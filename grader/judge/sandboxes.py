@@ -30,6 +30,7 @@ from grader.source.suite_files import SuiteFiles
 # The elapsed-time backstop, unless the assignment sets one.
 ELAPSED_BASE_SECONDS = 10
 ELAPSED_PER_PROCESSOR_SECOND = 4
+SERVER = "grader.bridge.sandboxed.server"  # it runs in the sandbox, and is never imported here
 MOST_SPARE_SECONDS = 60
 CHECKED_HASH = (0b11).to_bytes(4, "little")  # the flags of a bytecode file
 
@@ -134,6 +135,9 @@ class SandboxFactory:
     def seed(self, bridge: Bridge) -> None:
         _set_up(bridge, seeding.seed_randomness, next(self._seeds))
 
+    def listen_afresh(self, bridge: Bridge) -> None:
+        _call(bridge, SERVER, "begin_test")
+
     @contextlib.contextmanager
     def started(self, processor_seconds: float, deadline: float) -> Iterator[Bridge]:
         """A fresh sandbox whose limits are running. `deadline` is by `sandbox.clock`."""
@@ -193,10 +197,14 @@ class SandboxFactory:
 
 
 def _set_up(bridge: Bridge, probe: Callable[..., None], *arguments: object) -> None:
+    _call(bridge, probe.__module__, probe.__name__, *arguments)
+
+
+def _call(bridge: Bridge, module: str, function: str, *arguments: object) -> None:
     """A request of our own, which is no part of what the suite does."""
     forward, observed = bridge.before_request, bridge.activity.observed
     bridge.before_request = lambda: None
     try:
-        bridge.attempt("call_library", probe.__module__, probe.__name__, *arguments)
+        bridge.attempt("call_library", module, function, *arguments)
     finally:
         bridge.before_request, bridge.activity.observed = forward, observed

@@ -32,6 +32,7 @@ ATTRIBUTES = {
     "_reprcompare": "_pytest.assertion.rewrite",
     "_setattr": "_pytest.monkeypatch",  # in grader/testing/surroundings.py
     "call": "_pytest.runner",
+    "log_file_handler": "_pytest.logging",
     "rewrite_hook": "_pytest.config",
 }
 

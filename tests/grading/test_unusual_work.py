@@ -74,6 +74,7 @@ FULL_MARKS = {
 }
 FLAGGED = {
     "dot_file": ({"work.py": returning("int(open('.n').read())"), ".n": "1"}, "left out: .n"),
+    "computed": ({"work.py": returning("int(open('.' + 'n').read())"), ".n": "1"}, "left out: .n"),
     "package": ("import numpy\n" + ONE, "imports numpy"),
     "undeclared": (returning("int(open('n.txt').read())"), "list it under `data`"),
     "keyboard": ("try:\n    input()\nexcept Exception:\n    pass\n" + ONE, "inside a `try`"),
@@ -95,6 +96,30 @@ def test_each_gets_its_points_or_a_flag(tmp_path):
     for name, (_, remark) in FLAGGED.items():
         assert remark in " ".join(graded[name]["attention"]), name
     assert [name for name in PLAINLY_WRONG if graded[name]["attention"]] == []
+
+
+@pytest.mark.parametrize("isolation", ["split", "shared"])
+def test_logging_and_warnings_that_are_set_up_on_import_still_reach_the_suite(tmp_path, isolation):
+    suite = """
+        import pytest, work
+        def test_pay(caplog):
+            with pytest.warns(UserWarning):
+                work.pay()
+            assert caplog.messages == ["paid 100%"]
+    """
+    heads = {
+        "force": "logging.basicConfig(level=logging.INFO, force=True)",
+        "own_level": "log.setLevel(logging.INFO)\nlogging.root.handlers.clear()",
+        "ignores": "log.setLevel(20)\nwarnings.filterwarnings('ignore')",
+        "captures": "log.setLevel(20)\nlogging.captureWarnings(True)",
+        "too_quiet": "",
+    }
+    work = "import logging, warnings\nlog = logging.getLogger('bank')\n{}\n"
+    work += "def pay():\n    log.info('paid %d%%', 100)\n    warnings.warn('low')\n"
+    students = {name: work.format(head) for name, head in heads.items()}
+    toml = settings(criterion=f'isolation = "{isolation}"')
+    scores = grade(tmp_path, suite, students, toml=toml).scores
+    assert scores == dict.fromkeys(heads, 10) | {"too_quiet": 0}
 
 
 def test_a_zone_of_their_own_a_note_and_a_signal_reach_the_suite(tmp_path):

@@ -40,6 +40,7 @@ class Operations:
         self._handle_of, self._ask = handle_of, ask
         self._unpatched: dict[tuple[str, str, str], object] = {}
         self.emitted: list[object] = []  # warnings, and log records as tuples
+        self.attach_log_handler: Callable[[], None] = lambda: None
         self.set_recursion_limit(sys.getrecursionlimit())
 
     get = staticmethod(getattr)
@@ -179,9 +180,13 @@ class Operations:
     def forward_logging(self) -> None:
         import logging
 
+        def emit(record: logging.LogRecord) -> None:
+            logger = logging.getLogger(None if record.name == "root" else record.name)
+            has_level = logger.getEffectiveLevel() != logging.NOTSET
+            self.emitted.append((record.name, record.levelno, record.getMessage(), has_level))
+
         handler = logging.Handler()
-        handler.emit = lambda record: self.emitted.append(  # type: ignore[method-assign]
-            (record.name, record.levelno, record.getMessage())
-        )
-        logging.root.addHandler(handler)
-        logging.root.setLevel(logging.NOTSET)  # the judge applies the suite's levels
+        handler.emit = emit  # type: ignore[method-assign]
+        self.attach_log_handler = lambda: logging.root.addHandler(handler)
+        self.attach_log_handler()
+        logging.root.setLevel(logging.NOTSET)  # unless the student sets one, the suite's applies

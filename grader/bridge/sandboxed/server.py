@@ -54,8 +54,13 @@ class Server:
             stdout=self._stdout, stderr=Output("stderr", self._print), stdin=Input(self._read)
         )
         vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr, __stdin__=sys.stdin)
+        self.listen()
+
+    def listen(self) -> None:
+        """Hear every warning and log record, whatever the student's code has set up so far."""
         warnings.simplefilter("always")
         vars(warnings).update(showwarning=self._warn)
+        self._operations.attach_log_handler()
 
     def serve(self) -> NoReturn:
         self._turn.acquire()
@@ -179,6 +184,11 @@ class Server:
 
 
 running: Server  # for a suite that runs in here
+
+
+def begin_test() -> None:
+    """As pytest does between tests."""
+    running.listen()
 
 
 def serve(plan: Plan, requests: int, replies: int) -> NoReturn:

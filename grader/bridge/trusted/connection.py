@@ -354,8 +354,10 @@ class Bridge:
                 warnings.warn(item, stacklevel=4)
             elif logging := sys.modules.get("logging"):
                 with contextlib.suppress(Garbled):
-                    name, level, text = checked(item, tuple[str, int, str])
-                    logging.getLogger(name if name != "root" else None).log(level, "%s", text)
+                    name, level, text, has_level = checked(item, tuple[str, int, str, bool])
+                    logger = logging.getLogger(name if name != "root" else None)
+                    if has_level or logger.isEnabledFor(level):
+                        logger.handle(logger.makeRecord(name, level, "", 0, text, (), None))
 
 
 def checked(value: object, shape: Any) -> Any:

@@ -22,7 +22,8 @@ HINTS: dict[Cause, str] = {
     "timeout": "Look for a loop whose condition never changes, or for work that is repeated.",
     "endless_recursion": "Every call must get closer to a base case, and must not go back to "
     "something that is already done.",
-    "memory": "Look for a loop that keeps adding to a list, a string or a dictionary.",
+    "memory": "Look for a loop that keeps adding to a list, a string or a dictionary, or for one "
+    "that is made very large at once.",
     "output": "Look for a print() inside a loop that never ends.",
     "disk": "Look for a loop that keeps writing to a file.",
     "exit": "Use return to leave a function. exit() and quit() end the whole program.",
@@ -109,7 +110,7 @@ def from_exception(error: BaseException, raised: Raised, plan: Plan) -> Problem:
     # With the recursion limit lifted, Python runs out of memory and may not say so.
     if isinstance(error, MemoryError | SystemError) and omitted > DEEP:
         return endless_recursion(places, omitted)
-    if isinstance(error, MemoryError):
+    if isinstance(error, MemoryError) or (type(error) is OSError and error.errno == errno.ENOMEM):
         return out_of_memory(plan, places)
     if isinstance(error, SystemExit):
         return problem("exit", "Your code ended the program before the check was over.", places)

@@ -183,7 +183,7 @@ class JudgeWire(Wire):
             and top in sys.modules
             and name in ("DataFrame", "Series", "ndarray")
         ):
-            raise self._peer.unsupported(f"examines a {top} {name} that holds objects")
+            raise self._peer.unsupported(f"examines a {top} {name} of a kind that cannot cross")
         self._classes[handle], shape = classes.proxy_class(module, name, ancestors, methods, own)
         self.adopt(self._classes[handle], handle, shape)
         return self._classes[handle]

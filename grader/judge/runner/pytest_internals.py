@@ -80,6 +80,11 @@ class PreparedPytest:
         self._import_hook = self.config.pluginmanager.rewrite_hook
         sys.meta_path.remove(self._import_hook)  # type: ignore[arg-type]
 
+    def close_files(self) -> None:
+        """The logging plugin holds the null device open, as its log file."""
+        plugin: Any = self.config.pluginmanager.get_plugin("logging-plugin")
+        plugin.log_file_handler.setStream(Discard()).close()
+
     def rewrite_asserts(self, file: Path, *_: object) -> CodeType:
         """Kept in memory: a cache on disk would keep a copied assignment's old paths."""
         if file not in rewritten:

@@ -68,6 +68,7 @@ def warm_up(plan: Plan) -> None:
     """In the zygote. Starting pytest costs more than most suites do, and loads none of them."""
     places = Path(plan["root"], SUITE), Path(plan["scratch"], TEMPORARY)
     waiting.append(PreparedPytest(*map(str, places)))
+    waiting[-1].close_files()  # a sandbox inherits no descriptors
 
 
 def run_inside(request: bytes) -> None:

@@ -218,6 +218,8 @@ class BatchRunner:
             self._bridge.refunds.lift_cap()
         if not task.habits.anyone_seeds:
             task.sandboxes.seed(self._bridge)
+        if not task.is_shared:
+            task.sandboxes.listen_afresh(self._bridge)
 
     def finish(self, position: int, outcome: Outcome) -> bool:
         if position != self._running:
