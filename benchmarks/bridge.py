@@ -8,6 +8,7 @@ import ctypes
 import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -115,7 +116,9 @@ def seconds(arguments: list[object], root: Path) -> float:
 
 def grading_seconds(root: Path, source: str) -> float:
     output = f"{source}-{{round}}"
-    taken = seconds(["-m", "grader", "grade", "assignment", source, "-j", 1, "-o", output], root)
+    taken = seconds(
+        ["-m", "grader", "grade", "assignment", source, "--afresh", "-j", 1, "-o", output], root
+    )
     results = json.loads((root / f"{source}-0/results.json").read_text("utf-8"))["submissions"]
     return taken if all(result["score"] == 1 for result in results) else float("inf")
 
@@ -136,20 +139,21 @@ def lay_out(case: Case, root: Path) -> None:
 
 def main() -> int:
     missed = 0
-    print(
-        "| Case | pytest | One student | Times pytest | Each extra student |\n" + "|---" * 5 + "|"
-    )
+    columns = ["Case", "pytest", "One student", "With the solution", "Each extra student"]
+    print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
     for name in sys.argv[1:] or CASES:
         with tempfile.TemporaryDirectory() as folder:
             root = Path(folder)
             lay_out(CASES[name], root)
             plain = seconds(["-m", "pytest", "-p", "no:cacheprovider", "assignment/suites"], root)
+            with_solution = grading_seconds(root, "one")
+            shutil.rmtree(root / "assignment/solution")
             one = grading_seconds(root, "one")
             extra = (grading_seconds(root, "class") - one) / (CLASS_SIZE - 1)
-        print(
-            f"| {name} | {plain:.2f} s | {one:.2f} s | {one / plain:.1f} | {extra:.2f} s |",
-            flush=True,
-        )
+        cells = [
+            f"{taken:.2f} s, {taken / plain:.1f} times" for taken in (one, with_solution, extra)
+        ]
+        print(f"| {name} | {plain:.2f} s | {' | '.join(cells)} |", flush=True)
         missed += one == float("inf") or (CASES[name].has_target and one > TARGET * plain)
     return 1 if missed else 0
 
