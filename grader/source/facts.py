@@ -19,7 +19,7 @@ _READING_A_CLOCK = frozenset(
 )
 _READING_THE_SYSTEMS_CLOCK = frozenset(
     "clock_gettime clock_gettime_ns getctime getmtime sqlite3 st_ctime st_ctime_ns st_mtime "
-    "st_mtime_ns".split()
+    "st_mtime_ns times".split()
 )
 _MEASURING = frozenset(
     "process_time thread_time tracemalloc getrusage setprofile settrace cProfile".split()

@@ -143,3 +143,26 @@ if __name__ == "__main__":
     signal.raise_signal(signal.SIGTERM)
 """
     assert grade(tmp_path, suite, {"a": work}).scores == {"a": 10}
+
+
+def test_a_gate_that_is_stricter_than_the_tests_puts_the_score_in_doubt(tmp_path):
+    suite = """
+        def test_f(monkeypatch):
+            monkeypatch.setenv("RATE", "1")
+            import work
+            assert work.f() == 1
+    """
+    students = {
+        "on_import": returning("RATE", "import os\nRATE = int(os.environ['RATE'])"),
+        "and_wrong": returning("RATE + 1", "import os\nRATE = int(os.environ['RATE'])"),
+        "supplied": "import functools\nf = functools.wraps(lambda n: n)(lambda *given: 1)\n",
+        "flag": "def f():\n    sorted = False\n    return 1 + sorted\n",
+        "own": "def sorted():\n    return 1\ndef f():\n    return sorted()\n",
+        "hides_it": "def f():\n    [0 for sorted in ()]\n    return sorted([1])[0]\n",
+        "global": "def f():\n    global sorted\n    sorted = sorted([1])\n    return sorted[0]\n",
+    }
+    toml = settings('[gates]\nsignatures = ["work.f()"]\nforbidden_names = ["sorted"]')
+    graded = grade(tmp_path, suite, students, toml=toml)
+    assert graded.scores == dict.fromkeys(students, 0) | {"flag": 10}
+    assert {name for name in students if graded[name]["disputes"]} == {"on_import", "supplied"}
+    assert "defines its own" in graded["own"]["attention"][0]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from grader.judge.case import Case
 from grader.judge.gates.imports import check_imports
-from grader.judge.gates.static import forbidden_names, opened_files
+from grader.judge.gates.static import forbidden_names, opened_files, own_namesakes
 from grader.results import GateResult, Problem, Status
 from grader.text.wording import listed
 
@@ -17,6 +17,8 @@ def pass_gates(case: Case) -> Iterator[GateResult]:
     at_import: list[Problem] = []
     at_signatures: list[Problem] = []
     forbidden = forbidden_names(sources, rules.forbidden_names) if readable else []
+    if forbidden and (own := own_namesakes(sources, rules.forbidden_names)):
+        case.attention.append(f"{listed(own)} is forbidden, but the code defines its own.")
     opened = opened_files(sources) if readable and not rules.may_open_files else []
     # Code that breaks these rules often fails to import for that very reason: one cause.
     runnable = readable and not forbidden and not opened

@@ -8,6 +8,7 @@ from itertools import chain
 
 from grader.results import Frame, Problem
 from grader.source.imports import called_name, constant_text, dynamic_import
+from grader.source.local_names import local_mentions
 from grader.source.scopes import Scope, named_by_text, scoped_nodes
 from grader.source.student_code import Sources
 from grader.text.wording import listed
@@ -61,12 +62,28 @@ def forbidden_names(sources: Sources, names: Iterable[str]) -> list[Problem]:
         ):
             if name in places:
                 places[name].append((path, node))
+    # A flag that is called `sorted` is not the built-in function.
+    paths = {path for found in places.values() for path, _ in found}
+    local = local_mentions(node for path in paths for node in sources.nodes(path))
+    places = {name: [one for one in found if one[1] not in local] for name, found in places.items()}
     hint = "Remove it, or turn the line into a comment. An import counts too."
     return [
         _problem(f"Your code refers to {name}, which is not allowed", hint, found, sources)
         for name, found in places.items()
         if found
     ]
+
+
+def own_namesakes(sources: Sources, names: Iterable[str]) -> list[str]:
+    """Those of `names` that the code defines itself, so that a mention may mean its own."""
+    defined = set()
+    for node in (node for path in sources.trees for node in sources.nodes(path)):
+        match node:
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.arg(name):
+                defined.add(name)
+            case ast.Name(name, ast.Store()) | ast.Attribute(attr=name, ctx=ast.Store()):
+                defined.add(name)
+    return [name for name in names if name in defined and forbidden_names(sources, [name])]
 
 
 def opened_files(sources: Sources) -> list[Problem]:

@@ -212,7 +212,8 @@ class BatchRunner:
         if not self._queue or self._running is not None or self._queue.pop(0) != position:
             raise Garbled("out of turn")
         task, test, self._running = self._task, self._tests[position], position
-        self.begin_step(test.id, task.habits.sleeps / 2)
+        least_sleep = 0 if self._queue else task.least_sleep  # for the last test's programs
+        self.begin_step(test.id, max(task.habits.sleeps, least_sleep) / 2)
         self._bridge.begin(self._allowance(task.criterion.timeout, patient=test.id in task.patient))
         if test.id in task.patient:
             self._bridge.refunds.lift_cap()
