@@ -72,6 +72,17 @@ def open_streams(tell: Callable[..., Any], *, typed: bool, unbuffered: bool) -> 
     notice_other_readers(reads)
 
 
+def make_input_a_file() -> None:
+    """Put a copy of all that the pipe brings in its place."""
+    import shutil
+    import tempfile
+
+    with tempfile.TemporaryFile() as copy, io.FileIO(0, closefd=False) as pipe:
+        shutil.copyfileobj(pipe, copy)
+        copy.seek(0)
+        os.dup2(copy.fileno(), 0)
+
+
 def notice_other_readers(reads: Reads) -> None:
     """`open(0)` and `os.read(0, n)` ask for their lines too."""
     real_open, real_read = io.open, os.read

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from grader.probes import random_state
 from grader.probes.crashes import describe_crash, print_traceback
-from grader.probes.descriptors import open_streams
+from grader.probes.descriptors import make_input_a_file, open_streams
 from grader.probes.programs import install_replacements
 from grader.probes.shutdown import Shutdown
 from grader.probes.tracebacks import Stack
@@ -37,6 +37,7 @@ class Program(NamedTuple):
     stand_ins: tuple[tuple[str, str], ...] = ()
     random_state: bytes = b""
     timeout: float | None = None
+    input_is_file: bool = False  # so it can be measured, mapped and read twice
 
 
 class Process:
@@ -67,6 +68,9 @@ class Process:
     def run(self, stack_of: Callable[[BaseException], Stack]) -> NoReturn:
         status = 0
         try:
+            if self._program.input_is_file:
+                make_input_a_file()
+                open_streams(self._tell, typed=False, unbuffered=self._program.unbuffered)
             self._run_main()
         except SystemExit as stop:
             status = exit_status(stop.code)

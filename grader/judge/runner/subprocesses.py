@@ -6,6 +6,7 @@ import io
 import os
 import re
 import shlex
+import stat
 import subprocess
 import sys
 from collections.abc import Collection, Iterator
@@ -137,7 +138,14 @@ def program_for(command: Command, options: dict[str, Any], scratch: str) -> Prog
         unbuffered=any("u" in flag for flag in command.flags),
         environment=host.current.environment_changes(options.get("env")),
         timeout=None if options.get("timeout") is None else float(options["timeout"]),
+        input_is_file=is_file(options.get("stdin")),
     )
+
+
+def is_file(source: Any) -> bool:
+    if source in (None, subprocess.PIPE, subprocess.DEVNULL):
+        return False
+    return stat.S_ISREG(os.fstat(descriptor_of(source)).st_mode)
 
 
 def input_of(options: dict[str, Any]) -> bytes:

@@ -129,6 +129,12 @@ def past_the_end():
         print(input("? "))
 
 
+def rereads():
+    lines = sum(1 for _ in sys.stdin)
+    sys.stdin.seek(0)
+    print(lines, os.fstat(0).st_size, input())
+
+
 def copy():
     for line in sys.stdin:
         sys.stdout.write(line)

@@ -21,6 +21,12 @@ def test_files_for_streams(tmp_path):
     assert (tmp_path / "out").read_bytes() == b"a\r\nb"
 
 
+def test_a_file_for_input_can_be_read_twice(tmp_path):
+    (tmp_path / "in").write_bytes(b"a\nb\n")
+    with open(tmp_path / "in") as source:
+        assert subprocess.check_output([*CASES, "rereads"], stdin=source) == b"2 4 a\n"
+
+
 def test_one_pipe_unbuffered():
     command = [sys.executable, "-u", "cases.py", "order"]
     assert subprocess.check_output(command, stderr=subprocess.STDOUT) == b"first\nsecond\nthird\n"
