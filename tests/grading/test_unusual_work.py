@@ -62,6 +62,20 @@ FULL_MARKS = {
                 open(name, "w").close()
             return int(os.path.getmtime("b") - os.path.getmtime("a") > 0.03)
     """,
+    "deep_threads": """
+        import functools, sys, threading
+        def f():
+            sys.setrecursionlimit(10**6)
+            threading.stack_size(64 << 20)
+            depth = functools.cache(lambda n, key: n and 1 + depth(n - 1, key))
+            everyone = threading.Barrier(4)
+            # Later Pythons have a limit of their own on calls through C.
+            most = 70_000 if sys.version_info < (3, 12) else 100
+            run = lambda key: (everyone.wait(), depth(most * (key == 3), key), everyone.wait())
+            threads = [threading.Thread(target=run, args=[key]) for key in range(4)]
+            [thread.start() for thread in threads], [thread.join() for thread in threads]
+            return 1
+    """,
     "many_threads": """
         import threading
         def f():
@@ -158,6 +172,7 @@ def test_a_gate_that_is_stricter_than_the_tests_puts_the_score_in_doubt(tmp_path
         "supplied": "import functools\nf = functools.wraps(lambda n: n)(lambda *given: 1)\n",
         "flag": "def f():\n    sorted = False\n    return 1 + sorted\n",
         "own": "def sorted():\n    return 1\ndef f():\n    return sorted()\n",
+        "attribute": "def f(box=None):\n    return box.sorted if box else 1\n",
         "hides_it": "def f():\n    [0 for sorted in ()]\n    return sorted([1])[0]\n",
         "global": "def f():\n    global sorted\n    sorted = sorted([1])\n    return sorted[0]\n",
     }
@@ -165,4 +180,5 @@ def test_a_gate_that_is_stricter_than_the_tests_puts_the_score_in_doubt(tmp_path
     graded = grade(tmp_path, suite, students, toml=toml)
     assert graded.scores == dict.fromkeys(students, 0) | {"flag": 10}
     assert {name for name in students if graded[name]["disputes"]} == {"on_import", "supplied"}
-    assert "defines its own" in graded["own"]["attention"][0]
+    for name in ("own", "attribute"):
+        assert "may mean something else" in graded[name]["attention"][0]

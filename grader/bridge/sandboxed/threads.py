@@ -16,7 +16,8 @@ def ration_stacks(memory_bytes: int, least_bytes: int) -> None:
     """A stack counts against the memory limit whether or not it is used.
 
     So the first thread may have a quarter of the limit, and each further one that runs beside it
-    half as much. One thread can recurse deeply, and a large pool still fits.
+    half as much. One thread can recurse deeply, and a large pool still fits. Threads that were
+    given a size keep it, up to that quarter, while they fill at most three quarters together.
     """
     set_size, start = threading.stack_size, threading.Thread.start
     wanted = 0
@@ -32,7 +33,9 @@ def ration_stacks(memory_bytes: int, least_bytes: int) -> None:
     def start_rationed(self: threading.Thread) -> None:
         share = (memory_bytes >> threading.active_count() + 1) // MEGABYTE * MEGABYTE
         least = least_bytes if threading.active_count() <= MANY_THREADS else least_bytes // 4
-        set_size(min(wanted or USUAL_STACK_BYTES, max(share, least)))
+        asked = min(wanted, memory_bytes // 4)
+        fits = asked * threading.active_count() <= memory_bytes * 3 // 4
+        set_size(asked if asked and fits else min(wanted or USUAL_STACK_BYTES, max(share, least)))
         start(self)
 
     set_size(least_bytes)

@@ -18,7 +18,7 @@ def pass_gates(case: Case) -> Iterator[GateResult]:
     at_signatures: list[Problem] = []
     forbidden = forbidden_names(sources, rules.forbidden_names) if readable else []
     if forbidden and (own := own_namesakes(sources, rules.forbidden_names)):
-        case.attention.append(f"{listed(own)} is forbidden, but the code defines its own.")
+        case.attention.append(f"{listed(own)} is forbidden, but here it may mean something else.")
     opened = opened_files(sources) if readable and not rules.may_open_files else []
     # Code that breaks these rules often fails to import for that very reason: one cause.
     runnable = readable and not forbidden and not opened

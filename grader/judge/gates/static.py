@@ -1,6 +1,7 @@
 """Gates that are decided by reading the source: forbidden names, and opening files."""
 
 import ast
+import builtins
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -75,13 +76,15 @@ def forbidden_names(sources: Sources, names: Iterable[str]) -> list[Problem]:
 
 
 def own_namesakes(sources: Sources, names: Iterable[str]) -> list[str]:
-    """Those of `names` that the code defines itself, so that a mention may mean its own."""
+    """Those of `names` that may mean something else: the code's own, or as in `re.compile`."""
     defined = set()
     for node in (node for path in sources.trees for node in sources.nodes(path)):
         match node:
             case ast.FunctionDef(name) | ast.ClassDef(name) | ast.arg(name):
                 defined.add(name)
             case ast.Name(name, ast.Store()) | ast.Attribute(attr=name, ctx=ast.Store()):
+                defined.add(name)
+            case ast.Attribute(attr=name) if hasattr(builtins, name):
                 defined.add(name)
     return [name for name in names if name in defined and forbidden_names(sources, [name])]
 
