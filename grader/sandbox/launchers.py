@@ -78,10 +78,10 @@ def environment(plan: Plan) -> dict[str, str]:
     needed = {
         name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ
     }
-    folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP"), plan["scratch"])
+    folders = dict.fromkeys(("HOME", "PWD", "TMPDIR", "TEMP"), plan["scratch"])
     # Numerical libraries would reserve memory for a thread on every core.
     threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    usual = {"PATH": os.defpath, "LANG": "C.UTF-8"}
+    usual = {"PATH": os.defpath, "LANG": "C.UTF-8", "SHELL": "/bin/sh", "TERM": "dumb"}
     return usual | needed | folders | threads | HASH_SEED
 
 

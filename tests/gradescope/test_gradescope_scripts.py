@@ -206,7 +206,7 @@ def test_a_kill_leaves_valid_results(container, tmp_path):
     import psutil
 
     box = container(build(tmp_path, SUITE, {})[0])
-    write_tree(box.root / "submission", {"work.py": "import time\ntime.sleep(20)"})
+    write_tree(box.root / "submission", {"work.py": "import threading\nthreading.Event().wait(20)"})
     scratch = os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen(box.command(), stdout=subprocess.PIPE, env=scratch) as script:
         assert b"Confinement" in script.stdout.readline()

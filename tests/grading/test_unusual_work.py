@@ -29,7 +29,9 @@ FULL_MARKS = {
     "own_grader": {"work.py": "from grader import f\n", "grader.py": ONE},
     "own_tests": "import pytest\n" + ONE,
     "descriptors": "import faulthandler, sys\nfaulthandler.enable()\nsys.stdin.fileno()\n" + ONE,
-    "path": returning("len(os.environ['PATH'][:1])", "import os"),
+    "path": returning(
+        "len(os.environ['PATH'][:1]) * os.path.samefile(os.environ['PWD'], '.')", "import os"
+    ),
     "stack": "import resource as r\nr.setrlimit(r.RLIMIT_STACK, (1 << 28, 1 << 28))\n" + ONE,
     "injected": """
         import functools

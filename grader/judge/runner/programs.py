@@ -20,11 +20,13 @@ from grader.testing.terminal import Terminal
 
 if TYPE_CHECKING:
     from grader.judge.sandboxes import SandboxFactory
+else:  # a shared sandbox loads this file, and has no use for that one
+    SandboxFactory = object
 
 
 @dataclass
 class ProgramRunner:
-    sandboxes: "SandboxFactory"
+    sandboxes: SandboxFactory
     test: Bridge  # to the test's own sandbox, whose working folder and limits a program shares
     shared: bool = False
     # Is given each new sandbox last of all, before the program starts in it.

@@ -44,7 +44,7 @@ def memory():
     hoard = []
     for _ in range(100):
         hoard.append(b"x" * 10**7)
-        time.sleep(0.005)
+        select.select([], [], [], 0.005)  # a sleep would return at once
 
 
 def output():
@@ -61,7 +61,7 @@ def disk():
     for number in range(40):
         with open(f"{number}.dat", "wb") as file:
             file.write(bytes(10**6))
-        time.sleep(0.005)
+        select.select([], [], [], 0.005)  # a sleep would return at once
 
 
 def deleted_files():
@@ -70,7 +70,7 @@ def deleted_files():
     kept = [tempfile.TemporaryFile(buffering=0) for _ in range(40)]
     for file in kept:
         file.write(bytes(10**6))
-        time.sleep(0.005)
+        select.select([], [], [], 0.005)  # a sleep would return at once
 
 
 def exit():
