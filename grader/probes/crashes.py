@@ -61,7 +61,7 @@ def print_traceback(error: BaseException) -> None:
     link: BaseException | None = error
     while link is not None and id(link) not in seen:
         seen.add(id(link))
-        link.__traceback__ = without_our_frames(link.__traceback__)
+        BaseException.with_traceback(link, without_our_frames(link.__traceback__))
         link = link.__cause__ or link.__context__
     try:
         sys.excepthook(type(error), error, error.__traceback__)

@@ -94,6 +94,7 @@ FLAGGED = {
     "package": ("import numpy\n" + ONE, "imports numpy"),
     "undeclared": (returning("int(open('n.txt').read())"), "list it under `data`"),
     "keyboard": ("try:\n    input()\nexcept Exception:\n    pass\n" + ONE, "inside a `try`"),
+    "many_files": (returning("len([open('work.py') for _ in range(300)]) // 300"), "refused"),
     "refused": ("open('/etc/passwd')\n" + ONE, "refusal"),
 }
 PLAINLY_WRONG = {
@@ -145,11 +146,19 @@ def test_a_zone_of_their_own_a_note_and_a_signal_reach_the_suite(tmp_path):
             assert work.noon() == dt.datetime(2030, 1, 1, 11, tzinfo=dt.timezone.utc)
             with pytest.raises(ValueError, match="in a note"):
                 work.fails()
+            with pytest.raises(work.Frozen):
+                work.raises_frozen()
             assert subprocess.run([sys.executable, "work.py"]).returncode == -15
     """
     work = f"""{OWN_ZONE}
 def noon():
     return dt.datetime(2030, 1, 1, 12, tzinfo=Zone())
+import dataclasses
+@dataclasses.dataclass(frozen=True)
+class Frozen(Exception):
+    code: int
+def raises_frozen():
+    raise Frozen(1)
 def fails():
     error = ValueError()
     error.__notes__ = ["in a note"]

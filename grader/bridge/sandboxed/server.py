@@ -115,7 +115,7 @@ class Server:
             places, omitted = self._files.stack_of(error)
             hint = intended_name(error) if places else ""
             self._spent += thread_time() - began
-            error.__traceback__ = None
+            BaseException.with_traceback(error, None)  # a frozen dataclass refuses assignment
             return "raise", (error, message, hint, tuple(places), omitted)
         return "return", result
 
