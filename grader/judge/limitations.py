@@ -4,7 +4,9 @@ import ast
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
+from itertools import filterfalse
 
+from grader.intake.names import is_litter
 from grader.judge.case import Case
 from grader.results import Frame, Problem, SubmissionResult
 from grader.source.facts import mentions, strings_in
@@ -13,6 +15,7 @@ from grader.text.wording import listed, one_line
 # These are found by reading the work, so nothing that it lacked when it ran explains them.
 OF_THE_TEXT = ("files", "syntax", "forbidden", "style", "design", "documentation")
 OUR_FOLDERS = ("hidden", "provided", "solution", "starter", "suites", "wrong")
+LISTING = ("fwalk", "glob", "iglob", "iterdir", "listdir", "rglob", "scandir", "walk")
 CATCHING_NO_INPUT = ("BaseException", "EOFError", "Exception", "OSError")
 
 
@@ -30,6 +33,10 @@ def withheld_from(case: Case, failures: list[Problem]) -> Iterator[str]:
     in_errors = [name for name in case.submission.left_out if mentions(errors, name)]
     if left_out := list(dict.fromkeys([*case.submission.missed, *in_errors])):
         yield f"The code failed, and names what was left out: {one_line(listed(left_out))}."
+    elif _lists_a_folder(case) and (
+        unseen := list(filterfalse(is_litter, case.submission.left_out))
+    ):
+        yield f"The code failed, and lists a folder. Left out: {one_line(listed(unseen))}."
     if packages := list(filter(is_installed, unlisted_packages(case))):
         yield (
             f"The code failed, and imports {listed(packages)}, which the sandbox does not have. "
@@ -71,6 +78,16 @@ def undeclared_files(case: Case) -> list[str]:
         for file in beside
         if file.name in named and file.suffix != ".py" and file.name not in OUR_FOLDERS
     ]
+
+
+def _lists_a_folder(case: Case) -> bool:
+    sources = case.sources
+    return any(
+        (isinstance(node, ast.Attribute) and node.attr in LISTING)
+        or (isinstance(node, ast.alias) and node.name in LISTING)
+        for path in sources.trees
+        for node in sources.nodes(path)
+    )
 
 
 def _is_inside_try(frame: Frame, case: Case) -> bool:

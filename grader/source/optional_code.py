@@ -5,12 +5,16 @@ from collections.abc import Iterator
 
 
 def optional_nodes(tree: ast.Module, *, is_script: bool) -> Iterator[ast.AST]:
-    """What runs only in the main program, or where a syntax error is caught."""
+    """What runs only on a condition or when it is called, or where a syntax error is caught."""
     for node in ast.walk(tree):
         match node:
-            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body) if not is_script:
-                pass
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()])) if is_script:
+                continue
+            case ast.If(_, body, orelse):
+                body = body + orelse
             case ast.Try(body, handlers) if any(map(_catches_syntax_errors, handlers)):
+                pass
+            case ast.FunctionDef(body=body) | ast.ExceptHandler(body=body):
                 pass
             case _:
                 continue

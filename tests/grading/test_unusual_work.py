@@ -56,6 +56,33 @@ FULL_MARKS = {
         "work.py": ONE + "if __name__ == '__main__':\n    import demo\n",
         "demo.py": "(",
     },
+    "old_helper": {
+        "work.py": "import sys\nif sys.version_info < (3,):\n    import old\n" + ONE,
+        "old.py": "print 1",
+    },
+    "unused_helper": {"work.py": "def demo():\n    import old\n" + ONE, "old.py": "print 1"},
+    "file_locks": """
+        import fcntl, time
+        from concurrent.futures import ThreadPoolExecutor
+        def append(_):
+            with open("count", "a+") as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
+                file.seek(0)
+                seen = len(file.read())
+                time.sleep(0.01)
+                file.write("x")
+                return seen
+        def f():
+            with ThreadPoolExecutor(4) as pool:
+                assert sorted(pool.map(append, range(8))) == list(range(8))
+            with open("count") as one, open("count") as other:
+                fcntl.flock(one, fcntl.LOCK_SH), fcntl.flock(other, fcntl.LOCK_SH)
+                try:
+                    fcntl.flock(other, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    fcntl.flock(one, fcntl.LOCK_UN), fcntl.flock(other, fcntl.LOCK_EX)
+                    return 1
+    """,
     "file_times": """
         import os, time
         def f():
@@ -91,6 +118,10 @@ FULL_MARKS = {
 FLAGGED = {
     "dot_file": ({"work.py": returning("int(open('.n').read())"), ".n": "1"}, "left out: .n"),
     "computed": ({"work.py": returning("int(open('.' + 'n').read())"), ".n": "1"}, "left out: .n"),
+    "pattern": (
+        {"work.py": returning("len(glob('.n*'))", "from glob import glob"), ".n": "1"},
+        ".n",
+    ),
     "package": ("import numpy\n" + ONE, "imports numpy"),
     "undeclared": (returning("int(open('n.txt').read())"), "list it under `data`"),
     "keyboard": ("try:\n    input()\nexcept Exception:\n    pass\n" + ONE, "inside a `try`"),
@@ -99,6 +130,7 @@ FLAGGED = {
 }
 PLAINLY_WRONG = {
     "broken_helper": {"work.py": "import demo\n" + ONE, "demo.py": "("},
+    "called_helper": {"work.py": "def f():\n    import old\n    return 1\n", "old.py": "print 1"},
     "asks": "input()\n" + ONE,
     "no_such_package": "import no_such_package\n" + ONE,
 }

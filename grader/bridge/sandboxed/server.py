@@ -135,6 +135,8 @@ class Server:
             self._give_up("no memory", "")
         except Closed:
             _exit(1)
+        except Exception as error:  # from a metaclass, say
+            self._give_up("not understood", type(error).__name__)
 
     def _give_up(self, kind: Reply, reason: str) -> NoReturn:
         """A message that was half encoded leaves the two sides out of step for good."""

@@ -56,11 +56,13 @@ def prepare_interpreter(plan: Plan) -> None:
 
 def make_up_for_confinement(plan: Plan) -> None:
     """Before any package is loaded, since one may keep references to what this replaces."""
-    from grader.bridge.sandboxed import account, file_calls, threads  # for Linux only
+    from grader.bridge.sandboxed import account, file_calls, file_locks, threads  # for Linux only
 
     account.invent(home=plan["scratch"])
     threads.ration_stacks(plan["memory_mb"] * MEGABYTE, THREAD_STACK_BYTES)
     threads.keep_semaphores_private()
+    if SECCOMP in plan["layers"]:
+        file_locks.keep_locks_inside()
     for name in file_calls.OTHER_WAYS:
         file_calls.put_in_place(name, harmless_in_scratch(getattr(os, name), plan))
 
