@@ -31,11 +31,10 @@ def withheld_from(case: Case, failures: list[Problem]) -> Iterator[str]:
     """Remarks for staff."""
     errors = "\n".join({one.message for one in failures if one.cause == "exception"})
     in_errors = [name for name in case.submission.left_out if mentions(errors, name)]
+    unseen = list(filterfalse(is_litter, case.submission.left_out))
     if left_out := list(dict.fromkeys([*case.submission.missed, *in_errors])):
         yield f"The code failed, and names what was left out: {one_line(listed(left_out))}."
-    elif _lists_a_folder(case) and (
-        unseen := list(filterfalse(is_litter, case.submission.left_out))
-    ):
+    elif unseen and _lists_a_folder(case):
         yield f"The code failed, and lists a folder. Left out: {one_line(listed(unseen))}."
     if packages := list(filter(is_installed, unlisted_packages(case))):
         yield (

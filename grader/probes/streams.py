@@ -6,9 +6,27 @@ from collections.abc import Callable
 from typing import Any
 
 
-class Output(io.TextIOBase):
+class Standard(io.TextIOBase):
+    """Has all that a real standard stream has, and passes for one."""
+
     encoding = "utf-8"
     errors = "replace"
+    line_buffering = write_through = False
+    buffer: Any
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return io.TextIOWrapper
+
+    def reconfigure(self, **options: Any) -> None:
+        """Accepted and ignored: any text can pass."""
+
+    def detach(self) -> Any:
+        return self.buffer
+
+
+class Output(Standard):
+    mode = "w"
 
     def __init__(self, name: str, forward: Callable[[str, str], None]) -> None:
         self.name = name
@@ -27,16 +45,12 @@ class Output(io.TextIOBase):
     def fileno(self) -> int:
         return 2 if self.name == "stderr" else 1
 
-    def reconfigure(self, **options: Any) -> None:
-        """Accepted and ignored: any text can be printed."""
-
-    def detach(self) -> Any:
-        return self.buffer
-
 
 class BinaryOutput(io.BufferedIOBase):
+    mode = "wb"
+
     def __init__(self, text: Output) -> None:
-        self._text = text
+        self._text, self.name, self.raw = text, text.name, self
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
     def write(self, data: Any) -> int:
@@ -46,10 +60,12 @@ class BinaryOutput(io.BufferedIOBase):
     def writable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        return self._text.fileno()
 
-class Input(io.TextIOBase):
-    encoding = "utf-8"
-    errors = "replace"
+
+class Input(Standard):
+    name, mode = "stdin", "r"
 
     def __init__(self, ask: Callable[[str, int], str]) -> None:
         self._ask = ask
@@ -67,12 +83,11 @@ class Input(io.TextIOBase):
     def fileno(self) -> int:
         return 0
 
-    def reconfigure(self, **options: Any) -> None:
-        """Accepted and ignored: any text can be read."""
-
 
 class BinaryInput(io.RawIOBase):
     """Takes a line at a time, so that it reads no further ahead than the text stream would."""
+
+    name, mode = "stdin", "rb"
 
     def __init__(self, text: io.TextIOBase) -> None:
         self._text, self._left = text, b""
@@ -86,6 +101,9 @@ class BinaryInput(io.RawIOBase):
     def readall(self) -> bytes:
         left, self._left = self._left, b""
         return left + self._text.read().encode(errors="replace")
+
+    def fileno(self) -> int:
+        return 0
 
     def readable(self) -> bool:
         return True

@@ -32,6 +32,21 @@ FULL_MARKS = {
     "path": returning(
         "len(os.environ['PATH'][:1]) * os.path.samefile(os.environ['PWD'], '.')", "import os"
     ),
+    "streams": """
+        import io, sys
+        for stream in sys.stdin, sys.stdout, sys.stderr:
+            assert isinstance(stream, io.TextIOWrapper)
+            [getattr(stream, name) for name in dir(io.TextIOWrapper) if name[0] != "_"]
+            stream.mode, stream.buffer.fileno(), stream.buffer.raw, stream.buffer.name
+        f = lambda: 1
+    """,
+    "beside_main": {
+        "work.py": returning(
+            "int(Path(__main__.__file__).with_name('n').read_text())",
+            "import __main__\nfrom pathlib import Path",
+        ),
+        "n": "1",
+    },
     "stack": "import resource as r\nr.setrlimit(r.RLIMIT_STACK, (1 << 28, 1 << 28))\n" + ONE,
     "injected": """
         import functools

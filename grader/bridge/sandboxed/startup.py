@@ -72,6 +72,8 @@ def prepare_sandbox(plan: Plan) -> None:
     if hasattr(faulthandler, "register"):
         faulthandler.register(signal.SIGUSR1, 2)
     namesakes.make_way(plan)
+    # Code may look for its data beside the main program.
+    sys.modules["__main__"].__file__ = f"{plan['scratch']}{os.sep}__main__.py"
 
 
 def harmless_in_scratch(function: Callable[..., None], plan: Plan) -> Callable[..., None]:

@@ -140,7 +140,7 @@ class Bridge:
             except TooLarge as reason:
                 self.activity.doubt = f"an answer is too large to send from the sandbox: {reason}"
                 message = f"Your code gave a value that is too large to check: {reason}."
-                raise self.stop(endings.problem("output", message)) from None
+                raise self.stop(Problem(cause="output", message=message)) from None
             except Ending:
                 raise
             except BaseException as error:
