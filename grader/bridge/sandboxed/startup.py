@@ -49,6 +49,7 @@ def prepare_interpreter(plan: Plan) -> None:
         if function:
             getattr(loaded, function)(plan)
     site.setquit()
+    site.setcopyright()
     site.sethelper()
     sys.argv[:] = ["python"]
     sys.dont_write_bytecode = True
