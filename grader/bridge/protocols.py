@@ -44,7 +44,7 @@ ARITHMETIC = dunders(" ".join(side + name for name in OPERATORS.split() for side
 CONVERSIONS = dunders("neg pos abs invert round trunc floor ceil int float complex index")
 TEXT = dunders("repr str format")
 COLLECTING = dunders("len getitem setitem delitem iter next reversed contains missing")
-OTHERS = dunders("call hash bool bytes fspath enter exit await aiter aenter")
+OTHERS = dunders("call get hash bool bytes fspath enter exit await aiter aenter")
 
 # The special methods of a student's class that its proxy forwards.
 SPECIAL = COMPARISONS | ARITHMETIC | CONVERSIONS | TEXT | COLLECTING | OTHERS

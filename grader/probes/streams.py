@@ -83,6 +83,9 @@ class Input(Standard):
     def fileno(self) -> int:
         return 0
 
+    def close(self) -> None:
+        """`exit()` calls this, and the next test may bring another stream."""
+
 
 class BinaryInput(io.RawIOBase):
     """Takes a line at a time, so that it reads no further ahead than the text stream would."""

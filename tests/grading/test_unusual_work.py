@@ -217,6 +217,26 @@ if __name__ == "__main__":
     assert grade(tmp_path, suite, {"a": work}).scores == {"a": 10}
 
 
+def test_a_decorator_binds_to_the_suites_class_and_exit_spoils_no_later_input(tmp_path):
+    suite = """
+        import io, pytest, work
+        def test_method():
+            class Box:
+                @work.memo
+                def twice(self, n):
+                    return 2 * n
+            assert Box().twice(2) == 4
+        @pytest.mark.parametrize("turn", [1, 2])
+        def test_quits(turn, monkeypatch):
+            monkeypatch.setattr("sys.stdin", io.StringIO("q"))
+            with pytest.raises(SystemExit):
+                work.main()
+    """
+    work = "import sys\nfrom functools import cache as memo\n"
+    work += "def main():\n    for line in sys.stdin:\n        exit()\n"
+    assert grade(tmp_path, suite, {"a": work}).scores == {"a": 10}
+
+
 def test_a_gate_that_is_stricter_than_the_tests_puts_the_score_in_doubt(tmp_path):
     suite = """
         def test_f(monkeypatch):
