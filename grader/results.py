@@ -163,6 +163,8 @@ class CriterionResult(Struct, kw_only=True, omit_defaults=True):
     answers: list[WrittenAnswer] = []
     shared_isolation: bool = False
     marked: bool = False  # a person gave the score
+    for_marker: list[str] = []  # what the tests saw and cannot judge; for staff only
+    untested: Points = 0  # the part of `max_score` that a self-test could not try
 
 
 class GateResult(Struct, kw_only=True, omit_defaults=True):

@@ -8,6 +8,7 @@ from grader.results import SubmissionResult, TestResult
 def has_staff_detail(result: SubmissionResult) -> bool:
     """Whether there is a page at `staff/<id>.html`."""
     withheld = any(test.staff_problem for part in result.criteria for test in part.tests)
+    withheld |= any(part.for_marker for part in result.criteria)
     return withheld or bool(result.attention) or result.status == "grader_error"
 
 

@@ -3,6 +3,7 @@
 from grader.results import Picture, Replay, Step
 from grader.testing.boards import boards_folder
 from grader.testing.failures import ask, fail, illustrate
+from grader.testing.marker import for_marker
 from grader.testing.recording import Event, Recording, record_calls, replayable
 from grader.testing.recursion import assert_recursive
 from grader.testing.scripts import ScriptRun, run_script
@@ -18,6 +19,7 @@ __all__ = [
     "assert_recursive",
     "boards_folder",
     "fail",
+    "for_marker",
     "illustrate",
     "record_calls",
     "replayable",

@@ -57,6 +57,7 @@ class Host:
     def __init__(self) -> None:
         self.recursion: list[RecursionEvidence] = []
         self.attention: list[str] = []
+        self.for_marker: list[str] = []
         self.boards: Path | None = None
         self.replays = ReplayState()
         # By id(): exceptions that stand for a fault of a student's program.

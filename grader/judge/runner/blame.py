@@ -26,7 +26,7 @@ class TestObserver(Host):
     """Knows what the student's code did during a test. There is one for each isolation."""
 
     def begin(self) -> None:
-        self.recursion, self.attention = [], []
+        self.recursion, self.attention, self.for_marker = [], [], []
 
     @property
     def observed(self) -> bool:

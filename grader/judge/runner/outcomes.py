@@ -57,6 +57,7 @@ class Outcome(Struct, kw_only=True):
     points: float | None = None  # out of its weight, where the test sets them itself
     recursion: list[RecursionEvidence] = []
     attention: list[str] = []
+    for_marker: list[str] = []
     suite: str = ""  # the file that could not be collected
 
 

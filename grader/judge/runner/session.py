@@ -148,6 +148,7 @@ class Reporter:
         replays = self._observer.replays
         outcome.replayable, outcome.stopped = replays.failed, replays.stopped
         outcome.attention += self._observer.attention
+        outcome.for_marker = self._observer.for_marker
         return outcome
 
     @pytest.hookimpl(tryfirst=True)

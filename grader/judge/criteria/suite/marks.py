@@ -14,6 +14,7 @@ from grader.text.wording import did_you_mean
 HIDDEN_FAILURE = "Your code failed a hidden test."
 PART_OF_ITS_POINTS = "This test gave part of its points."
 OUT_OF_TIME = "The time for your submission ran out, so the remaining tests were not run."
+MOST_FOR_MARKER = 20
 
 
 def names_of(test: Collected) -> list[str]:
@@ -74,6 +75,8 @@ def mark(
     for (_, outcome), test in zip(runs, tests, strict=True):
         if outcome and (outcome.reveal or not test.hidden or test.status == "passed"):
             result.recursion += outcome.recursion
+    quoted = (text for _, outcome in runs if outcome for text in outcome.for_marker)
+    result.for_marker = list(dict.fromkeys(quoted))[:MOST_FOR_MARKER]
     stopped_at_failure = criterion.all_or_nothing and any(test.problem for test in result.tests)
     if not stopped_at_failure and any(outcome is None for _, outcome in runs):
         result.problems.append(Problem(cause="timeout", message=OUT_OF_TIME))
