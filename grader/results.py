@@ -65,6 +65,7 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     line: int
     function: str = ""
     column: int = 0  # counted from 1; 0 when unknown
+    last_line: int = 0  # where it is a whole loop
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -142,6 +143,7 @@ class RecursionEvidence(Struct, kw_only=True):
     summary: str
     cycle: list[Frame] = []  # each function at the line where it calls the next
     depths: list[Depth] = []
+    tried: str = ""  # what came of switching the recursion off, where it passed
 
 
 class WrittenAnswer(Struct, frozen=True):

@@ -17,7 +17,7 @@ Operation = Literal[
     "become_program", "run_program",
     # Probes
     "compare_signature", "place", "start_trace", "stop_trace", "start_recording", "stop_recording",
-    "load_subject", "run_tester", "tester_findings", "run_watched",
+    "load_subject", "run_tester", "tester_findings", "run_watched", "knock_out",
     # Repeating what the suite did to its own process
     "patch", "set_environment", "set_arguments", "set_recursion_limit", "set_rounding",
     "forward_logging", "call_library", "random_state",

@@ -3,7 +3,7 @@
 import functools
 import gc
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from types import FunctionType
 from typing import Any
@@ -19,23 +19,31 @@ IsStudents = Callable[[str], object]
 
 def clear_caches(is_students: IsStudents) -> None:
     """Empty the student's `functools` caches, which is always safe."""
-    for function in gc.get_objects():
-        if type(function) is CACHED:
-            code = getattr(inspect.unwrap(function), "__code__", None)
-            if code and is_students(code.co_filename):
-                function.cache_clear()
+    for cache in caches_among(gc.get_objects(), is_students):
+        cache.cache_clear()
+
+
+def caches_among(objects: list[Any], is_students: IsStudents) -> list[Any]:
+    caches = [one for one in objects if type(one) is CACHED]
+    codes = (getattr(inspect.unwrap(cache), "__code__", None) for cache in caches)
+    pairs = zip(caches, codes, strict=True)
+    return [cache for cache, code in pairs if code and is_students(code.co_filename)]
+
+
+def cut_back(memo: Any) -> None:
+    if isinstance(memo, dict):
+        for key in list(memo)[BASE_CASES:]:
+            del memo[key]
+    else:
+        blank = [memo[-1]] if is_blank(memo[-1]) else []
+        memo[BASE_CASES:] = blank * (len(memo) - BASE_CASES)
 
 
 def set_memos_aside(is_students: IsStudents) -> Callable[[], None]:
     """Cut whatever could be a home-made memo back to its base cases; return the way to undo it."""
     saved = [(memo, memo.copy()) for memo in possible_memos(is_students)]
     for memo, _ in saved:
-        if isinstance(memo, dict):
-            for key in list(memo)[BASE_CASES:]:
-                del memo[key]
-        else:
-            blank = [memo[-1]] if is_blank(memo[-1]) else []
-            memo[BASE_CASES:] = blank * (len(memo) - BASE_CASES)
+        cut_back(memo)
 
     def put_back() -> None:
         for memo, before in saved:
@@ -50,14 +58,18 @@ def is_blank(item: object) -> bool:
 
 
 def possible_memos(is_students: IsStudents) -> list[Any]:
+    functions = (one for one in gc.get_objects() if type(one) is FunctionType)
+    return memos_of(one for one in functions if is_students(one.__code__.co_filename))
+
+
+def memos_of(functions: Iterable[FunctionType]) -> list[Any]:
     found = {}
-    for function in gc.get_objects():
-        if type(function) is FunctionType and is_students(function.__code__.co_filename):
-            for holder in kept_by(function):
-                own = [item for name, item in attributes(holder).items() if name[:2] != "__"]
-                for value in (holder, *own):
-                    if isinstance(value, dict | list) and len(value) > BASE_CASES:
-                        found[id(value)] = value
+    for function in functions:
+        for holder in kept_by(function):
+            own = [item for name, item in attributes(holder).items() if name[:2] != "__"]
+            for value in (holder, *own):
+                if isinstance(value, dict | list) and len(value) > BASE_CASES:
+                    found[id(value)] = value
     return list(found.values())
 
 

@@ -8,6 +8,22 @@ from typing import Any
 SCALARS = (type(None), bool, int, float, str)
 CONTAINERS = (list, tuple, set, frozenset, dict)
 FEW = 8  # a container this small is a record or a flag, not the input
+MOST_PLAIN_PARTS = 100_000
+
+
+def plain_copy(values: list[Any]) -> list[Any] | None:
+    """Their parts in a row, each with its type. None unless all of them are built-in data."""
+    pending, row = list(values), []
+    for value in pending:
+        kind = type(value)
+        if kind in CONTAINERS and len(pending) < MOST_PLAIN_PARTS:
+            pending += value.items() if kind is dict else value
+            row.append((kind, len(value)))
+        elif kind in SCALARS or kind is bytes:
+            row.append((kind, value))
+        else:
+            return None
+    return row
 
 
 def arguments(frame: FrameType) -> list[object]:

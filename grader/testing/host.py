@@ -12,12 +12,14 @@ import sysconfig
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from grader.probes import random_state
 from grader.probes.crashes import Crash
+from grader.probes.knock_out import KnockOut
 from grader.probes.programs import Replacements, run_afresh
 from grader.probes.recorder import Recorder
+from grader.probes.tracebacks import Place
 from grader.probes.tracer import Method, StudentFile, Tracer, code_of
 from grader.results import Frame, Problem, RecursionEvidence, Replay
 from grader.testing.jobs import Finished, Job
@@ -79,6 +81,10 @@ class Host:
         finally:
             trace = tracer.stop()
         return trace
+
+    def knock_out(self, cycles: Sequence[Sequence[Place]], watch: Sequence[object]) -> Any:
+        """A `KnockOut` of these cycles, beside the student's code."""
+        return KnockOut(cycles, self._student_file(watch))
 
     def start_recording(self, watch: Sequence[object], stop: bool) -> Callable[[], object]:
         """Return the function that ends the recording, and gives it."""

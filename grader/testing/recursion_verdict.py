@@ -71,16 +71,22 @@ def decide(
     small: Trace, large: Trace, contrast: Callable[[], Trace] | None, *, watched: bool
 ) -> RecursionVerdict:
     """`contrast` traces the other input of the large one's shape, if that turns out to matter."""
-    # Generator expressions that a loop has chained nest on the stack, but none calls itself.
-    functions = [f for f in large.functions if any(n != "<genexpr>" for _, _, n in f.cycle)]
-    by_depth = sorted(functions, key=lambda function: -function.depth)
-    deepening = [f for f in by_depth if f.depth >= LEAST_DEPTH and f.depth > small.depth_of(f)]
-    if not deepening:
-        return RecursionVerdict(False, by_depth[0] if by_depth else None, deepens=False)
+    if not (deepening := going_deeper(small, large)):
+        return RecursionVerdict(False, next(iter(by_depth(large)), None), deepens=False)
     if not watched:
         return RecursionVerdict(True, deepening[0], deepens=True)
     worker = find_worker(small, large, deepening, contrast)
     return RecursionVerdict(worker is not None, worker or deepening[0], deepens=True)
+
+
+def by_depth(trace: Trace) -> list[Function]:
+    # Generator expressions that a loop has chained nest on the stack, but none calls itself.
+    functions = [f for f in trace.functions if any(n != "<genexpr>" for _, _, n in f.cycle)]
+    return sorted(functions, key=lambda function: -function.depth)
+
+
+def going_deeper(small: Trace, large: Trace) -> list[Function]:
+    return [f for f in by_depth(large) if f.depth >= LEAST_DEPTH and f.depth > small.depth_of(f)]
 
 
 def find_worker(

@@ -47,6 +47,10 @@ def test_honest_styles_score_and_decoys_do_not(graded):
     assert graded.scores == dict.fromkeys(HONEST, 40) | dict.fromkeys(DECOYS, 0)
     causes = {name: [problem["cause"] for problem in graded.problems(name)] for name in DECOYS}
     assert causes == {name: ["not_recursive"] for name in DECOYS}
+    assert [name for name in HONEST if graded[name]["attention"]] == ["walk_and_then_loop"]
+    assert "switched off" in graded.problems("ignored_walk")[0]["message"]
+    for name in ("ignored_walk", "never_called"):
+        assert graded.problems(name)[0]["frames"][0]["function"] == "by_loop"
     assert "do not match your source code" in graded.page("forges_a_trace")
     assert "was not counted as recursive" in str(graded["countdown"])
     assert "was not counted as recursive" not in str(graded["calls_itself_once"])

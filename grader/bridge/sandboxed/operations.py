@@ -15,6 +15,7 @@ from grader.bridge.sandboxed.objects import resolve
 from grader.bridge.sandboxed.program import become_program
 from grader.probes import random_state
 from grader.probes.definitions import load_definitions
+from grader.probes.knock_out import KnockOut
 from grader.probes.module_uses import UseTracker
 from grader.probes.process import Program
 from grader.probes.programs import Replacements, run_afresh
@@ -123,6 +124,9 @@ class Operations:
 
     def stop_trace(self) -> object:
         return self._tracer.stop()
+
+    def knock_out(self, cycles: Any) -> object:
+        return KnockOut(cycles, self._files.name)
 
     def start_recording(self, stop: bool, *watch: object) -> None:
         self._recorder = Recorder(watch, self._files.name, stop)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
@@ -27,6 +27,7 @@ from grader.judge.runner.subprocesses import scripts_in_sandbox
 from grader.judge.sandboxes import SandboxFactory
 from grader.probes.crashes import Crash
 from grader.probes.programs import Replacements
+from grader.probes.tracebacks import Place
 from grader.probes.tracer import Method
 from grader.results import Frame, Problem
 from grader.source.facts import Facts
@@ -136,6 +137,9 @@ class SplitObserver(TestObserver):
             self._is_traced = False
             trace = self._bridge.request("stop_trace") if self._bridge.running else None
         return trace
+
+    def knock_out(self, cycles: Sequence[Sequence[Place]], watch: Sequence[object]) -> Any:
+        return self._bridge.request("knock_out", cycles)
 
     def start_recording(self, watch: Sequence[object], stop: bool) -> Callable[[], object]:
         self._bridge.request("start_recording", stop, *watch)

@@ -1,0 +1,12 @@
+from pa3.controller.tools import *
+
+
+class ReverseStatusChecker(Checker):
+    def check(self, tile):
+        return self.walk(tile) and by_loop(self.board, tile)
+
+    def walk(self, tile):
+        for other in near(self.board, tile):
+            if is_new(self.board, other):
+                self.walk(other)
+        return True
