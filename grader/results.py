@@ -5,9 +5,11 @@ from fractions import Fraction
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 FORMAT = 1
-MOST_STEPS = 400  # in a replay
+MOST_STEPS = 400  # in a replay, besides its silent ones
+MOST_WATCHED_STEPS = 4000  # in one that a student asks for
 
 Points = int | float
 Spot = tuple[float, float, float, float]  # x, y, width and height, in a drawing's own units
@@ -75,11 +77,23 @@ class Step(Struct, frozen=True, omit_defaults=True):
     depth: int  # the student's calls that are under way
     frame: Frame | None = None
     spot: Spot | None = None  # what to highlight
+    call: str = ""  # the call that it begins, with the arguments
+    result: str | None = None  # of the call that it ends
+    shades: bool = False  # its spot stays shaded from now on
+    label: str = ""  # written on that spot
+    decides: str = ""  # why this is the step that decides the outcome
+    skipped: int = 0  # how many steps were left out before it
+    silent: bool = False  # it was left out, but the stack or the shading needs it
+
+    def deciding(self, why: str) -> "Step":
+        return replace(self, decides=why)
 
 
 class Replay(Struct, frozen=True, omit_defaults=True):
     steps: tuple[Step, ...]
     cut_short: bool = False  # the code went on after the last step
+    svg: str = ""  # the drawing as it is before the first step, if that differs
+    deepest: int = 0  # of all the steps, even those that were left out
 
 
 class Picture(Struct, frozen=True, omit_defaults=True):
@@ -90,6 +104,7 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     caption: str = ""
     replay: Replay | None = None
     shows_output: bool = False  # so the report need not repeat what the student's code printed
+    watch_with: str = ""  # the words after `watch` that show the same input
 
 
 class Problem(Struct, kw_only=True, omit_defaults=True):
@@ -107,6 +122,8 @@ class Problem(Struct, kw_only=True, omit_defaults=True):
     actual: str | None = None
     pictures: list[Picture] = []
     output: str = ""  # what the code printed, shortened
+    mistake: str = ""  # the kind of beginner's mistake that `message` names, such as "not_called"
+    symptom: str = ""  # and how it showed in the test
 
 
 class TestResult(Struct, kw_only=True, omit_defaults=True):
@@ -166,6 +183,7 @@ class CriterionResult(Struct, kw_only=True, omit_defaults=True):
     shared_isolation: bool = False
     marked: bool = False  # a person gave the score
     for_marker: list[str] = []  # what the tests saw and cannot judge; for staff only
+    watched: Picture | None = None  # what `grader watch` is to show
     untested: Points = 0  # the part of `max_score` that a self-test could not try
 
 

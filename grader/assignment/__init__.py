@@ -44,6 +44,7 @@ class Settings(SettingsTable, kw_only=True, frozen=True):
     note_other_files: bool = False
     pairs: str = ""  # the optional file in which partners name each other
     boards: str = ""
+    watch: str = ""  # the file that `grader watch` runs
     data: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
     gates: Gates = field(default_factory=Gates)
@@ -59,6 +60,7 @@ class Assignment(Struct, frozen=True):
     folder: Path
     settings: Settings
     boards: Path | None = None
+    watched: tuple[str, ...] = ()  # the student's words, while `grader watch` runs
 
     @property
     def max_score(self) -> Points:

@@ -23,7 +23,7 @@ def commands() -> None:
 for command in (
     *(author.new, author.verify, handout.kit, handout.gradescope),
     *(instructor.grade, instructor.report, export.export, instructor.doctor),
-    *(student.check, student.pack),
+    *(student.check, student.pack, student.watch),
 ):
     commands.add_command(command)
 

@@ -21,10 +21,16 @@ open_option = click.option(
 @assignment_argument
 @path_argument
 @click.option("--only", metavar="ID", help="Run one criterion of the rubric.")
+@click.option("--all", "everything", is_flag=True, help="Show every problem, not only the first.")
 @open_option
 @portable_option
 def check(
-    assignment: str | None, path: Path | None, only: str | None, browse: bool, portable: bool
+    assignment: str | None,
+    path: Path | None,
+    only: str | None,
+    browse: bool,
+    portable: bool,
+    everything: bool = False,
 ) -> int:
     """Test your own work on the public suites. PATH is your folder, zip or file.
 
@@ -38,7 +44,7 @@ def check(
     target = find_target(assignment, path)
     if only is not None:
         target = target._replace(assignment=narrowed(target.assignment, only))
-    passed = _check(target, browse=browse, portable=portable)
+    passed = _check(target, browse=browse, portable=portable, everything=everything)
     if only is not None:
         _say(f"Only {only} was run. Check without --only before you hand in.")
     return 0 if passed else FAULT
@@ -83,22 +89,71 @@ def pack(
     return 0 if passed else FAULT
 
 
-def _check(target: "Target", *, browse: bool, portable: bool, notes: tuple[str, ...] = ()) -> bool:
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1, metavar="[ASSIGNMENT] INPUT...")
+@click.option(
+    "--work",
+    type=click.Path(path_type=Path),
+    metavar="PATH",
+    help="Your folder, zip or file.  [default: the kit, or this folder]",
+)
+@click.option("--no-open", is_flag=True, help="Write the page, but do not open a browser.")
+@portable_option
+def watch(words: tuple[str, ...], work: Path | None, no_open: bool, portable: bool) -> int:
+    """Replay your code step by step on an input of your choice, such as a board file.
+
+    Inside a kit, leave out ASSIGNMENT.
+    """
+    from grader.handout.kit.layout import current_kit
+    from grader.handout.kit.self_test import self_test, write_watch_page
+    from grader.handout.kit.target import find_target
+    from grader.handout.kit.watching import for_watching
+    from grader.report.terminal.self_test import print_why_not_watched
+    from grader.results import SolutionCheck
+    from grader.sandbox.machine import probe
+
+    name, words = (None, words) if current_kit() or not words else (words[0], words[1:])
+    target = find_target(name, work)
+    assignment = for_watching(target, words)
+    run, result = self_test(assignment, target.path, probe(portable=portable), SolutionCheck())
+    if not (picture := next((one.watched for one in result.criteria), None)):
+        print_why_not_watched(result)
+        return FAULT
+    _say(picture.caption)
+    _show("replay", write_watch_page(run, result, picture, target.home), browse=not no_open)
+    return 0
+
+
+def _show(what: str, page: Path, *, browse: bool = True) -> None:
+    import webbrowser
+
+    is_unseen = browse and not webbrowser.open(page.as_uri())
+    _say(
+        f"No browser was found. Open the {what} yourself:" if is_unseen else f"The {what} is", page
+    )
+
+
+def _check(
+    target: "Target",
+    *,
+    browse: bool,
+    portable: bool,
+    notes: tuple[str, ...] = (),
+    everything: bool = False,
+) -> bool:
     from grader.handout.kit.hidden_tests import more_to_come
-    from grader.handout.kit.self_test import self_test, write_page
+    from grader.handout.kit.self_test import commands_for, self_test, write_page
     from grader.report.terminal.self_test import print_check
     from grader.sandbox.machine import probe
 
     run, result = self_test(target.assignment, target.path, probe(portable=portable))
     result.notes = list(dict.fromkeys([*notes, *result.notes]))
     more = more_to_come(target.assignment)
-    print_check(run, result, hidden_to_come=more)
+    print_check(
+        run, result, hidden_to_come=more, everything=everything, commands=commands_for(target)
+    )
     if browse:
-        import webbrowser
-
-        page = write_page(run, result, target.home, more=more)
-        opened = webbrowser.open(page.as_uri())
-        _say("The report is" if opened else "No browser was found. Open the report yourself:", page)
+        _show("report", write_page(run, result, target.home, more=more))
     if result.awaits_partner and result.declaration:
         return not result.declaration.fault
     return result.is_faultless

@@ -9,6 +9,7 @@ from grader.intake.partners import declaration
 from grader.judge.case import Case
 from grader.judge.criteria import kind_of
 from grader.judge.criteria.scoring import unjudged
+from grader.judge.explaining import point_at_causes
 from grader.judge.gate_doubts import gate_disputes
 from grader.judge.gates import pass_gates
 from grader.judge.known_good import require_working_sandbox
@@ -87,6 +88,7 @@ def judge(
         _weigh_what_was_withheld(case, result)
         if second_opinions and result.status == "graded":
             result.disputes += gate_disputes(case, result.gates)
+        point_at_causes(result, sources)
     result.sources = sources.texts | sources.shown
     result.attention = list(dict.fromkeys([*result.disputes, *result.attention]))
     if result.status == "graded":

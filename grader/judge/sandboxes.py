@@ -51,7 +51,7 @@ class SandboxFactory:
         self.workspace = Workspace(folder, machine.layers, self.limits.scratch_mb)
         self._private = [assignment.folder, *private]
         self._load = 1 if HAS_STATES else max(1, load)  # elsewhere the clock cannot see a crowd
-        self._staged: Mapping[str, bytes] = {}
+        self.staged: Mapping[str, bytes] = {}
         self._launchers: dict[Variant, Launcher] = {}
         self._needed = mmap.mmap(-1, len(VARIANTS))  # a worker sees what its judges write here
         self._in_jail: set[str] = set()
@@ -67,7 +67,7 @@ class SandboxFactory:
         vars(sys).update(stdin=NoKeyboard(), stdout=Discard(), stderr=Discard())
 
     def stage(self, files: Mapping[str, bytes]) -> None:
-        self._staged = files
+        self.staged = files
         self.workspace.stage({**files, **self.files.provided, **self.provided_bytecode})
 
     @functools.cached_property
@@ -84,7 +84,7 @@ class SandboxFactory:
     @contextlib.contextmanager
     def staging(self, files: Mapping[str, bytes]) -> Iterator[None]:
         """Put other files in the place of the student's for a while."""
-        students = self._staged
+        students = self.staged
         self.stage(files)
         try:
             yield
@@ -105,7 +105,7 @@ class SandboxFactory:
         self._lay_out_working_folder()
         if JAIL in self.machine.layers:
             self._place_hidden_data()
-        bridge = Bridge(self.launcher(shared=shared), self.workspace, self._staged)
+        bridge = Bridge(self.launcher(shared=shared), self.workspace, self.staged)
         self.make_repeatable(bridge)
         return bridge
 
@@ -116,7 +116,7 @@ class SandboxFactory:
         ours = {n: text for n, text in data.items() if n not in required or n[-3:] != ".py"}
         modules = {name: text for name, text in files.provided.items() if name[-3:] == ".py"}
         by_need = sorted(
-            self._staged.items(),
+            self.staged.items(),
             key=lambda file: (file[0][-3:] != ".py", file[0] not in required, len(file[1])),
         )
         self.workspace.reset_scratch(

@@ -26,6 +26,10 @@ def check_assignment(assignment: Assignment) -> None:
         _check_data(path, assignment)
     for package in assignment.settings.packages:
         _check_package(package)
+    if watch := assignment.settings.watch:
+        check_path("`watch`", watch)
+        if not (assignment.folder / watch).is_file():
+            raise InputError(f"`watch`: there is no file {watch!r}. Add it, or remove the setting.")
     if assignment.settings.deadline:
         check_deadline(assignment.settings.deadline)
 

@@ -13,19 +13,27 @@ from grader.probes.outlines import arguments
 from grader.probes.tracebacks import COMPREHENSIONS
 from grader.probes.tracer import RESUMABLE, StudentFile, code_of
 
-MOST_EVENTS = 2000
-MOST_LINES = 200_000  # for a loop that calls nothing
+MOST_EVENTS = 2000  # of code that is known to run away
+MOST_EVENTS_IN_ALL = 50_000
+MOST_LINES = 200_000  # in a row with no event: a loop that calls nothing
+MOST_ITEMS = 12
 MOST_ARGUMENTS = 8
 LONGEST_VALUE = 60
 PLAIN = (type(None), bool, int, float, str)
 
 
 class Recorder:
-    def __init__(self, watch: Iterable[object], student_file: StudentFile, stop: bool) -> None:
+    def __init__(
+        self,
+        watch: Iterable[object],
+        student_file: StudentFile,
+        stop: bool,
+        most: int = MOST_EVENTS,
+    ) -> None:
         """With `stop`, the code is interrupted once the recording is full."""
         self._watched = {code_of(function) for function in watch}
         self._student_file = functools.cache(student_file)
-        self._stop = stop
+        self._stop, self._most = stop, most
         self._events: list[tuple[Any, ...]] = []
         self._open: dict[FrameType, tuple[int, tuple[str, ...]]] = {}  # depth and arguments
         self._lines = 0
@@ -65,7 +73,8 @@ class Recorder:
             return None
         if event == "line":
             self._lines += 1
-            if self._lines > MOST_LINES:
+            if self._lines > MOST_LINES and self._stop:
+                self._note("loop", frame, frame, self._depth_at(frame))
                 self._end()
         elif event == "return" and frame in self._open and not frame.f_code.co_flags & RESUMABLE:
             self._leave(frame, value)
@@ -84,11 +93,12 @@ class Recorder:
     def _note(
         self, kind: str, called: FrameType, at: FrameType, depth: int, result: str | None = None
     ) -> None:
-        if len(self._events) >= MOST_EVENTS:
+        self._lines = 0
+        if len(self._events) >= self._most:
             self._end()
             return
         file = self._student_file(at.f_code.co_filename) or ""
-        given = self._open[called][1]
+        given = self._open[called][1] if called in self._open else ()
         self._events.append(
             (kind, called.f_code.co_name, given, result, depth, file, at.f_lineno or 0)
         )
@@ -108,7 +118,7 @@ class Recorder:
         is_method = frame.f_code.co_argcount > 0 and frame.f_code.co_varnames[0] in ("self", "cls")
         return tuple(map(self._shown, list(arguments(frame))[is_method:][:MOST_ARGUMENTS]))
 
-    def _shown(self, value: object) -> str:
+    def _shown(self, value: Any, levels: int = 2) -> str:
         """Like `repr`, but without running the student's own, which could change the walk."""
         kind = type(value)
         if issubclass(kind, Enum):
@@ -119,7 +129,20 @@ class Recorder:
             if kind in PLAIN or is_provided:
                 return repr(value)[:LONGEST_VALUE]
             if kind in (list, tuple, set, frozenset, dict):
-                return f"<{kind.__name__} of {len(value)}>"  # type: ignore[arg-type]
+                return self._shown_items(value, levels)
         except Exception:  # half built, or a number too long to write
             pass
         return f"<{kind.__name__}>"[:LONGEST_VALUE]
+
+    def _shown_items(self, container: Any, levels: int) -> str:
+        kind, shown = type(container), functools.partial(self._shown, levels=levels - 1)
+        if not container:
+            return repr(container)
+        if levels and len(container) <= MOST_ITEMS:
+            pairs = container.items() if kind is dict else ()
+            items = [f"{shown(key)}: {shown(item)}" for key, item in pairs]
+            left, right = "[]" if kind is list else "()" if kind is tuple else "{}"
+            text = f"{left}{', '.join(items or map(shown, container))}{right}"
+            if len(text) <= LONGEST_VALUE:
+                return text
+        return f"<{kind.__name__} of {len(container)}>"

@@ -4,7 +4,7 @@ import contextlib
 import inspect
 from typing import Any
 
-from grader.probes.tracebacks import StudentFiles, similar_name
+from grader.probes.tracebacks import StudentFiles, misnamed
 
 # The position of the step, what is wrong with it, what was found in its place, and where.
 Mismatch = tuple[int, str, str, str, int]
@@ -18,7 +18,8 @@ def first_mismatch(owner: Any, steps: Any, files: StudentFiles) -> Mismatch | No
         if not hasattr(owner, name):
             if on_instance and is_set_on_instances(owner, name):
                 return None
-            other = similar_name(name, dir(owner))
+            own = [one for one in dir(owner) if place_of(getattr(owner, one, None), files)[0]]
+            other = misnamed(name, own) or misnamed(name, dir(owner)) or only_public(own)
             return position, "missing", other, *place_of(getattr(owner, other, owner), files)
         target = getattr(owner, name)
         if count is not None and not callable(target):
@@ -29,11 +30,25 @@ def first_mismatch(owner: Any, steps: Any, files: StudentFiles) -> Mismatch | No
                 other = next((n for n in vars(target) if n.strip("_").lower() in INIT_SLIPS), "")
                 place = place_of(getattr(target, other, None), files)
                 return position, "no constructor", other, *place
+            function = target.__init__ if inspect.isclass(target) else target
+            if (takes_self or function is not target) and lacks_self(function, count):
+                return position, "no self", function.__name__, *place_of(function, files)
             return position, "parameters", found, *place_of(target, files)
         if count is not None and not inspect.isclass(target):
             return None  # what a function returns cannot be known without calling it
         owner, on_instance = target, count is not None
     return None
+
+
+def only_public(names: list[str]) -> str:
+    public = [name for name in names if not name.startswith("_")]
+    return public[0] if len(public) == 1 else ""
+
+
+def lacks_self(function: Any, count: int) -> bool:
+    if not inspect.isfunction(function):
+        return False
+    return "self" not in function.__code__.co_varnames and function.__code__.co_argcount == count
 
 
 def is_instance_method(cls: type, name: str) -> bool:

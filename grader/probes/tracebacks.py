@@ -1,6 +1,7 @@
 """Reduce a stack to the student's own frames."""
 
 import os
+import re
 from collections.abc import Iterable
 from traceback import walk_stack, walk_tb
 from types import FrameType
@@ -11,6 +12,7 @@ from grader.text import wording
 KEPT_OUTER, KEPT_INNER = 20, 200
 LONGEST_MESSAGE = 2000
 COMPREHENSIONS = ("<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>")
+RENAME_IT = "You have {}. If that is the one, rename it to {}."
 
 Place = tuple[str, int, str]
 # The outermost and the innermost places, and how many more lay between them.
@@ -87,6 +89,20 @@ def similar_name(name: str, names: Iterable[str]) -> str:
     return wording.near_miss(
         name, others, cutoff=0.75, fold=lambda text: text.replace("_", "").lower()
     )
+
+
+def misnamed(name: str, names: Iterable[str]) -> str:
+    """The student's name for what should be called `name`: a like one, or one with more words."""
+    public = [other for other in names if other != name and other[:1] != "_"]
+    wanted = _words_of(name)
+    related = [
+        other for other in public if (words := _words_of(other)) <= wanted or wanted <= words
+    ]
+    return similar_name(name, public) or min(related, key=len, default="")
+
+
+def _words_of(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[^A-Z_]+|[A-Z]+", name)}
 
 
 def intended_name(error: BaseException) -> str:

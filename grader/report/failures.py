@@ -1,6 +1,6 @@
 """What to tell a student about a result, in whatever medium: one message a cause."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
 
 from grader.results import (
@@ -8,10 +8,12 @@ from grader.results import (
     Declaration,
     Frame,
     GateResult,
+    Points,
     Problem,
     Status,
     SubmissionResult,
     TestResult,
+    total,
 )
 from grader.text.numbers import points
 from grader.text.wording import counted, listed, one_line, plural
@@ -51,6 +53,7 @@ _STATUS_WORDS = {
     "error": "Not graded",
     "unmarked": "Still to be marked",
 }
+_BRIEF = 160  # characters
 _UNEXPLAINED = Problem(cause="wrong_answer", message="This test did not pass.")
 
 
@@ -59,35 +62,84 @@ class ProblemGroup(NamedTuple):
 
     problem: Problem  # as the first of the tests met it
     tests: list[str]  # their names; none where the problem belongs to no test
+    others: list[tuple[str, Problem]] = []  # the later tests that saw something else
 
 
 def failures(part: CriterionResult | GateResult) -> list[ProblemGroup]:
     """The distinct problems of a gate or criterion, in the order in which they arose."""
     if part.status == "error":
         return []  # the grader's fault, so there is nothing for the student to fix
-    found = {
-        _identity(problem, in_test=False): ProblemGroup(problem, []) for problem in part.problems
-    }
+    found = {_evidence(problem): ProblemGroup(problem, [], []) for problem in part.problems}
     for test in part.tests if isinstance(part, CriterionResult) else ():
         if test.status == "failed":
             problem = test.problem or _UNEXPLAINED
-            failure = found.setdefault(_identity(problem, in_test=True), ProblemGroup(problem, []))
-            failure.tests.append(test.name)
+            told = _evidence(problem)
+            key = told if told in found else _identity(problem)
+            group = found.setdefault(key, ProblemGroup(problem, [], []))
+            if problem.mistake or told == _evidence(group.problem):
+                group.tests.append(test.name)
+            else:
+                group.others.append((test.name, problem))
     return list(found.values())
 
 
-def _identity(problem: Problem, *, in_test: bool) -> Hashable:
-    """The same error on the same line is one cause, whatever input led there."""
-    # A cycle of calls is the same cycle wherever it was entered.
-    place = frozenset(problem.cycle or problem.frames[-1:])
-    told = (problem.cause, problem.message, problem.hint, place, problem.expected, problem.actual)
-    if in_test and problem.cause == "wrong_answer":
-        return (*told, problem.call, problem.check, *problem.pictures)
-    return told
+def _identity(problem: Problem) -> Hashable:
+    """Equal for failures that most likely have one cause, whatever input led to them."""
+    if place := _culprit(problem):
+        return place
+    if problem.cause == "wrong_answer":
+        return problem.cause, *problem.frames[-1:]  # the function, where that is known
+    return problem.cause if problem.cause == "timeout" else _evidence(problem)
+
+
+def _culprit(problem: Problem) -> Hashable:
+    """The lines at fault, where they are known."""
+    if problem.cycle:  # it is the same cycle wherever it was entered
+        return frozenset(frame.function for frame in problem.cycle)
+    if problem.frames and problem.frames[0].last_line:  # a loop
+        return problem.frames[0]
+    is_at_fault = problem.mistake or problem.cause in ("exception", "exit", "input")
+    return (problem.mistake, problem.frames[-1]) if problem.frames and is_at_fault else None
+
+
+def _evidence(problem: Problem) -> Hashable:
+    told = (problem.cause, problem.message, problem.hint, problem.expected, problem.actual)
+    if problem.cause == "wrong_answer":
+        return (*told, *problem.frames[-1:], problem.call, problem.check, *problem.pictures)
+    return (*told, _culprit(problem) or tuple(problem.frames[-1:]))
+
+
+class Cause(NamedTuple):
+    part: CriterionResult | GateResult
+    group: ProblemGroup
+    told_under: str  # the title of an earlier part that failed on the same lines
+
+
+def causes(result: SubmissionResult) -> list[Cause]:
+    """Every group of failures, in the order of the rubric."""
+    parts: list[GateResult | CriterionResult] = [*result.gates, *result.criteria]
+    found = []
+    first: dict[Hashable, CriterionResult | GateResult] = {}
+    for part in (part for part in parts if part.status == "failed"):
+        for group in failures(part):
+            earlier = first.setdefault(_culprit(group.problem) or object(), part)
+            found.append(Cause(part, group, "" if earlier is part else earlier.title))
+    return found
 
 
 def heading(problem: Problem) -> str:
+    if problem.mistake:
+        return "Not written yet" if problem.mistake == "not_written" else "A mistake in your code"
     return _HEADINGS.get(problem.cause, "A problem")
+
+
+def in_brief(problem: Problem) -> str:
+    """One line, for a failure that is not shown in full."""
+    if problem.call and problem.expected is not None and problem.actual is not None:
+        text = f"{problem.call} gave {problem.actual}, not {problem.expected}."
+    else:
+        text = problem.message
+    return one_line(text if len(text) <= _BRIEF else f"{text[:_BRIEF]}...")
 
 
 def shown_status(criterion: CriterionResult) -> ShownStatus:
@@ -126,9 +178,26 @@ def tally(criterion: CriterionResult) -> str:
     passed = sum(test.status == "passed" for test in criterion.tests)
     if passed == len(criterion.tests):
         return counted(passed, "test")
+    if len(criterion.tests) == 1:
+        return ""
     unrun = len(never_ran(criterion))
     told = f"{passed:,} of {counted(len(criterion.tests), 'test')} passed"
     return f"{told}, {unrun:,} not run" if unrun else told
+
+
+def tested_out_of(criterion: CriterionResult) -> Points:
+    return total([criterion.max_score, -criterion.untested])
+
+
+def untested(criteria: Iterable[CriterionResult]) -> str:
+    """What a self-test says of the points that it could not try."""
+    more = total(criterion.untested for criterion in criteria)
+    verb = "is" if more == 1 else "are"
+    return (
+        f"{points(more)} more {plural('point', more)} {verb} tested only in grading."
+        if more
+        else ""
+    )
 
 
 def still_to_mark(result: SubmissionResult) -> str:

@@ -47,6 +47,8 @@ def _key(part: str, test: str, problem: Problem) -> str:
 
 def _essence(test: str, problem: Problem) -> list[str | None]:
     """What, besides the cause, sets one mistake apart from another."""
+    if problem.mistake:
+        return [problem.mistake]
     match problem.cause:
         case "wrong_answer":
             # Returning nothing is a lesson of its own; other wrong values vary too much to matter.

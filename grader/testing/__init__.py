@@ -4,9 +4,10 @@ from grader.results import Picture, Replay, Step
 from grader.testing.boards import boards_folder
 from grader.testing.failures import ask, fail, illustrate
 from grader.testing.marker import for_marker
-from grader.testing.recording import Event, Recording, record_calls, replayable
+from grader.testing.recording import Event, Recording, record_calls, replay_of, replayable
 from grader.testing.recursion import assert_recursive
 from grader.testing.scripts import ScriptRun, run_script
+from grader.testing.watching import read_input, watchable
 
 __all__ = [
     "Event",
@@ -21,7 +22,10 @@ __all__ = [
     "fail",
     "for_marker",
     "illustrate",
+    "read_input",
     "record_calls",
+    "replay_of",
     "replayable",
     "run_script",
+    "watchable",
 ]

@@ -18,10 +18,10 @@ from grader.probes import random_state
 from grader.probes.crashes import Crash
 from grader.probes.knock_out import KnockOut
 from grader.probes.programs import Replacements, run_afresh
-from grader.probes.recorder import Recorder
+from grader.probes.recorder import MOST_EVENTS, Recorder
 from grader.probes.tracebacks import Place
 from grader.probes.tracer import Method, StudentFile, Tracer, code_of
-from grader.results import Frame, Problem, RecursionEvidence, Replay
+from grader.results import Frame, Picture, Problem, RecursionEvidence, Replay
 from grader.testing.jobs import Finished, Job
 from grader.testing.plain_runs import run_plainly
 from grader.testing.surroundings import Surroundings
@@ -62,6 +62,8 @@ class Host:
         self.for_marker: list[str] = []
         self.boards: Path | None = None
         self.replays = ReplayState()
+        self.watched: tuple[str, ...] = ()  # the words that follow `grader watch`
+        self.shown: Picture | None = None  # and what came of them
         # By id(): exceptions that stand for a fault of a student's program.
         self.explained: dict[int, tuple[BaseException, Problem]] = {}
         self._surroundings = Surroundings()
@@ -86,9 +88,11 @@ class Host:
         """A `KnockOut` of these cycles, beside the student's code."""
         return KnockOut(cycles, self._student_file(watch))
 
-    def start_recording(self, watch: Sequence[object], stop: bool) -> Callable[[], object]:
+    def start_recording(
+        self, watch: Sequence[object], stop: bool, most: int = MOST_EVENTS
+    ) -> Callable[[], object]:
         """Return the function that ends the recording, and gives it."""
-        recorder = Recorder(watch, self._student_file(watch), stop)
+        recorder = Recorder(watch, self._student_file(watch), stop, most)
         recorder.start()
         return recorder.stop
 

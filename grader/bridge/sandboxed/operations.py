@@ -128,8 +128,8 @@ class Operations:
     def knock_out(self, cycles: Any) -> object:
         return KnockOut(cycles, self._files.name)
 
-    def start_recording(self, stop: bool, *watch: object) -> None:
-        self._recorder = Recorder(watch, self._files.name, stop)
+    def start_recording(self, stop: tuple[bool, int], *watch: object) -> None:
+        self._recorder = Recorder(watch, self._files.name, *stop)
         self._recorder.start()
 
     def stop_recording(self) -> object:

@@ -10,7 +10,7 @@ from grader.probes.tracebacks import KEPT_OUTER, Place, StudentFiles
 from grader.results import Cause, Frame, Problem
 from grader.sandbox.plan import MEGABYTE, Plan
 from grader.sandbox.watched import Allowance, Exit
-from grader.text.wording import suggestion
+from grader.text.wording import plural, suggestion
 
 LONGEST_CYCLE = 40
 MOST_FRAMES = 12
@@ -89,6 +89,16 @@ def endless_recursion(places: Sequence[Place], omitted: int) -> Problem:
     return found
 
 
+def not_written(place: Place) -> Problem:
+    return Problem(
+        cause="exception",
+        mistake="not_written",
+        message=f"{place[2]}() is not written yet: it still raises NotImplementedError.",
+        hint="Replace this line with your own code.",
+        frames=[Frame(*place)],
+    )
+
+
 def out_of_memory(plan: Plan, places: Sequence[Place] = ()) -> Problem:
     return problem("memory", f"Your code used more than {plan['memory_mb']} MB of memory.", places)
 
@@ -116,6 +126,8 @@ def from_exception(error: BaseException, raised: Raised, plan: Plan) -> Problem:
         return problem("exit", "Your code ended the program before the check was over.", places)
     if type(error) is OSError and error.errno in (errno.ENOSPC, errno.EFBIG):
         return disk_full(plan, places)
+    if type(error) is NotImplementedError and places:
+        return not_written(places[-1])
     text = StudentFiles(plan).shorten(raised.message)
     message = f"Your code raised {type(error).__name__}" + (f": {text}" if text else ".")
     found = problem("exception", message, places, omitted)
@@ -141,31 +153,36 @@ def exception_hint(error: BaseException, raised: Raised, plan: Plan) -> str:
 
 def from_exit(ended: Exit, allowance: Allowance, plan: Plan) -> Problem:
     places, cut_short = last_stack(ended.diagnostics, StudentFiles(plan))
+    nearest = places[-MOST_FRAMES:]  # among which the judge looks for the loop
     if ended.breach == "processor":
-        used = f"{allowance.processor_seconds:g} seconds of processor time"
-        return problem("timeout", f"Your code was still running after {used}.", places[-1:])
+        used = f"{_seconds(allowance.processor_seconds)} of processor time"
+        return problem("timeout", f"Your code was still running after {used}.", nearest)
     if ended.breach == "elapsed":
-        waited = f"{allowance.elapsed_seconds:.3g} seconds"
-        found = problem("timeout", f"Your code had not finished after {waited}.", places[-1:])
+        waited = _seconds(float(f"{allowance.elapsed_seconds:.3g}"))
+        found = problem("timeout", f"Your code had not finished after {waited}.", nearest)
         if ended.waited:
             found.hint = "Look for something that waits for ever, or for a long time.sleep()."
         return found
     if ended.breach == "output":
         printed = f"{allowance.output_bytes / MEGABYTE:g} MB"
-        return problem("output", f"Your code printed more than {printed} of text.", places[-1:])
+        return problem("output", f"Your code printed more than {printed} of text.", nearest)
     if ended.breach == "disk":
-        return disk_full(plan, places[-1:])
+        return disk_full(plan, nearest)
     if cut_short and fold([Frame(*place) for place in places], 0)[1]:
         endless = endless_recursion(places, 0)
         endless.frames, endless.repeats = [], 0  # the dump holds the innermost calls only
         return endless
     if ended.breach == "memory" or "MemoryError" in ended.diagnostics:
-        return out_of_memory(plan, places[-1:])
+        return out_of_memory(plan, nearest)
     if ended.status >= 0:
         return problem("exit", f"Your code ended the program at once, with status {ended.status}.")
     names = {number.value: number.name for number in signal.Signals}
     name = names.get(-ended.status, f"signal {-ended.status}")
     return problem("crash", f"Your code made Python itself stop ({name}).", places[-1:])
+
+
+def _seconds(number: float) -> str:
+    return f"{number:g} {plural('second', number)}"
 
 
 def last_stack(diagnostics: str, files: StudentFiles) -> tuple[list[Place], bool]:

@@ -20,6 +20,7 @@ class Target(NamedTuple):
     path: Path
     name: str  # of the assignment
     home: Path | None  # the kit's folder, where reports and zips go
+    named: str = ""  # the assignment as the command named it, outside a kit
 
 
 def find_target(first: str | None, path: Path | None) -> Target:
@@ -42,7 +43,7 @@ def find_target(first: str | None, path: Path | None) -> Target:
             f"There is nothing at {path}. Name the folder, zip or file with your work."
         )
     _refuse_one_of_several(assignment, path, in_kit=bool(kit))
-    return Target(assignment, path.resolve(), name, kit.root if kit else None)
+    return Target(assignment, path.resolve(), name, kit.root if kit else None, first or "")
 
 
 def _is_work(path: Path) -> bool:

@@ -9,7 +9,9 @@ from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import INTERFERED, Bridge, checked
 from grader.judge.runner.refusals import refusal_behind
 from grader.judge.sandboxes import SandboxFactory
+from grader.probes.tracebacks import RENAME_IT
 from grader.results import Frame, Problem
+from grader.source.mistakes.classes import NO_SELF
 
 RUNS_ON_IMPORT = (
     "Importing a file runs every line that is not inside a function. "
@@ -78,15 +80,23 @@ def signature_problem(bridge: Bridge, signature: Signature, file: str) -> Proble
     owner = f"The class {signature.steps[position - 1].name}" if position else file
     frames = [Frame(at, line)] if at else []
     if fault == "missing":
-        hint = f"You have {found[:100]}. If that is the one, rename it to {step.name}."
+        hint = RENAME_IT.format(found[:100], step.name)
         message = f"{owner} has nothing called {step.name}."
-        frames = frames if found else []
         return Problem(
             cause="missing_name", message=message, hint=hint if found else "", frames=frames
         )
     is_method = position > 0 and signature.steps[position - 1].parameters is not None
     parameters = step.parameters or ()
     wanted = ", ".join(("self", *parameters) if is_method else parameters)
+    if fault == "no self":
+        listed = ", ".join(("self", *parameters))
+        return Problem(
+            cause="signature",
+            mistake="no_self",
+            message=f"{found[:100]}() has no self parameter.",
+            hint=NO_SELF.format(f"{found[:100]}({listed})"),
+            frames=frames,
+        )
     if fault == "no constructor":
         message = f"The class {step.name} has no __init__(self, {wanted})."
         hint = f"You have {found[:100]}. It needs two underscores on each side: __init__."

@@ -2,7 +2,7 @@
 
 import os
 import unittest
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import pytest
@@ -12,8 +12,8 @@ from grader.bridge.trusted import endings
 from grader.judge.runner import assertions
 from grader.judge.runner.outcomes import Outcome
 from grader.judge.runner.pytest_internals import is_time_limit
-from grader.probes.tracebacks import message_of, similar_name
-from grader.results import Problem
+from grader.probes.tracebacks import RENAME_IT, message_of, misnamed
+from grader.results import Frame, Problem
 from grader.testing.failures import Failure, attachments, safe_repr
 from grader.testing.host import Host
 
@@ -101,7 +101,8 @@ def blame(fault: Fault, observer: TestObserver, root: str) -> Outcome:
         doubt = "" if observer.observed else f"{where}: {summary_of(error)}"
     else:
         problem, doubt = from_unusable_answer(error, observer), f"{where}: {summary_of(error)}"
-    problem = replace(problem, pictures=attached.pictures)
+    # Code that is not written yet fails on any input, so this one says nothing.
+    problem = replace(problem, pictures=[] if problem.mistake else attached.pictures)
     if not attached.pictures and not isinstance(error, Failure):
         observer.add_call(problem)
         if place and problem.cause == "wrong_answer":
@@ -142,10 +143,14 @@ def from_unusable_answer(error: BaseException, observer: TestObserver) -> Proble
     )
 
 
-def missing_name(owner: str, name: str, names: Iterable[str]) -> Problem:
-    other = similar_name(name, names)
+def missing_name(
+    owner: str, name: str, names: Iterable[str], locate: Callable[[str], list[Frame]] | None = None
+) -> Problem:
+    """`locate` finds the definition of one of `names`."""
+    other = misnamed(name, names)
     return Problem(
         cause="missing_name",
         message=f"The tests need {name} from {owner}, which has nothing of that name.",
-        hint=f"You have {other}. Should that be called {name}?" if other else "",
+        hint=RENAME_IT.format(other, name) if other else "",
+        frames=locate(other) if other and locate else [],
     )

@@ -4,7 +4,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from grader.results import Later, Problem, RecursionEvidence
+from grader.results import Later, Picture, Problem, RecursionEvidence
 from grader.testing.host import ReplayRequest
 
 
@@ -15,6 +15,7 @@ class RunRequest(Struct, kw_only=True):
     temporary: str  # the folder under which tmp_path lies
     backstop_seconds: float  # for pytest-timeout; 0 turns it off
     replay: ReplayRequest | None = None
+    watched: tuple[str, ...] = ()
     # What the suites' own files do, for a run in the sandbox, which does not analyse them.
     inspects: bool = False
     imports_star: bool = False
@@ -58,6 +59,7 @@ class Outcome(Struct, kw_only=True):
     recursion: list[RecursionEvidence] = []
     attention: list[str] = []
     for_marker: list[str] = []
+    watched: Picture | None = None
     suite: str = ""  # the file that could not be collected
 
 

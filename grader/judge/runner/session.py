@@ -30,6 +30,7 @@ def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) 
     suites = [str(Path(request.root, suite)) for suite in request.suites]
     plugin = Reporter(request, observer, listener)
     observer.boards = Path(request.boards) if request.boards else None
+    observer.watched = request.watched
     with leaving_no_trace(request.root), pytest.MonkeyPatch.context() as patches:
         patches.setattr(host, "current", observer)
         if request.draws:
@@ -148,7 +149,7 @@ class Reporter:
         replays = self._observer.replays
         outcome.replayable, outcome.stopped = replays.failed, replays.stopped
         outcome.attention += self._observer.attention
-        outcome.for_marker = self._observer.for_marker
+        outcome.for_marker, outcome.watched = self._observer.for_marker, self._observer.shown
         return outcome
 
     @pytest.hookimpl(tryfirst=True)

@@ -26,9 +26,11 @@ from grader.judge.runner.subprocesses import scripts_in_sandbox
 from grader.probes import random_state
 from grader.probes.crashes import Crash
 from grader.probes.programs import Replacements, run_afresh
+from grader.probes.signatures import place_of
 from grader.probes.tracebacks import StudentFiles, intended_name, message_of
-from grader.results import Problem
+from grader.results import Frame, Problem
 from grader.sandbox.plan import SUITE, TEMPORARY, Plan
+from grader.testing.failures import ask
 from grader.testing.jobs import Finished, Job
 from grader.text.json import to_json
 
@@ -152,16 +154,23 @@ class SharedObserver(TestObserver):
             return endings.from_exception(error, raised, self._plan)
         wanted = re.match(r"cannot import name '(\w+)' from '([\w.]+)'", message_of(error))
         if isinstance(error, ImportError) and wanted and self._is_student_module(wanted[2]):
-            return missing_name(f"your module {wanted[2]}", wanted[1], dir(sys.modules[wanted[2]]))
+            return self._missing(f"your module {wanted[2]}", wanted[1], sys.modules[wanted[2]])
         if isinstance(error, NameError) and self._request.imports_star:
             return missing_name("your code", error.name or "a name", self._defined_names())
         if isinstance(error, AttributeError) and error.name:
             owner = error.obj
             if inspect.ismodule(owner) and self._is_student_module(owner.__name__):
-                return missing_name(f"your module {owner.__name__}", error.name, dir(owner))
+                return self._missing(f"your module {owner.__name__}", error.name, owner)
             if self.is_students(cls := owner if inspect.isclass(owner) else type(owner)):
-                return missing_name(f"your class {cls.__name__}", error.name, dir(owner))
+                return self._missing(f"your class {cls.__name__}", error.name, owner)
         return None
+
+    def _missing(self, described: str, name: str, owner: object) -> Problem:
+        def locate(other: str) -> list[Frame]:
+            file, line = ask(lambda: place_of(getattr(owner, other), self._files), ("", 0))
+            return [Frame(file, line, other)] if file else []
+
+        return missing_name(described, name, dir(owner), locate)
 
     def _defined_names(self) -> list[str]:
         return [name for module in self._plan["modules"] for name in dir(sys.modules.get(module))]

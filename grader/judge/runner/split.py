@@ -27,6 +27,7 @@ from grader.judge.runner.subprocesses import scripts_in_sandbox
 from grader.judge.sandboxes import SandboxFactory
 from grader.probes.crashes import Crash
 from grader.probes.programs import Replacements
+from grader.probes.recorder import MOST_EVENTS
 from grader.probes.tracebacks import Place
 from grader.probes.tracer import Method
 from grader.results import Frame, Problem
@@ -141,8 +142,10 @@ class SplitObserver(TestObserver):
     def knock_out(self, cycles: Sequence[Sequence[Place]], watch: Sequence[object]) -> Any:
         return self._bridge.request("knock_out", cycles)
 
-    def start_recording(self, watch: Sequence[object], stop: bool) -> Callable[[], object]:
-        self._bridge.request("start_recording", stop, *watch)
+    def start_recording(
+        self, watch: Sequence[object], stop: bool, most: int = MOST_EVENTS
+    ) -> Callable[[], object]:
+        self._bridge.request("start_recording", (stop, most), *watch)
         self._is_traced = True
 
         def finish() -> object:
@@ -196,7 +199,12 @@ class SplitObserver(TestObserver):
         if activity.missed and not (raised and raised.places):
             owner, name = activity.missed
             if isinstance(error, AttributeError | ImportError) and repr(name) in str(error):
-                return missing_name(describe_owner(owner), name, ask(lambda: dir(owner), []))
+                return missing_name(
+                    describe_owner(owner),
+                    name,
+                    ask(lambda: dir(owner), []),
+                    lambda other: ask(lambda: self._definition_of(getattr(owner, other)), []),
+                )
         if raised is None:
             if type(error) is NameError and error.name and self._may_lack_names:
                 return missing_name("your code", error.name, self._defined_names())

@@ -1,9 +1,10 @@
 """One failure, or a criterion's style findings, in the terminal."""
 
 from collections.abc import Iterator
+from textwrap import dedent
 
 from grader.report.difference import Span, compare
-from grader.report.failures import ProblemGroup, cycle_names, place
+from grader.report.failures import ProblemGroup, cycle_names, in_brief, place
 from grader.report.style_advice import advice
 from grader.report.terminal.console import Console, cells, fitting
 from grader.results import Finding, Frame, Picture, Problem
@@ -12,6 +13,8 @@ from grader.text.wording import counted, one_line, shorten, some_of
 _INDENT = 2
 _LABEL_WIDTH = 10
 _MOST_FRAMES = 4
+_MOST_LOOP_LINES = 5
+_MOST_OTHERS = 3
 _MOST_FINDINGS = 10
 _MOST_OUTPUT_LINES = 8
 _LONGEST_TEXT = 2000
@@ -21,7 +24,10 @@ def print_failure(console: Console, failure: ProblemGroup, sources: dict[str, st
     problem = failure.problem
     console.say(shorten(problem.message, _LONGEST_TEXT), indent=_INDENT)
     _print_frames(console, problem, sources)
+    if problem.mistake:
+        console.say(problem.hint, indent=_INDENT)
     facts = {"Test": some_of(failure.tests, 3), "Call": problem.call, "Check": problem.check}
+    facts["Result"] = problem.symptom
     if any(facts.values()) or problem.expected is not None or problem.actual is not None:
         console.line()
     for label, text in facts.items():
@@ -29,10 +35,15 @@ def print_failure(console: Console, failure: ProblemGroup, sources: dict[str, st
     _print_values(console, problem)
     for picture in problem.pictures:
         _print_picture(console, picture)
-    if problem.output or problem.hint:
+    hint = "" if problem.mistake else problem.hint
+    if problem.output or hint or failure.others:
         console.line()
     _print_fact(console, "Printed", _last_lines(problem.output))
-    _print_fact(console, "Hint", problem.hint)
+    _print_fact(console, "Hint", hint)
+    others = [f"{name}: {in_brief(other)}" for name, other in failure.others[:_MOST_OTHERS]]
+    if more := len(failure.others) - len(others):
+        others.append(f"and {counted(more, 'more test')}")
+    _print_fact(console, "Also", "\n".join(others))
 
 
 def print_findings(console: Console, findings: list[Finding], sources: dict[str, str]) -> None:
@@ -83,7 +94,14 @@ def _print_frames(console: Console, problem: Problem, sources: dict[str, str]) -
 
 def _print_frame(console: Console, frame: Frame, sources: dict[str, str]) -> None:
     console.say(place(frame), "quiet", indent=_INDENT)
-    _print_source(console, frame, sources)
+    if frame.last_line <= frame.line:
+        _print_source(console, frame, sources)
+        return
+    loop = sources.get(frame.file, "").split("\n")[frame.line - 1 : frame.last_line]
+    lines = dedent("\n".join(loop[:_MOST_LOOP_LINES])).split("\n")
+    for line in [*lines, *["..."] * (len(loop) > _MOST_LOOP_LINES)]:
+        text = console.fit(line, console.width - _INDENT - 4)
+        console.line(("| ", "quiet"), (text, "plain"), indent=_INDENT + 2)
 
 
 def _print_source(console: Console, frame: Frame, sources: dict[str, str]) -> None:

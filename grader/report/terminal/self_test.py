@@ -1,20 +1,26 @@
-"""A student's self-test in the terminal: the rubric, then what to do next."""
+"""A student's self-test in the terminal: the first thing to do, then the rubric."""
+
+from typing import NamedTuple
 
 from grader.report.failures import (
+    Cause,
+    causes,
     fails_a_gate,
-    failures,
     heading,
+    in_brief,
     still_to_mark,
     tally,
+    tested_out_of,
+    untested,
     without_code,
 )
 from grader.report.terminal.console import Console, Piece, cells
 from grader.report.terminal.problems import print_failure, print_findings
-from grader.results import CriterionResult, GateResult, Run, Status, SubmissionResult
+from grader.results import CriterionResult, GateResult, Run, Status, SubmissionResult, total
 from grader.text.numbers import out_of, points
 from grader.text.wording import counted, one_line
 
-_MOST_FAILURES = 3
+_TIDYING = ("style", "design", "documentation")
 _BADGES: dict[Status, Piece] = {
     "passed": ("PASS  ", "good"),
     "failed": ("FAIL  ", "bad"),
@@ -25,7 +31,22 @@ _BADGES: dict[Status, Piece] = {
 _DETAIL_INDENT = 8
 
 
-def print_check(run: Run, result: SubmissionResult, *, hidden_to_come: bool) -> None:
+class Commands(NamedTuple):
+    """What the student would type."""
+
+    check: str = "grader check"
+    watch: str = ""  # "" where the assignment has nothing to watch
+
+
+def print_check(
+    run: Run,
+    result: SubmissionResult,
+    *,
+    hidden_to_come: bool,
+    everything: bool = False,
+    commands: Commands = Commands(),  # noqa: B008
+) -> None:
+    """Only the first problem is shown in full, unless `everything` is."""
     console = Console()
     console.say(run.title, "strong")
     console.line()
@@ -34,9 +55,13 @@ def print_check(run: Run, result: SubmissionResult, *, hidden_to_come: bool) -> 
     if result.notes:
         console.line()
     if result.status == "graded":
-        _print_rubric(console, result)
-        _print_next_steps(console, result)
+        to_do = _to_do(result)
+        shown = to_do if everything else to_do[:1]
+        for number, cause in enumerate(shown):
+            _print_cause(console, cause, result.sources, "Then" if number else "Start here")
+        _print_rubric(console, result, to_do[len(shown) :])
         _print_verdict(console, result, hidden_to_come)
+        _print_commands(console, commands, to_do[:1], unshown=len(to_do) - len(shown))
     elif result.awaits_partner and result.declaration:
         console.say(without_code(result.declaration), "warning")
     elif result.status == "missing":
@@ -47,10 +72,39 @@ def print_check(run: Run, result: SubmissionResult, *, hidden_to_come: bool) -> 
         console.say("Please show this message to your instructor.")
 
 
-def _print_rubric(console: Console, result: SubmissionResult) -> None:
+def print_why_not_watched(result: SubmissionResult) -> None:
+    console = Console()
+    if not (to_do := _to_do(result)):
+        console.say(result.error or "No work was found, so there is nothing to watch.", "warning")
+    elif (problem := to_do[0].group.problem).cause == "files":
+        console.say(f"{problem.message}\n{problem.hint}".strip(), "warning")
+    else:
+        _print_cause(console, to_do[0], result.sources, "Before you can watch")
+
+
+def _to_do(result: SubmissionResult) -> list[Cause]:
+    """Code that works comes before code that is tidy."""
+    distinct = [cause for cause in causes(result) if not cause.told_under]
+    return sorted(distinct, key=lambda cause: cause.group.problem.cause in _TIDYING)
+
+
+def _print_cause(console: Console, cause: Cause, sources: dict[str, str], lead: str) -> None:
+    part, group, _ = cause
+    if isinstance(part, CriterionResult) and part.findings and group.problem.cause == "style":
+        console.say(f"{lead}: {tally(part)}", "strong")
+        print_findings(console, part.findings, sources)
+    else:
+        where = f" ({part.title})" if isinstance(part, CriterionResult) else ""
+        console.say(f"{lead}: {heading(group.problem)}{where}", "strong")
+        print_failure(console, group, sources)
+    console.line()
+
+
+def _print_rubric(console: Console, result: SubmissionResult, later: list[Cause]) -> None:
     if fails_a_gate(result):
         for gate in result.gates:
             _print_row(console, gate.status, gate.title)
+            _print_next(console, gate, later)
     elif result.gates:
         _print_row(console, "passed", "Basic requirements")
     scores = [_score(part) for part in result.criteria]
@@ -63,12 +117,13 @@ def _print_rubric(console: Console, result: SubmissionResult) -> None:
         _print_row(console, criterion.status, row)
         for detail in _details(criterion, fails_a_gate(result)):
             console.say(detail, "quiet", indent=_DETAIL_INDENT)
+        _print_next(console, criterion, later)
 
 
 def _score(part: CriterionResult) -> str:
     if part.status == "unmarked":
         return f"? / {points(part.max_score)}"
-    return out_of(part.score, part.max_score)
+    return out_of(part.score, tested_out_of(part))
 
 
 def _print_row(console: Console, status: Status, text: str) -> None:
@@ -77,43 +132,49 @@ def _print_row(console: Console, status: Status, text: str) -> None:
 
 
 def _details(criterion: CriterionResult, is_gated: bool) -> list[str]:
-    details = [] if is_gated else [tally(criterion)]
+    details = [] if is_gated else [tally(criterion), untested([criterion])]
     details += [evidence.summary for evidence in criterion.recursion if evidence.recursive]
     if criterion.shared_isolation:
         details.append("These tests ran in the same process as your code (shared isolation).")
     return [detail for detail in details if detail]
 
 
-def _print_next_steps(console: Console, result: SubmissionResult) -> None:
-    for gate in result.gates:
-        _print_failures(console, gate, result.sources)
-    for criterion in result.criteria:
-        if criterion.findings:
-            console.line()
-            console.say(f"{criterion.title}: {tally(criterion)}", "strong")
-            print_findings(console, criterion.findings, result.sources)
-        _print_failures(console, criterion, result.sources)
+def _print_next(console: Console, part: GateResult | CriterionResult, later: list[Cause]) -> None:
+    """A line for the first of its problems that were not shown in full."""
+    for cause in [cause for cause in later if cause.part is part][:1]:
+        problem = cause.group.problem
+        if problem.cause != "style":
+            where = [f"{at.file.rpartition('/')[2]}:{at.line}:" for at in problem.frames[-1:]]
+            text = one_line(" ".join([*where, in_brief(problem)]))
+            console.line(
+                (console.fit(text, console.width - _DETAIL_INDENT), "quiet"), indent=_DETAIL_INDENT
+            )
 
 
-def _print_failures(
-    console: Console, part: GateResult | CriterionResult, sources: dict[str, str]
-) -> None:
-    found = failures(part)
-    if isinstance(part, CriterionResult) and part.findings:
-        found = [failure for failure in found if failure.problem.cause != "style"]
-    for failure in found[:_MOST_FAILURES]:
-        console.line()
-        console.say(f"{part.title}: {heading(failure.problem)}", "strong")
-        print_failure(console, failure, sources)
-    if len(found) > _MOST_FAILURES:
-        console.line()
-        rest = counted(len(found) - _MOST_FAILURES, "more problem")
-        console.say(f"Fix these, then check again to see {rest}.", indent=2)
+def _print_commands(console: Console, commands: Commands, first: list[Cause], unshown: int) -> None:
+    pictures = [picture for cause in first for picture in cause.group.problem.pictures]
+    words = next((picture.watch_with for picture in pictures if picture.watch_with), "")
+    offers = {}
+    if unshown:
+        offers[f"To see {counted(unshown, 'more problem')}"] = f"{commands.check} --all"
+    if commands.watch and words:
+        offers["To watch your code fail, step by step"] = f"{commands.watch} {one_line(words)}"
+    elif any(picture.replay for picture in pictures):
+        offers["To watch your code fail, step by step"] = f"{commands.check} --open"
+    elif commands.watch:
+        offers["To watch your code, step by step"] = f"{commands.watch} FILE"
+    for purpose, command in offers.items():
+        if cells(f"{purpose}: {command}") <= console.width:
+            console.line((f"{purpose}: ", "quiet"), (command, "plain"))
+        else:
+            console.say(f"{purpose}:", "quiet")
+            console.say(command, indent=2)
 
 
 def _print_verdict(console: Console, result: SubmissionResult, hidden_to_come: bool) -> None:
     console.line()
-    score = out_of(result.score or 0, result.max_score)
+    not_tried = (-criterion.untested for criterion in result.criteria)
+    score = out_of(result.score or 0, total([result.max_score, *not_tried]))
     label = "Score on the public checks" if hidden_to_come else "Score"
     console.say(f"{label}: {score}", "strong")
     if result.unmarked:
@@ -121,7 +182,7 @@ def _print_verdict(console: Console, result: SubmissionResult, hidden_to_come: b
     if fails_a_gate(result):
         console.say("Nothing earns points until the basic requirements are met.")
     elif any(criterion.status == "failed" for criterion in result.criteria):
-        console.say("Start with the first problem above, then check again.")
+        console.say("Fix the first problem above, then check again.")
     elif all(criterion.status == "passed" for criterion in result.criteria):
         console.say("Everything passed.", "good")
     else:

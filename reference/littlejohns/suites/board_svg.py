@@ -17,7 +17,7 @@ RED = "#e5383b"
 BLUE = "#3d8bfd"
 
 
-def draw_svg(scene: Scene, title: str) -> str:
+def draw_svg(scene: Scene, title: str, *, explain_checked: bool = False) -> str:
     strips = scene.strips()
     width, left = _width_and_margin(strips)
     parts = []
@@ -25,7 +25,7 @@ def draw_svg(scene: Scene, title: str) -> str:
     for strip in strips:
         parts.append(_moved(left, top, "".join(_strip(scene, strip))))
         top += _height(strip)
-    legend, legend_height = _legend(scene)
+    legend, legend_height = _legend(scene, explain_checked or bool(scene.checked))
     zoom = max(1, 0.85 * width / LEGEND_WIDTH)
     parts.append(_moved((width - LEGEND_WIDTH * zoom) / 2, top, legend, zoom))
     height = round(top + legend_height * zoom)
@@ -85,14 +85,14 @@ def _strip(scene: Scene, strip: Strip) -> Iterator[str]:
             yield _fault(*middle(fault))
 
 
-def _legend(scene: Scene) -> tuple[str, int]:
+def _legend(scene: Scene, explain_checked: bool) -> tuple[str, int]:
     """The legend and its height. It lists only the marks that are in the picture."""
     blank = _tile(0, 0, "")
     entries = [
         (_pair(-24, 0, 24, 0) + _tile(-24, 0, "") + _tile(24, 0, ""), 0.45, "attached pair"),
         (blank + _start(0, 0), 0.6, "starting tile"),
     ]
-    if scene.checked:
+    if explain_checked:
         entries.append((_tile(0, 0, "", checked=True), 0.7, "checked"))
     if scene.faults:
         entries.append((_fault(0, 0), 1, "numbers clash"))

@@ -39,7 +39,7 @@ def _try(
         answer = replayable(
             lambda: trial(checker_class, method, case.layout.text, *case.start),
             watch=WATCHED,
-            describe=lambda event: narrate(Scene(case.layout, case.start, (), frozenset()), event),
+            narrate=lambda recording: narrate(case, recording),
         )
         if answer is not case.expected:
             message, hint = explain(case, answer, _checked(case))
@@ -59,4 +59,5 @@ def _picture(case: Case, checked: frozenset[Place]) -> Picture:
     scene = Scene(case.layout, case.start, case.faults, checked)
     name = case.file or f"A hidden board of {len(case.layout)} tiles"
     caption = f"{name}, starting from {tile_name(case, case.start)}"
-    return Picture(draw_svg(scene, caption), draw_ascii(scene), caption)
+    watch_with = case.file and f"{case.file} {case.start[0]} {case.start[1]}"
+    return Picture(draw_svg(scene, caption), draw_ascii(scene), caption, watch_with=watch_with)

@@ -7,11 +7,14 @@ from grader.testing import boards_folder
 
 # Each fault is the (row, column) of two tiles that touch, differ and are not attached.
 FAULTS: dict[str, tuple[Edge, ...]] = {
+    "play00.txt": (),
     "play01.txt": (),
     "play02.txt": (((1, 2), (1, 3)),),
     "play03.txt": (((2, 4), (2, 5)),),
     "play04.txt": (((3, 3), (3, 4)),),
     "play05.txt": (((2, 3), (3, 3)), ((3, 4), (4, 4)), ((4, 3), (5, 3))),
+    "play06.txt": (((1, 2), (1, 3)),),
+    "game00.txt": (),
     "game01.txt": (),
     "game02.txt": (((1, 4), (1, 5)),),
     "game03.txt": (((4, 3), (5, 3)),),
@@ -43,10 +46,14 @@ def _cases(file: str) -> list[Case]:
 
 
 _CASES = {file: _cases(file) for file in FAULTS}
-_ALL = smallest_first(case for cases in _CASES.values() for case in cases)
 
-FORWARD = [case for case in _ALL if case.file.startswith("play")]
-REVERSE = [case for case in _ALL if case.file.startswith("game")]
+
+def cases_of(*files: str) -> list[Case]:
+    return [case for file in files for case in _CASES[file]]
+
+
+FORWARD = smallest_first(cases_of(*(file for file in FAULTS if file.startswith("play"))))
+REVERSE = smallest_first(cases_of(*(file for file in FAULTS if file.startswith("game"))))
 
 # For the recursion test. SMALL has an enclosed tile, so that a recursion over one tile's
 # neighbours is as deep there as it ever gets. CONTRAST is LARGE with its farthest tile changed.

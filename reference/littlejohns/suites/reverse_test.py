@@ -1,4 +1,4 @@
-"""ReverseStatusChecker on the public boards. Right answers come first, then recursion."""
+"""ReverseStatusChecker on the public boards, in steps from the easiest. Recursion comes last."""
 
 from typing import Any
 
@@ -6,20 +6,44 @@ from board_case import Case
 from board_trials import try_boards
 from pa3.controller.reverse_status_checker import ReverseStatusChecker
 from pa3.game import Board, Tile
-from public_cases import CONTRAST, LARGE, REVERSE, SMALL
+from public_cases import CONTRAST, LARGE, SMALL, cases_of
 
 from grader.testing import assert_recursive
 
 
-def test_small_public_boards() -> None:
-    try_boards(ReverseStatusChecker, [case for case in REVERSE if len(case.layout) < 100])
+def test_one_play() -> None:
+    """One play"""
+    try_boards(ReverseStatusChecker, cases_of("game00.txt"))
 
 
-def test_large_public_boards() -> None:
-    try_boards(ReverseStatusChecker, [case for case in REVERSE if len(case.layout) >= 100])
+def test_line() -> None:
+    """A line"""
+    try_boards(ReverseStatusChecker, cases_of("game02.txt"))
+
+
+def test_branches() -> None:
+    """Branches"""
+    try_boards(ReverseStatusChecker, cases_of("game01.txt", "game03.txt"))
+
+
+def test_ring() -> None:
+    """A ring"""
+    try_boards(ReverseStatusChecker, cases_of("game05.txt"))
+
+
+def test_blocks() -> None:
+    """Full blocks"""
+    try_boards(ReverseStatusChecker, cases_of("game04.txt", "game06.txt"))
+
+
+def test_large_boards() -> None:
+    """Large boards"""
+    try_boards(ReverseStatusChecker, cases_of("game07.txt", "game08.txt"))
 
 
 def test_recursion_does_the_work() -> None:
+    """Recursion does the work"""
+
     def check(case: Case) -> object:
         board = Board.from_text(case.layout.text)
         tile: Any = board.get_tile(*case.start)

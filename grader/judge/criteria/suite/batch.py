@@ -131,6 +131,7 @@ class BatchRunner:
             temporary=str(sandboxes.workspace.temporary),
             backstop_seconds=has_backstop * (longest.elapsed_seconds + BACKSTOP_MARGIN_SECONDS),
             replay=task.replay,
+            watched=assignment.watched,
             inspects=own.inspects,
             imports_star=own.imports_star,
             # In one process there is one generator. It gives the numbers of whichever side draws.

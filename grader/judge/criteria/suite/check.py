@@ -9,6 +9,7 @@ from grader.judge.case import Case
 from grader.judge.criteria.scoring import pass_or_fail, unjudged
 from grader.judge.criteria.suite import marks, second_opinion
 from grader.judge.criteria.suite.batch import Wanted
+from grader.judge.criteria.suite.diagnosis import diagnose
 from grader.judge.criteria.suite.doubts import settle_doubts
 from grader.judge.criteria.suite.replay import add_replay
 from grader.judge.criteria.suite.run import SuiteRun
@@ -66,7 +67,10 @@ class SuiteCheck:
             return self._without_tests(problem=self._collection_problem(runs[-1]))
         if not self.public_only:
             self._reword_what_followed_hidden_tests(runs[0])
-        any(add_replay(run, self._is_public) for run in runs)
+        if not self.sandboxes.assignment.watched:
+            any(add_replay(run, self._is_public) for run in runs)
+            for run in runs:
+                diagnose(run, self._is_public)
         return self._marked([pair for run in runs for pair in run.results])
 
     def runs(self, *, settle: bool = True) -> list[SuiteRun]:
@@ -154,7 +158,10 @@ class SuiteCheck:
             counted = [(test, outcome) for test, outcome in counted if self._is_public(test)]
         if not counted:
             return self._without_tests(reason=ALL_HIDDEN)
-        return marks.mark(self.criterion, counted)
+        result = marks.mark(self.criterion, counted)
+        if self.sandboxes.assignment.watched:
+            result.watched = next((one.watched for _, one in counted if one and one.watched), None)
+        return result
 
     def _reword_what_followed_hidden_tests(self, run: SuiteRun) -> None:
         """A public suite may hide single tests, which code could quote in a later failure."""

@@ -24,7 +24,7 @@ def add_replay(run: SuiteRun, is_public: Callable[[Collected], bool]) -> bool:
     for position, outcome in run.outcomes.items():
         test, problem = run.tests[position], outcome.problem
         is_shown = test.error_text is None if is_public(test) else outcome.reveal
-        if problem and outcome.replayable and is_shown:
+        if problem and outcome.replayable and is_shown and not problem.mistake:
             replay = ReplayRequest(
                 test.suite, test.name, outcome.replayable, problem.cause in RUNAWAYS
             )

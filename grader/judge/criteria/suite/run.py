@@ -5,7 +5,7 @@ no test inherits another's broken state, and no proxy outlives its object.
 """
 
 import contextlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +20,7 @@ from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.sandboxes import SandboxFactory
 from grader.sandbox.clock import clock
 from grader.source.student_code import Sources, read_sources
-from grader.submission import Entry
+from grader.submission import Entry, Submission
 from grader.testing.host import ReplayRequest
 
 COLLECTION = -1  # in place of a test's position
@@ -111,6 +111,14 @@ class SuiteRun:
         with contextlib.suppress(GraderError), clock.stopped():
             return self._but(wanted, seconds, criterion=shared, least_sleep=sleep)
         return None
+
+    def with_files(self, texts: Mapping[str, str], wanted: Wanted, seconds: float) -> "SuiteRun":
+        """On a copy of the student's work in which these files are replaced."""
+        sandboxes = self.task.sandboxes
+        files = {**sandboxes.staged, **{name: text.encode() for name, text in texts.items()}}
+        sources = read_sources(Submission(id="", files=files), sandboxes.assignment)
+        with sandboxes.staging(files):
+            return self._but(wanted, seconds, sources=sources)
 
     def on_solution(self, wanted: Wanted) -> "SuiteRun":
         sandboxes, assignment = self.task.sandboxes, self.task.sandboxes.assignment

@@ -1,0 +1,99 @@
+"""Name the beginner's mistake behind a failure, if mending it in a copy of the code shows it is.
+
+This comes after the verdict, in sandboxes of its own, so it cannot change a score.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+from grader.errors import GraderError
+from grader.judge.criteria.suite.replay import RUNAWAYS, SHARE_OF_TIME_LEFT
+from grader.judge.criteria.suite.run import SuiteRun
+from grader.judge.explaining import explain
+from grader.judge.runner.outcomes import Collected, Outcome
+from grader.results import Problem
+from grader.sandbox.clock import clock
+from grader.source.mistakes import find_suspects
+from grader.source.mistakes.mending import Suspect, mended
+
+MOST_RUNS, MOST_SECONDS = 12, 10
+MOST_TESTS = 60  # the failures among these first ones are explained
+MOST_NODES = 50_000
+EXPLICABLE = ("wrong_answer", "exception", "missing_name", "comparison", *RUNAWAYS)
+
+
+def diagnose(run: SuiteRun, is_public: Callable[[Collected], bool]) -> None:
+    sources = run.task.sources
+    ran = {run.tests[n].id: (run.tests[n], one) for n, one in [*run.outcomes.items()][:MOST_TESTS]}
+    failed = {
+        id: outcome.problem
+        for id, (test, outcome) in ran.items()
+        if outcome.problem
+        and outcome.problem.cause in EXPLICABLE
+        and not outcome.problem.mistake
+        and (test.error_text is None if is_public(test) else outcome.reveal)
+    }
+    if not failed or sum(len(sources.nodes(file)) for file in sources.trees) > MOST_NODES:
+        return
+    # Each runaway costs a whole time limit, unless it is mended.
+    runaways = [
+        id for id, (_, one) in ran.items() if one.problem and one.problem.cause == "timeout"
+    ]
+    wanted = ran.keys() - set(runaways[1:])
+    likely: dict[str, Suspect] = {}
+    for suspect, outcomes in _trials(run, lambda test: test.id in wanted):
+        for id in failed.keys() & outcomes.keys():
+            if outcomes[id].status == "passed":
+                explain(failed.pop(id), suspect)
+            elif _goes_further(failed[id], outcomes[id].problem, suspect):
+                likely.setdefault(id, suspect)
+        if failed.keys() <= {id for id, one in likely.items() if one.is_never_right}:
+            break
+    for id in failed.keys() & likely.keys():
+        explain(failed[id], likely[id])
+
+
+def _trials(
+    run: SuiteRun, wanted: Callable[[Collected], bool]
+) -> Iterator[tuple[Suspect, dict[str, Outcome]]]:
+    sources = run.task.sources
+    deadline = clock.now() + min(MOST_SECONDS, SHARE_OF_TIME_LEFT * run.seconds_left)
+    with contextlib.suppress(RecursionError):  # code that is nested too deeply to look through
+        suspects = find_suspects(sources, run.task.sandboxes.files.provided)
+        mends = [(one, mend) for one in _nearest_first(suspects, run) for mend in one.mends]
+        for suspect, mend in mends[:MOST_RUNS]:
+            if (seconds := deadline - clock.now()) <= 0:
+                return
+            with contextlib.suppress(GraderError, SyntaxError):
+                again = run.with_files(mended(sources.trees, mend), wanted, seconds)
+                if again.seconds_left > 0:
+                    yield suspect, {again.tests[n].id: one for n, one in again.outcomes.items()}
+
+
+def _nearest_first(suspects: list[Suspect], run: SuiteRun) -> Iterator[Suspect]:
+    problems = [outcome.problem for outcome in run.outcomes.values() if outcome.problem]
+    files = {frame.file for problem in problems for frame in problem.frames}
+    # A function that returns nothing is to blame only where None turned up.
+    has_none = any(problem.actual == "None" or problem.cause == "exception" for problem in problems)
+    for suspect in sorted(
+        suspects, key=lambda one: (not one.is_never_right, one.place.file not in files)
+    ):
+        if has_none or not suspect.gives_none:
+            yield suspect
+
+
+def _goes_further(before: Problem, after: Problem | None, suspect: Suspect) -> bool:
+    """The code has another fault too, so the test still fails, but no longer as it did."""
+    if after is None or _evidence(before) == _evidence(after):
+        return False
+    if suspect.is_never_right:
+        return True
+    was_stuck = before.cause == "exception" or before.actual == "None"
+    is_excused = suspect.gives_none or suspect.place.function in {f.function for f in before.frames}
+    return was_stuck and is_excused and after.cause == "wrong_answer" and after.actual != "None"
+
+
+def _evidence(problem: Problem) -> object:
+    """Lines are left out, since they differ in the mended copy."""
+    captions = [picture.caption for picture in problem.pictures]
+    return problem.cause, problem.message, problem.actual, problem.call, problem.check, captions

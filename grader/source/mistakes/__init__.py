@@ -1,0 +1,48 @@
+"""Find what may be a beginner's mistake in the source, and the change that would mend it.
+
+These are suspects. Only a run of the mended code shows that one of them explains a failure.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from grader.source.mistakes import calls, classes, expressions, loops, state
+from grader.source.mistakes.code import Code
+from grader.source.mistakes.mending import Suspect
+from grader.source.student_code import Sources
+
+# The more particular come first, since two may mend the same failure.
+FINDERS = (
+    classes.misspelt_special_method,
+    classes.missing_self_parameter,
+    classes.attribute_hides_method,
+    classes.assignment_backwards,
+    classes.missing_self_before_name,
+    calls.not_called,
+    calls.hidden_built_in,
+    calls.error_not_raised,
+    calls.method_result_misused,
+    expressions.input_as_number,
+    expressions.comparison_for_assignment,
+    expressions.or_with_a_constant,
+    expressions.wrong_operator,
+    expressions.truth_in_quotes,
+    calls.result_dropped,
+    calls.print_for_return,
+    state.mutable_default,
+    state.kept_on_the_class,
+    state.kept_in_a_global,
+    state.missing_global,
+    state.rows_are_one_list,
+    loops.returns_in_first_turn,
+    loops.starts_again_each_turn,
+    loops.last_turn_wins,
+    loops.changes_what_it_loops_over,
+    calls.no_return,
+)
+
+
+def find_suspects(sources: Sources, provided: Mapping[str, bytes]) -> list[Suspect]:
+    """Those that are never right come first."""
+    code = Code(sources, provided)
+    found: Iterable[Suspect] = (suspect for finder in FINDERS for suspect in finder(code))
+    return sorted(found, key=lambda suspect: not suspect.is_never_right)
