@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from grader.assignment import Assignment
 from grader.judge.sandboxes import SandboxFactory
-from grader.results import SolutionCheck
+from grader.results import CriterionResult, SolutionCheck
 from grader.source.student_code import Sources
 from grader.source.suite_files import SuiteFiles
 from grader.submission import Submission
@@ -21,6 +21,7 @@ class Case:
     solution: SolutionCheck = field(default_factory=SolutionCheck)
     second_opinions: bool = False  # somebody will read `disputes`
     disputes: list[str] = field(default_factory=list)
+    judged: list[CriterionResult] = field(default_factory=list)  # the criteria so far
 
     @property
     def assignment(self) -> Assignment:

@@ -79,6 +79,7 @@ def judge(
         solution=solution or SolutionCheck(),
         second_opinions=second_opinions,
         disputes=result.disputes,
+        judged=result.criteria,
     )
     result.gates = list(pass_gates(replace(case, deadline=clock.next_deadline())))
     _judge_criteria(case, clock, result)

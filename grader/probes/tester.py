@@ -67,8 +67,15 @@ class TesterProbe:
                 setattr(module, name, value)
         setattr(module, self._name, self._facade.front)
 
-    def run(self, tester: str) -> bool:
-        """Whether the tester's exit status says that all is well."""
+    def run(self, tester: str, bug: str = "") -> bool:
+        """Whether the tester's exit status says that all is well.
+
+        `bug` defines methods that the tester gets in place of the class's own.
+        """
+        methods: dict[str, Any] = {}
+        exec(compile(bug, "<planted bug>", "exec", dont_inherit=True), {}, methods)
+        for name, method in methods.items():
+            setattr(self._facade.front, name, self._facade.forward(name, method))
         vars(sys).update(stdout=self._own_words(sys.stdout), stderr=self._own_words(sys.stderr))
         sys.stdin = io.StringIO("\n" * PAUSES)
         vars(time).update(sleep=lambda seconds: None)

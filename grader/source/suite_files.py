@@ -22,7 +22,7 @@ HIDDEN_FOLDER = "hidden"
 
 class SuiteFiles:
     def __init__(self, assignment: Assignment) -> None:
-        self._assignment = assignment
+        self.assignment = assignment
         self._folder = assignment.folder
         self.provided = assignment.provided_files()
         python = [f for f in (*assignment.settings.files, *self.provided) if f.endswith(".py")]
@@ -96,7 +96,7 @@ class SuiteFiles:
     @functools.cached_property
     def data(self) -> dict[str, Path]:
         """Each declared data file, by its path from the assignment's folder."""
-        declared = [self._folder / name for name in self._assignment.settings.data]
+        declared = [self._folder / name for name in self.assignment.settings.data]
         files = [f for path in declared for f in (files_under(path) if path.is_dir() else [path])]
         return {file.relative_to(self._folder).as_posix(): file for file in files}
 
@@ -150,7 +150,7 @@ class SuiteFiles:
     @functools.cached_property
     def scripts(self) -> set[str]:
         """Files that need not import quietly: declared so, or run by suites that prepare for it."""
-        settings = self._assignment.settings
+        settings = self.assignment.settings
         facts = self.facts(criterion.suite for criterion in self.criteria)
         if not facts.runs_scripts:
             return set(settings.gates.scripts)
@@ -181,7 +181,7 @@ class SuiteFiles:
         files = [
             self._folder / folder / name
             for folder in ("solution", "starter")
-            for name in self._assignment.settings.files
+            for name in self.assignment.settings.files
         ]
         trees = [
             parse(self.text(file)) for file in files if file.suffix == ".py" and file.is_file()

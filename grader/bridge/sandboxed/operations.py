@@ -137,8 +137,8 @@ class Operations:
         import_without_files(others)
         self._tester = TesterProbe(module, name, source, path)
 
-    def run_tester(self, module: str) -> bool:
-        return self._tester.run(module)
+    def run_tester(self, module: str, bug: str = "") -> bool:
+        return self._tester.run(module, bug)
 
     def tester_findings(self) -> object:
         return self._tester.findings()
