@@ -90,8 +90,12 @@ def graded(root):
     return grade_folder(root / "lights", root / "class", root / "out")
 
 
+def problems(graded, student):
+    return [one for part in graded[student]["criteria"] for one in part.get("problems", [])]
+
+
 def messages(graded, student):
-    return [problem["message"] for problem in graded.problems(student)]
+    return [problem["message"] for problem in problems(graded, student)]
 
 
 def test_an_optional_file_costs_only_its_own_part(graded):
@@ -105,12 +109,23 @@ def test_only_files_that_were_not_asked_for_are_noted(graded):
 
 
 def test_each_cause_has_one_message_at_its_line(graded):
-    assert [(one["message"], one["frames"][0]["line"]) for one in graded.problems("careless")] == [
+    assert [(one["message"], one["frames"][0]["line"]) for one in problems(graded, "careless")] == [
         ('The header of light.py leaves "Name" blank.', 2),
         ("In light.py, Light.change (line 6) has no docstring.", 6),
         ('The header of questions.txt leaves "Name" blank.', 1),
         ("questions.txt leaves questions 1 and 2 unanswered.", 3),
     ]
+
+
+def test_each_part_shows_what_it_cost(graded):
+    points = {name: (t["score"], t["max_score"]) for name, t in graded.tests("bare").items()}
+    assert points["docstrings"] == (2, 2)
+    assert points["pydoc"] == (0, 2)
+    assert points["answer_1"] == points["answer_2"] == (0, 1)
+    page = graded.page("careless")
+    assert page.count("Points for each test") == 2
+    assert page.count("leaves questions 1 and 2 unanswered") == 1
+    assert "Answer 1 is there, Answer 2 is there" in page
 
 
 def test_files_of_the_wrong_kind_are_told_apart(graded):

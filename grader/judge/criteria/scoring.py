@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.assignment.criteria import BaseCriterion, PartsCriterion
-from grader.results import CriterionResult, Problem, Status, TestResult, as_points, exact
+from grader.results import CriterionResult, Problem, Status, TestResult, as_points, exact, total
 
 
 class Verdict(NamedTuple):
@@ -23,6 +23,14 @@ class Verdict(NamedTuple):
     @property
     def passed(self) -> bool:
         return self.tried and self.problem is None
+
+
+class Part(NamedTuple):
+    """One of several of equal worth. Parts may share a problem."""
+
+    id: str
+    name: str
+    problems: Sequence[Problem]
 
 
 def unjudged(criterion: BaseCriterion, status: Status, reason: str = "") -> CriterionResult:
@@ -76,6 +84,19 @@ def score_parts(
     return replace(share_points(criterion, passed), problems=_with_hint(problems, criterion))
 
 
+def score_named_parts(criterion: PartsCriterion, parts: Sequence[Part]) -> CriterionResult:
+    """The report lists each part with its points, and names it beside its first problem."""
+    distinct = list({id(one): one for part in parts for one in part.problems}.values())
+    told = dict(zip(map(id, distinct), _with_hint(distinct, criterion), strict=True))
+    verdicts = [
+        Verdict(part.id, part.name, told[id(part.problems[0])] if part.problems else None)
+        for part in parts
+    ]
+    tests = [_as_test(one, criterion.id) for one in verdicts]
+    result = share_points(criterion, [one.passed for one in verdicts], tests=tests)
+    return replace(result, problems=list(told.values()))
+
+
 def score_verdicts(
     criterion: PartsCriterion, verdicts: Sequence[Verdict], problems: Sequence[Problem] = ()
 ) -> CriterionResult:
@@ -88,6 +109,23 @@ def score_verdicts(
         [_as_test(one, criterion.id) for one in verdicts],
     )
     return replace(result, problems=list(problems))
+
+
+def score_what_was_tried(
+    criterion: PartsCriterion, verdicts: Sequence[Verdict], problems: Sequence[Problem] = ()
+) -> CriterionResult:
+    """For a self-test, in which a rule that was not tried is neither earned nor lost."""
+    result = score_verdicts(criterion, verdicts, problems)
+    if all(one.tried for one in verdicts):
+        return result
+    has_failed = any(one.problem for one in verdicts)
+    if criterion.all_or_nothing:
+        result.untested = 0 if has_failed else criterion.max_score
+    else:
+        result.untested = total(t.max_score or 0 for t in result.tests if t.status == "skipped")
+    if not has_failed:
+        result.status = "passed" if any(one.tried for one in verdicts) else "skipped"
+    return result
 
 
 def _with_hint(problems: Sequence[Problem], criterion: BaseCriterion) -> list[Problem]:

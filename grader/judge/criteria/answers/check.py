@@ -1,12 +1,10 @@
 """The answers criterion: a text file has its header, and something under each number."""
 
-from collections.abc import Iterator
-
 from grader.intake.partners import declaration
 from grader.judge.case import Case
 from grader.judge.criteria.answers import AnswersCriterion
 from grader.judge.criteria.headers import header_problems
-from grader.judge.criteria.scoring import score_parts
+from grader.judge.criteria.scoring import Part, score_named_parts
 from grader.results import CriterionResult, Frame, Problem, WrittenAnswer
 from grader.text.decoding import decode
 from grader.text.header_fields import lacking
@@ -18,30 +16,35 @@ LONGEST_FILE, LONGEST_ANSWER = 200_000, 10_000  # characters
 
 def check_answers(criterion: AnswersCriterion, case: Case) -> CriterionResult:
     submission, file = case.submission, criterion.file
+    numbers, labels = range(1, criterion.questions + 1), _labels(criterion, case)
     if file not in submission.files:
-        return score_parts(
-            criterion, [False], [submission.unusable.get(file) or submission.absent[file]]
-        )
+        lost = [submission.unusable.get(file) or submission.absent[file]]
+        return _scored(criterion, lost if labels else None, dict.fromkeys(numbers, lost[0]))
     text = decode(submission.files[file]).text[:LONGEST_FILE]
     case.sources.shown[file] = text
     answers = read_answers(text, criterion.questions, _starter(file, case))
-    numbers = range(1, criterion.questions + 1)
-    passed = [number in answers and bool(answers[number].text) for number in numbers]
-    problems: list[Problem] = []
-    if labels := _labels(criterion, case):
-        problems += header_problems({file: text}, labels)
-        passed.append(not problems)
-        if problems and any(lacking(text, labels[len(criterion.header) :])):
-            pairs_file = case.assignment.settings.pairs
-            why = f"The partner fields are needed because {pairs_file} names a pair."
-            problems[0].message += f" {why}"
-    result = score_parts(criterion, passed, [*problems, *_unanswered(file, numbers, answers)])
+    header = list(header_problems({file: text}, labels)) if labels else None
+    if header and any(lacking(text, labels[len(criterion.header) :])):
+        pairs_file = case.assignment.settings.pairs
+        header[0].message += f" The partner fields are needed because {pairs_file} names a pair."
+    result = _scored(criterion, header, _unanswered(file, numbers, answers))
     result.answers = [
         WrittenAnswer(number, shorten(answer.text, LONGEST_ANSWER))
         for number, answer in sorted(answers.items())
         if answer.text
     ]
     return result
+
+
+def _scored(
+    criterion: AnswersCriterion, header: list[Problem] | None, unanswered: dict[int, Problem]
+) -> CriterionResult:
+    """`header` is None where no header is asked for."""
+    parts = [] if header is None else [Part("header", "The header is filled in", header)]
+    for number in range(1, criterion.questions + 1):
+        problems = [unanswered[number]] if number in unanswered else []
+        parts.append(Part(f"answer_{number}", f"Answer {number} is there", problems))
+    return score_named_parts(criterion, parts)
 
 
 def _starter(file: str, case: Case) -> str:
@@ -55,18 +58,22 @@ def _labels(criterion: AnswersCriterion, case: Case) -> tuple[str, ...]:
     return criterion.header + (criterion.pair_header if is_a_pair else ())
 
 
-def _unanswered(file: str, numbers: range, answers: dict[int, Answer]) -> Iterator[Problem]:
+def _unanswered(file: str, numbers: range, answers: dict[int, Answer]) -> dict[int, Problem]:
+    found: dict[int, Problem] = {}
     if absent := [number for number in numbers if number not in answers]:
-        yield Problem(
+        problem = Problem(
             cause="documentation",
             message=f"{file} has no answer numbered {listed(map(str, absent), 20)}.",
             hint=f"Begin each answer on a new line with its number, such as `{absent[0]}.`",
         )
+        found |= dict.fromkeys(absent, problem)
     if empty := [number for number in sorted(answers) if not answers[number].text]:
         questions = f"{plural('question', len(empty))} {listed(map(str, empty), 20)}"
-        yield Problem(
+        problem = Problem(
             cause="documentation",
             message=f"{file} leaves {questions} unanswered.",
             hint="Write your answer under each question.",
             frames=[Frame(file, answers[empty[0]].line)],
         )
+        found |= dict.fromkeys(empty, problem)
+    return found

@@ -5,25 +5,24 @@ from grader.judge.criteria.conventions import ConventionsCriterion
 from grader.judge.criteria.conventions.constants import constant_problems
 from grader.judge.criteria.conventions.documentation import docstring_problems, pydoc_problems
 from grader.judge.criteria.headers import header_problems, top_of
-from grader.judge.criteria.scoring import score_parts
-from grader.results import CriterionResult, Problem
+from grader.judge.criteria.scoring import Part, score_named_parts
+from grader.results import CriterionResult
 
 
 def check_conventions(criterion: ConventionsCriterion, case: Case) -> CriterionResult:
     sources = case.sources
     paths = criterion.files or case.assignment.settings.files
     trees = {path: sources.trees[path] for path in paths if path in sources.trees}
-    parts: list[list[Problem]] = []
+    parts = []
     if criterion.header:
         tops = {path: top_of(sources.texts[path], tree) for path, tree in trees.items()}
-        parts.append(list(header_problems(tops, criterion.header)))
+        parts.append(Part("header", "File headers", list(header_problems(tops, criterion.header))))
     if criterion.docstrings:
-        parts.append(list(docstring_problems(trees)))
+        parts.append(Part("docstrings", "Docstrings", list(docstring_problems(trees))))
     if criterion.constants:
         found = constant_problems(criterion.constants, sources.trees)
-        parts.append([problem for problem in found if problem.frames[0].file in trees])
+        ours = [problem for problem in found if problem.frames[0].file in trees]
+        parts.append(Part("constants", "Constants are used by name", ours))
     if criterion.pydoc:
-        parts.append(list(pydoc_problems(criterion.pydoc, case)))
-    return score_parts(
-        criterion, [not part for part in parts], [one for part in parts for one in part]
-    )
+        parts.append(Part("pydoc", "Pages from pydoc", list(pydoc_problems(criterion.pydoc, case))))
+    return score_named_parts(criterion, parts)
