@@ -1,5 +1,8 @@
 """A criterion that grades the student's own tests."""
 
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
 from msgspec.structs import replace
 
 from grader.assignment import Assignment
@@ -8,6 +11,16 @@ from grader.assignment.paths import check_path
 from grader.errors import InputError
 from grader.judge.criteria.kind import WITHHELD, Check, Kind
 from grader.judge.criteria.validation import check_program, require_subject
+
+if TYPE_CHECKING:
+    from grader.source.suite_files import SuiteFiles
+
+
+class PublicBug(SettingsTable, kw_only=True, frozen=True):
+    """For the self-test, which plants it on the student's own class."""
+
+    kind: str  # one of those in the file of planted bugs
+    code: str  # methods that the tester gets in place of the student's; `self` is left as it is
 
 
 class TesterCriterion(PartsCriterion, kw_only=True, frozen=True, tag="tester"):
@@ -19,6 +32,9 @@ class TesterCriterion(PartsCriterion, kw_only=True, frozen=True, tag="tester"):
     bugs: str = ""  # the file of planted bugs
     coverage_weight: NotNegative = 1  # of calling every method, where a kind of bug weighs 1
     timeout: Positive = 5  # processor seconds a run
+    public_bugs: tuple[PublicBug, ...] = ()
+    subject_tested_by: tuple[str, ...] = ()  # earlier criteria that a right class passes
+    kinds_of_bug: Annotated[int, Meta(ge=0)] = 0  # set in a kit, which lacks the file of bugs
 
     @property
     def has_hidden_tests(self) -> bool:
@@ -55,6 +71,10 @@ def validate(criterion: TesterCriterion, assignment: Assignment) -> None:
         raise InputError("there is nothing to check. Give `methods`, `bugs` or both.")
     if criterion.bugs:
         check_path("`bugs`", criterion.bugs)
+    if criterion.public_bugs or criterion.subject_tested_by:
+        from grader.judge.criteria.tester.public_bugs import validate_public_bugs
+
+        validate_public_bugs(criterion, assignment, subject)
 
 
 def _load_check() -> Check[TesterCriterion]:
@@ -63,8 +83,11 @@ def _load_check() -> Check[TesterCriterion]:
     return check_tester
 
 
-def _public_part(criterion: TesterCriterion, files: object) -> TesterCriterion:
-    return replace(criterion, bugs=criterion.bugs and f"{WITHHELD}.toml")
+def _public_part(criterion: TesterCriterion, files: "SuiteFiles") -> TesterCriterion:
+    from grader.judge.criteria.tester.planted_bugs import read_kinds
+
+    kinds = len(read_kinds(files.assignment, criterion))
+    return replace(criterion, bugs=criterion.bugs and f"{WITHHELD}.toml", kinds_of_bug=kinds)
 
 
 KIND = Kind(

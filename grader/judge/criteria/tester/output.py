@@ -26,6 +26,7 @@ VALUE = (
 TOKEN = re.compile(rf"({TALLY})|{VALUE}", re.IGNORECASE)
 BLANKS = re.compile(rf"""(?:[\[({{'"]*{BLANK}[\])}}'",:\s]*)+""")
 COMPLAINT = re.compile(r"\b(?:fail|error|wrong|incorrect|mismatch|problem)", re.IGNORECASE)
+NONE_COUNTED = re.compile(r"\b0\b")
 PRAISE = re.compile(r"\b(?:ok|pass(?:ed)?|success)\b", re.IGNORECASE)
 RESERVATION = re.compile(r"\d|\b(?:not?|but|expected|false)\b|n't", re.IGNORECASE)
 
@@ -58,6 +59,15 @@ class TesterOutput:
     @property
     def varies(self) -> bool:
         return any(count != self._counts[0] for count in self._counts)
+
+    @property
+    def complains(self) -> bool:
+        """Whether it seems to report a failure, which "0 failed" does not."""
+        return any(
+            COMPLAINT.search(wording) and not NONE_COUNTED.search(wording)
+            for count in self._counts
+            for wording in count
+        )
 
     def is_exceeded_by(self, runs: Sequence[Sequence[str]]) -> bool:
         """Whether every one of these runs, on one version, says more."""

@@ -48,6 +48,15 @@ def read_bugs(assignment: Assignment, criterion: TesterCriterion, correct: bytes
         raise GraderError(f"{criterion.bugs}: {error}") from None
 
 
+def read_kinds(assignment: Assignment, criterion: TesterCriterion) -> list[str]:
+    """Empty if the file is absent or faulty, which grading reports."""
+    path = assignment.folder / criterion.bugs
+    try:
+        return list(dict.fromkeys(bug.kind for bug in _read_table(path))) if path.is_file() else []
+    except InputError:
+        return []
+
+
 def _read_table(path: Path) -> tuple[Bug, ...]:
     try:
         bugs = msgspec.convert(read_toml(path), PlantedBugs).bugs

@@ -48,14 +48,18 @@ class TesterRunner:
         seconds: float,
         most_output: int | None = None,
         references: Mapping[str, bytes] | None = None,
+        bug: str = "",
     ) -> TesterRun:
-        """`references` has the text of the modules whose staged files are empty."""
+        """`references` has the text of the modules whose staged files are empty.
+
+        `bug` is the code of a public bug.
+        """
         if clock.now() >= self.deadline:
             raise OutOfTime
         with self.sandboxes.started(seconds, self.deadline) as bridge:
             if most_output:
                 bridge.begin(bridge.sandbox.allowance._replace(output_bytes=most_output))
-            run = self._load(bridge, source, references or {}) or self._listen(bridge)
+            run = self._load(bridge, source, references or {}) or self._listen(bridge, bug)
         if run.problem and clock.now() >= self.deadline:
             raise OutOfTime
         return run
@@ -69,10 +73,10 @@ class TesterRunner:
         failure = bridge.attempt("load_subject", module, cls, source, str(folder / file), *others)
         return TesterRun(loaded=False, problem=failure) if isinstance(failure, Problem) else None
 
-    def _listen(self, bridge: Bridge) -> TesterRun:
+    def _listen(self, bridge: Bridge, bug: str) -> TesterRun:
         out, err = io.StringIO(), io.StringIO()
         with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-            outcome = bridge.attempt("run_tester", module_name(self.tester))
+            outcome = bridge.attempt("run_tester", module_name(self.tester), bug)
         text = f"{out.getvalue()}\n{err.getvalue()}"
         run = TesterRun(problem=_ending(outcome), lines=_lines_of(text), size=len(text))
         bridge.check_limits()
