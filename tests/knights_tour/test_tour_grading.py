@@ -1,14 +1,15 @@
 """The assignment through the real commands."""
 
-import shutil
-
 import pytest
 from harness import ROOT, grade_folder, run
-from knights_tour.tour_code import ASSIGNMENT, SCRIPTS
+from knights_tour.tour_code import ASSIGNMENT
+
+from grader.handout.kit import layout
 
 pytestmark = pytest.mark.slowest
 
 AUTOMATIC = 86
+UNTESTED = 9  # by a self-test: six kinds of planted bug
 # Each sample's score, and the criteria that it fails.
 SAMPLES = {
     "perfect": (AUTOMATIC, []),
@@ -46,13 +47,13 @@ def test_failures_show_the_board_or_the_dialogue(graded):
     assert "Row: «1»\nColumn: «2»" in graded.page("trusts_the_player")
 
 
-def test_the_public_checks_need_nothing_hidden(tmp_path):
-    kit = tmp_path / "kit"
-    shutil.copytree(ASSIGNMENT, kit, ignore=shutil.ignore_patterns("hidden", "solution", "wrong"))
-    shutil.copytree(SCRIPTS, kit / "boards")
-    settings = kit / "assignment.toml"
-    lines = settings.read_text("utf-8").splitlines(keepends=True)
-    settings.write_text("".join(line for line in lines if "hidden/" not in line), "utf-8")
-    done = run("check", kit, ASSIGNMENT / "solution")
+def test_the_kit_needs_nothing_hidden_and_shows_only_points_that_it_tried(tmp_path):
+    assert run("kit", "knights_tour", "-o", tmp_path / "kit").returncode == 0
+    checks = tmp_path / "kit" / layout.ASSIGNMENT
+    assert not [path for path in checks.rglob("*") if path.name in ("hidden", "solution")]
+    done = run("check", checks, ASSIGNMENT / "solution")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert f"{AUTOMATIC} / 100" in done.stdout
+    assert f"checks: {AUTOMATIC - UNTESTED} / " in done.stdout
+    done = run("check", checks, ROOT / "submissions/knights_tour/tester_only_prints")
+    assert done.returncode == 1
+    assert f"checks: {SAMPLES['tester_only_prints'][0]} / " in done.stdout

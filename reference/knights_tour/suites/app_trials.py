@@ -1,22 +1,29 @@
 """Plays games through a student's knight_app.py, and judges the boards shown and lines read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import tour_stand_in
-from board_trials import printed_by
 from public_games import GAMES
 from tour_case import Game, Symbols
 from tour_dialogue import dialogue, planned
-from tour_screen import boards_in
+from tour_endings import Played, endings_of, flaws, judge_endings
+from tour_screen import boards_in, symbols_of
 from tour_words import difference, why_invalid
 
-from grader.testing import ScriptRun, ask, fail, illustrate, run_script
+from grader.testing import ScriptRun, fail, illustrate, run_script
 
 SIZE_LINES = 2  # the height and the width
-MOVES_THAT_COUNT = 2  # that a board must get right before its app is excused
+STAND_IN = Path(tour_stand_in.__file__).read_text("utf-8")
+# Every step that a move script takes. Students get this file, so it holds no rule of its own.
+SEEN_IN_SCRIPTS = {
+    (to[0] - at[0], to[1] - at[1])
+    for game in GAMES.values()
+    for at, to in pairwise(game.positions[-1].path)
+}
 BOTH_AGAIN = (
     "Read both numbers, then ask `valid_destination`. If it says no, leave the knight where it "
     "is and ask for both again, as often as it takes."
@@ -25,7 +32,6 @@ WHEN_TO_END = (
     "Before each move, even the first, ask the board whether a move is still possible. "
     "End the game then and only then, and read nothing more."
 )
-BOARD_FIRST = "Your `GameBoard` gives a wrong answer in this game, so mend `game_board.py` first."
 
 
 @dataclass(frozen=True)
@@ -36,25 +42,53 @@ class Fault:
     hint: str
 
 
-def try_games(board_class: Any, symbols: Symbols, games: Iterable[Game]) -> None:
-    for game in games:
-        _try(board_class, symbols, game)
+def try_games(square_class: Any, games: Iterable[Game]) -> list[Played]:
+    """Each game is played on a board of ours, so that a bug in the student's costs nothing here."""
+    return [Played(game, _try(square_class, game)) for game in games]
 
 
-def _try(board_class: Any, symbols: Symbols, game: Game) -> None:
-    with illustrate(lambda: planned(game), reveal=True):
-        run = run_script("knight_app.py", game.lines, check=False)
-    if not (fault := first_fault(game, run, symbols)):
-        return
-    board_is_wrong = _steps_right(board_class, symbols, game) <= fault.step
-    if board_is_wrong and _can_play(board_class, symbols):
-        return  # the app was right for as long as its board was, and game_board charges for that
-    if board_is_wrong and _plays_on_a_stand_in(game):
-        return
+def try_endings(square_class: Any, games: Sequence[Game]) -> None:
+    endings = endings_of(try_games(square_class, games))
+    if any(flaws(endings)):  # their own board may be what speaks
+        symbols = symbols_of(square_class)
+        own = [Played(game, _play(game)) for game in games]
+        if not any(first_fault(game, run, symbols) for game, run in own):
+            endings = endings_of(own)
+    judge_endings(endings)
+
+
+def _try(square_class: Any, game: Game) -> ScriptRun:
+    run = _play(game, {"game_board": _stand_in(game)})
+    if not (fault := first_fault(game, run, Symbols())):
+        return run
+    # The app may rely on something that only its own board does.
+    own_run = _play(game)
+    if own_fault := first_fault(game, own_run, symbols_of(square_class)):
+        if own_fault.turn > fault.turn or own_fault == fault:
+            _report(game, own_run, own_fault)
+        _report(game, run, fault)  # their board went wrong first, and hides the app's fault
+    return own_run
+
+
+def _report(game: Game, run: ScriptRun, fault: Fault) -> NoReturn:
     with illustrate(lambda: dialogue(game, run, fault.turn), reveal=True):
         if run.error and not run.wanted_more and fault.turn == len(run.turns) - 1:
             raise run.error
-        fail(fault.message, hint=BOARD_FIRST if board_is_wrong else fault.hint)
+        fail(fault.message, hint=fault.hint)
+
+
+def _play(game: Game, stand_ins: Mapping[str, str] | None = None) -> ScriptRun:
+    with illustrate(lambda: planned(game), reveal=True):
+        return run_script("knight_app.py", game.lines, check=False, stand_ins=stand_ins)
+
+
+def _stand_in(game: Game) -> str:
+    end = game.positions[-1]
+    choices = []
+    for squares, (row, column) in enumerate(end.path, 1):
+        near = [(row + up, column + right) for up, right in SEEN_IN_SCRIPTS]
+        choices.append([one for one in near if end.holds(one) and one not in end.path[:squares]])
+    return f"{STAND_IN}install({list(end.path)}, {choices})\n"
 
 
 def first_fault(game: Game, run: ScriptRun, symbols: Symbols) -> Fault | None:
@@ -93,48 +127,3 @@ def first_fault(game: Game, run: ScriptRun, symbols: Symbols) -> Fault | None:
         message = f"{state}, so the game is over, but the program asked for more input."
         return Fault(len(game.attempts), lines_read, message, WHEN_TO_END)
     return None
-
-
-def _steps_right(board_class: Any, symbols: Symbols, game: Game) -> int:
-    """For how many of the game's positions the student's GameBoard, by itself, is right."""
-    steps = 0
-
-    def follow() -> None:
-        nonlocal steps
-        board = board_class(game.height, game.width)
-        for attempt, position in zip((None, *game.attempts), game.positions, strict=True):
-            if attempt and bool(board.valid_destination(*attempt.place)) != attempt.valid:
-                return
-            if attempt and attempt.valid:
-                board.move_knight(*attempt.place)
-            over = steps == len(game.attempts)
-            seen = bool(board.move_still_possible()), bool(board.solved())
-            if seen != (not over, over and game.ending == "solved"):
-                return
-            if boards_in(printed_by(board)) != [position.cells(symbols)]:
-                return
-            steps += 1
-
-    ask(follow)
-    return steps
-
-
-def _plays_on_a_stand_in(game: Game) -> bool:
-    """Whether the app plays the whole game once it is given a board that works."""
-    source = Path(tour_stand_in.__file__).read_text("utf-8")
-    source += f"ROUTE = {game.positions[-1].path}\nENDS_SOLVED = {game.ending == 'solved'}\n"
-
-    def play() -> bool:
-        run = run_script("knight_app.py", game.lines, check=False, stand_ins={"game_board": source})
-        return first_fault(game, run, Symbols()) is None
-
-    return bool(ask(play))
-
-
-def _can_play(board_class: Any, symbols: Symbols) -> bool:
-    """Whether the board gets some way into a game. If not, the app has shown nothing."""
-    for game in GAMES.values():
-        right = game.positions[: _steps_right(board_class, symbols, game)]
-        if right and len(right[-1].path) > MOVES_THAT_COUNT:
-            return True
-    return False

@@ -1,14 +1,12 @@
 """knight_app.py, played with the move scripts."""
 
-from app_trials import try_games
-from game_board import GameBoard
+from app_trials import try_endings, try_games
 from public_games import GAMES
 from square import Square
-from tour_screen import symbols_of
 
 
 def play(*names: str) -> None:
-    try_games(GameBoard, symbols_of(Square), [GAMES[name] for name in names])
+    try_games(Square, [GAMES[name] for name in names])
 
 
 def test_win() -> None:
@@ -24,6 +22,12 @@ def test_dead_end() -> None:
 def test_no_move() -> None:
     """A board with no move ends the game at once"""
     play("two_by_two", "one_square")
+
+
+def test_endings() -> None:
+    """The game says whether it is solved or stuck"""
+    names = "tour_3x4", "dead_end", "one_square", "two_by_two"
+    try_endings(Square, [GAMES[name] for name in names])
 
 
 def test_off_the_board() -> None:

@@ -9,6 +9,8 @@ from grader.testing import ask
 
 # A prompt may share a line with the top rule of a grid, but never with a row.
 ROW = re.compile(r"^ *(\d{1,2}) \|(.*)\| *$", re.MULTILINE)
+RULE = re.compile(r"(?:\+---)+\+")
+COLUMN_NUMBERS = re.compile(r" {5}1(?: +\d+)*")
 
 
 def boards_in(printed: str) -> list[Cells]:
@@ -20,6 +22,13 @@ def boards_in(printed: str) -> list[Cells]:
             boards.append(rows[::-1])
             rows = []
     return boards
+
+
+def words_after_board(printed: str) -> list[str]:
+    """The lines after the first board, but for those of any board."""
+    bottom = next((row for row in ROW.finditer(printed) if int(row[1]) == 1), None)
+    lines = RULE.sub("", ROW.sub("", printed[bottom.end() :])).splitlines() if bottom else []
+    return [line for line in lines if line.strip() and not COLUMN_NUMBERS.fullmatch(line)]
 
 
 def symbols_of(square_class: Any) -> Symbols:
