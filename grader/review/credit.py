@@ -17,6 +17,7 @@ class Credit(Struct, frozen=True):
     holder: Student  # who stands for the work; the student, if they handed it in
     partner: str = ""
     remark: str = ""  # for the instructor
+    note: str = ""  # for the student
 
 
 def credits_for(students: Sequence[Student], judged: Mapping[str, Summary]) -> list[Credit]:
@@ -67,6 +68,6 @@ def credited(
         declaration=own.declaration,
         partner=credit.partner,
         work_of="" if holder.id == student.id else holder.id,
-        notes=list(dict.fromkeys([*work.notes, *own.notes])),
+        notes=list(dict.fromkeys([*work.notes, *own.notes, *filter(None, [credit.note])])),
         attention=list(dict.fromkeys(attention)),
     )

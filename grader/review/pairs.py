@@ -17,6 +17,7 @@ BY_FILES_ALONE = (
 class Match(NamedTuple):
     partner: str = ""
     remark: str = ""  # for the instructor
+    note: str = ""  # for the student
 
 
 class PartnerFinder:
@@ -56,7 +57,23 @@ def match_pairs(
     claims = {student: _claim(student, one, finder) for student, one in declared.items()}
     claims |= _claims_without_ids(declared, finder)
     matches = {student: _confirmed(student, claims, declared) for student in declared}
+    for student, match in matches.items():
+        if declared[student].has_work and not match.partner:
+            matches[student] = match._replace(note=_note(student, declared[student], match, finder))
     return {student: match for student, match in matches.items() if any(match)}
+
+
+def _note(student: str, declared: Declaration, match: Match, finder: PartnerFinder) -> str:
+    """The same whatever the cause, which would tell who is in the class and who handed in what."""
+    if not match.remark and all(student in finder.find(person) for person in declared.people):
+        return ""
+    file = declared.file
+    named = declared.fault or f"Your {file} names {listed(map(_shown, declared.people))}."
+    return (
+        f"{named} You were not matched with a partner, so this score is yours alone. In a pair, "
+        f"one of you hands in the code, and you each hand in a {file} with both names and logins. "
+        "If you worked in a pair, check their spelling and tell your instructor."
+    )
 
 
 def _claim(student: str, declared: Declaration, finder: PartnerFinder) -> Match:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from grader.intake.partners import people_in
 from grader.results import Declaration, Person
-from grader.review.pairs import BY_FILES_ALONE, match_pairs
+from grader.review.pairs import BY_FILES_ALONE, Match, match_pairs
 
 ANN, BOB, CY = ("Ann Lee", "alee"), ("Bob Ray", "bray"), ("Cy Orr", "corr")
 
@@ -55,12 +55,13 @@ def test_partners_are_read_in_any_layout(text):
 )
 def test_spelling_and_order_do_not_part_a_pair(ids, bob):
     matches = match_pairs({ids[0]: code(ANN, bob), ids[1]: no_code(BOB, ANN)})
-    assert matches == {ids[0]: (ids[1], ""), ids[1]: (ids[0], "")}
+    assert matches == {ids[0]: Match(ids[1]), ids[1]: Match(ids[0])}
 
 
 def test_where_ids_say_nothing_the_pair_is_made_and_listed():
     matches = match_pairs({"s1": code(ANN, BOB), "s2": no_code(BOB, ANN), "s3": code(CY)})
-    assert matches == {"s1": ("s2", BY_FILES_ALONE), "s2": ("s1", BY_FILES_ALONE)}
+    assert matches.pop("s3")[:2] == ("", "")
+    assert matches == {"s1": Match("s2", BY_FILES_ALONE), "s2": Match("s1", BY_FILES_ALONE)}
 
 
 @pytest.mark.parametrize(
@@ -81,6 +82,14 @@ def test_anything_else_is_listed_and_not_guessed(students, told):
     matches = match_pairs(students)
     assert told in matches["bray"].remark
     assert not any(match.partner for match in matches.values())
+
+
+def test_a_student_left_without_a_partner_is_told_nothing_of_others():
+    classes = [{}, {"bray": None}, {"bray": no_code(BOB, CY)}, {"bray": None, "Bob Ray": None}]
+    (note,) = {match_pairs({"alee": code(ANN, BOB), **rest})["alee"].note for rest in classes}
+    assert "Bob Ray (bray). You were not matched with a partner" in note
+    assert "not matched" in match_pairs({"alee": code(BOB)})["alee"].note
+    assert not match_pairs({"alee": code(ANN), "bray": code()})
 
 
 declarations = st.none() | st.builds(
@@ -135,10 +144,12 @@ def test_the_partner_follows_every_regrade(tmp_path):
     second = grade_folder(assignment, source, output)
     assert "3 unchanged" in second.printed
     assert second.scores["bray"] == 11
+    assert "not matched" not in second.page("alee")
 
     shutil.rmtree(source / "bray")
     third = grade_folder(assignment, source, output)
     assert "matches no submission" in third["alee"]["attention"][0]
+    assert "You were not matched with a partner" in third.page("alee")
 
     write_tree(source / "bray", students["bray"])
     (source / "alee/README.txt").unlink()
