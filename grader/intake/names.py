@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from grader.text.wording import is_joiner_in_word
+
 Parts = tuple[str, ...]  # a path, one folder or file name an item
 
 KEEPER = ".gitkeep"  # stands for a folder that holds nothing else
@@ -67,7 +69,10 @@ def printable(name: str) -> str:
     if name.isprintable():
         return name
     return "".join(
-        _escaped(char) if unicodedata.category(char) in _UNPRINTABLE else char for char in name
+        _escaped(char)
+        if unicodedata.category(char) in _UNPRINTABLE and not is_joiner_in_word(name, index)
+        else char
+        for index, char in enumerate(name)
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
 from grader.errors import InputError
-from grader.text.wording import listed, near_miss, suggestion
+from grader.text.wording import JOINERS, listed, near_miss, suggestion
 
 # Whatever else begins with a letter stays text. These would become a date or a truth value.
 _CONVERTED = re.compile(r"[^\W\d_]{3,9}[-. ]*\d{1,2}([-, ]+\d+)?|true|false|wahr|falsch", re.I)
@@ -57,4 +57,6 @@ class TypedIds:
 
 
 def _folded(text: str) -> str:
+    for joiner in JOINERS:  # an older sheet has them spelled out
+        text = text.replace(quote(joiner), joiner)
     return unicodedata.normalize("NFKC", text).casefold()

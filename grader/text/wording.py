@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 
 _UNUSUAL = re.compile(r"[^\t\n -~]")
+JOINERS = "\u200c\u200d"
+_FIRST_JOINING_SCRIPT = "\u0600"  # Arabic
 
 
 def listed(words: Iterable[str], limit: int = 8, joined_by: str = "and") -> str:
@@ -44,14 +46,25 @@ def printable(text: str) -> str:
     """Spell out whatever a terminal or page would obey or hide: ESC becomes `\\x1b`.
 
     That covers control characters, direction overrides, invisible characters and lone surrogates.
-    Line ends and tabs stay.
+    Line ends and tabs stay, and so do joiners that are part of a word.
     """
     return text if text.isprintable() else _UNUSUAL.sub(_spell_out, text)
 
 
 def _spell_out(match: re.Match[str]) -> str:
     character = match[0]
-    return character if character.isprintable() else ascii(character)[1:-1]
+    stays = character.isprintable() or is_joiner_in_word(match.string, match.start())
+    return character if stays else ascii(character)[1:-1]
+
+
+def is_joiner_in_word(text: str, index: int) -> bool:
+    """Persian, Indic scripts and emoji are spelt with joiners. After a Latin letter, one hides."""
+    if text[index] not in JOINERS or index == 0 or text[index - 1] < _FIRST_JOINING_SCRIPT:
+        return False
+    from unicodedata import category, name
+
+    before = text[index - 1]
+    return category(before)[0] in "LMNS" and not name(before, "").startswith(("LATIN", "GREEK"))
 
 
 def one_line(text: str) -> str:
