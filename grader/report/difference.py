@@ -1,7 +1,9 @@
 """Find where an actual value departs from the expected one, down to a single space."""
 
+import ast
 import re
 import unicodedata
+import warnings
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
@@ -9,6 +11,11 @@ _TOKEN = re.compile(r"\w{1,20}|\W")
 _WORD_START = re.compile(r"\w{1,12}\b")
 # SequenceMatcher is slow on long, repetitive input. Past this it gives way to one wide span.
 _MOST_TOKEN_PAIRS = 40_000
+# The repr of a string, or its start, which may stop in the middle of an escape.
+_STRING = re.compile(
+    r"""(b?(['"]))((?:(?!\2)[^\\\n]|\\.)*?)(?:\2|(?:\\(?:[xuU][0-9a-f]*)?)?\.\.\.)"""
+)
+_BRACKETED_OR_CUT = re.compile(r"[\w.]*[\[({<]|\.\.\.")
 _CHARACTER_NAMES = {"": "nothing more", " ": "a space", "\t": "a tab", "\n": "a new line"}
 
 
@@ -100,7 +107,25 @@ def _fold(same: str, context: int) -> list[Span]:
     return [Span("same", same[:context]), gap, Span("same", same[-context:])]
 
 
+def _string_in(shown: str) -> str | None:
+    if not (found := _STRING.fullmatch(shown)):
+        return None
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")  # an unknown escape, so this is no repr
+            value = ast.literal_eval(found[1] + found[3] + found[2])
+    except (SyntaxError, ValueError):
+        return None
+    return value.decode("latin-1") if isinstance(value, bytes) else str(value)
+
+
 def _first_difference(expected: str, actual: str) -> str:
+    """A place is counted as the student would: in the string, without quotes or escapes."""
+    left, right = _string_in(expected), _string_in(actual)
+    if left is not None and right is not None and left != right:
+        expected, actual, has_place = left, right, True
+    else:
+        has_place = left is None and right is None and not _BRACKETED_OR_CUT.match(expected)
     shared = _common_prefix(expected, actual)
     wanted, found = (value[len(shared) : len(shared) + 1] for value in (expected, actual))
     easy_to_see = all("!" <= character <= "~" for character in (wanted, found))
@@ -110,7 +135,8 @@ def _first_difference(expected: str, actual: str) -> str:
     place = f"character {len(lines[-1]) + 1}"
     if "\n" in expected or "\n" in actual:
         place = f"line {len(lines)}, {place}"
-    return f"The first difference is at {place}: expected {_name(wanted)}, got {_name(found)}."
+    where = f" is at {place}" if has_place else ""
+    return f"The first difference{where}: expected {_name(wanted)}, got {_name(found)}."
 
 
 def _name(character: str) -> str:
