@@ -4,12 +4,14 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from grader.report.html.highlight import Source
 from grader.report.style_advice import advice
 from grader.results import Finding, Frame
+from grader.text.wording import listed, plural
 
-_MOST_FINDINGS_ON_SOURCE = 30
+_MOST_FINDINGS_ON_SOURCE = 300  # as many as a style criterion keeps
 
 
 class Annotation(NamedTuple):
@@ -66,7 +68,11 @@ class Excerpts:
                 explained.add(finding.code)
             else:
                 others[finding.code].append(finding)
-        files = {name: _annotate(self._sources[name], lines) for name, lines in placed.items()}
+        faulty = {(finding.file, finding.line) for finding in findings}
+        files = {
+            name: _annotate(self._sources[name], lines, {n for file, n in faulty if file == name})
+            for name, lines in placed.items()
+        }
         return StyleListing(files, others)
 
     def _source_with(self, name: str, line: int) -> Source | None:
@@ -86,7 +92,7 @@ def _neighbours(source: Source, line: int, before: int, after: int) -> range:
     return range(first, last + 1)
 
 
-def _annotate(source: Source, remarks: dict[int, list[Annotation]]) -> list[Line]:
+def _annotate(source: Source, remarks: dict[int, list[Annotation]], faulty: set[int]) -> list[Line]:
     numbers: set[int] = set()
     for line, here in remarks.items():
         # A fault in the number of blank lines makes sense only with those lines in view.
@@ -97,9 +103,24 @@ def _annotate(source: Source, remarks: dict[int, list[Annotation]]) -> list[Line
         Line(
             number,
             source.html(number, [remark.finding.column for remark in remarks.get(number, ())]),
-            at_fault=number in remarks,
+            at_fault=number in faulty,
             after_gap=number > first and number - 1 not in numbers,
-            remarks=tuple(remarks.get(number, ())),
+            remarks=_with_columns(remarks.get(number, [])),
         )
         for number in sorted(numbers)
     ]
+
+
+def _with_columns(remarks: list[Annotation]) -> tuple[Annotation, ...]:
+    """Where a line has several carets, say which is whose, and say each thing once."""
+    if len(remarks) < 2:
+        return tuple(remarks)
+    alike: dict[tuple[str, str], list[Annotation]] = defaultdict(list)
+    for remark in remarks:
+        alike[remark.finding.code, remark.finding.message].append(remark)
+    merged = []
+    for (_, message), group in alike.items():
+        columns = [str(remark.finding.column) for remark in group]
+        message += f" ({plural('column', len(columns))} {listed(columns, len(columns))})"
+        merged.append(group[0]._replace(finding=replace(group[0].finding, message=message)))
+    return tuple(merged)

@@ -18,7 +18,7 @@ from grader.results import CriterionResult, Finding, Problem
 from grader.source.student_code import Sources
 from grader.text.wording import listed
 
-MAX_FINDINGS = 100
+MAX_FINDINGS = 300
 MAX_SECONDS = 10  # of processor time, for one submission
 
 # Some of pycodestyle's patterns are quadratic in a line's length, and most of all in its blanks.
