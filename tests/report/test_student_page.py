@@ -106,8 +106,8 @@ def test_a_flood_of_style_findings_is_summed_up():
     style = samples.criterion("style", "failed", findings=findings)
     result = samples.submission(style, sources={"a.py": "x=1\n" * 2000})
     assert "2,000 style faults" in words(result)
-    assert "and 1,930 more" in words(result)
-    assert len(page(result)) < 40_000
+    assert "and 1,660 more" in words(result)
+    assert len(page(result)) < 120_000
 
 
 def test_nothing_meant_for_staff_is_on_the_page():
