@@ -16,6 +16,8 @@ def explain(problem: Problem, suspect: Suspect) -> None:
     problem.symptom, problem.mistake = _symptom(problem), suspect.kind
     problem.message, problem.hint = suspect.message, suspect.hint
     problem.frames, problem.cycle, problem.repeats = [suspect.place], [], 0
+    if problem.expected is None and problem.actual is not None:  # only the latest value seen
+        problem.actual, problem.call = None, ""
 
 
 def point_at_causes(result: SubmissionResult, sources: Sources) -> None:

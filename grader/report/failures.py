@@ -169,7 +169,7 @@ def tally(criterion: CriterionResult) -> str:
     """A few words for the rubric on how a criterion went."""
     if criterion.status in ("skipped", "error"):
         return criterion.reason if criterion.status == "skipped" else ""
-    if criterion.status == "unmarked":
+    if criterion.status == "unmarked" or (criterion.untested and criterion.reason):
         return criterion.reason
     if criterion.findings:
         return f"{counted(len(criterion.findings), 'style fault')} to fix"
@@ -193,11 +193,7 @@ def untested(criteria: Iterable[CriterionResult]) -> str:
     """What a self-test says of the points that it could not try."""
     more = total(criterion.untested for criterion in criteria)
     verb = "is" if more == 1 else "are"
-    return (
-        f"{points(more)} more {plural('point', more)} {verb} tested only in grading."
-        if more
-        else ""
-    )
+    return f"{points(more)} more {plural('point', more)} {verb} not tested here." if more else ""
 
 
 def still_to_mark(result: SubmissionResult) -> str:

@@ -15,7 +15,20 @@ board = Board.from_text("3   3 - 2\\n|\\n5")
 window = BoardWindow(board)
 board.set_checked(board.get_last())
 """
-BEFORE = " 3   3 - 2\n |\n 5   .   .\n\n- and | join attached tiles; (n) is checked\n\n"
+BEFORE = """\
+    c1  c2  c3
+r1   3   3 - 2
+     |
+r2   5   .   .
+
+- and | join attached tiles; (n) is checked; [n] is current
+
+"""
+WALK = """
+def walk(came_from, tile):
+    window.repaint()
+walk(board.get_last(), board.get_tile(1, 1))
+"""
 AFTER = BEFORE.replace(" 5 ", "(5)")
 
 
@@ -54,9 +67,21 @@ window.repaint()
     assert run(OPEN + script, display) == "[2, 4, 0]\n[2, 3, 1]\n" + AFTER
 
 
+def test_the_window_marks_the_current_tile_and_waits_to_be_closed(display):
+    script = """
+canvas = window._canvas
+print(canvas.coords("current") == canvas.coords("unchecked"), len(canvas.find_withtag("number")))
+top = canvas.winfo_toplevel()
+canvas.after(200, lambda: (print(top.title()), top.destroy()))
+"""
+    assert (
+        run(OPEN + WALK + script, display) == "True 5\nLittleJohns: finished. Close this window.\n"
+    )
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_without_a_display_the_board_is_printed():
-    assert run(OPEN + "window.repaint()") == BEFORE + AFTER
+    assert run(OPEN + WALK) == BEFORE + AFTER.replace("r1   3 ", "r1  [3]")
 
 
 def test_without_tkinter_the_board_is_printed():

@@ -60,14 +60,16 @@ def replay_of(graded, student):
 def test_each_way_of_failing_is_replayed_as_it_happened(graded):
     steps = replay_of(graded, "wrong")["steps"]
     assert [step["depth"] for step in steps] == [1, 2, 3, 2, 1, 0]
-    assert steps[-1]["words"] == "total(<list of 2>) returns 2"
+    assert steps[-1]["words"] == "total([1, 2]) returns 2"
     assert steps[-1]["frame"] == {"file": "work.py", "line": 2}
     assert replay_of(graded, "leaky")["steps"][-1]["words"].endswith("returns -1")
     assert replay_of(graded, "shy") is None, "its second run gave another answer"
     endless = replay_of(graded, "endless")
-    assert endless["cut_short"] and [s["depth"] for s in endless["steps"]] == list(range(1, 401))
+    assert [s["depth"] for s in endless["steps"][:100]] == list(range(1, 101))
+    assert "already under way" in endless["steps"][1]["decides"] and endless["deepest"] > 900
     if "loop" in graded.scores:
         assert replay_of(graded, "loop")["cut_short"]
+        assert replay_of(graded, "loop")["steps"][-1]["frame"]["line"] in (2, 3)
     scores = graded.scores
     assert scores.pop("untraced") == 3 and set(scores.values()) == {2}
     assert "<script" not in graded.page("untraced")

@@ -25,6 +25,7 @@ class PublicFiles:
         self.files = SuiteFiles(assignment)
         self.criteria = [one for one in self.files.criteria if not one.hidden]
         self.suites = [one.suite for one in self.criteria]
+        self.suites += filter(None, [assignment.settings.watch])
         hidden = sorted(set(self.files.suites) - set(self.suites))
         secret = {
             name for one in assignment.settings.criteria for name in kind_of(one).secret_files(one)

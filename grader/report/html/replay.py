@@ -1,6 +1,9 @@
 """Prepare a replay for a page. Its steps come from the sandbox, so each is bounded here."""
 
+from itertools import groupby
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from grader.report.html.excerpts import Excerpts, Line
 from grader.report.html.templating import Script, script
@@ -44,8 +47,8 @@ def walk_of(replay: Replay, sources: dict[str, str], most: int = MOST_STEPS) -> 
         rows.append(_row(step, lines)._replace(number=number))
         heights += [] if step.silent else [rows[-1].depth]
     deepest = max([1, min(replay.deepest, _DEEPEST), *heights])
-    stairs = "".join(f"V{deepest - height}h1" for height in heights)
-    outline = f"M0 {deepest}{stairs}V{deepest}"
+    stairs = "".join(f"V{deepest - height}h{len(list(run))}" for height, run in groupby(heights))
+    outline = Markup(f"M0 {deepest}{stairs}V{deepest}")  # numbers only, and too long for text
     return Walk(rows, deepest, outline, len(heights), _listings(rows, sources))
 
 

@@ -121,7 +121,7 @@ def _print_rubric(console: Console, result: SubmissionResult, later: list[Cause]
 
 
 def _score(part: CriterionResult) -> str:
-    if part.status == "unmarked":
+    if part.status == "unmarked" or part.untested == part.max_score > 0:
         return f"? / {points(part.max_score)}"
     return out_of(part.score, tested_out_of(part))
 
@@ -132,7 +132,7 @@ def _print_row(console: Console, status: Status, text: str) -> None:
 
 
 def _details(criterion: CriterionResult, is_gated: bool) -> list[str]:
-    details = [] if is_gated else [tally(criterion), untested([criterion])]
+    details = [] if is_gated else [tally(criterion)]
     details += [evidence.summary for evidence in criterion.recursion if evidence.recursive]
     if criterion.shared_isolation:
         details.append("These tests ran in the same process as your code (shared isolation).")
@@ -177,6 +177,8 @@ def _print_verdict(console: Console, result: SubmissionResult, hidden_to_come: b
     score = out_of(result.score or 0, total([result.max_score, *not_tried]))
     label = "Score on the public checks" if hidden_to_come else "Score"
     console.say(f"{label}: {score}", "strong")
+    if more := untested(result.criteria):
+        console.say(more)
     if result.unmarked:
         console.say(still_to_mark(result))
     if fails_a_gate(result):

@@ -164,6 +164,7 @@ def print_for_return(code: Code) -> Iterator[Suspect]:
                 "`print` only shows a value on the screen, and the caller gets None. Use `return`.",
                 [dict.fromkeys(nodes, _returning_it) for nodes in choices],
                 gives_none=True,
+                may_be_meant=not _is_asked_for_a_value(function, code),
             )
 
 
@@ -189,7 +190,14 @@ def no_return(code: Code) -> Iterator[Suspect]:
             "Write its code here." if is_empty else "Make every way through it end with `return`.",
             [{function: setting(body=[*function.body, *statements(f"return {answer}")])}],
             gives_none=True,
+            may_be_meant=not _is_asked_for_a_value(function, code),
         )
+
+
+def _is_asked_for_a_value(function: ast.FunctionDef, code: Code) -> bool:
+    calls = (call for call in code.all(ast.Call) if callee_of(call) == function.name)
+    is_used = any(not isinstance(code.parents[call], ast.Expr) for call in calls)
+    return is_used or function.name in ("__str__", "__repr__") or bool(_returned_by(function))
 
 
 def _is_a_constant(node: ast.stmt) -> bool:

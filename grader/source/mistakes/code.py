@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from grader.results import Frame
 from grader.source.facts import parse
@@ -18,6 +18,7 @@ CHANGING_METHODS = frozenset(
 class Code:
     def __init__(self, sources: Sources, provided: Mapping[str, bytes]) -> None:
         self._nodes = [node for file in sources.trees for node in sources.nodes(file)]
+        self._by_kind: dict[type, list[Any]] = {}
         self._files = {tree: file for file, tree in sources.trees.items()}
         self.parents = {child: node for node in self._nodes for child in ast.iter_child_nodes(node)}
         self.functions = self.all(ast.FunctionDef)
@@ -31,8 +32,10 @@ class Code:
         }
 
     def all(self, kind: type[N]) -> list[N]:
-        found = [node for node in self._nodes if isinstance(node, kind)]
-        return sorted(found, key=lambda node: getattr(node, "lineno", 0))
+        if kind not in self._by_kind:
+            found = [node for node in self._nodes if isinstance(node, kind)]
+            self._by_kind[kind] = sorted(found, key=lambda node: getattr(node, "lineno", 0))
+        return self._by_kind[kind]
 
     def above(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:

@@ -19,6 +19,7 @@ class Suspect(NamedTuple):
     mends: Sequence[Mend]  # each is one way of putting it right
     is_never_right: bool = False
     gives_none: bool = False  # that is all the harm that it does
+    may_be_meant: bool = False  # nothing in the source wants a value from that function
 
 
 def each(nodes: Iterable[ast.AST], template: str) -> Mend:

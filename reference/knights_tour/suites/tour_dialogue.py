@@ -20,14 +20,19 @@ def dialogue(game: Game, run: ScriptRun, last_turn: int) -> Picture:
     shown = "\n".join(line if len(line) <= WIDEST else line[:WIDEST] + "…" for line in lines)
     caption = "Your program's run, up to the fault. What was typed is in «». "
     caption += _replay(game, game.lines[:last_turn])
-    return Picture("", shown, caption, shows_output=not run.errors)
+    return Picture("", shown, caption, shows_output=not run.errors, watch_with=game.file)
 
 
 def planned(game: Game) -> Picture:
     """For a run that never came back, and so left no dialogue."""
     lines = [f"height {game.height}, width {game.width}"]
     lines += [f"{one.place}{'' if one.valid else ' invalid'}" for one in game.attempts]
-    return Picture("", "\n".join(lines), "The game that was played. " + _replay(game, game.lines))
+    return Picture(
+        "",
+        "\n".join(lines),
+        "The game that was played. " + _replay(game, game.lines),
+        watch_with=game.file,
+    )
 
 
 def _replay(game: Game, typed: list[int]) -> str:

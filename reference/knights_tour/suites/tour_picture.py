@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 from tour_case import Place, Position
 from tour_words import story
@@ -35,6 +35,10 @@ class Scene:
             first, last = min(first, self.asked[axis]), max(last, self.asked[axis])
         return range(first, last + 1)
 
+    def centre(self, place: Place) -> tuple[int, int]:
+        x = GUTTER + SIDE * (place[1] - self.span(1).start) + SIDE // 2
+        return x, 4 + SIDE * (self.span(0)[-1] - place[0]) + SIDE // 2
+
 
 def draw(scene: Scene, lead: str = "") -> Picture:
     position = scene.position
@@ -42,6 +46,18 @@ def draw(scene: Scene, lead: str = "") -> Picture:
     if max(position.height, position.width) > MOST_SQUARES:
         caption += " Only the part near the knight is drawn."
     return Picture(_svg(scene), _text(scene), caption)
+
+
+def empty_board(position: Position) -> str:
+    """For a replay, which puts in the moves itself."""
+    width, height = GUTTER + SIDE * position.width + 4, 4 + SIDE * position.height + GUTTER
+    return _drawing(width, height, "".join(_squares(Scene(position))))
+
+
+def spot_of(position: Position, place: Place) -> tuple[float, float, float, float]:
+    """A square of `empty_board`: x, y, width and height."""
+    x, y = Scene(position).centre(place)
+    return x - SIDE // 2 + 2, y - SIDE // 2 + 2, SIDE - 4, SIDE - 4
 
 
 def _text(scene: Scene) -> str:
@@ -80,30 +96,34 @@ def _svg(scene: Scene) -> str:
         parts.append(
             _at((width - LEGEND_WIDTH) // 2 + 50, top + 20 + LEGEND_LINE * line, sample + label)
         )
-    height = top + 8 + LEGEND_LINE * len(legend)
+    return _drawing(width, top + 8 + LEGEND_LINE * len(legend), "".join(parts))
+
+
+def _drawing(width: int, height: int, content: str) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
         f'width="{width}" height="{height}"><g font-family="sans-serif" font-size="13" '
-        f'fill="currentColor" text-anchor="middle">{"".join(parts)}</g></svg>'
+        f'fill="currentColor" text-anchor="middle">{content}</g></svg>'
     )
 
 
-def _board(scene: Scene) -> Iterator[str]:
-    position, rows, columns = scene.position, scene.span(0), scene.span(1)
-
-    def centre(place: Place) -> tuple[int, int]:
-        x = GUTTER + SIDE * (place[1] - columns.start) + SIDE // 2
-        return x, 4 + SIDE * (rows[-1] - place[0]) + SIDE // 2
-
-    def in_view(place: Place) -> bool:
-        return place[0] in rows and place[1] in columns
-
+def _squares(scene: Scene) -> Iterator[str]:
+    rows, columns, centre = scene.span(0), scene.span(1), scene.centre
     for row in rows:
         yield _at(GUTTER // 2, centre((row, 0))[1] + 5, f"<text>{row}</text>")
     for column in columns:
         yield _at(centre((0, column))[0], SIDE * len(rows) + 24, f"<text>{column}</text>")
-    for place in filter(position.holds, ((row, column) for row in rows for column in columns)):
+    for place in filter(scene.position.holds, product(rows, columns)):
         yield _at(*centre(place), _square(LIGHT if sum(place) % 2 else DARK))
+
+
+def _board(scene: Scene) -> Iterator[str]:
+    position, centre = scene.position, scene.centre
+
+    def in_view(place: Place) -> bool:
+        return place[0] in scene.span(0) and place[1] in scene.span(1)
+
+    yield from _squares(scene)
     for start, end in pairwise(position.path):
         if in_view(start) and in_view(end):
             (x1, y1), (x2, y2) = centre(start), centre(end)

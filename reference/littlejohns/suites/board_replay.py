@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from board_case import Case
-from board_layout import Place
+from board_layout import Place, around
 from board_scene import Scene
 from board_svg import draw_svg, spot_of
 
@@ -78,26 +78,36 @@ def _use(scene: Scene, event: Event, place: Place) -> Step | None:
 
 def _missed(scene: Scene, told: Told) -> tuple[int, str]:
     """Where a checker that said True came closest to a clash."""
-    starts = {event.function for event, _ in told if event.kind == "call" and event.depth == 1}
     callers: list[str] = []
-    looks, visits = [], []
+    looks = []
     for position, (event, _) in enumerate(told):
         del callers[event.depth - (event.kind == "call") :]
         if event.kind == "call":
             callers.append(event.function)
-        ends = _places(scene, *event.arguments[:1], event.result or "")
-        if event.kind == "use" and tuple(sorted(ends)) in scene.faults:
+        tiles = _places(scene, *event.arguments[:1], event.result or "")
+        if event.kind == "use" and tuple(sorted(tiles)) in scene.faults:
             looks.append(position)
-        elif event.kind == "use" and any(ends[:1] == [end] for one in scene.faults for end in one):
-            visits.append(position)
-        is_recursive = event.function in callers or event.function in starts
-        if looks and event.kind == "return" and event.result == "False" and is_recursive:
+        is_recursive = event.kind == "return" and event.function in callers
+        if looks and is_recursive and event.result == "False":
             return position, "This call found the clash, but its False never reaches the top."
     if looks:
         return looks[0], "These two tiles clash. Your code saw them here, and went on."
-    if visits:
-        return visits[-1], "This is as close as your code came. It never looked across the clash."
-    return len(told) - 1, "Your code ends here. It never looked round from a tile of the clash."
+    away = {spot_of(scene, place): steps for place, steps in _distances(scene).items()}
+    ends = [n for n, (_, step) in enumerate(told) if step.result and step.spot in away]
+    position = min(ends[::-1], key=lambda n: away[told[n][1].spot], default=len(told) - 1)
+    return position, "Your code turns back here, and never looks across the clash."
+
+
+def _distances(scene: Scene) -> dict[Place, int]:
+    """How many tiles each is from the nearest clash."""
+    distances = {place: 0 for fault in scene.faults for place in fault}
+    pending = list(distances)
+    for place in pending:
+        for other in around(place):
+            if other in scene.layout.numbers and other not in distances:
+                distances[other] = distances[place] + 1
+                pending.append(other)
+    return distances
 
 
 def _places(scene: Scene, *values: str) -> list[Place]:

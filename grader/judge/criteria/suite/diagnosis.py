@@ -44,13 +44,19 @@ def diagnose(run: SuiteRun, is_public: Callable[[Collected], bool]) -> None:
     for suspect, outcomes in _trials(run, lambda test: test.id in wanted):
         for id in failed.keys() & outcomes.keys():
             if outcomes[id].status == "passed":
-                explain(failed.pop(id), suspect)
+                explain(failed.pop(id), _first_in_its_function(suspect, likely.get(id)))
             elif _goes_further(failed[id], outcomes[id].problem, suspect):
                 likely.setdefault(id, suspect)
         if failed.keys() <= {id for id, one in likely.items() if one.is_never_right}:
             break
     for id in failed.keys() & likely.keys():
         explain(failed[id], likely[id])
+
+
+def _first_in_its_function(suspect: Suspect, earlier: Suspect | None) -> Suspect:
+    """A made-up `return` can pass one test by luck, where the real mistake was found already."""
+    is_alike = earlier and earlier.place.function == suspect.place.function and earlier.gives_none
+    return earlier if earlier and is_alike and suspect.gives_none else suspect
 
 
 def _trials(
@@ -73,12 +79,12 @@ def _trials(
 def _nearest_first(suspects: list[Suspect], run: SuiteRun) -> Iterator[Suspect]:
     problems = [outcome.problem for outcome in run.outcomes.values() if outcome.problem]
     files = {frame.file for problem in problems for frame in problem.frames}
-    # A function that returns nothing is to blame only where None turned up.
-    has_none = any(problem.actual == "None" or problem.cause == "exception" for problem in problems)
+    functions = {frame.function for one in problems if one.actual is None for frame in one.frames}
+    has_none = any(problem.actual == "None" for problem in problems)
     for suspect in sorted(
         suspects, key=lambda one: (not one.is_never_right, one.place.file not in files)
     ):
-        if has_none or not suspect.gives_none:
+        if has_none or not suspect.may_be_meant or suspect.place.function in functions:
             yield suspect
 
 
