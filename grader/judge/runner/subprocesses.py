@@ -5,7 +5,6 @@ import errno
 import io
 import os
 import re
-import shlex
 import stat
 import subprocess
 import sys
@@ -17,13 +16,14 @@ from typing import Any, NamedTuple
 import pytest
 
 from grader.bridge.trusted import endings
+from grader.judge.runner.command_lines import words_of
 from grader.probes.process import Program
 from grader.testing import host
 from grader.testing.jobs import Finished, Job, rebuild_error
 from grader.testing.scripts import run_script
 from grader.testing.terminal import HAS_PROCESSES
 
-PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?")
+PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?", re.IGNORECASE)
 HARMLESS_FLAGS = ("-u", "-B", "-E", "-s", "-Bu", "-uB")
 TEXT_OPTIONS = ("text", "universal_newlines", "encoding", "errors")
 
@@ -43,13 +43,13 @@ def scripts_in_sandbox(modules: Collection[str], scratch: str = "") -> Iterator[
 
     def run(args: Any, **options: Any) -> Any:
         __tracebackhide__ = True
-        if (command := command_in(args, modules)) is None:
+        if (command := command_in(args, modules, scratch)) is None:
             return real_run(args, **options)
         return carry_out(args, command, options, scratch or getcwd())
 
     def call(args: Any, **options: Any) -> Any:
         __tracebackhide__ = True
-        if command_in(args, modules) is None:
+        if command_in(args, modules, scratch) is None:
             return real_call(args, **options)
         return run(args, **options).returncode
 
@@ -59,11 +59,12 @@ def scripts_in_sandbox(modules: Collection[str], scratch: str = "") -> Iterator[
         yield
 
 
-def command_in(args: Any, modules: Collection[str]) -> Command | None:
+def command_in(args: Any, modules: Collection[str], scratch: str = "") -> Command | None:
     """None unless it runs one of the student's files with Python."""
-    if isinstance(args, os.PathLike) or (isinstance(args, str) and re.search(r"[|<>;&$]", args)):
+    if isinstance(args, os.PathLike):
         return None
-    words = shlex.split(args) if isinstance(args, str) else list(map(os.fsdecode, args))
+    is_text = isinstance(args, str)
+    words = words_of(args, [scratch or getcwd()]) if is_text else list(map(os.fsdecode, args))
     if not words or not PYTHON.fullmatch(PurePath(words.pop(0)).name):
         return None
     flags = []
