@@ -1,5 +1,6 @@
 """What the supervisor (the command's own process) and its workers send each other."""
 
+import errno
 import pickle
 from pathlib import Path
 from typing import IO, Any
@@ -59,8 +60,14 @@ def unchecked(reason: str) -> SolutionCheck:
 
 
 def send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
+    """Raises BrokenPipeError if the other end has gone."""
+    try:
+        pipe.write(pickle.dumps(message))
+        pipe.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # as Windows puts it
+            raise BrokenPipeError(errno.EPIPE, "The other end has gone") from error
+        raise
 
 
 def receive(pipe: IO[bytes]) -> Any:

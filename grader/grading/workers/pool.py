@@ -202,7 +202,8 @@ class Worker:
 
             with contextlib.suppress(psutil.Error):
                 for child in psutil.Process(process.pid).children(recursive=True):
-                    child.kill()
+                    with contextlib.suppress(psutil.Error):  # it ended with its parent
+                        child.kill()
         process.kill()
 
     def stop(self) -> None:

@@ -46,5 +46,6 @@ def start_worker() -> Started:
         env=kept | HASH_SEED,
         cwd=Path(sys.executable).parent,  # never a student's folder, which PYTHONPATH may name
         start_new_session=True,  # Ctrl-C is the supervisor's to handle
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # likewise, on Windows
     )
     return Started(process, log)
