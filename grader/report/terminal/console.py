@@ -18,6 +18,7 @@ Tone = Literal["plain", "strong", "quiet", "good", "bad", "warning"]
 Piece = tuple[str, Tone]
 
 _ANSI = {"strong": "1", "quiet": "2", "good": "32", "bad": "31", "warning": "33"}
+_OBEY_ESCAPES = 0x1 | 0x4  # ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING
 
 
 def cells(text: str) -> int:
@@ -31,12 +32,29 @@ def _cells_of(character: str) -> int:
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
+def _obeys_escapes() -> bool:
+    """A console on Windows must be asked to, and an old one refuses."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        try:
+            console = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno()))
+        except OSError:  # an editor's shell
+            return False
+        if not kernel.GetConsoleMode(console, ctypes.byref(mode)):
+            return False
+        return bool(kernel.SetConsoleMode(console, mode.value | _OBEY_ESCAPES))
+    return True
+
+
 class Console:
     def __init__(self) -> None:
         self.width = max(20, min(shutil.get_terminal_size().columns, 110))
         self._encoding = sys.stdout.encoding or "utf-8"
         refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-        self._colour = sys.stdout.isatty() and not refused
+        self._colour = sys.stdout.isatty() and not refused and _obeys_escapes()
 
     def safe(self, text: str) -> str:
         """A text as it will be written, with escapes for what cannot or must not be."""
