@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.intake import limits
 from grader.intake.limits import MEGABYTE, Refusal, SystemRefusal
-from grader.intake.names import Parts, is_litter, is_skipped, is_zip, shown
+from grader.intake.names import Parts, is_litter, is_signpost, is_skipped, is_zip, shown
 
 LINK = "it is a link or a special file, and those are never opened"
 
@@ -48,7 +48,8 @@ class Contents:
             self._without_litter(listing, under),
             key=lambda file: (not file.parts[-1].lower().endswith(".py"), file.size, file.parts),
         )
-        self.files += [HandedFile(under + file.parts, *self.read(file)) for file in wanted]
+        files = [HandedFile(under + file.parts, *self.read(file)) for file in wanted]
+        self.files += [file for file in files if not is_signpost(file.parts[-1], file.data)]
         self.files.sort()
 
     def note(self, sentence: str) -> None:

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 
 Parts = tuple[str, ...]  # a path, one folder or file name an item
 
 KEEPER = ".gitkeep"  # stands for a folder that holds nothing else
+# The first line of a file that a kit puts among the student's. Kits that are out rely on it.
+SIGNPOST_MARK = b"# A signpost of the kit. It is never handed in or graded."
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".zipx")
 ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 # Only these parts of a virtual environment are skipped: students do save their work inside one.
@@ -31,6 +34,10 @@ def is_skipped(name: str) -> bool:
     if name.startswith("."):
         return name != ".."
     return is_litter(name) or name.lower() in _TOOL_FOLDERS or name.endswith(".egg-info")
+
+
+def is_signpost(name: str, data: bytes) -> bool:
+    return name.endswith(".py") and data.startswith((SIGNPOST_MARK, BOM_UTF8 + SIGNPOST_MARK))
 
 
 def is_zip(name: str) -> bool:
