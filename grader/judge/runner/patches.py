@@ -196,9 +196,6 @@ class PatchForwarder:
             names = {name for name, _ in before.items() ^ now.items()} - SET_BY_PYTEST
             if names:
                 self._queue("set_environment", *((n, now.get(n)) for n in names))
-        if sys.argv != self._arguments:
-            self._arguments = list(sys.argv)
-            self._queue("set_arguments", *sys.argv)
         if (folder := getcwd()) != self._folder:
             if not Path(folder).is_relative_to(self._workspace.scratch):
                 remedy = "Change to tmp_path instead, and list the files it needs under `data`."
@@ -210,6 +207,9 @@ class PatchForwarder:
             self._queue("set_rounding", *rounding)
 
     def _find_other_changes(self) -> None:
+        if sys.argv != self._arguments:  # `run_script` sets it for a suite that never names it
+            self._arguments = list(sys.argv)
+            self._queue("set_arguments", *sys.argv)
         if (limit := sys.getrecursionlimit()) != self._recursion_limit:
             self._recursion_limit = limit
             self._queue("set_recursion_limit", limit)
