@@ -18,7 +18,8 @@ streams: Sequence[int] = ()  # the pipes that are to be descriptors 0, 1 and 2
 def become_program(program: Program, tell: Callable[..., Any]) -> Process:
     diagnostics = os.dup(2)  # a stack is for the judge, and no part of the program's output
     faulthandler.enable(diagnostics)
-    faulthandler.register(signal.SIGUSR1, diagnostics)
+    if hasattr(faulthandler, "register"):  # Windows has no such signal
+        faulthandler.register(signal.SIGUSR1, diagnostics)
     for number, pipe in enumerate(streams):
         os.dup2(pipe, number)
     for pipe in set(streams):

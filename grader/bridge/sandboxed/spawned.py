@@ -9,6 +9,7 @@ import threading
 from time import sleep
 
 from grader.bridge.sandboxed import program, server, startup
+from grader.sandbox.inheriting import take_over
 from grader.sandbox.plan import Plan
 
 REPORT_SECONDS = 0.2
@@ -17,7 +18,7 @@ REPORT_SECONDS = 0.2
 def main() -> None:
     # The judge waits for the greeting before it sends more, so nothing is left in the buffer.
     plan: Plan = json.loads(sys.stdin.buffer.readline())
-    program.streams = [int(number) for number in sys.argv[1:]]
+    program.streams = take_over([int(number) for number in sys.argv[1:]])
     requests, replies = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
