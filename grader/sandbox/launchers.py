@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
+from grader.sandbox.inheriting import hand_over
 from grader.sandbox.plan import Plan
 
 PACKAGE_PARENT = str(Path(__file__).parents[2])
@@ -19,6 +20,7 @@ PACKAGE_PARENT = str(Path(__file__).parents[2])
 HASH_SEED = {"PYTHONHASHSEED": "0"}
 # The programs that a sandbox runs. They are started by name, and never imported here.
 ZYGOTE, SPAWNED = "grader.bridge.sandboxed.zygote", "grader.bridge.sandboxed.spawned"
+WINDOWS_CRASHES = (0xC0000005, 0xC00000FD)  # the statuses for a bad address and a full stack
 
 
 class Process(Protocol):
@@ -79,6 +81,8 @@ def environment(plan: Plan) -> dict[str, str]:
         name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ
     }
     folders = dict.fromkeys(("HOME", "PWD", "TMPDIR", "TEMP"), plan["scratch"])
+    if sys.platform == "win32":  # its only way to find the home folder and the user's name
+        needed |= {"USERPROFILE": plan["scratch"], "USERNAME": "student"}
     # Numerical libraries would reserve memory for a thread on every core.
     threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     usual = {"PATH": os.defpath, "LANG": "C.UTF-8", "SHELL": "/bin/sh", "TERM": "dumb"}
@@ -186,15 +190,16 @@ class SpawnedProcess:
         their_requests, self.requests = os.pipe()
         self.replies, their_replies = os.pipe()
         self.diagnostics, their_diagnostics = os.pipe()
-        self._child = subprocess.Popen(
-            [*bare_interpreter(SPAWNED), *map(str, streams)],
+        numbers, passing = hand_over(streams)
+        self._child: subprocess.Popen[bytes] = subprocess.Popen(
+            [*bare_interpreter(SPAWNED), *map(str, numbers)],
             stdin=their_requests,
             stdout=their_replies,
             stderr=their_diagnostics,
             env=environment(plan),
             cwd=plan["root"],
-            pass_fds=streams,
             start_new_session=bool(streams),  # or getpass would ask at the real terminal
+            **passing,
         )
         for descriptor in (their_requests, their_replies, their_diagnostics):
             os.close(descriptor)
@@ -224,7 +229,8 @@ class SpawnedProcess:
     def end(self) -> int:
         with contextlib.suppress(self._gone):
             self.kill()
-        return self._child.wait()
+        status = self._child.wait()
+        return -signal.SIGSEGV if status in WINDOWS_CRASHES else status
 
 
 def seconds_used(pid: int) -> float:

@@ -1,30 +1,25 @@
 """The far ends of a program's three pipes: type its input, and keep what it prints."""
 
+import contextlib
 import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from os import close, read, write  # bound now, so that a suite's patches do not reach them
-from select import select
 
 from grader.probes.crashes import Crash
 from grader.sandbox.clock import any_busy
 from grader.testing.jobs import Finished, Job
+from grader.testing.pipes import bytes_in, new_pipe, ready
 
-HAS_PROCESSES = sys.platform != "win32"  # where `select` takes no pipes
-if sys.platform != "win32":
-    from fcntl import ioctl
-    from termios import FIONREAD
+# For typed input. Windows cannot look into a pipe while the program waits to read from it.
+HAS_PROCESSES = sys.platform != "win32"
 
 MOST_READS_AT_END = 1000
 CHUNK = 1 << 16
 QUIET_SECONDS = 0.02
 GATHER_SECONDS = 0.002  # waking for every printed line would cost more than the program does
 MOST_UNASKED_LINES = 25
-
-
-def bytes_in(pipe: int) -> int:
-    return int.from_bytes(ioctl(pipe, FIONREAD, bytes(4)), sys.byteorder)
 
 
 class Keys:
@@ -35,14 +30,17 @@ class Keys:
     """
 
     def __init__(self, lines: Sequence[bytes]) -> None:
-        self.theirs, self._ours = os.pipe()
-        os.set_blocking(self._ours, False)
+        self.theirs, self._ours = new_pipe()
         self._lines = lines
         self._waiting = bytearray()  # typed, but not yet in the pipe
         self._is_open = True
         self._is_all_typed = False
         self._offered = self._unasked = 0  # the size of the line on offer, and how many were taken
         self.marks: list[int] = []  # for each line that was read, how much had been printed
+        self._begin()
+
+    def _begin(self) -> None:
+        os.set_blocking(self._ours, False)
 
     def ask(self, printed: int, *, everything: bool) -> bool:
         """The program is about to read. Return whether there is anything for it."""
@@ -80,7 +78,7 @@ class Keys:
         return typed
 
     def send(self) -> None:
-        if self._waiting and select([], self.to_write, [], 0)[1]:
+        if self._waiting and ready([], self.to_write, 0):
             del self._waiting[: write(self._ours, self._waiting[:CHUNK])]
         if self._is_all_typed and self._is_open and not self._waiting:
             self._is_open = False
@@ -108,16 +106,40 @@ class Keys:
         return bytes_in(self.theirs)
 
 
+class PouredKeys(Keys):
+    """For Windows, and input that is not typed: a thread writes it all, waiting as it must."""
+
+    def _begin(self) -> None:
+        self.marks = [0] * len(self._lines)
+        threading.Thread(target=self._pour, daemon=True).start()
+
+    def _pour(self) -> None:
+        left = memoryview(b"".join(self._lines))
+        with contextlib.suppress(OSError):  # the program ended without reading it all
+            while left:
+                left = left[write(self._ours, left[:CHUNK]) :]
+        close(self._ours)
+
+    def send(self) -> None:
+        """The thread does that."""
+
+    def close(self) -> None:
+        close(self.theirs)
+
+    def _in_pipe(self) -> int:
+        return 0  # such a program is heard from only once it has read to the end
+
+
 class Terminal:
     """Start the program on `streams`, then call `start`. Whatever happens, call `finish`."""
 
     def __init__(self, job: Job) -> None:
-        self._keys = Keys(job.lines)
+        self._keys = (Keys if HAS_PROCESSES else PouredKeys)(job.lines)
         self._output, self._errors = bytearray(), bytearray()
         self._pipes: dict[int, bytearray] = {}  # those that the program still has open
         self._theirs: list[int] = []
         for kept in (self._output,) if job.merges_errors else (self._output, self._errors):
-            ours, theirs = os.pipe()
+            ours, theirs = new_pipe()
             self._pipes[ours] = kept
             self._theirs.append(theirs)
         self._ours = list(self._pipes)
@@ -201,7 +223,7 @@ class Terminal:
             with self._lock:
                 reading, writing = list(self._pipes), self._keys.to_write
             try:
-                is_quiet = not any(select(reading, writing, [], QUIET_SECONDS))
+                is_quiet = not ready(reading, writing, QUIET_SECONDS)
             except OSError:  # the input was closed just now
                 continue
             is_quiet = is_quiet and not any_busy([self._pid])
@@ -218,7 +240,7 @@ class Terminal:
     def _collect(self) -> int:
         """Take in all that has been written so far."""
         size = 0
-        for descriptor in select(list(self._pipes), [], [], 0)[0]:
+        for descriptor in ready(list(self._pipes), [], 0):
             data = read(descriptor, bytes_in(descriptor) or 1)
             self._pipes[descriptor] += data
             size += len(data)

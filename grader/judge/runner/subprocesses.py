@@ -19,9 +19,7 @@ from grader.bridge.trusted import endings
 from grader.judge.runner.command_lines import words_of
 from grader.probes.process import Program
 from grader.testing import host
-from grader.testing.jobs import Finished, Job, rebuild_error
-from grader.testing.scripts import run_script
-from grader.testing.terminal import HAS_PROCESSES
+from grader.testing.jobs import Job, rebuild_error
 
 PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?", re.IGNORECASE)
 HARMLESS_FLAGS = ("-u", "-B", "-E", "-s", "-Bu", "-uB")
@@ -96,7 +94,7 @@ def carry_out(args: Any, command: Command, options: dict[str, Any], scratch: str
         options = options | {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     merges_errors = options.get("stderr") == subprocess.STDOUT
     job = Job(program_for(command, options, scratch), (input_of(options),), merges_errors)
-    finished = host.current.run_program(job) if HAS_PROCESSES else in_this_sandbox(command, job)
+    finished = host.current.run_program(job)
     # Python leaves what a program had printed by its time-out as bytes.
     as_text = any(map(options.get, TEXT_OPTIONS)) and not finished.timed_out
     output = deliver("stdout", finished.output, options, as_text)
@@ -179,15 +177,3 @@ def deliver(name: str, data: bytes, options: dict[str, Any], as_text: bool) -> s
 
 def descriptor_of(file: Any) -> int:
     return file if isinstance(file, int) else int(file.fileno())
-
-
-def in_this_sandbox(command: Command, job: Job) -> Finished:
-    """Where a program cannot have a process of its own."""
-    lines = job.lines[0].decode(errors="replace").splitlines()
-    run = run_script(command.file, lines, arguments=command.arguments, check=False)
-    output, errors = run.output, run.errors
-    if run.error:
-        errors += f"Traceback (most recent call last):\n{type(run.error).__name__}: {run.error}\n"
-    if job.merges_errors:
-        output, errors = output + errors, ""
-    return Finished(run.status, output.encode(errors="replace"), errors.encode(errors="replace"))
