@@ -1,7 +1,7 @@
 """The engine as something to hand on: its own files, and the packages that it runs with."""
 
 import importlib.metadata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +29,8 @@ _TARGETS = [
     for minor in range(10, 16)
 ]
 
+Choice = Callable[[importlib.metadata.Distribution], bool]
+
 
 class _Need(NamedTuple):
     requirement: Requirement
@@ -46,17 +48,25 @@ def engine_files() -> dict[str, bytes]:
     }
 
 
-def pinned_requirements(packages: Iterable[str] = ()) -> list[str]:
+def pinned_requirements(
+    packages: Iterable[str] = (), *, pins: Choice = lambda _: True
+) -> list[str]:
     """Lines for pip: the engine's dependencies and `packages` (import names), and all of theirs.
 
-    Each is pinned to the version in use. Two cases are left to pip: a package that only another
-    system needs and so is not installed here, and a Python that the version in use refuses.
+    Each that `pins` accepts is pinned to the version in use. Two more cases are left to pip: a
+    package that only another system needs and so is not installed here, and a Python that the
+    version in use refuses.
     """
     wanted = [*_requirements_of(PROJECT), *map(Requirement, _distributions_of(packages))]
     needs = list(_closure(wanted, (), frozenset()))
     always = {need.requirement.name for need in needs if not need.markers}
     kept = [need for need in needs if not need.markers or need.requirement.name not in always]
-    return sorted({line for need in kept for line in _lines(need)})
+    return sorted({line for need in kept for line in _lines(need, pins)})
+
+
+def is_pure_python(installed: importlib.metadata.Distribution) -> bool:
+    """Whether its one wheel suits every system, and Pythons that are yet to come."""
+    return "-none-any" in (installed.read_text("WHEEL") or "")
 
 
 def _requirements_of(name: str) -> list[Requirement]:
@@ -100,7 +110,7 @@ def _applies_somewhere(markers: tuple[str, ...]) -> bool:
     return any(all(marker.evaluate(target) for marker in parsed) for target in _TARGETS)
 
 
-def _lines(need: _Need) -> Iterator[str]:
+def _lines(need: _Need, pins: Choice) -> Iterator[str]:
     name, markers = need.requirement.name, need.markers
     unpinned = f"{name}{need.requirement.specifier}"
     try:
@@ -109,7 +119,9 @@ def _lines(need: _Need) -> Iterator[str]:
         yield _line(unpinned, markers)
         return
     pinned = f"{name}=={installed.version}"
-    if oldest := _oldest_python(installed):
+    if not pins(installed):
+        yield _line(unpinned, markers)
+    elif oldest := _oldest_python(installed):
         yield _line(pinned, (*markers, f'python_version >= "{oldest}"'))
         yield _line(unpinned, (*markers, f'python_version < "{oldest}"'))
     else:

@@ -8,19 +8,9 @@ import zipfile
 
 import pytest
 from harness import ROOT, grade_folder, run, settings, write_tree
+from kit.laptop import FORWARD, REVERSE, said, solve
 
 pytestmark = pytest.mark.slow
-
-FORWARD = "pa3/controller/forward_status_checker.py"
-REVERSE = "pa3/controller/reverse_status_checker.py"
-
-
-def solve(kit, name="littlejohns"):
-    shutil.copytree(ROOT / "reference" / name / "solution", kit, dirs_exist_ok=True)
-
-
-def said(done):
-    return " ".join((done.stdout + done.stderr).split())
 
 
 def python(*arguments, **options):

@@ -8,10 +8,12 @@ import msgspec
 
 from grader.assignment import Assignment
 from grader.errors import InputError
-from grader.handout.engine import PROJECT, engine_files, pinned_requirements
+from grader.handout.engine import PROJECT, engine_files, is_pure_python, pinned_requirements
 from grader.handout.kit import layout
+from grader.handout.kit.launcher.environment import ALL_UNPINNED, COMPILED_UNPINNED
 from grader.handout.kit.public_files import PublicFiles
 from grader.handout.kit.public_settings import public_settings
+from grader.handout.kit.signposts import signposts
 from grader.intake.names import folded
 from grader.sandbox.readable import distributions_by_package
 from grader.text.files import Files
@@ -46,9 +48,10 @@ def kit_files(assignment: Assignment) -> Files:
         **work,
         **copies,
         **own,
+        **signposts(theirs, {*work, *copies, *theirs}),
         **_within(layout.ASSIGNMENT, checks),
         **_within(layout.ENGINE, engine),
-        layout.REQUIREMENTS: "".join(f"{line}\n" for line in _requirements(public)).encode(),
+        **_requirements(public),
         layout.MANIFEST: msgspec.json.encode(manifest),
     }
 
@@ -105,8 +108,14 @@ def _refuse_clashes(names: list[str], own: Files) -> None:
             raise InputError(f"The kit needs the name of {name} for a file of its own. Rename it.")
 
 
-def _requirements(public: PublicFiles) -> list[str]:
+def _requirements(public: PublicFiles) -> Files:
     imported = public.files.facts_in(public.modules).modules
     local = {PROJECT, *public.files.modules, *(file.stem for file in public.modules)}
     installed = (imported - local) & distributions_by_package().keys()
-    return pinned_requirements([*public.assignment.settings.packages, *sorted(installed)])
+    packages = [*public.assignment.settings.packages, *sorted(installed)]
+    lists = {
+        layout.REQUIREMENTS: pinned_requirements(packages),
+        COMPILED_UNPINNED: pinned_requirements(packages, pins=is_pure_python),
+        ALL_UNPINNED: pinned_requirements(packages, pins=lambda _: False),
+    }
+    return {name: "".join(f"{one}\n" for one in lines).encode() for name, lines in lists.items()}

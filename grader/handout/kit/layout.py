@@ -6,11 +6,12 @@ from pathlib import Path
 import msgspec
 
 from grader.errors import InputError
+from grader.handout.kit.launcher import environment
 
 ASSIGNMENT = "checks"
 ENGINE = ".grader/engine"
 MANIFEST = ".grader/kit.json"
-REQUIREMENTS = ".grader/requirements.txt"
+REQUIREMENTS = environment.REQUIREMENTS
 LAUNCHER = "selftest.py"
 REPORT = "selftest-report.html"
 
