@@ -28,8 +28,8 @@ def is_tidy(folder):
 
 
 @pytest.mark.slow
-def test_the_starter_is_tidy_and_fails_every_test():
-    assert plain_pytest("starter") == "10 failed"
+def test_the_starter_is_tidy_and_passes_only_the_first_step():
+    assert plain_pytest("starter") == "18 failed, 1 passed"
     assert is_tidy(ASSIGNMENT / "starter")
 
 
@@ -38,7 +38,7 @@ def test_the_public_suites_need_nothing_hidden(tmp_path):
     for folder in ASSIGNMENT, BOARDS:
         ignore = shutil.ignore_patterns("hidden", "wrong", "__pycache__")
         shutil.copytree(folder, tmp_path / folder.relative_to(ROOT), ignore=ignore)
-    assert plain_pytest("solution", tmp_path / "reference/littlejohns") == "4 passed"
+    assert plain_pytest("solution", tmp_path / "reference/littlejohns") == "13 passed"
 
 
 @pytest.mark.slow
@@ -50,7 +50,7 @@ def test_ten_frames_a_tile_fit_the_recursion_limit(tmp_path):
         return self._via(frames - 1, tile) if frames > 1 else self.check(tile)
 """
     (tmp_path / REVERSE_FILE).write_text(source)
-    assert plain_pytest(tmp_path) == "10 passed"
+    assert plain_pytest(tmp_path) == "19 passed"
 
 
 def test_every_wrong_solution_is_listed():

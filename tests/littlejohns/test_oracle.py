@@ -35,7 +35,7 @@ def test_every_answer_in_the_corpus_follows_from_the_rules():
         assert case.expected == could_be_played_last(case.layout, case.start), case.layout.text
 
 
-def test_the_stated_faults_of_the_13_public_boards_are_the_oracles():
+def test_the_stated_faults_of_the_16_public_boards_are_the_oracles():
     found = {path.name: oracle.clashes(layouts.load(path)) for path in BOARDS.glob("*.txt")}
     assert found == public.FAULTS
-    assert len(found) == 13
+    assert len(found) == 16

@@ -100,7 +100,7 @@ def test_watching_fits_a_laptop_and_follows_the_tile_that_a_call_is_about(browse
     done = run("watch", "littlejohns", "--work", work, tmp_path / "mine.txt", 1, 1, "--no-open")
     assert "returned True, which is right" in " ".join(done.stdout.split())
     written = Path(done.stdout.splitlines()[-1].strip())
-    page = browser.new_page(viewport={"width": 1366, "height": 650})
+    page = browser.new_page(viewport={"width": 1366, "height": 650}, reduced_motion="reduce")
     page.goto(written.as_uri())
     for panel in (".controls", ".board", ".stack", ".files"):
         box = page.locator(panel).bounding_box()
@@ -109,7 +109,6 @@ def test_watching_fits_a_laptop_and_follows_the_tile_that_a_call_is_about(browse
     while "walk(row 1 column 1, row 1 column 2) begins" not in page.inner_text(".now"):
         assert not page.inner_text(".now").startswith("check(row 1 column 1) returns")
         page.keyboard.press("ArrowRight")
-    page.wait_for_function("document.getAnimations().length == 0")
     assert middle_of(page, ".spot").expected[0] > start.expected[0] + 20
     assert "def walk" in page.inner_text(".files .at-fault")
     page.close()

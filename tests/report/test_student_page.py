@@ -55,7 +55,10 @@ def test_recursion_evidence_is_shown_on_a_pass():
 
 def test_a_refused_recursion_is_explained_once():
     evidence = RecursionEvidence(
-        recursive=False, summary="A loop does the work.", depths=[Depth("40 tiles", 1)]
+        recursive=False,
+        summary="A loop does the work.",
+        cycle=[Frame("game/checker.py", 7, "check")],
+        depths=[Depth("40 tiles", 1)],
     )
     problem = Problem(cause="not_recursive", message=evidence.summary)
     reverse = samples.criterion("reverse", "failed", problems=[problem], recursion=[evidence])

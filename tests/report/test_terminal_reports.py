@@ -36,9 +36,9 @@ def ordinary_terminal(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
 
 
-def check(result, *, hidden_to_come=False, **screen):
+def check(result, *, hidden_to_come=False, everything=False, **screen):
     with redirect_stdout(Screen(**screen)) as shown:
-        print_check(samples.RUN, result, hidden_to_come=hidden_to_come)
+        print_check(samples.RUN, result, hidden_to_come=hidden_to_come, everything=everything)
     return shown.text()
 
 
@@ -48,14 +48,15 @@ def summary(results, **screen):
     return shown.text()
 
 
-def test_the_rubric_comes_first_then_what_to_do():
+def test_the_first_thing_to_do_comes_first_then_the_rubric():
     text = check(samples.wrong())
-    order = ["PASS  Style", "FAIL  Reverse", "check returned True", "[0] [1] [2]", "60 / 100"]
+    order = ["check returned True", "[0] [1] [2]", "PASS  Style", "FAIL  Reverse", "60 / 100"]
     assert sorted(order, key=text.index) == order
 
 
 def test_a_caret_points_at_the_column():
-    lines = check(samples.untidy()).splitlines()
+    assert "E231" not in check(samples.untidy()), "code that works comes first"
+    lines = check(samples.untidy(), everything=True).splitlines()
     row = lines.index("    | def check(self,tile):")
     assert "game/checker.py:7: E231" in lines[row - 1]
     assert lines[row + 1].index("^") == lines[row].index(",")

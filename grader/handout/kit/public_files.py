@@ -25,13 +25,13 @@ class PublicFiles:
         self.files = SuiteFiles(assignment)
         self.criteria = [one for one in self.files.criteria if not one.hidden]
         self.suites = [one.suite for one in self.criteria]
-        self.suites += filter(None, [assignment.settings.watch])
         hidden = sorted(set(self.files.suites) - set(self.suites))
         secret = {
             name for one in assignment.settings.criteria for name in kind_of(one).secret_files(one)
         }
         self._withheld = [self.root / name for name in secret - set(self.suites)]
-        self.modules = self.files.reached_from(self.suites)
+        watch = filter(None, [assignment.settings.watch])
+        self.modules = self.files.reached_from([*self.suites, *watch])
         self._public_strings = self._strings(self.modules)
         self._hidden_strings = self._strings(
             set(self.files.reached_from(hidden)) - set(self.modules)

@@ -12,7 +12,7 @@ from typing import Literal
 
 import click
 
-from grader.text.wording import printable
+from grader.text.wording import JOINERS, printable
 
 Tone = Literal["plain", "strong", "quiet", "good", "bad", "warning"]
 Piece = tuple[str, Tone]
@@ -27,7 +27,7 @@ def cells(text: str) -> int:
 
 
 def _cells_of(character: str) -> int:
-    if unicodedata.combining(character):
+    if unicodedata.combining(character) or character in JOINERS:
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 

@@ -35,11 +35,9 @@ def diagnose(run: SuiteRun, is_public: Callable[[Collected], bool]) -> None:
     }
     if not failed or sum(len(sources.nodes(file)) for file in sources.trees) > MOST_NODES:
         return
-    # Each runaway costs a whole time limit, unless it is mended.
-    runaways = [
-        id for id, (_, one) in ran.items() if one.problem and one.problem.cause == "timeout"
-    ]
-    wanted = ran.keys() - set(runaways[1:])
+    # Each time-out costs a whole time limit, unless it is mended.
+    slow = [id for id, (_, one) in ran.items() if one.problem and one.problem.cause == "timeout"]
+    wanted = ran.keys() - set(slow[1:])
     likely: dict[str, Suspect] = {}
     for suspect, outcomes in _trials(run, lambda test: test.id in wanted):
         for id in failed.keys() & outcomes.keys():
@@ -76,16 +74,20 @@ def _trials(
                     yield suspect, {again.tests[n].id: one for n, one in again.outcomes.items()}
 
 
-def _nearest_first(suspects: list[Suspect], run: SuiteRun) -> Iterator[Suspect]:
+def _nearest_first(suspects: list[Suspect], run: SuiteRun) -> list[Suspect]:
     problems = [outcome.problem for outcome in run.outcomes.values() if outcome.problem]
     files = {frame.file for problem in problems for frame in problem.frames}
-    functions = {frame.function for one in problems if one.actual is None for frame in one.frames}
-    has_none = any(problem.actual == "None" for problem in problems)
-    for suspect in sorted(
-        suspects, key=lambda one: (not one.is_never_right, one.place.file not in files)
-    ):
-        if has_none or not suspect.may_be_meant or suspect.place.function in functions:
-            yield suspect
+    wrong = [one for one in problems if one.cause not in RUNAWAYS]
+    functions = {frame.function for one in wrong if one.actual is None for frame in one.frames}
+    has_none = any(problem.actual == "None" for problem in wrong)
+
+    def could_explain(suspect: Suspect) -> bool:
+        if suspect.may_be_meant:
+            return has_none or suspect.place.function in functions
+        return bool(wrong) or not suspect.gives_none
+
+    kept = filter(could_explain, suspects)
+    return sorted(kept, key=lambda one: (not one.is_never_right, one.place.file not in files))
 
 
 def _goes_further(before: Problem, after: Problem | None, suspect: Suspect) -> bool:
