@@ -121,7 +121,10 @@ def causes(result: SubmissionResult) -> list[Cause]:
     found = []
     first: dict[Hashable, CriterionResult | GateResult] = {}
     for part in (part for part in parts if part.status == "failed"):
-        for group in failures(part):
+        groups = failures(part)
+        if not groups and isinstance(part, CriterionResult) and part.findings:
+            groups = [ProblemGroup(Problem(cause="style", message=""), [])]
+        for group in groups:
             earlier = first.setdefault(_culprit(group.problem) or object(), part)
             found.append(Cause(part, group, "" if earlier is part else earlier.title))
     return found

@@ -55,7 +55,7 @@ def test_plain_pytest_and_own_scripts_need_no_setting_up(kit):
     write_tree(kit, {"mine/test_mine.py": own, "script.py": own + "test_mine()\n"})
     assert python("script.py", cwd=kit).returncode == 0
     done = python("-m", "pytest", "-q", ".", kit / "checks/suites", cwd=kit / "mine")
-    assert done.returncode == 0 and "5 passed" in done.stdout, done.stdout
+    assert done.returncode == 0 and "14 passed" in done.stdout, done.stdout
 
 
 def test_one_criterion_and_the_page(kit):

@@ -55,11 +55,18 @@ def test_the_first_thing_to_do_comes_first_then_the_rubric():
 
 
 def test_a_caret_points_at_the_column():
-    assert "E231" not in check(samples.untidy()), "code that works comes first"
-    lines = check(samples.untidy(), everything=True).splitlines()
+    lines = check(samples.untidy()).splitlines()
     row = lines.index("    | def check(self,tile):")
     assert "game/checker.py:7: E231" in lines[row - 1]
     assert lines[row + 1].index("^") == lines[row].index(",")
+
+
+def test_style_waits_until_the_code_works():
+    result = samples.wrong()
+    result.criteria[0] = samples.untidy().criteria[0]
+    assert "E231" not in check(result) and "1 more problem" in check(result)
+    text = check(result, everything=True)
+    assert text.index("check returned True") < text.index("E231")
 
 
 def test_a_full_score_says_that_more_is_to_come():

@@ -170,6 +170,7 @@ def test_the_test_process_does_not_grow_with_each_ending(tmp_path):
                 print(sizes.read().split()[1], file=log)
             work.recursion()
     """
-    grade(tmp_path, suite, {"a": RUNAWAYS}, toml=settings(criterion="all_or_nothing = false"))
+    work = "def recursion():\n    return recursion()\n"
+    grade(tmp_path, suite, {"a": work}, toml=settings(criterion="all_or_nothing = false"))
     pages = list(map(int, (tmp_path / "pages").read_text().split()))
     assert len(pages) == 6 and (max(pages) - min(pages)) * 4096 < 10 << 20
