@@ -120,6 +120,7 @@ class Problem(Struct, kw_only=True, omit_defaults=True):
     check: str = ""  # the line of the suite that failed
     expected: str | None = None
     actual: str | None = None
+    is_within: bool = False  # `expected` was sought in `actual`, which may hold more
     pictures: list[Picture] = []
     output: str = ""  # what the code printed, shortened
     mistake: str = ""  # the kind of beginner's mistake that `message` names, such as "not_called"

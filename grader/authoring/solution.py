@@ -28,6 +28,9 @@ def check_solution(
     yield _marks(first)
     if first.status != "graded":
         return
+    if first.is_faultless and first.attention:
+        headline = 'The solution would be listed under "Needs a look", as may all work like it.'
+        yield Remark("warning", headline, first_few(first.attention))
     yield _repeatability(first, second)
     if not any(problem.cause in RUNAWAY for _, problem in problems_of(first)):
         yield from _against_plain_pytest(assignment, solution, first)

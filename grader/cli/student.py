@@ -102,7 +102,7 @@ def pack(
 def watch(words: tuple[str, ...], work: Path | None, no_open: bool, portable: bool) -> int:
     """Replay your code step by step on an input of your choice, such as a board file.
 
-    Inside a kit, leave out ASSIGNMENT.
+    Inside a kit, leave out ASSIGNMENT. With no INPUT, it says what can be watched.
     """
     from grader.handout.kit.layout import current_kit
     from grader.handout.kit.self_test import self_test, write_watch_page

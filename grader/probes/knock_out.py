@@ -24,12 +24,12 @@ StandIn = Literal["true", "false", "none", "empty", "unusable"]
 
 
 class Unusable:
-    """Code that does anything with this, other than drop it or hand it on, fails."""
+    """Code that does anything with this, but print it, drop it or hand it on, fails."""
 
     def _refuse(self, *others: object) -> NoReturn:
         raise TypeError("The recursion is switched off.")
 
-    __bool__ = __eq__ = __hash__ = __str__ = _refuse
+    __bool__ = __eq__ = __hash__ = _refuse
 
 
 STAND_INS = {"true": True, "false": False, "none": None, "unusable": Unusable()}

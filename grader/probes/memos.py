@@ -77,7 +77,8 @@ def kept_by(function: FunctionType) -> Iterator[object]:
     """What a function can reach that outlives a call."""
     for name, value in function.__globals__.items():
         is_class_here = type(value) is type and value.__module__ == function.__module__
-        if is_class_here or name in function.__code__.co_names:
+        is_made_here = type(value).__module__ == function.__module__
+        if is_class_here or is_made_here or name in function.__code__.co_names:
             yield value
     yield from function.__defaults__ or ()
     yield from (function.__kwdefaults__ or {}).values()

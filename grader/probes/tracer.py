@@ -15,9 +15,10 @@ from types import CodeType, FrameType
 from typing import Any, Literal
 
 from grader.probes.memos import clear_caches, set_memos_aside
-from grader.probes.outlines import SCALARS, arguments, outer_state, outline, parts
+from grader.probes.outlines import FEW, SCALARS, arguments, outer_state, outline, parts
 
 MOST_RECORDS = 5000
+LONGEST_RESULT = 100
 RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 RAISING = (dis.opmap["RAISE_VARARGS"], dis.opmap["RERAISE"])
 
@@ -36,7 +37,7 @@ class Activation:
         self.level = level
         self.root = 0  # numbers the outermost call of the recursion that it is part of
         self.touched: set[int] = set()  # what its watched calls were about
-        self.handed: set[int] = set()  # which of those things it was given
+        self.handed: list[object] = []  # its arguments, and what they wrap
         self.state: dict[str, object] = {}
 
 
@@ -60,6 +61,7 @@ class Tracer:
         self._entries: dict[CodeType, str] = {}
         self._checksums: dict[CodeType, int] = {}
         self._first_ends: dict[CodeType, tuple[object, set[str]]] = {}
+        self._results: dict[CodeType, set[str]] = {}
         self._roots: dict[Activation, int] = {}
         self._local = threading.local()
 
@@ -95,15 +97,22 @@ class Tracer:
                     "cycle": cycle,
                     "entry": self._entries.get(code, ""),
                     "checksum": self._checksums.get(code, 0),
+                    "results": tuple(self._results.get(code, ())),
                 }
                 for code, (depth, cycle) in self._cycles.items()
             ],
             "activations": [
-                (numbers[call.code], call.root, call.level, tuple(call.touched), tuple(call.handed))
+                (numbers[call.code], call.root, call.level, tuple(call.touched), handed)
                 for call in self._recursive[:MOST_RECORDS]
-                if call.code in numbers and (call.touched or call.handed)
+                if call.code in numbers and ((handed := self._subjects_among(call)) or call.touched)
             ],
         }
+
+    def _subjects_among(self, call: Activation) -> tuple[int, ...]:
+        """Asked at the end, since a recursion may collect what is looked at only later."""
+        # A whole number stands for a thing if it is its id().
+        keys = {part if type(part) is int else id(part) for part in call.handed}
+        return tuple(self._subjects[key] for key in keys if key in self._subjects)
 
     def _stack(self) -> Stack:
         try:
@@ -174,9 +183,7 @@ class Tracer:
             if not self._in_detail:
                 return
             given = arguments(call.frame)
-            # A whole number stands for a thing if it is its id().
-            keys = [p if type(p) is int else id(p) for value in given for p in parts(value)]
-            call.handed = {self._subjects[key] for key in keys if key in self._subjects}
+            call.handed = [part for value in given for part in parts(value)]
             self._extend_checksum(call, [outline(value) for value in given])
             call.state = outer_state(call.frame)
 
@@ -195,6 +202,10 @@ class Tracer:
             return
         call = stack.calls.pop()
         stack.counts[call.code] -= 1
+        if stack.calls and call.level == 1 + (stack.calls[0].code is call.code):
+            results = self._results.setdefault(call.code, set())
+            if len(results) < FEW:
+                results.add(repr(outline(value))[:LONGEST_RESULT])
         if call.level > 1 and self._in_detail:
             self._note_end(call, value)
 

@@ -7,6 +7,8 @@ import warnings
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from grader.results import Problem
+
 _TOKEN = re.compile(r"\w{1,20}|\W")
 _WORD_START = re.compile(r"\w{1,12}\b")
 # SequenceMatcher is slow on long, repetitive input. Past this it gives way to one wide span.
@@ -45,6 +47,12 @@ def compare(expected: str | None, actual: str | None, *, context: int) -> Differ
         difference.expected.extend(same or [Span("differs", left)])
         difference.actual.extend(same or [Span("differs", right)])
     return difference
+
+
+def difference_in(problem: Problem, *, context: int) -> Difference:
+    if problem.is_within:
+        return _unmarked(problem.expected, problem.actual)
+    return compare(problem.expected, problem.actual, context=context)
 
 
 def _unmarked(expected: str | None, actual: str | None) -> Difference:

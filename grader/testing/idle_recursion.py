@@ -14,6 +14,8 @@ from grader.testing import host
 from grader.testing.failures import ask
 
 CONSTANTS: tuple[StandIn, ...] = ("true", "false", "none", "empty")
+# What the recursion itself gives on the contrast, beside what it gives on the large input.
+Results = Literal["differ", "are the same", "not reached"]
 
 
 class Input:
@@ -51,7 +53,8 @@ class Trial(Struct):
 
 
 class Finding(NamedTuple):
-    verdict: Literal["untried", "decides", "idle", "in doubt", "failed to try"]
+    # "can do without": some constant can take its place, which alone settles nothing.
+    verdict: Literal["untried", "decides", "can do without", "idle", "in doubt", "failed to try"]
     loop: Frame | None = None
 
 
@@ -95,44 +98,45 @@ def weigh(
     other: Input,
     *,
     is_contrast: bool,
-    finds_the_difference: Callable[[], bool],
+    is_watched: bool,
+    compare_results: Callable[[], Results],
 ) -> Finding:
     """`other` is the contrast, or else the small input. Both have been run as they are."""
     if None in (large.answer, other.answer) or large.answer == other.answer:
         return Finding("untried")
 
-    def run_trials() -> tuple[Finding, bool]:
+    def run_trials() -> Finding:
         with knocked_out(cycles, watch) as code:
             return _from_trials(code, large, other, is_contrast)
 
-    finding, is_used = ask(run_trials, (Finding("failed to try"), False))
-    # Their recursion and their loop may each find the answer.
-    if finding.verdict == "idle" and is_used and ask(finds_the_difference, True):
-        return Finding("in doubt", finding.loop)
-    return finding
+    finding: Finding = ask(run_trials, Finding("failed to try"))
+    if finding.verdict != "can do without":
+        return finding
+    # A constant is right by luck if the contrast differs at its very start.
+    results = ask(compare_results, "differ")
+    if finding.loop and is_watched and results != "differ":
+        return Finding("idle", finding.loop)
+    is_suspect = finding.loop or results == "are the same"
+    return Finding("in doubt" if is_suspect else "decides", finding.loop)
 
 
-def _from_trials(
-    code: KnockedOut, large: Input, other: Input, is_contrast: bool
-) -> tuple[Finding, bool]:
-    """Also return whether the code looks at what the recursion returns."""
+def _from_trials(code: KnockedOut, large: Input, other: Input, is_contrast: bool) -> Finding:
     harmless = []  # the trials on the large input, of the stand-ins that change neither answer
     for stand_in in CONSTANTS:
         trial = code.trial(large, stand_in)
         if trial.is_right and not trial.times_off:  # the answer came from a memo
-            return Finding("untried"), False
+            return Finding("untried")
         if trial.is_right and code.trial(other, stand_in).is_right:
             harmless.append(trial)
         elif trial.ran_away or not is_contrast:
-            return Finding("decides"), True
-    if len(harmless) == len(CONSTANTS):
-        trial = code.trial(large, "unusable")
-        if trial.is_right and code.trial(other, "unusable").is_right:
-            is_idle = _is_surely_idle(trial, is_contrast)
-            return Finding("idle" if is_idle else "in doubt", trial.long_loop), False
-    # A constant can be right by luck, unless it takes a loop over the input to make it so.
+            return Finding("decides")
     loop = next(filter(None, (trial.long_loop for trial in harmless)), None)
-    return Finding("idle" if loop and is_contrast else "decides", loop), True
+    if len(harmless) < len(CONSTANTS):
+        return Finding("can do without" if harmless else "decides", loop)
+    trial = code.trial(large, "unusable")
+    if is_contrast or (trial.is_right and code.trial(other, "unusable").is_right):
+        return Finding("idle" if _is_surely_idle(trial, is_contrast) else "in doubt", loop)
+    return Finding("decides")
 
 
 def _is_surely_idle(trial: Trial, is_contrast: bool) -> bool:

@@ -12,7 +12,7 @@ from grader.probes.tracer import Method
 from grader.results import Depth, Frame, Problem, RecursionEvidence
 from grader.testing import host
 from grader.testing.failures import Failure, ask
-from grader.testing.idle_recursion import Finding, Input, longest_loop, weigh
+from grader.testing.idle_recursion import Finding, Input, Results, longest_loop, weigh
 from grader.testing.recursion_verdict import Function, RecursionVerdict, Trace, decide, going_deeper
 
 HINT = (
@@ -23,6 +23,8 @@ IDLE_HINT = (
     "Take out the code that finds the answer without recursion, and return what your recursive "
     "function finds."
 )
+HINT_WITHOUT_LOOP = "Let a function handle one piece of the input, and call itself for the rest."
+IDLE = "The recursion lost its points: with {} switched off, the answers are the same."
 THIS_LOOP = "This loop does the work."
 DOUBTS = {
     "in doubt": "The recursion got its points, but with {} switched off the answers are the same.",
@@ -65,11 +67,13 @@ def assert_recursive(
     host.current.recursion.append(evidence)
     if evidence.recursive:
         return
-    if verdict.deepens:
+    if is_idle := verdict.recursive and bool(evidence.cycle):
+        host.current.attention.append(IDLE.format(name_in(verdict)))
+    elif verdict.deepens:
         remark = "A function recurses deeper on larger input, but was not counted as recursive."
         host.current.attention.append(f"{remark} {evidence.summary}")
     message = f"{evidence.summary} {THIS_LOOP}" if loop else evidence.summary
-    hint = IDLE_HINT if verdict.recursive and evidence.cycle else HINT
+    hint = IDLE_HINT if is_idle else HINT if loop else HINT_WITHOUT_LOOP
     frames = [loop] if loop else []
     raise Failure(Problem(cause="not_recursive", message=message, hint=hint, frames=frames))
 
@@ -113,10 +117,12 @@ def switch_off(inputs: Inputs, functions: list[Function]) -> Finding:
         ask(contrast)
     other = contrast if contrast and contrast.answer not in (None, large.answer) else small
 
-    def finds_the_difference() -> bool:
-        on_large, on_other = (traced(run, watch, "in detail") for run in (large, other))
-        pairs = ((on_large.find(one), on_other.find(one)) for one in functions)
-        return not watch or any(a and b and a.checksum != b.checksum for a, b in pairs)
+    def compare_results() -> Results:
+        on_other = traced(other, watch, "quick")
+        pairs = [(one, same) for one in functions if (same := on_other.find(one))]
+        if any(same.results - one.results for one, same in pairs):
+            return "differ"
+        return "are the same" if pairs else "not reached"
 
     return weigh(
         [function.frames for function in functions],
@@ -124,7 +130,8 @@ def switch_off(inputs: Inputs, functions: list[Function]) -> Finding:
         large,
         other,
         is_contrast=other is contrast,
-        finds_the_difference=finds_the_difference,
+        is_watched=bool(watch),
+        compare_results=compare_results,
     )
 
 
@@ -182,5 +189,5 @@ def summarise(verdict: RecursionVerdict) -> str:
     if verdict.recursive:
         return f"Recursion does the work: {name} goes deeper as the input grows."
     if verdict.deepens:
-        return f"Recursion does not do the work: {name} calls itself, but a loop handles the input."
+        return f"Recursion does not do the work: {name} calls itself, but not on the input."
     return f"Recursion does not do the work: {name} calls itself, but no deeper on a large input."

@@ -24,6 +24,7 @@ class Function(Struct):
     cycle: list[tuple[str, int, str]]
     entry: str  # an outline of the arguments of its first call
     checksum: int  # of its recursive calls, their results and their effects
+    results: frozenset[str] = frozenset()  # outlines of what the recursion as a whole gave
 
     @property
     def frames(self) -> list[Frame]:
@@ -73,7 +74,7 @@ def decide(
     """`contrast` traces the other input of the large one's shape, if that turns out to matter."""
     if not (deepening := going_deeper(small, large)):
         return RecursionVerdict(False, next(iter(by_depth(large)), None), deepens=False)
-    if not watched:
+    if not watched or large.subjects <= small.subjects:  # it gets at the input in another way
         return RecursionVerdict(True, deepening[0], deepens=True)
     worker = find_worker(small, large, deepening, contrast)
     return RecursionVerdict(worker is not None, worker or deepening[0], deepens=True)

@@ -25,7 +25,7 @@ def watchable(*, usage: str) -> Callable[[Callable[..., Picture]], Callable[[], 
             if not (words := host.current.watched):
                 fail("Say what to watch.", hint=usage, cause="files")
             if not _can_take(function, words):
-                fail("That is too many words, or too few.", hint=usage, cause="files")
+                fail("That is not something that can be watched.", hint=usage, cause="files")
             host.current.shown = function(*words)
 
         vars(run)["__test__"] = True  # so that pytest collects it, whatever its name

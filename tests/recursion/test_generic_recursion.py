@@ -144,6 +144,47 @@ def test_under_the_grader(tmp_path, isolation):
     assert set(causes.values()) == {"not_recursive"}
 
 
+def test_a_memo_that_cannot_be_emptied_and_work_without_the_watched_calls(tmp_path):
+    suite = """
+        import work
+        from grader.testing import assert_recursive
+        from trees import Tree, tree
+        def test_before():
+            assert work.fib(30) == 832040
+        def test_fib():
+            assert_recursive(lambda: work.fib(3), lambda: work.fib(20))
+        def test_total():
+            small, large = (lambda: work.total(tree(2))), (lambda: work.total(tree(6)))
+            assert_recursive(small, large, watch=[Tree.get])
+    """
+    trees = """
+        class Tree:
+            def __init__(self, left, right):
+                self.value, self.left, self.right = 1, left, right
+            def get(self):
+                return self.value
+        def tree(height):
+            return Tree(tree(height - 1), tree(height - 1)) if height else None
+    """
+    fib = """
+known, top = [0, 1], 1
+def fib(n):
+    global top
+    if n > top:
+        known.append(fib(n - 1) + fib(n - 2))
+        top = n
+    return known[n]
+def nodes(t):
+    return [*nodes(t.left), t, *nodes(t.right)] if t else []
+"""
+    students = {
+        "direct": fib + "total = lambda t: t.value + total(t.left) + total(t.right) if t else 0",
+        "collects": fib + "total = lambda t: sum(node.get() for node in nodes(t))",
+    }
+    graded = grade(tmp_path, suite, students, extra={"provided/trees.py": trees})
+    assert graded.scores == dict.fromkeys(students, 10)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("student", STUDENTS)
 def test_under_plain_pytest(tmp_path, student):

@@ -76,7 +76,7 @@ def test_a_game_of_knights_tour():
     [
         (["game3.txt"], "Did you mean game03.txt?"),
         (["game03.txt", 1, 1], "no tile at row 1, column 1"),
-        (["game03.txt", "up"], "not a row and a column"),
+        (["game03.txt", "up"], "neither a row and a column"),
         ([ROOT / "Makefile"], "Makefile is not a board"),
     ],
 )

@@ -20,6 +20,10 @@ from grader.text.files import Files
 
 TEMPLATES = Path(__file__).with_name("templates")
 SAMPLE_ASSIGNMENT = "grader/authoring/template/"  # it has a solution and hidden tests
+WATCH_ROW = (
+    "| `py selftest.py watch FILE` | `python3 selftest.py watch FILE` "
+    "| Replays your code on that input, step by step |\n"
+)
 
 
 def kit_files(assignment: Assignment) -> Files:
@@ -84,6 +88,7 @@ def _own_files(public: PublicFiles, handout: list[str]) -> Files:
         "optional": f"\nThese are handed in too, if you have them:\n\n{optional}"
         if optional
         else "",
+        "watch": WATCH_ROW if settings.watch else "",
         "zip": f"{public.assignment.folder.name}.zip",
         "pythonpath": shlex.join(dict.fromkeys(folders)),
         "python_files": shlex.join(dict.fromkeys(patterns)),

@@ -43,6 +43,10 @@ def find_target(first: str | None, path: Path | None) -> Target:
             f"There is nothing at {path}. Name the folder, zip or file with your work."
         )
     _refuse_one_of_several(assignment, path, in_kit=bool(kit))
+    if kit and assignment.settings.watch and path.suffix == ".txt" and path.is_file():
+        raise InputError(
+            f"{path} is not your work. To see your code run on it, add watch before it."
+        )
     return Target(assignment, path.resolve(), name, kit.root if kit else None, first or "")
 
 

@@ -70,6 +70,7 @@ def missing_text(wanted: str, text: str, note: str) -> Problem:
         message=note[:LONGEST_MESSAGE] or "The expected text appears nowhere in the actual text.",
         expected=repr(wanted[:LONGEST_VALUE]),
         actual=excerpt(text, start, end, repr),
+        is_within=True,
     )
 
 

@@ -1,7 +1,7 @@
 """One student's report: a self-contained HTML page."""
 
 from grader.report import failures
-from grader.report.difference import compare
+from grader.report.difference import difference_in
 from grader.report.html.excerpts import Excerpts
 from grader.report.html.replay import script_for, walk_of
 from grader.report.html.svg import sanitise
@@ -24,7 +24,7 @@ def render_student(run: Run, result: SubmissionResult, *, staff: bool = False) -
         excerpts=Excerpts(result.sources),
         tell=failures,
         advice=advice,
-        compare=compare,
+        difference_in=difference_in,
         sanitise=sanitise,
         chart_rows=_chart_rows,
         walk_of=walk_of,

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from textwrap import dedent
 
-from grader.report.difference import Span, compare
+from grader.report.difference import Span, difference_in
 from grader.report.failures import ProblemGroup, cycle_names, in_brief, place
 from grader.report.style_advice import advice
 from grader.report.terminal.console import Console, cells, fitting
-from grader.results import Finding, Frame, Picture, Problem
+from grader.results import Finding, Frame, Picture, Problem, Replay
 from grader.text.wording import counted, one_line, shorten, some_of
 
 _INDENT = 2
 _LABEL_WIDTH = 10
 _MOST_FRAMES = 4
+_MOST_LINES_BESIDE_A_CAUSE = 16  # of a picture, which would push the cause off the screen
 _MOST_LOOP_LINES = 5
 _MOST_OTHERS = 3
 _MOST_FINDINGS = 10
@@ -26,7 +27,7 @@ def print_failure(console: Console, failure: ProblemGroup, sources: dict[str, st
     _print_frames(console, problem, sources)
     if problem.mistake:
         console.say(problem.hint, indent=_INDENT)
-    facts = {"Test": some_of(failure.tests, 3), "Call": problem.call, "Check": problem.check}
+    facts = {"Test": some_of(failure.tests, 1), "Call": problem.call, "Check": problem.check}
     facts["Result"] = problem.symptom
     if any(facts.values()) or problem.expected is not None or problem.actual is not None:
         console.line()
@@ -34,7 +35,10 @@ def print_failure(console: Console, failure: ProblemGroup, sources: dict[str, st
         _print_fact(console, label, text)
     _print_values(console, problem)
     for picture in problem.pictures:
-        _print_picture(console, picture)
+        if not problem.mistake or picture.text.count("\n") < _MOST_LINES_BESIDE_A_CAUSE:
+            _print_picture(console, picture)
+        if picture.replay and not (problem.frames or problem.cycle):
+            _print_deciding_step(console, picture.replay, sources)
     hint = "" if problem.mistake else problem.hint
     if problem.output or hint or failure.others:
         console.line()
@@ -60,6 +64,14 @@ def print_findings(console: Console, findings: list[Finding], sources: dict[str,
         console.line()
         rest = counted(len(findings) - _MOST_FINDINGS, "more style fault")
         console.say(f"Fix these, then check again to see {rest}.", indent=_INDENT)
+
+
+def _print_deciding_step(console: Console, replay: Replay, sources: dict[str, str]) -> None:
+    for step in [step for step in replay.steps if step.decides and step.frame][:1]:
+        console.line()
+        console.say(shorten(f"{step.words}. {step.decides}", _LONGEST_TEXT), indent=_INDENT)
+        assert step.frame
+        _print_frame(console, step.frame, sources)
 
 
 def _print_fact(console: Console, label: str, text: str) -> None:
@@ -122,7 +134,7 @@ def _print_source(console: Console, frame: Frame, sources: dict[str, str]) -> No
 
 
 def _print_values(console: Console, problem: Problem) -> None:
-    difference = compare(problem.expected, problem.actual, context=60)
+    difference = difference_in(problem, context=60)
     if problem.expected is not None:
         _print_value(console, "Expected", difference.expected)
     if problem.actual is not None:

@@ -77,7 +77,9 @@ def print_why_not_watched(result: SubmissionResult) -> None:
     if not (to_do := _to_do(result)):
         console.say(result.error or "No work was found, so there is nothing to watch.", "warning")
     elif (problem := to_do[0].group.problem).cause == "files":
-        console.say(f"{problem.message}\n{problem.hint}".strip(), "warning")
+        console.say(problem.message, "warning")
+        for line in problem.hint.splitlines():
+            console.say(line)
     else:
         _print_cause(console, to_do[0], result.sources, "Before you can watch")
 

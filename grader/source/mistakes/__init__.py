@@ -26,6 +26,8 @@ FINDERS = (
     expressions.or_with_a_constant,
     expressions.wrong_operator,
     expressions.truth_in_quotes,
+    expressions.no_f_before_quotes,
+    expressions.input_dropped,
     calls.result_dropped,
     calls.print_for_return,
     state.mutable_default,
@@ -38,6 +40,8 @@ FINDERS = (
     loops.last_turn_wins,
     loops.changes_what_it_loops_over,
     calls.no_return,
+    loops.break_for_continue,
+    loops.range_one_short,
 )
 
 

@@ -40,7 +40,7 @@ def not_called(code: Code) -> Iterator[Suspect]:
                 "not_called",
                 code.frame(bare[0]),
                 f"{quoted(bare[0])} is not called here, because it has no parentheses.",
-                f"Write `{name}()`. Without them you get the function itself, and it does not run.",
+                f"Write `{name}()`. The name alone is the function itself, and does not run it.",
                 [each(bare, "{}()")],
                 any(isinstance(code.parents[node], NEED_A_VALUE) for node in bare),
             )

@@ -1,12 +1,14 @@
 """Mistakes with operators and with the types of values."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from grader.source.mistakes.code import Code, callee_of, inside, is_stored, quoted
 from grader.source.mistakes.mending import Change, Suspect, each, setting
 
+FIELD = re.compile(r"\{(\w+)")
 TAKE_TEXT = ("eval", "float", "int", "len", "list", "open", "print", "str", "Decimal", "Fraction")
 
 
@@ -69,18 +71,26 @@ def or_with_a_constant(code: Code) -> Iterator[Suspect]:
         first, *rest = node.values
         if not isinstance(first, ast.Compare) or len(first.ops) > 1:
             continue
-        constants = [one for one in rest if isinstance(one, ast.Constant)]
-        if bare := [one for one in constants if not isinstance(one.value, bool | None)]:
+        if bare := [one for one in rest if _is_a_constant(one)]:
             whole = ast.Compare(first.left, first.ops, [bare[0]])
             yield Suspect(
                 "bare_operand",
                 code.frame(node),
-                f"{quoted(bare[0])} is not compared with anything here. By itself it counts as "
-                f"{bool(bare[0].value)}.",
+                f"{quoted(bare[0])} is not compared with anything here. By itself it is always "
+                "true, or always false.",
                 f"Each side of `or` and `and` needs a whole comparison: `{quoted(whole)}`.",
                 [{one: _compared_like(first) for one in bare}],
-                is_never_right=True,
+                is_never_right=isinstance(bare[0], ast.Constant),
             )
+
+
+def _is_a_constant(node: ast.expr) -> bool:
+    match node:
+        case ast.Name(name) | ast.Attribute(attr=name):
+            return name.isupper()
+        case ast.Constant(value):
+            return not isinstance(value, bool | None)
+    return False
 
 
 def _compared_like(first: ast.Compare) -> Change:
@@ -140,3 +150,33 @@ def truth_in_quotes(code: Code) -> Iterator[Suspect]:
                 "Write `True` and `False` without quotes.",
                 [{node: setting(value=text == "True") for node, text in truths.items()}],
             )
+
+
+def no_f_before_quotes(code: Code) -> Iterator[Suspect]:
+    known = {node.id for node in code.all(ast.Name)} | {node.arg for node in code.all(ast.arg)}
+    for node in code.all(ast.Constant):
+        fields = FIELD.findall(node.value) if type(node.value) is str else []
+        is_used = not isinstance(code.parents[node], ast.Attribute | ast.Expr | ast.JoinedStr)
+        if is_used and (name := next((one for one in fields if one in known), "")):
+            yield Suspect(
+                "no_f",
+                code.frame(node),
+                f"This text has no f before its quotes, so {name} is not filled in.",
+                'Write `f"..."` to have what is between the braces worked out.',
+                [each([node], "f{}")],
+            )
+
+
+def input_dropped(code: Code) -> Iterator[Suspect]:
+    """In a loop whose condition waits for it."""
+    for loop in code.all(ast.While):
+        names = [node.id for node in ast.walk(loop.test) if isinstance(node, ast.Name)]
+        for node in inside(loop, ast.Expr):
+            if names and "input" in map(callee_of, ast.walk(node.value)):
+                yield Suspect(
+                    "input_dropped",
+                    code.frame(node),
+                    f"What is typed here is thrown away, so {names[0]} never changes.",
+                    f"Keep it: `{names[0]} = {quoted(node.value)}`.",
+                    [each([node], f"{names[0]} = {{}}")],
+                )

@@ -91,6 +91,44 @@ def changes_what_it_loops_over(code: Code) -> Iterator[Suspect]:
             )
 
 
+def break_for_continue(code: Code) -> Iterator[Suspect]:
+    for node in code.all(ast.Break):
+        guard = code.parents[node]
+        is_alone = isinstance(guard, ast.If) and guard.body == [node]
+        if (
+            is_alone
+            and isinstance(loop := code.parents[guard], ast.For)
+            and loop.body[-1] is not guard
+        ):
+            yield Suspect(
+                "break_for_continue",
+                code.frame(node),
+                "This break ends the whole loop, so the remaining turns never happen.",
+                "To skip only this turn, write `continue`.",
+                [{node: lambda _: ast.Continue()}],
+                needs_a_pass=True,
+            )
+
+
+def range_one_short(code: Code) -> Iterator[Suspect]:
+    for call in code.all(ast.Call):
+        if callee_of(call) != "range" or len(call.args) not in (1, 2):
+            continue
+        match call.args:
+            case [ast.Constant(1) as start, ast.Call(ast.Name("len"))]:
+                message = "This starts at index 1, and so leaves out the first item."
+                hint, mend = "The first index is 0.", each([start], "0")
+            case [ast.Constant(1), ast.Name() | ast.Attribute() | ast.Call() as end] | [
+                *_,
+                ast.BinOp(ast.Call(ast.Name("len")), ast.Sub(), ast.Constant(1)) as end,
+            ]:
+                message = f"{quoted(call)} stops before {quoted(end)}, which is one turn short."
+                hint, mend = "A range leaves out its end.", each([end], "({}) + 1")
+            case _:
+                continue
+        yield Suspect("range_short", code.frame(call), message, hint, [mend], needs_a_pass=True)
+
+
 def _loops(code: Code) -> list[Loop]:
     return [*code.all(ast.For), *code.all(ast.While)]
 

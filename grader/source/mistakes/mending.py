@@ -18,6 +18,7 @@ class Suspect(NamedTuple):
     hint: str
     mends: Sequence[Mend]  # each is one way of putting it right
     is_never_right: bool = False
+    needs_a_pass: bool = False  # it is often right, so a different failure shows nothing
     gives_none: bool = False  # that is all the harm that it does
     may_be_meant: bool = False  # nothing in the source wants a value from that function
 

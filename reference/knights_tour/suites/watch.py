@@ -69,12 +69,14 @@ def _steps(board: Position, events: list[Event]) -> Iterator[Step]:
         elif event.kind == "call" and _is_routine(event):
             unshown = event.depth
         elif event.function == "<module>":
-            yield event._replace(function="python", arguments=(event.file,)).step()
+            words = f"{event.file} {'starts' if event.kind == 'call' else 'ends'}"
+            yield event._replace(function="program").step(words if event.kind != "loop" else "")
         else:
             is_new = event.function == "__init__" and event.file == "game_board.py"
             place = (1, 1) if is_new else _square_in(event, board)
             lands = event.kind == "return" and (is_new or event.function == "move_knight")
             moves += lands
+            event = event._replace(function="GameBoard") if is_new else event
             spot = spot_of(board, place) if place else None
             yield event.step(spot=spot, shades=lands, label=str(moves))
 

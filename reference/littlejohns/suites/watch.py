@@ -19,9 +19,9 @@ CHECKERS = {
     "forward": (ForwardStatusChecker, "check_play"),
     "reverse": (ReverseStatusChecker, "check"),
 }
-USAGE = """Name a board file, as in: watch game03.txt
-To start from another tile than the last, add its row and column: watch game03.txt 4 3
-A file whose name begins with "play" goes to the forward checker. To choose, add forward or reverse.
+USAGE = """watch game03.txt            a board file, from its last tile
+watch game03.txt 4 3        from the tile at row 4, column 3
+watch game03.txt forward    with the forward checker, or with reverse
 """
 MOST_TILES = 200
 
@@ -64,7 +64,11 @@ def _start(layout: Layout, words: list[str]) -> Place:
     if not words:
         return layout.last
     if len(words) != 2 or not all(word.isdecimal() and len(word) < 5 for word in words):
-        fail(f"{' '.join(words)} is not a row and a column.", hint=USAGE, cause="files")
+        fail(
+            f"{' '.join(words)} is neither a row and a column, nor a checker.",
+            hint=USAGE,
+            cause="files",
+        )
     if (start := (int(words[0]), int(words[1]))) not in layout.numbers:
         hint = "The top left place is row 1, column 1."
         fail(f"There is no tile at row {start[0]}, column {start[1]}.", hint=hint, cause="files")

@@ -11,6 +11,7 @@ from grader.judge.criteria.suite import marks, second_opinion
 from grader.judge.criteria.suite.batch import Wanted
 from grader.judge.criteria.suite.diagnosis import diagnose
 from grader.judge.criteria.suite.doubts import settle_doubts
+from grader.judge.criteria.suite.memos import trace_afresh
 from grader.judge.criteria.suite.replay import add_replay
 from grader.judge.criteria.suite.run import SuiteRun
 from grader.judge.runner.outcomes import Collected, Outcome
@@ -112,6 +113,7 @@ class SuiteCheck:
         while overran := self._overran_but_finite(run):
             self._patient |= overran
             run = self._run(suites, wanted, self._patient)
+        trace_afresh(run)
         if settle:
             settle_doubts(run, self.solution, self.attention)
         return run

@@ -92,7 +92,7 @@ def _nearest_first(suspects: list[Suspect], run: SuiteRun) -> list[Suspect]:
 
 def _goes_further(before: Problem, after: Problem | None, suspect: Suspect) -> bool:
     """The code has another fault too, so the test still fails, but no longer as it did."""
-    if after is None or _evidence(before) == _evidence(after):
+    if after is None or suspect.needs_a_pass or _evidence(before) == _evidence(after):
         return False
     if suspect.is_never_right:
         return True

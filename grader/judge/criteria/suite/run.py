@@ -102,6 +102,10 @@ class SuiteRun:
     def again(self, tests: list[Collected], replay: ReplayRequest, seconds: float) -> "SuiteRun":
         return self._but(tests.__contains__, seconds, replay=replay)
 
+    def alone(self, test: Collected) -> Outcome | None:
+        """Its outcome in a fresh sandbox, with no test before it."""
+        return next(iter(self._but(test.__eq__, self.seconds_left).outcomes.values()), None)
+
     def in_shared(self, wanted: Wanted, *, thorough: bool = True) -> "SuiteRun | None":
         """The same suites beside the student's code. With `thorough`, no failure ends them."""
         stops = self.task.criterion.all_or_nothing and not thorough
