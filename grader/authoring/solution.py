@@ -30,7 +30,7 @@ def check_solution(
         return
     if first.is_faultless and first.attention:
         headline = 'The solution would be listed under "Needs a look", as may all work like it.'
-        yield Remark("warning", headline, first_few(first.attention))
+        yield Remark("note", headline, first_few(first.attention))
     yield _repeatability(first, second)
     if not any(problem.cause in RUNAWAY for _, problem in problems_of(first)):
         yield from _against_plain_pytest(assignment, solution, first)
