@@ -85,6 +85,12 @@ def test_a_failing_solution_is_shown_its_hidden_failure_in_harmless_text(tmp_pat
     assert "work.py, line 2" in printed
 
 
+def test_a_solution_that_would_need_a_look_is_a_note(tmp_path):
+    suite = f"from grader.testing import for_marker\n{SUITE}    for_marker('Odd.', urgent=True)\n"
+    faults, printed = verify(tmp_path, {"suites/work_test.py": suite})
+    assert not faults and re.search(r"note +The solution would be listed .*\n +Odd", printed)
+
+
 def test_tests_that_change_from_run_to_run(tmp_path):
     suite = """
         import os, pytest

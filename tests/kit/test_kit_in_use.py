@@ -72,6 +72,7 @@ def test_mistakes_in_the_command_name_the_remedy(kit, tmp_path):
         (["check", "--only", "revers"], kit, "Did you mean 'reverse'?"),
         (["check", REVERSE], kit, "one of 2 files"),
         (["check", "gone.zip"], kit, "nothing at gone.zip"),
+        (["check", "game03.txt"], kit, "add watch before it"),
         (["check"], tmp_path, "not part of a kit"),
         (["pack", "-o", "mine.zip"], kit, "was not made by this command"),
         (["kit", "littlejohns", "-o", kit], tmp_path, "nothing was written"),

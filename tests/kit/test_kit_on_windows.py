@@ -67,6 +67,10 @@ def test_littlejohns_is_packed(wine, set_up, built_kit):
     assert on_windows(kit / "littlejohns.zip") in done.stdout and "Setting up" not in done.stdout
     with zipfile.ZipFile(kit / "littlejohns.zip") as archive:
         assert archive.namelist() == [FORWARD, REVERSE]
+    done = wine.run(wine.python, "selftest.py", "watch", "game03.txt", "--no-open", cwd=kit)
+    page = kit / "selftest-report.html"
+    assert done.returncode == 0 and on_windows(page) in done.stdout, said(done)
+    assert "data-shades=" in page.read_text("utf-8")
 
 
 def test_a_students_own_file_runs_before_any_set_up(wine, kit):

@@ -71,6 +71,16 @@ def test_a_game_of_knights_tour():
 
 
 @pytest.mark.slowest
+def test_a_game_that_falls_behind_its_file_opens_on_the_first_refused_move(tmp_path):
+    work = shutil.copytree(ROOT / "reference/knights_tour/solution", tmp_path / "work")
+    board = work / "game_board.py"
+    board.write_text(board.read_text().replace("column <= self", "column < self"))
+    done = run("watch", "knights_tour", "--work", work, "--no-open", "tour_3x4.txt")
+    assert "refused the move to (2, 4)" in done.stdout
+    assert "the first move that your board refuses" in page_of(done)
+
+
+@pytest.mark.slowest
 @pytest.mark.parametrize(
     ("words", "told"),
     [

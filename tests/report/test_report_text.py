@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.report.difference import compare
+from grader.report.difference import compare, difference_in
+from grader.results import Problem
 from grader.text.numbers import points
 from grader.text.wording import one_line, printable, some_of
 
@@ -89,3 +90,10 @@ def test_names_that_hold_commas_are_quoted():
     assert some_of(["wide, then tall", "square", "tiny"], 2) == (
         '"wide, then tall", "square" and 1 more'
     )
+
+
+@pytest.mark.parametrize("is_within", [False, True])
+def test_text_around_what_was_sought_is_not_marked_as_wrong(is_within):
+    values = {"expected": "'You win!'", "actual": "'> You win.'", "is_within": is_within}
+    difference = difference_in(Problem(cause="wrong_answer", message="", **values), context=20)
+    assert any(span.kind == "differs" for span in difference.actual) != is_within

@@ -5,7 +5,7 @@ These are suspects. Only a run of the mended code shows that one of them explain
 
 from collections.abc import Iterable, Mapping
 
-from grader.source.mistakes import calls, classes, expressions, loops, state
+from grader.source.mistakes import calls, classes, expressions, loops, order, state
 from grader.source.mistakes.code import Code
 from grader.source.mistakes.mending import Suspect
 from grader.source.student_code import Sources
@@ -28,6 +28,9 @@ FINDERS = (
     expressions.truth_in_quotes,
     expressions.no_f_before_quotes,
     expressions.input_dropped,
+    order.marked_too_late,
+    order.tested_too_late,
+    order.swapped_arguments,
     calls.result_dropped,
     calls.print_for_return,
     state.mutable_default,
@@ -35,6 +38,7 @@ FINDERS = (
     state.kept_in_a_global,
     state.missing_global,
     state.rows_are_one_list,
+    state.alias_for_copy,
     loops.returns_in_first_turn,
     loops.starts_again_each_turn,
     loops.last_turn_wins,
@@ -42,6 +46,7 @@ FINDERS = (
     calls.no_return,
     loops.break_for_continue,
     loops.range_one_short,
+    expressions.boundary,
 )
 
 

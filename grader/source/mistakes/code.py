@@ -23,7 +23,9 @@ class Code:
         self.parents = {child: node for node in self._nodes for child in ast.iter_child_nodes(node)}
         self.functions = self.all(ast.FunctionDef)
         texts = (data.decode(errors="replace") for n, data in provided.items() if n[-3:] == ".py")
-        given = [one for text in texts for one in parse(text).body if isinstance(one, ast.ClassDef)]
+        statements = [one for text in texts for one in parse(text).body]
+        given = [one for one in statements if isinstance(one, ast.ClassDef)]
+        self.parameters = dict(_parameters_by_callee([*statements, *self._nodes]))
         self.method_names = {
             method.name
             for cls in (*self.all(ast.ClassDef), *given)
@@ -57,6 +59,14 @@ class Code:
     def is_called(self, node: ast.AST) -> bool:
         parent = self.parents[node]
         return isinstance(parent, ast.Call) and parent.func is node
+
+
+def _parameters_by_callee(nodes: list[ast.AST]) -> Iterator[tuple[str, list[str]]]:
+    for node in nodes:
+        functions = methods_of(node) if isinstance(node, ast.ClassDef) else [node]
+        for function in (one for one in functions if isinstance(one, ast.FunctionDef)):
+            name = getattr(node, "name", "") if function.name == "__init__" else function.name
+            yield name, [one.arg for one in function.args.args if one.arg != "self"]
 
 
 def inside(scope: ast.AST, kind: type[N]) -> list[N]:

@@ -10,6 +10,12 @@ from grader.source.mistakes.mending import Change, Suspect, each, setting
 
 FIELD = re.compile(r"\{(\w+)")
 TAKE_TEXT = ("eval", "float", "int", "len", "list", "open", "print", "str", "Decimal", "Fraction")
+ACROSS_THE_BOUNDARY: dict[type[ast.cmpop], type[ast.cmpop]] = {
+    ast.Lt: ast.LtE,
+    ast.LtE: ast.Lt,
+    ast.Gt: ast.GtE,
+    ast.GtE: ast.Gt,
+}
 
 
 def input_as_number(code: Code) -> Iterator[Suspect]:
@@ -77,11 +83,15 @@ def or_with_a_constant(code: Code) -> Iterator[Suspect]:
                 "bare_operand",
                 code.frame(node),
                 f"{quoted(bare[0])} is not compared with anything here. By itself it is always "
-                "true, or always false.",
+                f"{_truth_of(bare[0])}.",
                 f"Each side of `or` and `and` needs a whole comparison: `{quoted(whole)}`.",
                 [{one: _compared_like(first) for one in bare}],
                 is_never_right=isinstance(bare[0], ast.Constant),
             )
+
+
+def _truth_of(node: ast.expr) -> str:
+    return str(bool(node.value)).lower() if isinstance(node, ast.Constant) else "the same"
 
 
 def _is_a_constant(node: ast.expr) -> bool:
@@ -131,6 +141,25 @@ def wrong_operator(code: Code) -> Iterator[Suspect]:
                     "Write `+=`.",
                     [each([assignment.value], f"{ast.unparse(target)} + {{}}")],
                     is_never_right=True,
+                )
+
+
+def boundary(code: Code) -> Iterator[Suspect]:
+    for node in code.all(ast.Compare):
+        for position, operator in enumerate(node.ops):
+            if other := ACROSS_THE_BOUNDARY.get(type(operator)):
+                left, right = [node.left, *node.comparators][position : position + 2]
+                is_strict = isinstance(operator, ast.Lt | ast.Gt)
+                operators = [*node.ops[:position], other(), *node.ops[position + 1 :]]
+                yield Suspect(
+                    "boundary",
+                    code.frame(node),
+                    f"This comparison is {'false' if is_strict else 'true'} when {quoted(left)} "
+                    f"equals {quoted(right)}, and there it gives the wrong answer.",
+                    "`<` and `>` leave out the boundary. `<=` and `>=` include it.",
+                    [{node: setting(ops=operators)}],
+                    needs_a_pass=True,
+                    is_a_guess=True,
                 )
 
 

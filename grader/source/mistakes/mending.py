@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from grader.results import Frame
+from grader.results import Cause, Frame
 
 # Gets a copy of a node, and returns what is to stand in its place.
 Change = Callable[[Any], ast.AST | Sequence[ast.AST]]
@@ -21,6 +21,8 @@ class Suspect(NamedTuple):
     needs_a_pass: bool = False  # it is often right, so a different failure shows nothing
     gives_none: bool = False  # that is all the harm that it does
     may_be_meant: bool = False  # nothing in the source wants a value from that function
+    only_for: Cause | None = None  # the one kind of failure that it can explain
+    is_a_guess: bool = False  # it is nearly always right, so every public test must then pass
 
 
 def each(nodes: Iterable[ast.AST], template: str) -> Mend:

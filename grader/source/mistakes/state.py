@@ -130,6 +130,23 @@ def rows_are_one_list(code: Code) -> Iterator[Suspect]:
                 )
 
 
+def alias_for_copy(code: Code) -> Iterator[Suspect]:
+    for node in code.all(ast.Assign):
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Name() | ast.Attribute() as original):
+                later = (n for n in inside(code.scope_of(node), ast.Name) if n.lineno > node.lineno)
+                if any(use.id == name and _is_changed(use, code) for use in later):
+                    yield Suspect(
+                        "no_copy",
+                        code.frame(node),
+                        f"This makes no copy. {name} is another name for {quoted(original)}, so a "
+                        "change to one is a change to both.",
+                        f"Write `{name} = {quoted(original)}.copy()`.",
+                        [each([original], "{}.copy()")],
+                        needs_a_pass=True,
+                    )
+
+
 def _assigned_in(scope: ast.ClassDef | ast.Module) -> dict[str, ast.Assign | ast.AnnAssign]:
     found: dict[str, ast.Assign | ast.AnnAssign] = {}
     for node in scope.body:

@@ -108,7 +108,7 @@ def printed_by(board: Any) -> str:
 def _as_printed(text: str) -> Picture:
     if len(text) > LONGEST_DRAWING_SHOWN:
         text = "(too large to show here)"
-    return Picture("", text.rstrip(), "What your print() showed.")
+    return Picture("", text.rstrip(), "What your print() showed.", shows_output=True)
 
 
 def _showing(scene: Scene) -> AbstractContextManager[None]:

@@ -26,6 +26,7 @@ It holds what you would type, one number a line: the height, the width, then eac
 """
 # The grid calls these for every square, which would bury the game.
 ROUTINE = {("square.py", "__init__"), ("square.py", "__str__")}
+LAST_ANSWER = "This is the last that your game hears from its board."
 
 
 @watchable(usage=USAGE)
@@ -56,9 +57,26 @@ def _narrate(board: Position, recording: Recording) -> Replay:
     crashed = not isinstance(recording.value, ScriptRun) or recording.value.error
     if steps and not crashed and not recording.cut_short:
         answers = [n for n, step in enumerate(steps) if step.result in ("True", "False")]
-        last = answers[-1] if answers else len(steps) - 1
-        steps[last] = steps[last].deciding("This is the last that your game hears from its board.")
+        at, why = answers[-1] if answers else -1, LAST_ANSWER
+        if recording.value.wanted_more and (refusal := _first_refusal(recording.events)):
+            told = refusal.step()
+            same = (n for n in answers if steps[n].words == told.words)
+            at = next((n for n in same if steps[n].depth == told.depth), at)
+            why = "This is the first move that your board refuses. Is it right to?"
+        steps[at] = steps[at].deciding(why)
     return Replay(tuple(steps), svg=empty_board(board))
+
+
+def _first_refusal(events: list[Event]) -> Event | None:
+    """Of a move that was typed, and not one that the board asked itself about."""
+    files: dict[int, str] = {}
+    for event in events:
+        if event.kind == "call":
+            files[event.depth] = event.file
+        is_refusal = (event.function, event.result) == ("valid_destination", "False")
+        if is_refusal and files.get(event.depth) != event.file:
+            return event
+    return None
 
 
 def _steps(board: Position, events: list[Event]) -> Iterator[Step]:
@@ -100,7 +118,10 @@ def _outcome(recording: Recording) -> str:
     if run.error:
         return f"Your game raised {type(run.error).__name__}: {str(run.error)[:200]}"
     if run.wanted_more:
-        return "The file ends while your game is still asking for a move."
+        told = "The file ends while your game is still asking for a move."
+        if refusal := _first_refusal(recording.events):
+            return f"Your board refused the move to ({', '.join(refusal.arguments)}). {told}"
+        return told
     last = "".join(run.output.strip().splitlines()[-1:]).strip()[:200]
     unread = " (it ended before the file did)" if run.unread else ""
     return f'The last line that your game printed is "{last}"{unread}'

@@ -89,6 +89,8 @@ def _clashes(layout: Layout) -> tuple[tuple[Place, Place], ...]:
 def _outcome(method: str, recording: Recording, case: Case) -> str:
     if recording.cut_short:
         return f"Your {method} was stopped, since it did not finish."
+    if isinstance(recording.error, RecursionError):
+        return f"Your {method} kept calling itself until Python ran out of room."
     if error := recording.error:
         return f"Your {method} raised {type(error).__name__}: {str(error)[:200]}"
     if recording.value is case.expected:

@@ -16,7 +16,7 @@ from grader.sandbox.clock import clock
 from grader.source.mistakes import find_suspects
 from grader.source.mistakes.mending import Suspect, mended
 
-MOST_RUNS, MOST_SECONDS = 12, 10
+MOST_RUNS, MOST_GUESSES, MOST_SECONDS = 12, 6, 10
 MOST_TESTS = 60  # the failures among these first ones are explained
 MOST_NODES = 50_000
 EXPLICABLE = ("wrong_answer", "exception", "missing_name", "comparison", *RUNAWAYS)
@@ -39,8 +39,12 @@ def diagnose(run: SuiteRun, is_public: Callable[[Collected], bool]) -> None:
     slow = [id for id, (_, one) in ran.items() if one.problem and one.problem.cause == "timeout"]
     wanted = ran.keys() - set(slow[1:])
     likely: dict[str, Suspect] = {}
-    for suspect, outcomes in _trials(run, lambda test: test.id in wanted):
+    for suspect, outcomes in _trials(run, lambda test: test.id in wanted, is_public):
+        if suspect.is_a_guess and any(one.status == "failed" for one in outcomes.values()):
+            continue
         for id in failed.keys() & outcomes.keys():
+            if suspect.only_for not in (None, failed[id].cause):
+                continue
             if outcomes[id].status == "passed":
                 explain(failed.pop(id), _first_in_its_function(suspect, likely.get(id)))
             elif _goes_further(failed[id], outcomes[id].problem, suspect):
@@ -58,7 +62,7 @@ def _first_in_its_function(suspect: Suspect, earlier: Suspect | None) -> Suspect
 
 
 def _trials(
-    run: SuiteRun, wanted: Callable[[Collected], bool]
+    run: SuiteRun, wanted: Callable[[Collected], bool], is_public: Callable[[Collected], bool]
 ) -> Iterator[tuple[Suspect, dict[str, Outcome]]]:
     sources = run.task.sources
     deadline = clock.now() + min(MOST_SECONDS, SHARE_OF_TIME_LEFT * run.seconds_left)
@@ -69,25 +73,40 @@ def _trials(
             if (seconds := deadline - clock.now()) <= 0:
                 return
             with contextlib.suppress(GraderError, SyntaxError):
-                again = run.with_files(mended(sources.trees, mend), wanted, seconds)
+                tests = is_public if suspect.is_a_guess else wanted
+                again = run.with_files(mended(sources.trees, mend), tests, seconds)
                 if again.seconds_left > 0:
                     yield suspect, {again.tests[n].id: one for n, one in again.outcomes.items()}
 
 
 def _nearest_first(suspects: list[Suspect], run: SuiteRun) -> list[Suspect]:
     problems = [outcome.problem for outcome in run.outcomes.values() if outcome.problem]
-    files = {frame.file for problem in problems for frame in problem.frames}
+    frames = [frame for problem in problems for frame in problem.frames]
+    files = {frame.file for frame in frames}
     wrong = [one for one in problems if one.cause not in RUNAWAYS]
     functions = {frame.function for one in wrong if one.actual is None for frame in one.frames}
     has_none = any(problem.actual == "None" for problem in wrong)
 
     def could_explain(suspect: Suspect) -> bool:
+        if suspect.only_for:
+            return any(problem.cause == suspect.only_for for problem in problems)
         if suspect.may_be_meant:
             return has_none or suspect.place.function in functions
         return bool(wrong) or not suspect.gives_none
 
-    kept = filter(could_explain, suspects)
-    return sorted(kept, key=lambda one: (not one.is_never_right, one.place.file not in files))
+    kept = sorted(
+        filter(could_explain, suspects),
+        key=lambda one: (not one.is_never_right, one.place.file not in files),
+    )
+    guesses = [one for one in kept if one.is_a_guess and len(wrong) == len(problems)]
+    at_fault, named = {one.function for one in frames}, _named_by_the_suite(run)
+    guesses.sort(key=lambda one: [one.place.function not in names for names in (at_fault, named)])
+    return [*(one for one in kept if not one.is_a_guess), *guesses[:MOST_GUESSES]]
+
+
+def _named_by_the_suite(run: SuiteRun) -> frozenset[str]:
+    files = run.task.sandboxes.files
+    return files.facts_in(files.reached_from(run.task.suites)).names
 
 
 def _goes_further(before: Problem, after: Problem | None, suspect: Suspect) -> bool:

@@ -1,0 +1,88 @@
+"""Mistakes in the order of statements, conditions and arguments."""
+
+import ast
+from collections.abc import Iterator
+
+from grader.source.mistakes.code import Code, callee_of, inside, quoted
+from grader.source.mistakes.mending import Change, Suspect, setting
+
+
+def marked_too_late(code: Code) -> Iterator[Suspect]:
+    """Only a statement that is about one of the function's arguments can be such a mark."""
+    for function in code.functions:
+        calls = [call for call in inside(function, ast.Call) if callee_of(call) == function.name]
+        parameters = {one.arg for one in function.args.args} - {"self"}
+        for node in inside(function, ast.stmt) if calls else ():
+            block = getattr(code.parents[node], "body", [])
+            if node not in block or not _is_a_mark(node) or parameters.isdisjoint(_names_in(node)):
+                continue
+            earlier = [one for one in block[: block.index(node)] if calls[0] in ast.walk(one)]
+            if earlier:
+                yield Suspect(
+                    "marked_late",
+                    code.frame(node),
+                    f"This line comes after the recursive call on line {calls[0].lineno}, so that "
+                    "call does not know of it, and comes back to the same place.",
+                    "Note where you are first, and only then go deeper.",
+                    [{node: lambda _: ast.Pass(), earlier[0]: _preceded_by(node)}],
+                    only_for="endless_recursion",
+                )
+
+
+def _is_a_mark(node: ast.stmt) -> bool:
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute())) | ast.Assign([ast.Subscript() | ast.Attribute()]):
+            return True
+    return False
+
+
+def _preceded_by(statement: ast.stmt) -> Change:
+    return lambda new: [statement, new]
+
+
+def tested_too_late(code: Code) -> Iterator[Suspect]:
+    for node in code.all(ast.BoolOp):
+        for position, guard in enumerate(node.values[1:], 1):
+            before = node.values[:position]
+            if _is_a_guard(guard) and any(_names_in(guard) & _names_in(one) for one in before):
+                word = "and" if isinstance(node.op, ast.And) else "or"
+                yield Suspect(
+                    "tested_late",
+                    code.frame(node),
+                    f"{quoted(guard)} is tested too late: {quoted(before[0])} has already been "
+                    "worked out by then.",
+                    f"`{word}` goes from left to right, so put that test first.",
+                    [{node: setting(values=[guard, *before, *node.values[position + 1 :]])}],
+                    only_for="exception",
+                )
+
+
+def _is_a_guard(test: ast.expr) -> bool:
+    match test:
+        case ast.UnaryOp(ast.Not(), operand):
+            return _is_a_guard(operand)
+        case ast.Name() | ast.Compare(ops=[ast.In() | ast.NotIn()]):
+            return True
+        case ast.Compare(comparators=[ast.Constant(None | 0 | "") | ast.List([])]):
+            return True
+    return isinstance(test, ast.Compare) and "len" in map(callee_of, ast.walk(test))
+
+
+def _names_in(node: ast.AST) -> set[str]:
+    return {one.id for one in ast.walk(node) if isinstance(one, ast.Name)} - {"self", "len"}
+
+
+def swapped_arguments(code: Code) -> Iterator[Suspect]:
+    """Where they are named like the parameters, but come in another order."""
+    for call in code.all(ast.Call):
+        names = [getattr(one, "id", getattr(one, "attr", "")).lstrip("_") for one in call.args]
+        wanted = code.parameters.get(callee_of(call), [])[: len(names)]
+        if names != wanted and sorted(names) == sorted(wanted):
+            yield Suspect(
+                "swapped",
+                code.frame(call),
+                f"The arguments of {quoted(call)} are in the wrong order.",
+                f"It takes `({', '.join(wanted)})`.",
+                [{call: setting(args=[call.args[names.index(name)] for name in wanted])}],
+                needs_a_pass=True,
+            )
