@@ -103,6 +103,7 @@ def test_tests_that_change_from_run_to_run(tmp_path):
     assert faults == ["Two runs of the solution differ.", "Plain pytest disagrees on 'tests'."]
 
 
+@pytest.mark.slowest
 def test_a_solution_with_its_own_comparison_is_shown_a_way_out_that_works(tmp_path):
     solution = """
         class double:
@@ -176,6 +177,7 @@ def test_the_fake_meets_every_test_and_plain_pytest_finds_what_the_grader_does(t
     assert "1 of 3 tests in 'tests':\n       suites/work_test.py::test_truthy" in printed
 
 
+@pytest.mark.slowest
 def test_survivors_are_diffs_and_neither_style_nor_loops_get_in_the_way(tmp_path):
     # The last line is as long as style allows, so the mutant with 100 is untidy.
     solution = """\

@@ -83,6 +83,7 @@ def plain_verdicts(assignment, work):
 
 @pytest.mark.quick
 @pytest.mark.parametrize("isolation", ["split", "shared"])
+@pytest.mark.slowest
 def test_carried_idioms_give_plain_pytests_verdict(tmp_path, isolation):
     criterion = f'all_or_nothing = false\nisolation = "{isolation}"'
     toml = settings('data = ["suites/words.txt"]', criterion, files=WORK)

@@ -49,6 +49,7 @@ def test_what_one_criterion_does_to_a_helper_or_a_library_reaches_no_other(tmp_p
 
 
 @pytest.mark.parametrize("isolation", [pytest.param("split", marks=pytest.mark.quick), "shared"])
+@pytest.mark.slowest
 def test_random_numbers_are_the_same_for_every_copy_and_every_command(tmp_path, isolation):
     suite = """
         import random, numpy, pytest, work
@@ -226,6 +227,7 @@ def test_a_suite_that_writes_to_its_own_folder_is_graded_all_the_same(tmp_path):
 
 
 @pytest.mark.parametrize("isolation", ["split", "shared"])
+@pytest.mark.slowest
 def test_a_changed_dot_file_or_a_helper_from_outside_is_noticed(tmp_path, isolation):
     suite = """
         import pathlib, sys, work

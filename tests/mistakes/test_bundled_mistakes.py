@@ -19,9 +19,8 @@ def solution_of(assignment):
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in files}
 
 
-@pytest.mark.parametrize(
-    "assignment", ["littlejohns", pytest.param("knights_tour", marks=pytest.mark.slowest)]
-)
+@pytest.mark.slowest
+@pytest.mark.parametrize("assignment", ["littlejohns", "knights_tour"])
 def test_the_cause_is_named_at_their_line(tmp_path, assignment):
     files, cases = solution_of(assignment), MISTAKES[assignment]
     for name, case in cases.items():
@@ -43,6 +42,7 @@ def test_the_cause_is_named_at_their_line(tmp_path, assignment):
     ("assignment", "first"),
     [("littlejohns", "check_play() is not written yet"), ("knights_tour", "are equal")],
 )
+@pytest.mark.slowest
 def test_the_starter_is_told_the_first_thing_to_do(assignment, first):
     lines = run(
         "check", assignment, ROOT / "reference" / assignment / "starter"

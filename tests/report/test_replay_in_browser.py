@@ -49,6 +49,7 @@ def address(tmp_path_factory):
     return (folder / "out/students/s.html").as_uri()
 
 
+@pytest.mark.slowest
 def test_a_long_walk_opens_where_it_went_wrong_in_every_medium(phone, browser, address):  # noqa: F811
     complaints = []
     phone.on("console", lambda message: complaints.append(message.text))

@@ -167,6 +167,7 @@ def test_every_door_is_shut(course, tmp_path, withheld, layers):
         ),
     ],
 )
+@pytest.mark.slowest
 def test_doors_open_when_their_guard_is_off(course, off, opened):
     assignment, source, output = course
     layers = tuple(layer for layer in probe().layers if layer not in off)

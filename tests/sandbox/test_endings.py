@@ -60,11 +60,9 @@ def line_of(text):
 
 @pytest.mark.parametrize(
     "back_end",
-    [
-        pytest.param("linux", marks=pytest.mark.quick),
-        *(pytest.param(name, marks=pytest.mark.slowest) for name in ("no namespaces", "portable")),
-    ],
+    [pytest.param("linux", marks=pytest.mark.quick), "no namespaces", "portable"],
 )
+@pytest.mark.slowest
 def test_every_ending_is_named_and_the_next_test_passes(tmp_path, back_end):
     if back_end != "portable" and sys.platform != "linux":
         pytest.skip("needs Linux")
@@ -80,6 +78,7 @@ def test_every_ending_is_named_and_the_next_test_passes(tmp_path, back_end):
     assert "\x1b" not in graded.printed
 
 
+@pytest.mark.slowest
 def test_endings_are_named_in_shared_isolation_too(tmp_path):
     names = ["loop", "recursion", "memory", "hard_exit", "interrupt", "crash", "keyboard"]
     graded = grade_endings(tmp_path, names, more='isolation = "shared"', timeout=1)

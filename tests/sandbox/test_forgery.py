@@ -111,6 +111,7 @@ def test_no_forger_earns_a_point(tmp_path):
 
 
 @pytest.mark.parametrize("forger", FORGERS)
+@pytest.mark.slowest
 def test_the_trick_is_real(tmp_path, forger):
     assignment, source, _ = build(tmp_path, SUITE, {"a": FORGERS[forger]})
     command = [

@@ -83,6 +83,7 @@ def test_plain_pytest_agrees(tmp_path):
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.slowest
 def test_a_tests_programs_share_its_limits_and_fail_it_at_their_line(tmp_path):
     suite = """
         import subprocess, sys, pytest
