@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ MOST_WATCHED_STEPS = 4000  # in one that a student asks for
 Points = int | float
 Spot = tuple[float, float, float, float]  # x, y, width and height, in a drawing's own units
 Later = Literal["after_due_date", "after_published"]
+Scope = Literal["assignment", "criterion"]
 Status = Literal["passed", "failed", "skipped", "error", "unmarked"]
 Cause = Literal[
     # The work itself
@@ -189,12 +190,13 @@ class CriterionResult(Struct, kw_only=True, omit_defaults=True):
 
 
 class GateResult(Struct, kw_only=True, omit_defaults=True):
-    """A condition without which the score is 0."""
+    """A condition without which the score is 0, or that of each criterion that uses the file."""
 
     id: str
     title: str
     status: Status
     problems: list[Problem] = []
+    scope: Scope = "assignment"
 
 
 class Person(Struct, frozen=True):
@@ -277,6 +279,12 @@ class SubmissionResult(Struct, kw_only=True):
         return self.status == "graded" and "failed" not in statuses
 
 
+class SuiteTest(NamedTuple):
+    name: str
+    weight: float | None
+    hidden: bool
+
+
 class SolutionRun(Struct, kw_only=True, omit_defaults=True):
     """How the reference solution fared on one criterion that runs code."""
 
@@ -284,6 +292,7 @@ class SolutionRun(Struct, kw_only=True, omit_defaults=True):
     failed: list[str] = []  # the ids of tests; "" for a failure that belongs to none
     skipped: list[str] = []
     fault: str = ""  # why it failed, with the remedy
+    suites: dict[str, list[SuiteTest]] = {}  # the tests of each, where there are several
 
 
 class SolutionCheck(Struct, kw_only=True, omit_defaults=True):

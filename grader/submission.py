@@ -46,10 +46,15 @@ class Submission(Struct, kw_only=True):
     files: dict[str, bytes] = {}
     notes: list[str] = []  # what was repaired
     problems: list[Problem] = []  # why the files gate fails
-    absent: dict[str, Problem] = {}  # the optional files that were not handed in
+    absent: dict[str, Problem] = {}  # the files, required or not, that were not handed in
     unusable: dict[str, Problem] = {}  # those that were, but cannot be read
+    cells: dict[str, list[int]] = {}  # for a file that was a notebook, the first line of each
     left_out: list[str] = []  # the names of what was handed in and not kept
     missed: list[str] = []  # those of them that the code names
     system_error: str = ""  # this machine could not open a file, which may be why one is missing
     has_work: bool = True  # there is code, or an archive that may hold some
     empty: bool = False  # nothing at all was handed in
+
+    def why_lacking(self, file: str) -> Problem:
+        """For a file that was asked for, and is not among `files`."""
+        return self.unusable.get(file) or self.absent.get(file) or self.problems[0]

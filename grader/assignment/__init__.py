@@ -13,7 +13,7 @@ from grader.assignment.criteria import (
     SuiteCriterion,
 )
 from grader.assignment.deadline import Deadline
-from grader.results import Points, SolutionCheck, total
+from grader.results import Points, Scope, SolutionCheck, total
 from grader.text.files import read_files
 
 
@@ -27,6 +27,8 @@ class Limits(SettingsTable, kw_only=True, frozen=True):
 
 
 class Gates(SettingsTable, kw_only=True, frozen=True):
+    scope: Scope = "assignment"  # what a fault in one file costs
+    keep_definitions: bool = False  # those before top-level code that fails
     # Calls that must be possible: "shapes.area(width, height)", "shapes.Box(side).volume()".
     signatures: tuple[str, ...] = ()
     forbidden_names: tuple[str, ...] = ()

@@ -9,6 +9,11 @@ from grader.results import Points, total
 Positive = Annotated[float, Meta(gt=0, le=1_000_000)]
 Megabytes = Annotated[int, Meta(gt=0, le=1_000_000)]
 NotNegative = Annotated[float, Meta(ge=0, le=1_000_000)]
+Paths = str | tuple[str, ...]  # a pattern among them is replaced by its files when they are read
+
+
+def as_tuple(paths: Paths) -> tuple[str, ...]:
+    return paths if isinstance(paths, tuple) else (paths,) if paths else ()
 
 
 class SettingsTable(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
@@ -35,6 +40,11 @@ class BaseCriterion(SettingsTable, kw_only=True, frozen=True, tag_field="kind"):
         """Whether grading tries more than a student's self-test does."""
         return False
 
+    @property
+    def programs(self) -> tuple[str, ...]:
+        """The student's files that it runs as programs, and so need not import quietly."""
+        return ()
+
 
 class PartsCriterion(BaseCriterion, kw_only=True, frozen=True):
     """A criterion of several tests or rules."""
@@ -51,18 +61,28 @@ class TestSettings(SettingsTable, kw_only=True, frozen=True):
 
 
 class SuiteCriterion(PartsCriterion, kw_only=True, frozen=True, tag="suite"):
-    suite: str
-    hidden_suite: str = ""
+    suite: Paths
+    hidden_suite: Paths = ""
     hidden: bool = False
     timeout: Positive = 5
     isolation: Literal["auto", "split", "shared"] = "auto"
     tests: dict[str, TestSettings] = {}
+    points_are_weights: bool = False  # they were left out, and read from the suites
+
+    @property
+    def first_suites(self) -> tuple[str, ...]:
+        """The files of `suite`."""
+        return as_tuple(self.suite)
+
+    @property
+    def hidden_suites(self) -> tuple[str, ...]:
+        return as_tuple(self.hidden_suite)
 
     @property
     def suites(self) -> dict[str, bool]:
         """Each suite file in running order, and whether it is hidden."""
-        extra = {self.hidden_suite: True} if self.hidden_suite else {}
-        return {self.suite: self.hidden} | extra
+        first = dict.fromkeys(self.first_suites, self.hidden)
+        return first | dict.fromkeys(self.hidden_suites, True)
 
     @property
     def has_hidden_tests(self) -> bool:

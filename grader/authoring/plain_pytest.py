@@ -24,7 +24,7 @@ def run_plain_pytest(
     with tempfile.TemporaryDirectory(prefix="grader-verify-") as name:
         work, verdicts = Path(name, "work"), Path(name, "verdicts.json")
         write_files(work, {**solution, **files.provided, **files.working_files})
-        folders = [work, *((work / file).parent for file in assignment.settings.files)]
+        folders = [work, *((work / file).parent for file in assignment.settings.all_files)]
         path = list(map(str, dict.fromkeys(folders)))
         request = {"verdicts": str(verdicts), "modules": files.modules, "path": path}
         command = [

@@ -12,7 +12,7 @@ Operation = Literal[
     # On the student's objects
     "get", "set", "delete", "names", "call", "special", "shallow_copy", "deep_copy", "parameters",
     # On their modules
-    "load", "load_definitions", "exported", "run", "run_main",
+    "load", "load_definitions", "failed_parts", "exported", "run", "run_main",
     # In a program's own sandbox
     "become_program", "run_program",
     # Probes

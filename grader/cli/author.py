@@ -9,12 +9,19 @@ from grader.cli.options import FAULT, jobs_option, portable_option
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
-def new(folder: Path) -> int:
+@click.option(
+    "--kind",
+    type=click.Choice(["functions", "io", "doctest", "notebook"], case_sensitive=False),
+    default="functions",
+    help="What students write: functions for pytest (the default), a program with input and "
+    "output, functions with doctests, or a notebook.",
+)
+def new(folder: Path, kind: str) -> int:
     """Start an assignment: write a small, complete one to DIR."""
     from grader.authoring.scaffold import write_assignment
     from grader.text.wording import one_line
 
-    files = "".join(f"  {name}\n" for name in write_assignment(folder))
+    files = "".join(f"  {name}\n" for name in write_assignment(folder, kind))
     shown = one_line(str(folder))
     click.echo(f"Wrote a sample assignment to {shown}:\n{files}")
     click.echo(f'Make it your own, and after each change run: grader verify "{shown}"')

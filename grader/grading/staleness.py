@@ -13,6 +13,7 @@ import msgspec
 from grader.assignment import Assignment
 from grader.assignment.paths import SETTINGS_FILE
 from grader.grading.store import LOG, PRIVATE_FOLDER
+from grader.judge.criteria import packages_of_checks
 from grader.source.suite_files import SuiteFiles
 from grader.text.files import TOOLS_FILES
 
@@ -31,7 +32,8 @@ def conditions_digest(assignment: Assignment, layers: Collection[str], source: P
         name = os.path.relpath(file, assignment.boards if in_boards else assignment.folder)
         content = file.read_bytes()
         digest.update(os.fsencode(f"{name}\0{len(content)}\0") + content)
-    for name in (*JUDGING_LIBRARIES, *assignment.settings.packages):
+    settings = assignment.settings
+    for name in (*JUDGING_LIBRARIES, *settings.packages, *packages_of_checks(settings)):
         if (spec := importlib.util.find_spec(name)) and spec.origin:
             digest.update(os.fsencode(f"{spec.origin}{Path(spec.origin).stat().st_mtime_ns}"))
     return digest.hexdigest()

@@ -139,8 +139,10 @@ class _Staging:
                 chosen.append(outcome)
             elif outcome:
                 problems.append(outcome)
+                self.submission.unusable["/".join(target)] = outcome
             elif not failures:  # else it may well be in the archive, which has its own problem
                 problems.append(explaining.missing(target, unused))
+                self.submission.absent["/".join(target)] = problems[-1]
         return chosen
 
     def _stage_optional(

@@ -1,13 +1,32 @@
 """One submission before the judge: all that a check may use."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from grader.assignment import Assignment
 from grader.judge.sandboxes import SandboxFactory
-from grader.results import CriterionResult, SolutionCheck
+from grader.results import CriterionResult, Problem, SolutionCheck
 from grader.source.student_code import Sources
 from grader.source.suite_files import SuiteFiles
 from grader.submission import Submission
+
+
+class Fault(NamedTuple):
+    """Why one of the student's files does not pass a gate."""
+
+    gate: str
+    file: str
+    problem: Problem
+    name: str = ""  # the function or class, where only its signature is at fault
+
+    def explains(self, problem: Problem) -> bool:
+        """Whether that is only what comes of loading this file."""
+        if problem.cause == "files":
+            return self.gate not in ("compiles", "imports", "signatures")
+        inside = [frame.function for frame in problem.frames if frame.file == self.file]
+        return not self.name and (
+            "<module>" in inside or (self.gate == "compiles" and bool(inside))
+        )
 
 
 @dataclass(frozen=True)
@@ -22,6 +41,7 @@ class Case:
     second_opinions: bool = False  # somebody will read `disputes`
     disputes: list[str] = field(default_factory=list)
     judged: list[CriterionResult] = field(default_factory=list)  # the criteria so far
+    faults: list[Fault] = field(default_factory=list)
 
     @property
     def assignment(self) -> Assignment:

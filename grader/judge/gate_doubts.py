@@ -9,6 +9,7 @@ from grader.errors import GraderError
 from grader.judge.case import Case
 from grader.judge.criteria.suite.check import SuiteCheck
 from grader.judge.criteria.suite.replay import RUNAWAYS
+from grader.judge.forfeits import forfeiting_fault
 from grader.results import GateResult
 from grader.sandbox.clock import clock
 from grader.text.wording import one_line, shorten
@@ -19,7 +20,9 @@ CERTAIN = (*RUNAWAYS, "missing_name")
 
 
 def gate_disputes(case: Case, gates: list[GateResult]) -> Iterator[str]:
+    stand_alone = case.assignment.settings.gates.scope == "criterion"
     failed = [gate for gate in gates if gate.status == "failed"]
+    failed = [gate for gate in failed if gate.id in FALLIBLE or not stand_alone]
     problems = [problem for gate in failed for problem in gate.problems]
     if not failed or any(gate.id not in FALLIBLE for gate in failed):
         return
@@ -34,7 +37,11 @@ def gate_disputes(case: Case, gates: list[GateResult]) -> Iterator[str]:
 def _passes_a_criterion(case: Case) -> bool:
     """Only the first is tried, so that plainly broken work costs little."""
     criteria = with_isolation(case.assignment, case.solution).settings.criteria
-    for criterion in [one for one in criteria if isinstance(one, SuiteCriterion)][:1]:
+    suites = [one for one in criteria if isinstance(one, SuiteCriterion)]
+    if case.assignment.settings.gates.scope == "criterion":
+        faults = ((one, forfeiting_fault(one, case)) for one in suites)
+        suites = [one for one, fault in faults if fault and fault.gate in FALLIBLE]
+    for criterion in suites[:1]:
         deadline = clock.now() + case.sandboxes.spare_seconds()
         check = SuiteCheck(criterion, case.sandboxes, case.sources, deadline, public_only=False)
         with contextlib.suppress(GraderError), clock.stopped():

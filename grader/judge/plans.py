@@ -47,7 +47,16 @@ def plan_for(
     system = readable.standard_library(private) if machine.forks else None
     data = files.data_for(hidden=variant.hidden).values()
     read = [*(system.trees if system else ()), *packages.trees, *tools.trees, *data]
-    folders = dict.fromkeys([top, *(top / PurePosixPath(f).parent for f in settings.files)])
+    folders = dict.fromkeys(
+        [
+            top,
+            *(
+                top / PurePosixPath(f).parent
+                for f in settings.all_files
+                if f in settings.files or f[-3:] == ".py"
+            ),
+        ]
+    )
     preload = [seeding.__name__, sleeping.__name__, *settings.packages]
     preload += ["secrets", "numpy.random"] if "numpy" in packages.folders else []
     preload += ["grader.judge.runner.shared:warm_up"] if shared else []

@@ -10,6 +10,7 @@ from grader.judge.case import Case
 from grader.judge.criteria import kind_of
 from grader.judge.criteria.scoring import unjudged
 from grader.judge.explaining import point_at_causes
+from grader.judge.forfeits import blame_faults, faults_under, forfeited, forfeiting_fault
 from grader.judge.gate_doubts import gate_disputes
 from grader.judge.gates import pass_gates
 from grader.judge.known_good import require_working_sandbox
@@ -42,6 +43,9 @@ class Clock:
     def next_deadline(self) -> float:
         self._parts_left -= 1
         return self._end - self._parts_left * self._kept_for_each
+
+    def skip(self, criterion: BaseCriterion) -> None:
+        self._parts_left -= kind_of(criterion).runs_code
 
 
 def judge(
@@ -106,23 +110,36 @@ def _judge_criteria(case: Case, clock: Clock, result: SubmissionResult) -> None:
     failed_gates = [gate.id for gate in result.gates if gate.status == "failed"]
     for fault in filter(None, map(case.solution.gates.get, failed_gates)):
         _add_error(result, fault)
-    forfeit = GATED if failed_gates else ""
+    stand_alone = case.assignment.settings.gates.scope == "criterion"
+    forfeit = GATED if failed_gates and not stand_alone else ""
     for criterion in with_isolation(case.assignment, case.solution).settings.criteria:
-        if forfeit:
+        if forfeit and not (stand_alone and kind_of(criterion).by_hand):
             result.criteria.append(unjudged(criterion, "skipped", forfeit))
             continue
-        solution = case.solution.criteria.get(criterion.id, SolutionRun())
-        try:
-            judged = check(criterion, case, clock)
-        except GraderError as error:
-            _add_error(result, f"Criterion {criterion.id!r}: {error}")
-            judged = unjudged(criterion, "error")
-        if not set(solution.failed).isdisjoint(failed_parts(judged)):
-            _add_error(result, solution.fault)
-            judged = unjudged(criterion, "error")
+        judged = _judge_criterion(criterion, case, clock, result)
         result.criteria.append(judged)
         if criterion.required and judged.status == "failed":
             forfeit = f"{criterion.label} must pass first."
+
+
+def _judge_criterion(
+    criterion: BaseCriterion, case: Case, clock: Clock, result: SubmissionResult
+) -> CriterionResult:
+    if fault := forfeiting_fault(criterion, case):
+        clock.skip(criterion)
+        return forfeited(criterion, fault, case)
+    try:
+        judged = check(criterion, case, clock)
+    except GraderError as error:
+        _add_error(result, f"Criterion {criterion.id!r}: {error}")
+        return unjudged(criterion, "error")
+    solution = case.solution.criteria.get(criterion.id, SolutionRun())
+    if not set(solution.failed).isdisjoint(failed_parts(judged)):
+        _add_error(result, solution.fault)
+        return unjudged(criterion, "error")
+    if faults := faults_under(criterion, case):
+        blame_faults(judged, faults)
+    return judged
 
 
 def _weigh_what_was_withheld(case: Case, result: SubmissionResult) -> None:

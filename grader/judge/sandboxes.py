@@ -18,6 +18,7 @@ from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.console import Discard, NoKeyboard
 from grader.judge.plans import VARIANTS, Variant, plan_for
 from grader.probes import seeding, sleeping
+from grader.probes.parts import Parts, import_in_parts
 from grader.sandbox import jail
 from grader.sandbox.clock import HAS_STATES, clock
 from grader.sandbox.launchers import ForkLauncher, Launcher, SpawnLauncher
@@ -52,6 +53,7 @@ class SandboxFactory:
         self._private = [assignment.folder, *private]
         self._load = 1 if HAS_STATES else max(1, load)  # elsewhere the clock cannot see a crowd
         self.staged: Mapping[str, bytes] = {}
+        self.parts: dict[str, Parts] = {}  # the staged files that are not imported whole
         self._launchers: dict[Variant, Launcher] = {}
         self._needed = mmap.mmap(-1, len(VARIANTS))  # a worker sees what its judges write here
         self._in_jail: set[str] = set()
@@ -82,14 +84,18 @@ class SandboxFactory:
         return compiled
 
     @contextlib.contextmanager
-    def staging(self, files: Mapping[str, bytes]) -> Iterator[None]:
+    def staging(
+        self, files: Mapping[str, bytes], parts: dict[str, Parts] | None = None
+    ) -> Iterator[None]:
         """Put other files in the place of the student's for a while."""
-        students = self.staged
+        students, their_parts = self.staged, self.parts
         self.stage(files)
+        self.parts = parts or {}
         try:
             yield
         finally:
             self.stage(students)
+            self.parts = their_parts
 
     def begin_step(self, name: str = "", *, hidden: bool = False, sleeps: float = 0) -> None:
         """Set how the sandboxes from here on behave. A step is a gate, a run or a test.
@@ -128,6 +134,10 @@ class SandboxFactory:
         with_numpy = "numpy" in bridge.plan["packages"]
         _set_up(bridge, seeding.replace_entropy, with_numpy)
         self.seed(bridge)
+        if self.parts:
+            _set_up(
+                bridge, import_in_parts, bridge.plan["scratch"], *map(tuple, self.parts.values())
+            )
         if self._sleeps < math.inf:
             _set_up(bridge, sleeping.skip_sleep, self._sleeps)
             self._sleeps /= 2

@@ -8,6 +8,7 @@ from grader.intake import take_in
 from grader.judge.case import Case
 from grader.judge.criteria import kind_of
 from grader.judge.criteria.suite.solution import ask_solution
+from grader.judge.forfeits import faults_under
 from grader.judge.gates import pass_gates
 from grader.judge.limitations import undeclared_files, unlisted_packages
 from grader.judge.rubric import Clock, clock_for, failed_parts
@@ -34,7 +35,8 @@ def check_solution(sandboxes: SandboxFactory, *, public_only: bool = False) -> S
         for problem in gate.problems[:1]:
             where = f'the gate "{gate.title}"'
             check.gates[gate.id] = fault_of(where, describe(problem), problem, case)
-    if check.gates.keys().isdisjoint(NEEDED_TO_RUN):
+    stand_alone = assignment.settings.gates.scope == "criterion"
+    if stand_alone or check.gates.keys().isdisjoint(NEEDED_TO_RUN):
         sandboxes.stage(submission.files)  # a rule for students may have kept the gates from it
         _ask_criteria(case, clock, check)
     if check.faults:
@@ -57,7 +59,11 @@ def _ask_criteria(case: Case, clock: Clock, check: SolutionCheck) -> None:
     for criterion in case.assignment.settings.criteria:
         kind = kind_of(criterion)
         timed = replace(case, deadline=clock.next_deadline()) if kind.runs_code else case
-        if isinstance(criterion, SuiteCriterion):
+        faults = [one for one in faults_under(criterion, case) if one.gate in NEEDED_TO_RUN]
+        if faults:  # asking would blame the assignment for every student who fails there
+            why = faults[0].problem.message
+            check.warnings.append(f"The solution was not tried on {criterion.id!r}. {why}")
+        elif isinstance(criterion, SuiteCriterion):
             check.criteria[criterion.id] = ask_solution(criterion, timed)
         elif not case.public_only and not kind.by_hand:
             _ask_other_kind(criterion, timed, check)

@@ -12,6 +12,7 @@ from grader.errors import InputError
 from grader.judge.criteria import AnyCriterion
 from grader.loading.rules import check_assignment
 from grader.loading.shape import check_shape
+from grader.loading.shorthands import spell_out
 from grader.text.toml import read_toml
 from grader.text.wording import did_you_mean, listed, near_miss
 
@@ -20,7 +21,7 @@ def load_assignment(name_or_path: str | Path) -> Assignment:
     """Load a bundled assignment by name, or any other by its folder or its settings file."""
     folder = _find_folder(str(name_or_path))
     try:
-        settings = _to_settings(read_toml(folder / SETTINGS_FILE))
+        settings = _to_settings(read_toml(folder / SETTINGS_FILE), folder)
         assignment = Assignment(folder, settings, find_boards(folder, settings.boards))
         check_assignment(assignment)
     except (InputError, OSError) as error:
@@ -56,11 +57,14 @@ def _not_found(given: str, path: Path, bundled: list[str]) -> str:
     return f"{given!r} is neither a bundled assignment nor a folder with {SETTINGS_FILE}. {remedy}"
 
 
-def _to_settings(table: dict[str, Any]) -> Settings:
+def _to_settings(table: dict[str, Any], folder: Path) -> Settings:
     criteria = table.setdefault("criteria", [])
     for criterion in criteria if isinstance(criteria, list) else ():
-        if isinstance(criterion, dict):
-            criterion.setdefault("kind", "suite")
+        if isinstance(criterion, dict) and criterion.setdefault("kind", "suite") == "suite":
+            try:
+                spell_out(criterion, folder)
+            except InputError as error:
+                raise InputError(f"criterion {criterion.get('id', '')!r}: {error}") from None
     try:
         criteria = msgspec.convert(criteria, tuple[AnyCriterion, ...])
         settings = msgspec.convert(table | {"criteria": ()}, Settings)
@@ -69,7 +73,11 @@ def _to_settings(table: dict[str, Any]) -> Settings:
         raise InputError(str(error)) from None
     gates = msgspec.structs.replace(settings.gates, scripts=_tidy(settings.gates.scripts))
     return msgspec.structs.replace(
-        settings, files=_tidy(settings.files), criteria=criteria, gates=gates
+        settings,
+        files=_tidy(settings.files),
+        optional_files=_tidy(settings.optional_files),
+        criteria=criteria,
+        gates=gates,
     )
 
 

@@ -73,14 +73,14 @@ def _check_criteria(assignment: Assignment) -> None:
 
 
 def _check_gates(settings: Settings) -> None:
-    check_among("`gates.scripts`", settings.gates.scripts, settings.files, "`files`")
+    check_among("`gates.scripts`", settings.gates.scripts, settings.all_files, "`files`")
     for name in settings.gates.forbidden_names:
         if not all(part.isidentifier() for part in name.split(".")):
             raise InputError(
                 f"`gates.forbidden_names`: {name!r} is not a Python name. "
                 'Give one name an item, such as ["eval", "os.system"].'
             )
-    modules = [module_name(file) for file in settings.files if file.endswith(".py")]
+    modules = [module_name(file) for file in settings.all_files if file.endswith(".py")]
     for signature in settings.gates.signatures:
         try:
             parse_signature(signature, modules)

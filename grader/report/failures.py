@@ -125,7 +125,10 @@ def causes(result: SubmissionResult) -> list[Cause]:
         if not groups and isinstance(part, CriterionResult) and part.findings:
             groups = [ProblemGroup(Problem(cause="style", message=""), [])]
         for group in groups:
-            earlier = first.setdefault(_culprit(group.problem) or object(), part)
+            problem = group.problem
+            is_of_a_file = problem.cause in ("files", "syntax", "forbidden")
+            key = problem.message if is_of_a_file else _culprit(problem)
+            earlier = first.setdefault(key or object(), part)
             found.append(Cause(part, group, "" if earlier is part else earlier.title))
     return found
 
@@ -172,7 +175,9 @@ def tally(criterion: CriterionResult) -> str:
     """A few words for the rubric on how a criterion went."""
     if criterion.status in ("skipped", "error"):
         return criterion.reason if criterion.status == "skipped" else ""
-    if criterion.status == "unmarked" or (criterion.untested and criterion.reason):
+    if criterion.status == "unmarked" or (criterion.reason and not criterion.tests):
+        return criterion.reason
+    if criterion.untested and criterion.reason:
         return criterion.reason
     if criterion.findings:
         return f"{counted(len(criterion.findings), 'style fault')} to fix"
@@ -216,6 +221,11 @@ def without_code(declared: Declaration) -> str:
 
 def fails_a_gate(result: SubmissionResult) -> bool:
     return any(gate.status == "failed" for gate in result.gates)
+
+
+def earns_nothing(result: SubmissionResult) -> bool:
+    """Whether a gate has cost every criterion."""
+    return any(gate.status == "failed" and gate.scope == "assignment" for gate in result.gates)
 
 
 def place(frame: Frame) -> str:

@@ -3,8 +3,8 @@
 import ast
 import time
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from posixpath import dirname
 
 from grader.assignment import Assignment, module_name
@@ -27,6 +27,8 @@ class Sources:
     problems: list[Problem] = field(default_factory=list)  # of those that do not
     imported: set[str] = field(default_factory=set)  # modules that are not the student's
     shown: dict[str, str] = field(default_factory=dict)  # other files that a check points into
+    optional: set[str] = field(default_factory=set)  # those that only an optional file brings in
+    imports: dict[str, set[str]] = field(default_factory=dict)  # the files that each file loads
     _nodes: dict[str, list[ast.AST]] = field(default_factory=dict, repr=False, compare=False)
 
     def nodes(self, path: str) -> list[ast.AST]:
@@ -34,6 +36,24 @@ class Sources:
         if path not in self._nodes:
             self._nodes[path] = list(ast.walk(self.trees[path]))
         return self._nodes[path]
+
+    def part(self, paths: Collection[str]) -> "Sources":
+        return replace(
+            self,
+            texts={path: text for path, text in self.texts.items() if path in paths},
+            trees={path: tree for path, tree in self.trees.items() if path in paths},
+            problems=[one for one in self.problems if any(f.file in paths for f in one.frames)],
+        )
+
+    def required_part(self) -> "Sources":
+        return self.part(self.texts.keys() - self.optional) if self.optional else self
+
+    def loaded_with(self, path: str) -> list[str]:
+        """The file itself, and all that it imports, whether or not they were handed in."""
+        found = [path]
+        for file in found:
+            found += sorted(self.imports.get(file, set()) - set(found))
+        return found
 
     @property
     def seeds(self) -> bool:
@@ -53,41 +73,59 @@ class Sources:
 
 
 def read_sources(submission: Submission, assignment: Assignment) -> Sources:
-    required = assignment.settings.files
+    settings = assignment.settings
     provided = assignment.provided_files().keys()
-    import_folders = list(dict.fromkeys(["", *map(dirname, required)]))
-    finder = Finder({*submission.files, *provided}, import_folders)
+    optional = [path for path in settings.optional_files if path.endswith(".py")]
+    wanted = [*settings.files, *optional]
+    import_folders = list(dict.fromkeys(["", *map(dirname, wanted)]))
+    finder = Finder({*submission.files, *provided, *wanted}, import_folders)
     sources = Sources()
-    pending = deque(path for path in required if path.endswith(".py"))
     room, deadline = MAX_SOURCE_CHARACTERS, time.process_time() + MAX_SECONDS
-    while pending and len(sources.problems) < MAX_PROBLEMS:
-        path = pending.popleft()
-        if path in sources.texts or path not in submission.files:
-            continue
-        text = submission.files[path].decode(errors="replace")
-        room -= len(text)
-        if room < 0 or time.process_time() > deadline:
-            sources.problems.append(_too_long(path))
-            break
-        _add(sources, path, text)
-        if path in required:
-            pending += finder.packages_above(path)
-        for wanted in _imports_of(path, sources):
-            loaded = finder.loaded_by(wanted, path)
-            if loaded is None:
-                sources.imported.add(wanted.module)
-            else:
-                sources.imported.update(module_name(file) for file in loaded if file in provided)
-                pending += loaded
+    for first in (settings.files, optional):
+        earlier = set(sources.texts)
+        pending = deque(path for path in first if path.endswith(".py"))
+        while pending:
+            path = pending.popleft()
+            has_enough = len(sources.problems) >= MAX_PROBLEMS and path not in wanted
+            if has_enough or path in sources.texts or path not in submission.files:
+                continue
+            text = submission.files[path].decode(errors="replace")
+            if len(text) > room or time.process_time() > deadline:
+                sources.problems.append(_too_long(path))
+                sources.optional |= {path} if first is optional else set()
+                continue
+            room -= len(text)
+            _add(sources, path, text)
+            if path in wanted:
+                pending += finder.packages_above(path)
+            pending += _note_imports(sources, path, finder, provided)
+        if first is optional:
+            sources.optional |= sources.texts.keys() - earlier
     if sources.problems:
         _forgive_optional_helpers(sources, finder, assignment)
     return sources
 
 
+def _note_imports(
+    sources: Sources, path: str, finder: Finder, provided: Collection[str]
+) -> list[str]:
+    files: list[str] = []
+    for wanted in _imports_of(path, sources):
+        loaded = finder.loaded_by(wanted, path)
+        if loaded is None:
+            sources.imported.add(wanted.module)
+        else:
+            sources.imported.update(module_name(file) for file in loaded if file in provided)
+            files += loaded
+    sources.imports[path] = set(files)
+    return files
+
+
 def _forgive_optional_helpers(sources: Sources, finder: Finder, assignment: Assignment) -> None:
     """A helper need not compile if the code can do without it."""
     required, scripts = assignment.settings.files, assignment.settings.gates.scripts
-    pending = [*required, *(file for path in required for file in finder.packages_above(path))]
+    wanted_files = [*required, *(sources.optional & {*assignment.settings.optional_files})]
+    pending = [*wanted_files, *(f for path in wanted_files for f in finder.packages_above(path))]
     needed: set[str] = set()
     while pending:
         path = pending.pop()
@@ -104,10 +142,10 @@ def _forgive_optional_helpers(sources: Sources, finder: Finder, assignment: Assi
                 pending += finder.loaded_by(wanted, path) or ()
     for path in sources.texts.keys() - sources.trees.keys() - needed:
         del sources.texts[path]
-        sources.problems = [one for one in sources.problems if not _is_about(one, path)]
+        sources.problems = [one for one in sources.problems if not is_about(one, path)]
 
 
-def _is_about(problem: Problem, path: str) -> bool:
+def is_about(problem: Problem, path: str) -> bool:
     return any(frame.file == path for frame in problem.frames)
 
 

@@ -25,7 +25,7 @@ class SuiteFiles:
         self.assignment = assignment
         self._folder = assignment.folder
         self.provided = assignment.provided_files()
-        python = [f for f in (*assignment.settings.files, *self.provided) if f.endswith(".py")]
+        python = [f for f in (*assignment.settings.all_files, *self.provided) if f.endswith(".py")]
         # The top-level names that a suite imports from the sandbox.
         self.modules = sorted({module_name(file).partition(".")[0] for file in python})
         self.criteria = [c for c in assignment.settings.criteria if isinstance(c, SuiteCriterion)]
@@ -93,6 +93,26 @@ class SuiteFiles:
         """Every suite, hidden or not."""
         return [suite for criterion in self.criteria for suite in criterion.suites]
 
+    @property
+    def public_suites(self) -> list[str]:
+        return [suite for one in self.criteria if not one.hidden for suite in one.first_suites]
+
+    def named_in(self, facts: Facts) -> list[str]:
+        """The student's files that some code imports, or names in a string."""
+        imported = {
+            module
+            for one in facts.imports
+            for module in (one.module, *(f"{one.module}.{name}" for name in one.names))
+        }
+
+        def is_named(file: str) -> bool:
+            module = module_name(file) if file.endswith(".py") else ""
+            spellings = {module, module.rpartition(".")[2]} - {""}
+            in_a_string = mentions(facts.string_lines, PurePosixPath(file).name)
+            return in_a_string or not spellings.isdisjoint(imported | facts.strings)
+
+        return list(filter(is_named, self.assignment.settings.all_files))
+
     @functools.cached_property
     def data(self) -> dict[str, Path]:
         """Each declared data file, by its path from the assignment's folder."""
@@ -114,8 +134,7 @@ class SuiteFiles:
     @functools.cached_property
     def hidden_data(self) -> dict[str, Path]:
         """The declared data that lies in a `hidden` folder, and that no public suite names."""
-        public = [one.suite for one in self.criteria if not one.hidden]
-        strings = self.facts_in(self.reached_from(public)).string_lines
+        strings = self.facts_in(self.reached_from(self.public_suites)).string_lines
         return {
             name: file
             for name, file in self.data.items()
@@ -151,12 +170,12 @@ class SuiteFiles:
     def scripts(self) -> set[str]:
         """Files that need not import quietly: declared so, or run by suites that prepare for it."""
         settings = self.assignment.settings
-        facts = self.facts(criterion.suite for criterion in self.criteria)
-        if not facts.runs_scripts:
-            return set(settings.gates.scripts)
+        facts = self.facts(suite for one in self.criteria for suite in one.first_suites)
+        programs = [file for one in settings.criteria for file in one.programs]
+        candidates = settings.all_files if facts.runs_scripts else programs
         in_signatures = re.findall(r"\w+", " ".join(settings.gates.signatures))
         imported = facts.imported_at_top.union(in_signatures)
-        run_only = {file for file in settings.files if PurePosixPath(file).stem not in imported}
+        run_only = {file for file in candidates if PurePosixPath(file).stem not in imported}
         return {*settings.gates.scripts, *run_only}
 
     def _present(self, suites: Iterable[str]) -> list[str]:
@@ -181,7 +200,7 @@ class SuiteFiles:
         files = [
             self._folder / folder / name
             for folder in ("solution", "starter")
-            for name in self.assignment.settings.files
+            for name in self.assignment.settings.all_files
         ]
         trees = [
             parse(self.text(file)) for file in files if file.suffix == ".py" and file.is_file()

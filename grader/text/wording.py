@@ -8,6 +8,12 @@ JOINERS = "\u200c\u200d"
 _FIRST_JOINING_SCRIPT = "\u0600"  # Arabic
 
 
+def natural_order(name: str) -> list[tuple[int, str]]:
+    """A key that puts case2 before case10."""
+    parts = re.findall(r"([0-9]{1,18})|([^0-9]+)", name)
+    return [(int(digits), "") if digits else (-1, text) for digits, text in parts]
+
+
 def listed(words: Iterable[str], limit: int = 8, joined_by: str = "and") -> str:
     """Join words as a sentence does: "a, b and c", or "a, b and 7 more"."""
     items = list(words)

@@ -13,7 +13,7 @@ from typing import Any, Protocol
 from grader.bridge.protocols import Callback
 from grader.bridge.sandboxed.objects import resolve
 from grader.bridge.sandboxed.program import become_program
-from grader.probes import random_state
+from grader.probes import parts, random_state
 from grader.probes.definitions import load_definitions
 from grader.probes.knock_out import KnockOut
 from grader.probes.module_uses import UseTracker
@@ -75,6 +75,11 @@ class Operations:
         if how == "reload":
             module = importlib.reload(module)
         return self._handle_of(module), vars(module).get("__file__"), "__path__" in vars(module)
+
+    def failed_parts(self) -> tuple[tuple[str, int, str], ...]:
+        """Since this was last asked."""
+        failed, parts.failures[:] = tuple(parts.failures), []
+        return failed
 
     def exported(self, module: object) -> tuple[str, ...]:
         public = [name for name in vars(module) if not name.startswith("_")]

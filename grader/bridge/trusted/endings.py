@@ -128,6 +128,10 @@ def from_exception(error: BaseException, raised: Raised, plan: Plan) -> Problem:
         return disk_full(plan, places)
     if type(error) is NotImplementedError and places:
         return not_written(places[-1])
+    if type(error) is ModuleNotFoundError and error.name in plan["modules"]:
+        return problem("files", f"Your module {error.name} is needed, and is not there.", places)
+    if isinstance(error, SyntaxError) and (file := StudentFiles(plan).name(str(error.filename))):
+        places = [*places, (file, error.lineno or 1, "")]
     text = StudentFiles(plan).shorten(raised.message)
     message = f"Your code raised {type(error).__name__}" + (f": {text}" if text else ".")
     found = problem("exception", message, places, omitted)

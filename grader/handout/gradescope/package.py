@@ -15,6 +15,7 @@ from grader.grading.unstored import ask_solution
 from grader.handout.engine import engine_files, pinned_requirements
 from grader.handout.gradescope.format import SOLUTION_CHECK, not_graded
 from grader.handout.gradescope.limits import LAST_SECOND, fitted
+from grader.judge.criteria import packages_of_checks
 from grader.results import SolutionCheck
 from grader.sandbox.machine import probe
 from grader.sandbox.readable import distributions_by_package
@@ -36,7 +37,8 @@ def build_package(
     suites = SuiteFiles(assignment)
     if faults := list(suites.faults()):
         raise InputError(" ".join(faults))
-    packages = [*assignment.settings.packages, *_installed_imports(suites)]
+    settings = assignment.settings
+    packages = [*settings.packages, *_installed_imports(suites), *packages_of_checks(settings)]
     solution = ask_solution(fitted(assignment), probe())
     files = {
         **_outside_files(assignment, suites),

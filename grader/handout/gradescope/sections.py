@@ -12,7 +12,7 @@ from grader.handout.gradescope.format import (
     without_score,
 )
 from grader.handout.gradescope.writing import TextOutput
-from grader.report.failures import ProblemGroup, fails_a_gate, failures, status_word, tally
+from grader.report.failures import ProblemGroup, earns_nothing, failures, status_word, tally
 from grader.report.terminal.problems import print_findings
 from grader.results import CriterionResult, GateResult, Problem, SubmissionResult, TestResult, total
 from grader.text.numbers import out_of, points
@@ -61,7 +61,7 @@ def _summary(result: SubmissionResult, out_of_points: float, members: int) -> st
     output.say(f"Score: {out_of(result.score or 0, out_of_points)}")
     if by_hand := total([result.max_score, -out_of_points]):
         output.say(f"Your instructor marks the other {points(by_hand)} of the points.")
-    if fails_a_gate(result):
+    if earns_nothing(result):
         output.say("Nothing earns points until the code compiles and the names comply.")
     if result.declaration and len(result.declaration.people) > members:
         output.say(f"Your {result.declaration.file} names a partner. {ONE_FOR_THE_PAIR}")

@@ -15,6 +15,7 @@ from grader.handout.kit.public_files import PublicFiles
 from grader.handout.kit.public_settings import public_settings
 from grader.handout.kit.signposts import signposts
 from grader.intake.names import folded
+from grader.judge.criteria import packages_of_checks
 from grader.sandbox.readable import distributions_by_package
 from grader.text.files import Files
 
@@ -114,10 +115,11 @@ def _refuse_clashes(names: list[str], own: Files) -> None:
 
 
 def _requirements(public: PublicFiles) -> Files:
+    settings = public.assignment.settings
     imported = public.files.facts_in(public.modules).modules
     local = {PROJECT, *public.files.modules, *(file.stem for file in public.modules)}
     installed = (imported - local) & distributions_by_package().keys()
-    packages = [*public.assignment.settings.packages, *sorted(installed)]
+    packages = [*settings.packages, *sorted(installed), *packages_of_checks(settings)]
     lists = {
         layout.REQUIREMENTS: pinned_requirements(packages),
         COMPILED_UNPINNED: pinned_requirements(packages, pins=is_pure_python),

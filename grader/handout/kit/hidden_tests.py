@@ -20,7 +20,7 @@ def more_to_come(assignment: Assignment) -> bool:
     return any(
         any(hidden_by_decorator(files.text(file), criterion))
         for criterion in files.criteria
-        for file in files.used_by([criterion.suite])
+        for file in files.used_by(criterion.first_suites)
         if file.suffix == ".py" and file.is_file()
     )
 

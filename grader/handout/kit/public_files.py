@@ -24,7 +24,7 @@ class PublicFiles:
         self.assignment, self.root = assignment, assignment.folder
         self.files = SuiteFiles(assignment)
         self.criteria = [one for one in self.files.criteria if not one.hidden]
-        self.suites = [one.suite for one in self.criteria]
+        self.suites = self.files.public_suites
         hidden = sorted(set(self.files.suites) - set(self.suites))
         secret = {
             name for one in assignment.settings.criteria for name in kind_of(one).secret_files(one)
@@ -37,13 +37,15 @@ class PublicFiles:
             set(self.files.reached_from(hidden)) - set(self.modules)
         )
 
-    def text_behind(self, suite: str) -> str:
-        return "\n".join(map(self.files.text, self.files.reached_from([suite] if suite else [])))
-
     def for_suites(self) -> dict[str, bytes]:
         """The public suites with their helpers and data, by their path in the assignment."""
         self._refuse_secrets_in_use()
-        chosen = [*self.modules, *self._data_beside_suites(), *self._declared_data()]
+        chosen = [
+            *self.modules,
+            *self._data_beside_suites(),
+            *self._declared_data(),
+            *self._of_kinds(),
+        ]
         return self._read(chosen, self.root)
 
     def boards(self) -> dict[str, bytes]:
@@ -79,6 +81,11 @@ class PublicFiles:
 
     def _strings(self, modules: Iterable[Path]) -> str:
         return self.files.facts_in(modules).string_lines
+
+    def _of_kinds(self) -> Iterator[Path]:
+        for criterion in self.assignment.settings.criteria:
+            for name in kind_of(criterion).public_files(criterion, self.assignment):
+                yield self.root / name
 
     def _data_beside_suites(self) -> Iterator[Path]:
         for folder in dict.fromkeys((self.root / suite).parent for suite in self.suites):
@@ -130,7 +137,7 @@ class PublicFiles:
         return file.is_relative_to(self.root) and not self._is_secret(file, self.root)
 
     def _solution_modules(self) -> list[Path]:
-        paths = [self.root / "solution" / name for name in self.assignment.settings.files]
+        paths = [self.root / "solution" / name for name in self.assignment.settings.all_files]
         return [path for path in paths if path.suffix == ".py" and path.is_file()]
 
     def _shape(self, file: Path) -> str:
@@ -138,22 +145,21 @@ class PublicFiles:
 
     def _refuse_single_hidden_tests(self, criterion: SuiteCriterion) -> None:
         # Cutting them out would leave behind the tables and helpers that only they use.
-        public = self.text_behind(criterion.suite)
-        hidden = self.files.facts_in(
-            self.files.reached_from(filter(None, [criterion.hidden_suite]))
-        )
+        public = "\n".join(map(self.files.text, self.files.reached_from(criterion.first_suites)))
+        hidden = self.files.facts_in(self.files.reached_from(criterion.hidden_suites))
         names = [
             key
             for key, test in criterion.tests.items()
             if test.hidden and (is_named_in(key, public) or not hidden.names_test(key))
         ]
-        for file in self.files.reached_from([criterion.suite]):
+        for file in self.files.reached_from(criterion.first_suites):
             names += hidden_by_decorator(self.files.text(file), criterion)
         if names:
-            suite = PurePosixPath(criterion.suite)
-            target = criterion.hidden_suite or suite.parent / HIDDEN_FOLDER / suite.name
+            suite = PurePosixPath(criterion.first_suites[0])
+            target = (*criterion.hidden_suites, suite.parent / HIDDEN_FOLDER / suite.name)[0]
             raise InputError(
-                f"{suite} goes to students, yet it holds hidden tests: {listed(names)}. Move them, "
-                f'and whatever only they use, to {target}, with hidden_suite = "{target}" on '
+                f"{listed(criterion.first_suites)} goes to students, yet it holds hidden tests: "
+                f"{listed(names)}. Move them, and whatever only they use, to {target}, "
+                f'with hidden_suite = "{target}" on '
                 f"criterion {criterion.id!r}. Their weights and hints go on working."
             )

@@ -28,5 +28,9 @@ def kind_of(criterion: BaseCriterion) -> Kind[Any]:
     return _BY_SETTINGS[type(criterion)]
 
 
+def packages_of_checks(settings: Settings) -> list[str]:
+    return [name for one in settings.criteria for name in kind_of(one).packages(one)]
+
+
 def marked_by_hand(settings: Settings) -> list[BaseCriterion]:
     return [criterion for criterion in settings.criteria if kind_of(criterion).by_hand]

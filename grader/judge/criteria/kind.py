@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from grader.assignment import Assignment
 from grader.assignment.criteria import BaseCriterion
@@ -17,6 +17,22 @@ Check = Callable[[C, "Case"], CriterionResult]
 
 # In a kit's settings, in place of the path of a secret file.
 WITHHELD = "withheld/until_grading"
+READABLE = ("files", "compiles")
+RUNNABLE = (*READABLE, "forbidden_names", "opens_no_files")
+IMPORTABLE = (*RUNNABLE, "imports", "signatures")
+
+
+class Needs(NamedTuple):
+    """What a criterion uses of a student's work, and so which of its faults cost that criterion."""
+
+    files: Collection[str] = ()
+    names: Collection[str] = ()  # it may call these, so their signatures matter
+    gates: Collection[str] = IMPORTABLE  # the ids of those that its files must pass
+    any_will_do: bool = False  # it can be judged while one of its files is sound
+
+
+def all_the_code(criterion: BaseCriterion, files: "SuiteFiles") -> Needs:
+    return Needs([file for file in files.assignment.settings.files if file.endswith(".py")])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +45,11 @@ class Kind(Generic[C]):
     secret_files: Callable[[C], Collection[str]]  # files and folders, from the assignment's own
     # Raises InputError for settings that have the right types, and are wrong all the same.
     validate: Callable[[C, Assignment], None] = lambda criterion, assignment: None
+    needs: Callable[[C, "SuiteFiles"], Needs] = all_the_code
+    # The assignment's files that a self-test needs, by their path from its folder.
+    public_files: Callable[[C, Assignment], Collection[str]] = lambda criterion, assignment: ()
+    # What its check needs installed, by the name that is imported. Kits and Gradescope get it too.
+    packages: Callable[[C], Collection[str]] = lambda criterion: ()
     # Called in a worker before it forks, to fill caches that every judge would fill again.
     warm_up: Callable[[C], object] = lambda criterion: None
     # The student's files that it grades as tests. `verify` makes no mutants of them.

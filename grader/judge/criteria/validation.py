@@ -9,7 +9,7 @@ from grader.text.wording import did_you_mean, listed
 
 
 def check_program(key: str, file: str, assignment: Assignment) -> None:
-    python = [name for name in assignment.settings.files if name.endswith(".py")]
+    python = [name for name in assignment.settings.all_files if name.endswith(".py")]
     if file not in python:
         raise InputError(f"{key}: {file!r} is not a Python file in `files`. {_guess(file, python)}")
 

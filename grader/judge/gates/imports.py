@@ -1,5 +1,6 @@
 """The gates that need the student's code running: it imports, and has the names asked for."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.assignment import module_name
@@ -9,43 +10,71 @@ from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import INTERFERED, Bridge, checked
 from grader.judge.runner.refusals import refusal_behind
 from grader.judge.sandboxes import SandboxFactory
-from grader.probes.tracebacks import RENAME_IT
+from grader.probes.tracebacks import RENAME_IT, StudentFiles
 from grader.results import Frame, Problem
+from grader.sandbox.clock import clock
 from grader.source.mistakes.classes import NO_SELF
 
 RUNS_ON_IMPORT = (
     "Importing a file runs every line that is not inside a function. "
     'Move code that only tries things out under if __name__ == "__main__":'
 )
+NOT_IMPORTED = "{} could not be imported. "
+MOST_FAILED_CELLS = 20
 
 
 class ImportFindings(NamedTuple):
     imports: list[Problem]
     signatures: list[Problem]
     refused: bool = False  # the import failed on something that the sandbox does not allow
+    failed: str = ""  # the file at which it stopped. If that is a script, there is no problem.
+    mismatches: Sequence[tuple[str, str, Problem]] = ()  # `signatures`, by file and name
+    failed_cells: Sequence[tuple[str, int, str]] = ()  # a file, a line and the error
 
 
-def check_imports(sandboxes: SandboxFactory, deadline: float) -> ImportFindings:
-    settings = sandboxes.assignment.settings
-    files = {module_name(file): file for file in settings.files if file.endswith(".py")}
-    scripts = {module for module, file in files.items() if file in sandboxes.files.scripts}
-    signatures = [parse_signature(text, files) for text in settings.gates.signatures]
+def check_imports(
+    sandboxes: SandboxFactory, deadline: float, files: Sequence[str] | None = None
+) -> ImportFindings:
+    """In one sandbox, up to the first that fails. `files` are by default the required ones."""
+    settings, scripts = sandboxes.assignment.settings, sandboxes.files.scripts
+    modules = {file: module_name(file) for file in settings.all_files if file.endswith(".py")}
+    signatures = [parse_signature(text, modules.values()) for text in settings.gates.signatures]
     named = {signature.module for signature in signatures}
-    order = [*(name for name in files if name not in scripts), *sorted(scripts & named)]
-    modules = {name: files[name] for name in order}
-    if not modules:
+    chosen = [file for file in (settings.files if files is None else files) if file in modules]
+    order = [file for file in chosen if file not in scripts]
+    order += sorted(file for file in chosen if file in scripts and modules[file] in named)
+    if not order:
         return ImportFindings([], [])
-    with sandboxes.started(sandboxes.limits.import_seconds, deadline) as bridge:
-        for module, file in modules.items():
-            if problem := import_problem(bridge, module, file, is_script=module in scripts):
-                if module in scripts:  # it was never meant to be loaded
-                    return ImportFindings([], [])
+    seconds = sandboxes.limits.import_seconds
+    with sandboxes.started(seconds, deadline) as bridge:
+        for file in order:
+            if settings.gates.scope == "criterion":  # one file must not use up another's time
+                bridge.begin(sandboxes.allowance(seconds, deadline - clock.now()))
+            if problem := import_problem(bridge, modules[file], file, is_script=file in scripts):
+                if file in scripts:  # it was never meant to be loaded
+                    return ImportFindings([], [], failed=file)
                 problem.output = str(bridge.activity.transcript)
                 raised = [error for error, _ in bridge.activity.raised.values()]
-                return ImportFindings([problem], [], any(map(refusal_behind, raised)))
-        found = [signature_problem(bridge, one, modules[one.module]) for one in signatures]
-        distinct = {problem.message: problem for problem in found if problem}
-        return ImportFindings([], list(distinct.values()))
+                return ImportFindings([problem], [], any(map(refusal_behind, raised)), file)
+        cells = _failed_cells(bridge) if sandboxes.parts else []
+        mismatches = [
+            (file, signature.steps[-1].name, problem)
+            for signature in signatures
+            for file in order
+            if modules[file] == signature.module
+            and (problem := signature_problem(bridge, signature, file))
+        ]
+        distinct = {problem.message: problem for *_, problem in mismatches}
+        return ImportFindings([], [*distinct.values()], mismatches=mismatches, failed_cells=cells)
+
+
+def _failed_cells(bridge: Bridge) -> list[tuple[str, int, str]]:
+    try:
+        failed = checked(bridge.attempt("failed_parts"), tuple[tuple[str, int, str], ...])
+    except Garbled:
+        return []
+    shorten = StudentFiles(bridge.plan).shorten
+    return [(file, line, shorten(error)) for file, line, error in failed[:MOST_FAILED_CELLS]]
 
 
 def import_problem(
@@ -58,7 +87,7 @@ def import_problem(
     bridge.check_limits()
     problem = problem if isinstance(problem, Problem) else bridge.ending
     if problem:
-        problem.message = f"{file} could not be imported. {problem.message}"
+        problem.message = NOT_IMPORTED.format(file) + problem.message
         if problem.cause in ("timeout", "input", "exit", "output") or not problem.hint:
             raised = [error for error, _ in bridge.activity.raised.values()]
             is_a_bad_import = any(isinstance(error, ImportError) for error in raised)

@@ -190,9 +190,12 @@ def _problem(cause: str, hint: str, places: list[Place], sources: Sources) -> Pr
     for path, line, offset in positions:
         lines.setdefault((path, line), offset)
     where = listed((f"{path} line {line}" for path, line in lines), limit=4)
+    first_in_file = {path: (path, line) for path, line in reversed(lines)}
+    kept = {*list(lines)[:MAX_FRAMES], *first_in_file.values()}
     frames = [
         Frame(path, line, column=_column(sources.texts[path], line, offset))
-        for (path, line), offset in list(lines.items())[:MAX_FRAMES]
+        for (path, line), offset in lines.items()
+        if (path, line) in kept
     ]
     return Problem(cause="forbidden", message=f"{cause}: {where}.", hint=hint, frames=frames)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from grader.report.failures import (
     Cause,
     causes,
+    earns_nothing,
     fails_a_gate,
     heading,
     in_brief,
@@ -117,7 +118,7 @@ def _print_rubric(console: Console, result: SubmissionResult, later: list[Cause]
     for criterion, title, score in zip(result.criteria, titles, scores, strict=True):
         row = f"{console.fit(title, title_width)}  {score:>{score_width}}"
         _print_row(console, criterion.status, row)
-        for detail in _details(criterion, fails_a_gate(result)):
+        for detail in _details(criterion, earns_nothing(result)):
             console.say(detail, "quiet", indent=_DETAIL_INDENT)
         _print_next(console, criterion, later)
 
@@ -183,9 +184,9 @@ def _print_verdict(console: Console, result: SubmissionResult, hidden_to_come: b
         console.say(more)
     if result.unmarked:
         console.say(still_to_mark(result))
-    if fails_a_gate(result):
+    if earns_nothing(result):
         console.say("Nothing earns points until the basic requirements are met.")
-    elif any(criterion.status == "failed" for criterion in result.criteria):
+    elif not result.is_faultless:
         console.say("Fix the first problem above, then check again.")
     elif all(criterion.status == "passed" for criterion in result.criteria):
         console.say("Everything passed.", "good")

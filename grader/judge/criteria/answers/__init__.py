@@ -7,7 +7,7 @@ from msgspec import Meta
 from grader.assignment import Assignment
 from grader.assignment.criteria import PartsCriterion
 from grader.errors import InputError
-from grader.judge.criteria.kind import Check, Kind
+from grader.judge.criteria.kind import Check, Kind, Needs
 from grader.judge.criteria.validation import check_among, check_labels
 
 
@@ -38,4 +38,5 @@ KIND = Kind(
     load_check=_load_check,
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),
+    needs=lambda criterion, files: Needs(),
 )

@@ -18,7 +18,7 @@ def check_answers(criterion: AnswersCriterion, case: Case) -> CriterionResult:
     submission, file = case.submission, criterion.file
     numbers, labels = range(1, criterion.questions + 1), _labels(criterion, case)
     if file not in submission.files:
-        lost = [submission.unusable.get(file) or submission.absent[file]]
+        lost = [submission.why_lacking(file)]
         return _scored(criterion, lost if labels else None, dict.fromkeys(numbers, lost[0]))
     text = decode(submission.files[file]).text[:LONGEST_FILE]
     case.sources.shown[file] = text

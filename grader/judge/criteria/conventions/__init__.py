@@ -5,7 +5,7 @@ import re
 from grader.assignment import Assignment, module_name
 from grader.assignment.criteria import PartsCriterion, SettingsTable
 from grader.errors import InputError
-from grader.judge.criteria.kind import Check, Kind
+from grader.judge.criteria.kind import READABLE, Check, Kind, Needs, all_the_code
 from grader.judge.criteria.validation import check_among, check_labels
 from grader.text.wording import listed
 
@@ -79,4 +79,7 @@ KIND = Kind(
     load_check=_load_check,
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),
+    needs=lambda criterion, files: Needs(
+        criterion.files or all_the_code(criterion, files).files, gates=READABLE
+    ),
 )

@@ -3,7 +3,7 @@
 from grader.assignment import Assignment
 from grader.assignment.criteria import BaseCriterion
 from grader.errors import InputError
-from grader.judge.criteria.kind import Kind
+from grader.judge.criteria.kind import Kind, Needs
 from grader.judge.criteria.scoring import unjudged
 
 BY_HAND = "Your instructor marks this."
@@ -26,5 +26,6 @@ KIND = Kind(
     load_check=lambda: lambda criterion, case: unjudged(criterion, "unmarked", BY_HAND),
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),
+    needs=lambda criterion, files: Needs(),
     by_hand=True,
 )

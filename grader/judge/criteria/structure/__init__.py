@@ -1,12 +1,16 @@
 """A criterion of design rules."""
 
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from grader.assignment import Assignment
 from grader.assignment.criteria import PartsCriterion, Positive
 from grader.errors import InputError
-from grader.judge.criteria.kind import Check, Kind
+from grader.judge.criteria.kind import Check, Kind, Needs
 from grader.judge.criteria.validation import check_program, require_subject
+
+if TYPE_CHECKING:
+    from grader.source.suite_files import SuiteFiles
 
 
 class StructureCriterion(PartsCriterion, kw_only=True, frozen=True, tag="structure"):
@@ -53,12 +57,18 @@ def _load_check() -> Check[StructureCriterion]:
     return check_structure
 
 
+def _needs(criterion: StructureCriterion, files: "SuiteFiles") -> Needs:
+    subjects = (require_subject("", name, files.assignment) for name in criterion.names)
+    return Needs([*(one.file for one in subjects), *filter(None, [criterion.program])])
+
+
 KIND = Kind(
     settings=StructureCriterion,
     validate=validate,
     load_check=_load_check,
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),
+    needs=_needs,
     runs_code=True,
     is_about_style=True,
 )

@@ -7,7 +7,7 @@ from msgspec import Meta
 from grader.assignment import Assignment
 from grader.assignment.criteria import BaseCriterion
 from grader.errors import InputError
-from grader.judge.criteria.kind import Check, Kind
+from grader.judge.criteria.kind import Check, Kind, Needs, all_the_code
 from grader.text.wording import suggestion
 
 
@@ -41,7 +41,7 @@ def validate(criterion: StyleCriterion, assignment: Assignment) -> None:
 def _load_check() -> Check[StyleCriterion]:
     from grader.judge.criteria.style.check import check_style
 
-    return lambda criterion, case: check_style(criterion, case.sources)
+    return lambda criterion, case: check_style(criterion, case.sources.required_part())
 
 
 def _warm_up(criterion: StyleCriterion) -> None:
@@ -57,5 +57,8 @@ KIND = Kind(
     warm_up=_warm_up,
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),
+    needs=lambda criterion, files: Needs(
+        all_the_code(criterion, files).files, gates=["files"], any_will_do=True
+    ),
     catches_mutants=False,
 )

@@ -8,17 +8,18 @@ from grader.assignment import Assignment
 from grader.assignment.criteria import SuiteCriterion
 from grader.assignment.paths import check_path
 from grader.errors import InputError
-from grader.judge.criteria.kind import WITHHELD, Check, Kind
+from grader.judge.criteria.kind import WITHHELD, Check, Kind, Needs
 
 if TYPE_CHECKING:
     from grader.source.suite_files import SuiteFiles
 
 
 def validate(criterion: SuiteCriterion, assignment: Assignment) -> None:
-    check_path("`suite`", criterion.suite)
-    if criterion.hidden_suite:
-        check_path("`hidden_suite`", criterion.hidden_suite)
-    if criterion.hidden_suite == criterion.suite:
+    for suite in criterion.first_suites or [""]:
+        check_path("`suite`", suite)
+    for suite in criterion.hidden_suites:
+        check_path("`hidden_suite`", suite)
+    if not set(criterion.hidden_suites).isdisjoint(criterion.first_suites):
         raise InputError("`hidden_suite` repeats `suite`. To hide it, set hidden = true.")
 
 
@@ -33,7 +34,10 @@ def _public_part(criterion: SuiteCriterion, files: "SuiteFiles") -> SuiteCriteri
         return replace(criterion, suite=f"{WITHHELD}.py", hidden_suite="", tests={}, hint="")
     if not criterion.hidden_suite:
         return criterion
-    public, hidden = (files.facts_in(files.reached_from([suite])) for suite in criterion.suites)
+    public, hidden = (
+        files.facts_in(files.reached_from(suites))
+        for suites in (criterion.first_suites, criterion.hidden_suites)
+    )
     tests = {
         key: test
         for key, test in criterion.tests.items()
@@ -43,11 +47,17 @@ def _public_part(criterion: SuiteCriterion, files: "SuiteFiles") -> SuiteCriteri
     return replace(criterion, hidden_suite=f"{WITHHELD}.py", tests=tests)
 
 
+def _needs(criterion: SuiteCriterion, files: "SuiteFiles") -> Needs:
+    facts = files.facts_in(files.reached_from(criterion.suites))
+    return Needs(files.named_in(facts), facts.names, any_will_do=True)
+
+
 KIND = Kind(
     settings=SuiteCriterion,
     validate=validate,
     load_check=_load_check,
     public_part=_public_part,
     secret_files=lambda criterion: [name for name, hidden in criterion.suites.items() if hidden],
+    needs=_needs,
     runs_code=True,
 )

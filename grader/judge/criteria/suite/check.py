@@ -19,6 +19,7 @@ from grader.judge.sandboxes import SandboxFactory
 from grader.results import CriterionResult, Problem, SolutionRun
 from grader.sandbox.clock import clock
 from grader.source.student_code import Sources
+from grader.text.wording import listed
 
 ALL_HIDDEN = "Its tests are hidden. They run when your work is graded."
 ONLY_AFTER_HIDDEN = (
@@ -59,38 +60,59 @@ class SuiteCheck:
         for outcome in (one for run in runs for one in run.all_outcomes.values()):
             if outcome.status == "error":
                 raise GraderError(outcome.error)
-        if runs[-1].is_collected and not self.public_only:
-            marks.check_named_tests_exist(criterion, [t for run in runs for t, _ in run.results])
+        if all(run.is_collected for run in runs) and not self.public_only:
+            tests = [test for run in runs for test, _ in run.results]
+            marks.check_named_tests_exist(criterion, tests)
+            marks.check_sum_of_weights(criterion, tests)
         for run in runs:
             self._get_second_opinion(run)
             self.attention += [note for one in run.all_outcomes.values() for note in one.attention]
-        if not runs[-1].is_collected:
-            return self._without_tests(problem=self._collection_problem(runs[-1]))
-        if not self.public_only:
-            self._reword_what_followed_hidden_tests(runs[0])
+        unloaded = [run for run in runs if not run.is_collected]
+        if unloaded and (not self._suites_stand_alone or unloaded == runs):
+            return self._without_tests(problem=self._collection_problem(unloaded[0]))
+        for run in runs:
+            if not (self.public_only or run.task.is_hidden):
+                self._reword_what_followed_hidden_tests(run)
         if not self.sandboxes.assignment.watched:
             any(add_replay(run, self._is_public) for run in runs)
             for run in runs:
                 diagnose(run, self._is_public)
-        return self._marked([pair for run in runs for pair in run.results])
+        return self._marked([pair for run in runs for pair in self._results_of(run)])
 
     def runs(self, *, settle: bool = True) -> list[SuiteRun]:
         """One for each suite, so that nothing of a hidden one reaches the public tests."""
         criterion = self.criterion
-        first = self._finish(
-            [criterion.suite], self._is_public if self.public_only else _any, settle
-        )
-        is_over = any(one.status == "error" for one in first.all_outcomes.values())
-        if self.public_only or not criterion.hidden_suite or is_over or not first.is_collected:
-            return [first]
-        suites = list(criterion.suites)
-        if first.is_decided or first.seconds_left <= 0:
-            with clock.stopped():  # only to learn which tests were not run
-                deadline = clock.now() + self.sandboxes.spare_seconds()
-                return [first, replace(self, deadline=deadline)._finish(suites, _none, settle)]
-        # The public tests run there too, since hidden ones may lean on what those leave behind.
-        spared = {test.id for test, one in first.results if one and second_opinion.ran_away(one)}
-        return [first, self._finish(suites, lambda test: test.id not in spared, settle)]
+        runs: list[SuiteRun] = []
+        for suite in criterion.first_suites if self.public_only else criterion.suites:
+            suites = [suite]
+            wanted: Wanted = self._is_public if self.public_only else _any
+            if runs and not criterion.first_suites[1:]:
+                # The public tests run there too: hidden ones may lean on what those leave behind.
+                suites, wanted = [*criterion.first_suites, suite], _but_runaways_of(runs[0])
+            if any(run.is_decided or run.seconds_left <= 0 for run in runs):
+                with clock.stopped():  # only to learn which tests were not run
+                    deadline = clock.now() + self.sandboxes.spare_seconds()
+                    runs.append(replace(self, deadline=deadline)._finish(suites, _none, settle))
+            else:
+                runs.append(self._finish(suites, wanted, settle))
+            is_over = any(one.status == "error" for one in runs[-1].all_outcomes.values())
+            if is_over or not (runs[-1].is_collected or self._suites_stand_alone):
+                break
+        return runs
+
+    @property
+    def _suites_stand_alone(self) -> bool:
+        """Whether one that cannot be loaded leaves the others their points."""
+        return len(self.criterion.first_suites) > 1 and not self.criterion.all_or_nothing
+
+    def _results_of(self, run: SuiteRun) -> list[tuple[Collected, Outcome | None]]:
+        if run.is_collected:
+            return run.results
+        outcome = Outcome(status="failed", problem=self._collection_problem(run))
+        suite, files = run.task.suites[-1], self.sandboxes.files
+        text = files.text(files.assignment.folder / suite)
+        known = self.solution.suites.get(suite) if self.solution else None
+        return [(test, outcome) for test in marks.tests_not_loaded(suite, text, known)]
 
     def _is_public(self, test: Collected) -> bool:
         return not marks.is_hidden(test, self.criterion)
@@ -154,7 +176,8 @@ class SuiteCheck:
         counted = [(test, one) for test, one in results if not one or one.status != "excused"]
         if not counted:
             raise GraderError(
-                f"{self.criterion.suite} has no test that runs. Their names begin with `test`."
+                f"{listed(self.criterion.first_suites)} has no test that runs. "
+                "Their names begin with `test`."
             )
         if self.public_only:
             counted = [(test, outcome) for test, outcome in counted if self._is_public(test)]
@@ -174,7 +197,7 @@ class SuiteCheck:
         ]
         if not hidden or not exposed:
             return
-        again = self._run([self.criterion.suite], self._is_public)
+        again = self._run(run.task.suites, self._is_public)
         clean = {again.tests[n].name: outcome.problem for n, outcome in again.outcomes.items()}
         for position in exposed:
             problem = clean.get(run.tests[position].name)
@@ -202,6 +225,11 @@ class SuiteCheck:
         )
         result.shared_isolation = criterion.isolation == "shared"
         return result
+
+
+def _but_runaways_of(run: SuiteRun) -> Wanted:
+    spared = {test.id for test, one in run.results if one and second_opinion.ran_away(one)}
+    return lambda test: test.id not in spared
 
 
 def _any(test: Collected) -> bool:

@@ -8,7 +8,9 @@ from grader.assignment.criteria import SuiteCriterion, TestSettings
 from grader.errors import GraderError
 from grader.judge.criteria.scoring import share_points
 from grader.judge.runner.outcomes import Collected, Outcome
-from grader.results import CriterionResult, Problem, Status, TestResult, exact
+from grader.results import CriterionResult, Problem, Status, SuiteTest, TestResult, as_points, exact
+from grader.source.listed_tests import listed_tests
+from grader.text.numbers import points
 from grader.text.wording import did_you_mean
 
 HIDDEN_FAILURE = "Your code failed a hidden test."
@@ -42,9 +44,31 @@ def check_named_tests_exist(criterion: SuiteCriterion, tests: list[Collected]) -
             raise GraderError(f"{cause} {did_you_mean(name, known)}".strip())
 
 
+def check_sum_of_weights(criterion: SuiteCriterion, tests: list[Collected]) -> None:
+    found = as_points(sum(weights_of(tests, criterion), Fraction()))
+    if criterion.points_are_weights and found != criterion.max_score:
+        raise GraderError(
+            f"The tests' weights come to {points(found)} when they run, but their source shows "
+            f"{points(criterion.max_score)}. Write points = {points(found)} in assignment.toml."
+        )
+
+
+def tests_not_loaded(suite: str, text: str, known: list[SuiteTest] | None) -> list[Collected]:
+    """What a suite that could not be loaded would have run. `known` is from the solution's run."""
+    if known is None:
+        listed = [one for one in listed_tests(text) for _ in range(one.cases)]
+        known = [SuiteTest(one.name, one.weight, one.hidden) for one in listed]
+    return [
+        Collected(
+            suite=suite, name=name, title=name.replace("::", "."), weight=weight, hidden=hidden
+        )
+        for name, weight, hidden in known
+    ]
+
+
 def weights_of(tests: list[Collected], criterion: SuiteCriterion) -> list[Fraction]:
     # As on Gradescope, once a suite weighs its tests, one without a weight is worth nothing.
-    default = 0 if any(test.weight for test in tests) else 1
+    default = 0 if criterion.points_are_weights or any(test.weight for test in tests) else 1
     chosen = [(settings_for(test, criterion).weight, test.weight, default) for test in tests]
     return [max(Fraction(), exact(next(w for w in ways if w is not None))) for ways in chosen]
 

@@ -16,6 +16,7 @@ from grader.errors import GraderError
 from grader.intake import take_in
 from grader.judge.criteria.suite.batch import Task, Wanted, run_batch
 from grader.judge.criteria.suite.chance import habits_of
+from grader.judge.gates.parts import parts_of_notebooks
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.sandboxes import SandboxFactory
 from grader.sandbox.clock import clock
@@ -121,14 +122,15 @@ class SuiteRun:
         sandboxes = self.task.sandboxes
         files = {**sandboxes.staged, **{name: text.encode() for name, text in texts.items()}}
         sources = read_sources(Submission(id="", files=files), sandboxes.assignment)
-        with sandboxes.staging(files):
+        with sandboxes.staging(files, sandboxes.parts):
             return self._but(wanted, seconds, sources=sources)
 
     def on_solution(self, wanted: Wanted) -> "SuiteRun":
         sandboxes, assignment = self.task.sandboxes, self.task.sandboxes.assignment
         solution = take_in(Entry("solution", assignment.folder / "solution"), assignment)
         sources = read_sources(solution, assignment)
-        with sandboxes.staging(solution.files), clock.stopped():
+        parts = parts_of_notebooks(solution, sources)
+        with sandboxes.staging(solution.files, parts), clock.stopped():
             return self._but(
                 wanted,
                 sandboxes.spare_seconds(),

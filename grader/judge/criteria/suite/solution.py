@@ -11,7 +11,7 @@ from grader.judge.criteria.suite import marks
 from grader.judge.criteria.suite.check import SuiteCheck
 from grader.judge.runner.outcomes import Outcome
 from grader.judge.solution_faults import describe, fault_of
-from grader.results import Problem, SolutionRun
+from grader.results import Problem, SolutionRun, SuiteTest
 from grader.sandbox.clock import clock
 
 
@@ -20,6 +20,7 @@ class Attempt:
     passed: int = 0
     skipped: list[str] = field(default_factory=list)
     failed: dict[str, Outcome] = field(default_factory=dict)  # by test; "" for the whole suite
+    suites: dict[str, list[SuiteTest]] = field(default_factory=dict)
 
 
 def ask_solution(criterion: SuiteCriterion, case: Case) -> SolutionRun:
@@ -43,7 +44,11 @@ def ask_solution(criterion: SuiteCriterion, case: Case) -> SolutionRun:
         where = f"{place} of {criterion.id!r}" if test else repr(criterion.id)
         fault = fault_of(where, _cause(test, first), first.problem, case)
     return SolutionRun(
-        why_shared=why_shared, failed=list(attempt.failed), skipped=attempt.skipped, fault=fault
+        why_shared=why_shared,
+        failed=list(attempt.failed),
+        skipped=attempt.skipped,
+        fault=fault,
+        suites=attempt.suites,
     )
 
 
@@ -53,6 +58,11 @@ def _attempt(criterion: SuiteCriterion, case: Case, seconds: float) -> Attempt:
     for run in check.runs(settle=False):
         if not run.is_collected:
             attempt.failed[""] = run.collection_failure or _out_of_time()
+        elif criterion.first_suites[1:]:
+            counted = (test for test, one in run.results if not one or one.status != "excused")
+            attempt.suites[run.task.suites[-1]] = [
+                SuiteTest(test.name, test.weight, test.hidden) for test in counted
+            ]
         for test, outcome in run.results:
             if outcome is None:
                 if not attempt.failed or run.seconds_left <= 0:

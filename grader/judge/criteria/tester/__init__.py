@@ -9,7 +9,7 @@ from grader.assignment import Assignment
 from grader.assignment.criteria import NotNegative, PartsCriterion, Positive, SettingsTable
 from grader.assignment.paths import check_path
 from grader.errors import InputError
-from grader.judge.criteria.kind import WITHHELD, Check, Kind
+from grader.judge.criteria.kind import WITHHELD, Check, Kind, Needs
 from grader.judge.criteria.validation import check_program, require_subject
 
 if TYPE_CHECKING:
@@ -96,6 +96,9 @@ KIND = Kind(
     load_check=_load_check,
     public_part=_public_part,
     secret_files=lambda criterion: [criterion.bugs] if criterion.bugs else [],
+    needs=lambda criterion, files: Needs(
+        [criterion.tester, require_subject("", criterion.subject, files.assignment).file]
+    ),
     student_tests=lambda criterion: [criterion.tester],
     catches_mutants=False,  # a tester is run against the unchanged solution
     runs_code=True,

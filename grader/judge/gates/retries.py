@@ -1,0 +1,53 @@
+"""Go on after an import has failed: without the code at fault, or with the other files."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.judge.case import Case
+from grader.judge.gates.imports import NOT_IMPORTED, ImportFindings, check_imports
+from grader.judge.gates.parts import top_level_places, without
+from grader.results import Frame
+from grader.text.wording import one_line, shorten
+
+MOST_LEFT_OUT = 20  # statements or cells
+REST_OF_FILE = (
+    "What the file defines above that line was graded, and the rest was left out. Put code that "
+    'only tries things out under if __name__ == "__main__":'
+)
+REST_OF_CELL = "The rest of that cell was left out, and the other cells were run."
+
+
+def import_files(case: Case, files: Sequence[str], *, go_on: bool) -> Iterator[ImportFindings]:
+    """Each failure that stands, and then what the files that load have shown."""
+    pending, chances = list(files), MOST_LEFT_OUT
+    while True:
+        found = check_imports(case.sandboxes, case.deadline, pending)
+        if found.imports and chances and _leave_out(found, case):
+            chances -= 1
+            continue
+        for file, line, error in found.failed_cells:
+            if file in case.submission.cells:
+                _note(case, Frame(file, line), f"Your code raised {error}", REST_OF_CELL)
+        yield found
+        if not (found.failed and go_on):
+            return
+        pending.remove(found.failed)
+
+
+def _leave_out(found: ImportFindings, case: Case) -> bool:
+    """Whether the import is worth another try, without the top-level code that failed."""
+    parts, (problem,) = case.sandboxes.parts, found.imports
+    for place in top_level_places(problem):
+        is_allowed = place.file in parts or case.assignment.settings.gates.keep_definitions
+        if is_allowed and (fewer := without(place, case.sources, parts.get(place.file))):
+            parts[place.file] = fewer
+            cause = problem.message.removeprefix(NOT_IMPORTED.format(found.failed))
+            _note(case, place, cause, REST_OF_CELL if fewer.goes_on else REST_OF_FILE)
+            return True
+    return False
+
+
+def _note(case: Case, place: Frame, cause: str, outcome: str) -> None:
+    told = shorten(one_line(cause), 200).rstrip(".")
+    note = f"{place.file}, line {place.line}, failed when it was loaded. {told}. {outcome}"
+    if note not in case.submission.notes:
+        case.submission.notes.append(note)
