@@ -21,7 +21,7 @@ SUITE = """
     def test_lists():
         assert work.has([1, 2], 2) is True
         assert work.odd([2, 4, 5]) == [5] and work.odd([1]) == [1]
-        assert work.grid() == [[1, 0], [0, 0]]
+        assert work.grid() == [[1, 0], [0, 0]] and work.least([4, 2, 7]) == 2
 
     def test_tally():
         for _ in range(2):
@@ -45,6 +45,8 @@ def odd(items):
     return [item for item in items if item % 2]
 def grid():
     return [[1, 0], [0, 0]]
+def least(items):
+    return min(items)
 class Tally:
     def __init__(self, limit):
         self._limit = limit

@@ -144,6 +144,25 @@ def result_dropped(code: Code) -> Iterator[Suspect]:
             )
 
 
+def recursion_stands_still(code: Code) -> Iterator[Suspect]:
+    for function in code.functions:
+        parameters = [one.arg for one in function.args.args if one.arg != "self"]
+        stored = dict.fromkeys(node.id for node in inside(function, ast.Name) if is_stored(node))
+        if not parameters or not stored.keys().isdisjoint(parameters):
+            continue
+        for call in inside(function, ast.Call):
+            if callee_of(call) == function.name and list(map(ast.unparse, call.args)) == parameters:
+                ways = [*list(stored)[::-1][:2], "{} - 1", "{}[1:]"]
+                yield Suspect(
+                    "same_arguments",
+                    code.frame(call),
+                    f"{quoted(call)} passes on the same arguments, so it gets no further.",
+                    "A recursive call needs the next thing to look at, or a smaller problem.",
+                    [each(call.args[:1], way) for way in ways],
+                    needs_a_pass=True,
+                )
+
+
 def print_for_return(code: Code) -> Iterator[Suspect]:
     for function in code.functions:
         printed = [

@@ -12,7 +12,7 @@ from grader.source.mistakes.code import (
     is_stored,
     quoted,
 )
-from grader.source.mistakes.mending import Mend, Suspect, each
+from grader.source.mistakes.mending import Mend, Suspect, each, setting
 
 Loop = ast.For | ast.While
 
@@ -89,6 +89,48 @@ def changes_what_it_loops_over(code: Code) -> Iterator[Suspect]:
                 f"Loop over a copy, `list({name})`, or build a new list.",
                 [each([loop.iter], "list({})")],
             )
+
+
+def best_starts_at_zero(code: Code) -> Iterator[Suspect]:
+    for node in code.all(ast.Assign):
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Constant(0)):
+                loops = (n for n in inside(code.scope_of(node), ast.For) if n.lineno > node.lineno)
+                if any(_keeps_the_best_in(name, loop) for loop in loops):
+                    yield Suspect(
+                        "starts_at_zero",
+                        code.frame(node),
+                        f"{name} starts at 0, and stays 0 when no item beats that.",
+                        "To find the least or the greatest, start from the first item.",
+                        [each([node.value], f"float('{sign}inf')") for sign in "+-"],
+                        needs_a_pass=True,
+                    )
+
+
+def _keeps_the_best_in(name: str, loop: ast.For) -> bool:
+    choices = [node for node in inside(loop, ast.If) if isinstance(node.test, ast.Compare)]
+    return any(
+        name in (one.id for one in inside(choice.test, ast.Name))
+        and name in (ast.unparse(one.targets[0]) for one in inside(choice, ast.Assign))
+        for choice in choices
+    )
+
+
+def never_asks_again(code: Code) -> Iterator[Suspect]:
+    for loop in code.all(ast.While):
+        tested = {node.id for node in ast.walk(loop.test) if isinstance(node, ast.Name)}
+        if any(is_stored(node) and node.id in tested for node in inside(loop, ast.Name)):
+            continue
+        for node in inside(code.scope_of(loop), ast.Assign):
+            name = ast.unparse(node.targets[0])
+            if name in tested and "input" in map(callee_of, ast.walk(node.value)):
+                yield Suspect(
+                    "asks_once",
+                    code.frame(loop),
+                    f"Nothing in this loop changes {name}, so it never ends.",
+                    f"Ask again at the end of the loop: `{name} = {quoted(node.value)}`.",
+                    [{loop: setting(body=[*loop.body, node])}],
+                )
 
 
 def break_for_continue(code: Code) -> Iterator[Suspect]:

@@ -72,6 +72,38 @@ def _names_in(node: ast.AST) -> set[str]:
     return {one.id for one in ast.walk(node) if isinstance(one, ast.Name)} - {"self", "len"}
 
 
+def wider_test_first(code: Code) -> Iterator[Suspect]:
+    for first in code.all(ast.If):
+        chain = [first]
+        while len(rest := chain[-1].orelse) == 1 and isinstance(rest[0], ast.If):
+            chain.append(rest[0])
+        hidden = [later for later in chain[1:] if _implies(later.test, first.test)]
+        if hidden:
+            moved = zip(chain, [*hidden[::-1], *(n for n in chain if n not in hidden)], strict=True)
+            yield Suspect(
+                "never_chosen",
+                code.frame(hidden[0]),
+                f"{quoted(hidden[0].test)} is never chosen: whenever it is true, so is "
+                f"{quoted(first.test)}, which comes first.",
+                "Only the first branch that fits is run. Put the narrowest test first.",
+                [{place: setting(test=new.test, body=new.body) for place, new in moved}],
+                is_never_right=True,
+            )
+
+
+def _implies(narrow: ast.expr, wide: ast.expr) -> bool:
+    match narrow, wide:
+        case (
+            ast.Compare(left, [one], [ast.Constant(int(a) | float(a))]),
+            ast.Compare(same, [other], [ast.Constant(int(b) | float(b))]),
+        ) if ast.dump(left) == ast.dump(same):
+            kinds = {type(one), type(other)}
+            return (kinds <= {ast.Gt, ast.GtE} and a > b) or (kinds <= {ast.Lt, ast.LtE} and a < b)
+        case ast.BoolOp(ast.And(), parts), _:
+            return ast.dump(wide) in map(ast.dump, parts)
+    return False
+
+
 def swapped_arguments(code: Code) -> Iterator[Suspect]:
     """Where they are named like the parameters, but come in another order."""
     for call in code.all(ast.Call):

@@ -64,6 +64,9 @@ def _first_in_its_function(suspect: Suspect, earlier: Suspect | None) -> Suspect
 def _trials(
     run: SuiteRun, wanted: Callable[[Collected], bool], is_public: Callable[[Collected], bool]
 ) -> Iterator[tuple[Suspect, dict[str, Outcome]]]:
+    def is_either(test: Collected) -> bool:
+        return is_public(test) or wanted(test)
+
     sources = run.task.sources
     deadline = clock.now() + min(MOST_SECONDS, SHARE_OF_TIME_LEFT * run.seconds_left)
     with contextlib.suppress(RecursionError):  # code that is nested too deeply to look through
@@ -73,7 +76,7 @@ def _trials(
             if (seconds := deadline - clock.now()) <= 0:
                 return
             with contextlib.suppress(GraderError, SyntaxError):
-                tests = is_public if suspect.is_a_guess else wanted
+                tests = is_either if suspect.is_a_guess else wanted
                 again = run.with_files(mended(sources.trees, mend), tests, seconds)
                 if again.seconds_left > 0:
                     yield suspect, {again.tests[n].id: one for n, one in again.outcomes.items()}
