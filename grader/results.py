@@ -108,6 +108,14 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     watch_with: str = ""  # the words after `watch` that show the same input
 
 
+class Passage(Struct, frozen=True):
+    """A stretch of a program's dialogue, or of a Python session."""
+
+    # "missing" should have been printed and was not; "unwanted" was, and should not have been.
+    kind: Literal["printed", "typed", "missing", "unwanted", "left_out"]
+    text: str
+
+
 class Problem(Struct, kw_only=True, omit_defaults=True):
     """One cause of lost points, in words for the student."""
 
@@ -123,6 +131,7 @@ class Problem(Struct, kw_only=True, omit_defaults=True):
     actual: str | None = None
     is_within: bool = False  # `expected` was sought in `actual`, which may hold more
     pictures: list[Picture] = []
+    dialogue: list[Passage] = []
     output: str = ""  # what the code printed, shortened
     mistake: str = ""  # the kind of beginner's mistake that `message` names, such as "not_called"
     symptom: str = ""  # and how it showed in the test

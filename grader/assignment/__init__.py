@@ -43,6 +43,7 @@ class Settings(SettingsTable, kw_only=True, frozen=True):
     files: tuple[str, ...]
     criteria: tuple[BaseCriterion, ...]
     optional_files: tuple[str, ...] = ()  # lacking one fails no gate
+    notebooks: tuple[str, ...] = ()  # those of both that are notebooks, as the user named them
     note_other_files: bool = False
     pairs: str = ""  # the optional file in which partners name each other
     boards: str = ""

@@ -24,9 +24,7 @@ class Fault(NamedTuple):
         if problem.cause == "files":
             return self.gate not in ("compiles", "imports", "signatures")
         inside = [frame.function for frame in problem.frames if frame.file == self.file]
-        return not self.name and (
-            "<module>" in inside or (self.gate == "compiles" and bool(inside))
-        )
+        return bool(inside) if self.gate == "compiles" else "<module>" in inside and not self.name
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from grader.assignment.criteria import BaseCriterion
 from grader.errors import GraderError
 from grader.intake.partners import declaration
 from grader.judge.case import Case
+from grader.judge.cells import point_at_cells
 from grader.judge.criteria import kind_of
 from grader.judge.criteria.scoring import unjudged
 from grader.judge.explaining import point_at_causes
@@ -96,6 +97,7 @@ def judge(
         point_at_causes(result, sources)
     result.sources = sources.texts | sources.shown
     result.attention = list(dict.fromkeys([*result.disputes, *result.attention]))
+    point_at_cells(result, submission)
     if result.status == "graded":
         result.score = total(criterion.score for criterion in result.criteria)
     return result
