@@ -1,8 +1,8 @@
-"""pycodestyle's codes, explained for someone in their first year."""
+"""The commonest codes of the linters, explained for someone in their first year."""
 
 _ADVICE = {
     "E101 W191": "Indent with spaces, never tabs. Your editor can convert them for you.",
-    "E111 E114 E117": "Indent each level by exactly four spaces.",
+    "E111 E114 E117 W0311": "Indent each level by exactly four spaces.",
     "E112 E113 E115 E116": "Line this up with the code that it belongs to.",
     "E121 E122 E126 E127 E128 E131": (
         "This line continues the one above. Line it up just inside the opening bracket, or "
@@ -29,32 +29,44 @@ _ADVICE = {
     "E304": "Remove the blank line between the decorator and its function.",
     "E305": "Leave two blank lines after the end of a function or class.",
     "E306": "Leave one blank line before a function that is inside another.",
-    "E401": "Give each import a line of its own.",
-    "E402": "Move this import to the top of the file.",
-    "E501 W505": "Split this line. Inside brackets, code can carry on to the next line.",
+    "E401 C0410": "Give each import a line of its own.",
+    "E402 C0413": "Move this import to the top of the file.",
+    "E501 W505 C0301": "Split this line. Inside brackets, code can carry on to the next line.",
     "E502": "Remove the backslash: inside brackets, a line carries on without one.",
     "E701 E704": "Move what follows the colon to its own, indented line.",
     "E702": "Give each statement a line of its own, with no semicolon.",
-    "E703": "Remove the semicolon: Python needs none.",
+    "E703 W0301": "Remove the semicolon: Python needs none.",
     "E711": "Write x is None or x is not None, in place of == or !=.",
     "E712": "Write if done: or if not done:, without comparing to True or False.",
     "E713": "Write x not in items, in place of not x in items.",
     "E714": "Write x is not y, in place of not x is y.",
     "E721": "Test a value's type with isinstance(x, int).",
-    "E722": "Name the error that you expect, as in except ValueError:, or real bugs get hidden.",
+    "E722 W0702": "Name the error that you expect, as in except ValueError:, or real bugs get hidden.",
     "E731": "Use def for a function that has a name.",
     "E741 E742 E743": "Choose another name: l, O and I are easily misread as 1 and 0.",
-    "W291": "Delete the invisible spaces at the end of the line.",
-    "W292": "Press Enter once at the end of the last line.",
+    "W291 C0303": "Delete the invisible spaces at the end of the line.",
+    "W292 C0304": "Press Enter once at the end of the last line.",
     "W293": "This line looks empty but holds spaces. Delete them.",
-    "W391": "Delete the blank lines at the end of the file.",
+    "W391 C0305": "Delete the blank lines at the end of the file.",
     "W503": "Put the operator at the end of the line above.",
     "W504": "Put the operator at the start of the next line.",
     "W605": "Double the backslash, or make this a raw string by putting r before the quote.",
+    "F401 W0611": "Nothing uses this import. Delete it.",
+    "F403 F405 W0401 W0614": "Import the names that you use, in place of *.",
+    "F541 W1309": "This text has nothing between braces, so it needs no f before its quotes.",
+    "F811 E0102": "This name is defined twice, and only the last counts. Delete or rename one.",
+    "F821 E0602": "Nothing gives this name a value. Check its spelling.",
+    "F841 W0612": "This variable is set and never used. Use it, or delete it.",
+    "C0103 N802 N803 N806": "Name variables and functions like_this, and constants LIKE_THIS.",
+    "C0114 D100": 'Begin the file with a line in """triple quotes""" that says what it is for.',
+    "C0115 C0116 D101 D102 D103": 'Under this line, say in """triple quotes""" what it does.',
+    "W0613": "This parameter is never used.",
+    "W0621": "A variable outside this function has the same name. Rename one of them.",
+    "W0622 A001": "This hides one of Python's own names. Choose another.",
 }
 _BY_CODE = {code: words for codes, words in _ADVICE.items() for code in codes.split()}
 
 
 def advice(code: str) -> str:
-    """How to fix a style fault, or "" where pycodestyle's own message must do."""
+    """How to fix a style fault, or "" where the linter's own message must do."""
     return _BY_CODE.get(code, "")

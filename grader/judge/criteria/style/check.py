@@ -1,4 +1,4 @@
-"""The style criterion: pycodestyle, with the assignment's settings and nobody else's."""
+"""pycodestyle, with the assignment's settings and nobody else's."""
 
 import ast
 import inspect
@@ -10,21 +10,17 @@ from functools import cache
 from types import SimpleNamespace
 
 import pycodestyle
-from msgspec.structs import replace
 
-from grader.judge.criteria.scoring import pass_or_fail
 from grader.judge.criteria.style import StyleCriterion
-from grader.results import CriterionResult, Finding, Problem
+from grader.judge.criteria.style.marks import MAX_FINDINGS, files_to_check, mark_style
+from grader.results import CriterionResult, Finding
 from grader.source.student_code import Sources
-from grader.text.wording import listed
 
-MAX_FINDINGS = 300
 MAX_SECONDS = 10  # of processor time, for one submission
 
 # Some of pycodestyle's patterns are quadratic in a line's length, and most of all in its blanks.
 _UNCHECKABLE_LINE = re.compile(r"^.{2001}|\s{200}")
 _NOQA = re.compile(r"(?<=# n)o(?=qa|pep8)", re.IGNORECASE)
-_USUAL_HINT = "These points need code with no style faults. A # noqa comment hides none."
 _SAMPLE = """import math
 
 
@@ -35,24 +31,19 @@ class Sample:
 
 
 def check_style(criterion: StyleCriterion, sources: Sources) -> CriterionResult:
+    return mark_style(criterion, sources, *pycodestyle_findings(criterion, sources))
+
+
+def pycodestyle_findings(criterion: StyleCriterion, sources: Sources) -> tuple[list[Finding], str]:
+    """Also why it did not finish, if it did not."""
     options = _options(criterion.select, criterion.ignore, criterion.max_line_length)
     report = _Report(options)
-    problems = []
     try:
-        for path, text in sources.texts.items():
-            if path not in sources.trees:
-                report.findings.append(Finding(path, 1, 1, "E901", "the file does not compile"))
-            elif text.strip() or path.rpartition("/")[2] != "__init__.py":
-                _check_file(path, text, options, report)
-    except _Enough:
-        pass
+        for path, text in files_to_check(sources).items():
+            _check_file(path, text, options, report)
     except _Unfinished as reason:
-        problems.append(Problem(cause="style", message=str(reason)))
-    order = {path: index for index, path in enumerate(sources.texts)}
-    findings = sorted(report.findings, key=lambda f: (order[f.file], f.line, f.column, f.code))
-    if findings:
-        problems = [_summary(findings, "" if criterion.hint else _USUAL_HINT)]
-    return replace(pass_or_fail(criterion, problems), findings=findings[:MAX_FINDINGS])
+        return list(report.findings), str(reason)
+    return list(report.findings), ""
 
 
 def check_sample(criterion: StyleCriterion) -> None:
@@ -64,10 +55,6 @@ def check_sample(criterion: StyleCriterion) -> None:
 def known_codes() -> frozenset[str]:
     """Every code that the installed pycodestyle can report."""
     return frozenset(re.findall(r"\b[EW]\d{3}\b", inspect.getsource(pycodestyle)))
-
-
-class _Enough(Exception):
-    """More findings would tell the student nothing new."""
 
 
 class _Unfinished(Exception):
@@ -106,15 +93,16 @@ def _options(select: tuple[str, ...], ignore: tuple[str, ...], width: int) -> Si
 class _Report(pycodestyle.BaseReport):  # type: ignore[misc]
     def __init__(self, options: SimpleNamespace) -> None:
         super().__init__(options)
-        self.findings: list[Finding] = []
+        self.findings: dict[Finding, None] = {}
+        self._counts: Counter[str] = Counter()
         self._is_ignored = options.ignore_code
         self._deadline = time.process_time() + MAX_SECONDS
 
     def add(self, finding: Finding) -> None:
-        if not self._is_ignored(finding.code) and finding not in self.findings:
-            self.findings.append(finding)
-        if len(self.findings) > MAX_FINDINGS:
-            raise _Enough
+        # More of one kind would tell the student nothing new.
+        if not self._is_ignored(finding.code) and self._counts[finding.code] <= MAX_FINDINGS:
+            self._counts[finding.code] += finding not in self.findings
+            self.findings[finding] = None
 
     def error(self, line_number: int, offset: int, text: str, check: object) -> None:
         self.add(Finding(self.filename, line_number, offset + 1, text[:4], text[5:]))
@@ -139,18 +127,3 @@ def _check_file(path: str, text: str, options: SimpleNamespace, report: _Report)
             report.add(Finding(path, number, width + 1, "E501", message))
             raise _Unfinished(f"Line {number} of {path} is too long to check for style. Split it.")
     pycodestyle.Checker(path, lines=lines, options=options, report=report).check_all()
-
-
-def _summary(findings: list[Finding], hint: str) -> Problem:
-    shown = findings[:MAX_FINDINGS]
-    counts = Counter(finding.code for finding in shown).most_common()
-    kinds = listed((f"{code} ({count})" if count > 1 else code for code, count in counts), 6)
-    if len(findings) > MAX_FINDINGS:
-        amount = f"more than {MAX_FINDINGS} style faults. The first {MAX_FINDINGS} are"
-    else:
-        amount = "1 style fault" if len(findings) == 1 else f"{len(findings)} style faults"
-    return Problem(
-        cause="style",
-        message=f"pycodestyle found {amount}: {kinds}.",
-        hint=hint,
-    )
