@@ -120,7 +120,7 @@ def test_pytest_from_another_folder_runs_the_kits_tests(copied_kit):
     solve(copied_kit)
     write_tree(copied_kit.parent, {"test_other_course.py": "1 / 0"})
     done = launch(copied_kit, "pytest", "-q")
-    assert done.returncode == 0 and "4 passed" in done.stdout, done.stdout
+    assert done.returncode == 0 and "13 passed" in done.stdout, done.stdout
 
 
 @pytest.mark.slowest

@@ -83,7 +83,8 @@ def test_a_students_own_file_runs_before_any_set_up(wine, kit):
 def test_knights_tour_scores_as_on_linux(wine, set_up, built_kit):
     kit = set_up(built_kit("knights_tour"))
     starter = wine.run(wine.python, "selftest.py", cwd=kit)
-    assert starter.returncode == 1 and said(starter) == said(run("check", cwd=kit))
+    on_linux = said(run("check", cwd=kit)).replace("python3 selftest", "py selftest")
+    assert starter.returncode == 1 and said(starter) == on_linux
     solve(kit, "knights_tour")
     done = wine.run(wine.python, "selftest.py", "pack", cwd=kit)
     assert done.returncode == 0 and "checks: 86 / 100" in done.stdout, said(done)
