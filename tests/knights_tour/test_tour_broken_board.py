@@ -1,5 +1,6 @@
 """The game's points, for apps that are right and wrong over classes that are right and wrong."""
 
+import re
 import shutil
 
 import pytest
@@ -101,6 +102,7 @@ def graded(tmp_path_factory):
     # The other criteria would only wait for the loops.
     top, *criteria = (assignment / "assignment.toml").read_text("utf-8").split("[[criteria]]")
     game = next(one for one in criteria if 'id = "knight_app"' in one)
+    game = re.sub(r"(?m)^timeout = .*", "timeout = 0.25", game)
     (assignment / "assignment.toml").write_text(f"{top}[[criteria]]{game}", "utf-8")
     for name, (text, additions) in (RIGHT | UNANNOUNCED | WRONG).items():
         student = shutil.copytree(ASSIGNMENT / "solution", folder / "class" / name)
