@@ -195,6 +195,7 @@ class CriterionResult(Struct, kw_only=True, omit_defaults=True):
     marked: bool = False  # a person gave the score
     for_marker: list[str] = []  # what the tests saw and cannot judge; for staff only
     watched: Picture | None = None  # what `grader watch` is to show
+    recorded: dict[str, bytes] = {}  # what `grader record` is to write, by its path
     untested: Points = 0  # the part of `max_score` that a self-test could not try
 
 

@@ -64,6 +64,7 @@ class Assignment(Struct, frozen=True):
     settings: Settings
     boards: Path | None = None
     watched: tuple[str, ...] = ()  # the student's words, while `grader watch` runs
+    recording: bool = False  # `grader record` runs, so expected output may be missing
 
     @property
     def max_score(self) -> Points:

@@ -45,6 +45,11 @@ class BaseCriterion(SettingsTable, kw_only=True, frozen=True, tag_field="kind"):
         """The student's files that it runs as programs, and so need not import quietly."""
         return ()
 
+    @property
+    def imported(self) -> tuple[str, ...]:
+        """Those that it imports without a suite, and so must, though they are programs too."""
+        return ()
+
 
 class PartsCriterion(BaseCriterion, kw_only=True, frozen=True):
     """A criterion of several tests or rules."""

@@ -7,9 +7,10 @@ from textwrap import indent
 from msgspec.structs import replace
 
 from grader.assignment import Gates
-from grader.assignment.criteria import SuiteCriterion
+from grader.assignment.criteria import PartsCriterion, SuiteCriterion
 from grader.authoring.remarks import Remark, failures_of, first_few
 from grader.authoring.verifier import Verifier
+from grader.judge.criteria.doctest import DoctestCriterion
 from grader.results import CriterionResult
 from grader.source.facts import parse
 from grader.text.decoding import decode
@@ -39,7 +40,9 @@ EXCEPTION_ENDINGS = ("Error", "Exception", "Warning")
 
 def check_fake(verifier: Verifier, solution: Files, starter: Files) -> Iterator[Remark]:
     settings = verifier.assignment.settings
-    suites = [one for one in settings.criteria if isinstance(one, SuiteCriterion)]
+    suites = [
+        one for one in settings.criteria if isinstance(one, SuiteCriterion | DoctestCriterion)
+    ]
     if not suites:
         return
     # Nothing may keep a test from running. A real cheat would get past the gates.
@@ -71,7 +74,7 @@ def _fake_of(solution: Files, starter: Files) -> Files:
 
 
 def _remarks_on(
-    criterion: SuiteCriterion, result: CriterionResult, was_told: bool = False
+    criterion: PartsCriterion, result: CriterionResult, was_told: bool = False
 ) -> Iterator[Remark]:
     """`was_told`: an earlier note has said that this criterion can be forged."""
     passed = [test.id for test in result.tests if test.status == "passed"]

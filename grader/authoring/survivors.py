@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from grader.assignment import Assignment
+from grader.assignment.cases import CasesCriterion
 from grader.assignment.criteria import BaseCriterion, SuiteCriterion
 from grader.authoring.mutants import EXEMPT, Mutant, mutants_of
 from grader.authoring.remarks import Remark
@@ -59,7 +60,7 @@ def _seconds_needed(
     verifier: Verifier, criteria: Sequence[BaseCriterion], solution: Files
 ) -> float:
     """A limit on a test that is enough for the solution, and not much more."""
-    timeouts = [one.timeout for one in criteria if isinstance(one, SuiteCriterion)]
+    timeouts = [one.timeout for one in criteria if isinstance(one, SuiteCriterion | CasesCriterion)]
     longest = max([*timeouts, verifier.assignment.settings.limits.import_seconds])
     seconds = FIRST_SECONDS
     while SLOWDOWN * seconds < longest:
@@ -75,7 +76,7 @@ def _with_short_limits(
     """Judging that ends at the first failure, and gives a loop little time."""
 
     def shortened(criterion: BaseCriterion) -> BaseCriterion:
-        if not isinstance(criterion, SuiteCriterion):
+        if not isinstance(criterion, SuiteCriterion | CasesCriterion):
             return criterion
         timeout = min(criterion.timeout, seconds)
         return replace(criterion, required=True, all_or_nothing=True, timeout=timeout)

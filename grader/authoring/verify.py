@@ -55,7 +55,7 @@ def read_solution(assignment: Assignment) -> Files:
     if solution := read_files(folder):
         return solution
     raise InputError(
-        "There is no reference solution to verify the suites with. "
+        "There is no reference solution to run. "
         f"Put your own {listed(assignment.settings.files)} in {folder}."
     )
 

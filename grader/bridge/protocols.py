@@ -13,6 +13,8 @@ Operation = Literal[
     "get", "set", "delete", "names", "call", "special", "shallow_copy", "deep_copy", "parameters",
     # On their modules
     "load", "load_definitions", "failed_parts", "exported", "run", "run_main",
+    # For doctests
+    "begin_session", "run_example", "example_error",
     # In a program's own sandbox
     "become_program", "run_program",
     # Probes

@@ -30,6 +30,33 @@ def new(folder: Path, kind: str) -> int:
 
 @click.command()
 @click.argument("assignment")
+@click.option("--again", is_flag=True, help="Replace the expected output that is there already.")
+@portable_option
+def record(assignment: str, again: bool, portable: bool) -> int:
+    """Make the expected output of input and output cases from your solution."""
+    from grader.authoring.record import record as record_cases
+    from grader.authoring.verifier import Verifier
+    from grader.loading import load_assignment
+    from grader.sandbox.machine import probe
+    from grader.text.wording import counted, listed, one_line
+
+    loaded = load_assignment(assignment, recording=True)
+    done = record_cases(Verifier(loaded, probe(portable=portable), 1), again=again)
+    lines = ["No expected output was missing."]
+    if done.written:
+        lines = [f"Wrote {counted(len(done.written), 'file')}: {listed(done.written)}."]
+        lines.append("Read them: whatever your solution gets wrong is now expected of everyone.")
+    if done.differing:
+        lines.append(
+            f"Kept {listed(done.differing)}, though the solution's output is not the same text. "
+            "To replace such files, add --again."
+        )
+    click.echo("\n".join(map(one_line, [*lines, *done.remarks])))
+    return 0
+
+
+@click.command()
+@click.argument("assignment")
 @click.option(
     "--mutants", is_flag=True, help="Also list small changes to the solution that no test notices."
 )

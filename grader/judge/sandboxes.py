@@ -108,14 +108,14 @@ class SandboxFactory:
 
     def connect(self, *, shared: bool = False) -> Bridge:
         """Start a fresh sandbox on the staged files, with a fresh working folder."""
-        self._lay_out_working_folder()
+        self.lay_out_working_folder()
         if JAIL in self.machine.layers:
             self._place_hidden_data()
         bridge = Bridge(self.launcher(shared=shared), self.workspace, self.staged)
         self.make_repeatable(bridge)
         return bridge
 
-    def _lay_out_working_folder(self) -> None:
+    def lay_out_working_folder(self) -> None:
         files, required = self.files, self.assignment.settings.files
         data = files.working_files if self._hidden else files.public_working_files
         # A stub among the data must not take the place of the student's module.

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from grader.assignment.cases import CasesCriterion
 from grader.assignment.criteria import BaseCriterion, SuiteCriterion
 from grader.errors import GraderError
 from grader.intake import take_in
@@ -18,6 +19,7 @@ from grader.results import CriterionResult, Problem, SolutionCheck, SolutionRun
 from grader.source.student_code import read_sources
 from grader.submission import Entry
 from grader.text.files import files_under
+from grader.text.wording import listed
 
 NEEDED_TO_RUN = ("files", "compiles", "imports")
 
@@ -81,8 +83,12 @@ def _ask_other_kind(criterion: BaseCriterion, case: Case, check: SolutionCheck) 
     problem = _first_problem(result)
     cause = describe(problem) if problem else _first_finding(result)
     if kind.runs_code and not kind.is_about_style:
+        failed = failed_parts(result)
+        if isinstance(criterion, CasesCriterion):
+            is_wrong = problem and problem.cause == "wrong_answer"
+            cause = f"{listed(failed, 4)}: {cause} {kind.remedy if is_wrong else ''}".strip()
         fault = fault_of(repr(criterion.id), cause, problem, case)
-        check.criteria[criterion.id] = SolutionRun(failed=failed_parts(result), fault=fault)
+        check.criteria[criterion.id] = SolutionRun(failed=failed, fault=fault)
     else:
         check.warnings.append(f"The reference solution loses points for {criterion.id!r}: {cause}")
 

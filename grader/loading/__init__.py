@@ -9,7 +9,7 @@ import msgspec
 from grader.assignment import Assignment, Settings
 from grader.assignment.paths import SETTINGS_FILE, bundled_folder, find_boards
 from grader.errors import InputError
-from grader.judge.criteria import AnyCriterion
+from grader.judge.criteria import AnyCriterion, kind_of
 from grader.loading.rules import check_assignment
 from grader.loading.shape import check_shape
 from grader.loading.shorthands import spell_out
@@ -17,16 +17,23 @@ from grader.text.toml import read_toml
 from grader.text.wording import did_you_mean, listed, near_miss
 
 
-def load_assignment(name_or_path: str | Path) -> Assignment:
+def load_assignment(name_or_path: str | Path, *, recording: bool = False) -> Assignment:
     """Load a bundled assignment by name, or any other by its folder or its settings file."""
     folder = _find_folder(str(name_or_path))
     try:
         settings = _to_settings(read_toml(folder / SETTINGS_FILE), folder)
-        assignment = Assignment(folder, settings, find_boards(folder, settings.boards))
+        boards = find_boards(folder, settings.boards)
+        assignment = _completed(Assignment(folder, settings, boards, recording=recording))
         check_assignment(assignment)
     except (InputError, OSError) as error:
         raise InputError(f"{folder / SETTINGS_FILE}: {error}") from None
     return assignment
+
+
+def _completed(assignment: Assignment) -> Assignment:
+    criteria = tuple(kind_of(one).complete(one, assignment) for one in assignment.settings.criteria)
+    settings = msgspec.structs.replace(assignment.settings, criteria=criteria)
+    return msgspec.structs.replace(assignment, settings=settings)
 
 
 def _find_folder(given: str) -> Path:

@@ -15,17 +15,18 @@ def install_replacements(replacements: Replacements) -> None:
         exec(compile(source, f"<replacement for {name}>", "exec"), vars(sys.modules[name]))
 
 
+def take_modules(is_theirs: Callable[[str], object]) -> dict[str, Any]:
+    """Forget the student's modules, and return them."""
+    files = {name: getattr(one, "__file__", None) for name, one in list(sys.modules.items())}
+    theirs = [name for name, file in files.items() if isinstance(file, str) and is_theirs(file)]
+    return {name: sys.modules.pop(name) for name in theirs if name != "__main__"}
+
+
 def run_afresh(
     module: str, is_theirs: Callable[[str], object], replacements: Replacements = ()
 ) -> dict[str, Any]:
     """As in a new process, the student's other modules are imported again too."""
-
-    def take_theirs() -> dict[str, Any]:
-        files = {name: getattr(one, "__file__", None) for name, one in list(sys.modules.items())}
-        theirs = [name for name, file in files.items() if isinstance(file, str) and is_theirs(file)]
-        return {name: sys.modules.pop(name) for name in theirs if name != "__main__"}
-
-    kept = take_theirs()
+    kept = take_modules(is_theirs)
     kept |= {name: sys.modules[name] for name, _ in replacements if name in sys.modules}
     try:
         install_replacements(replacements)
@@ -33,5 +34,5 @@ def run_afresh(
     finally:
         for name, _ in replacements:
             sys.modules.pop(name, None)
-        take_theirs()
+        take_modules(is_theirs)
         sys.modules.update(kept)

@@ -105,7 +105,8 @@ def _culprit(problem: Problem) -> Hashable:
 def _evidence(problem: Problem) -> Hashable:
     told = (problem.cause, problem.message, problem.hint, problem.expected, problem.actual)
     if problem.cause == "wrong_answer":
-        return (*told, *problem.frames[-1:], problem.call, problem.check, *problem.pictures)
+        shown = (*problem.pictures, *problem.dialogue)
+        return (*told, *problem.frames[-1:], problem.call, problem.check, *shown)
     return (*told, _culprit(problem) or tuple(problem.frames[-1:]))
 
 

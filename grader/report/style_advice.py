@@ -41,7 +41,7 @@ _ADVICE = {
     "E713": "Write x not in items, in place of not x in items.",
     "E714": "Write x is not y, in place of not x is y.",
     "E721": "Test a value's type with isinstance(x, int).",
-    "E722 W0702": "Name the error that you expect, as in except ValueError:, or real bugs get hidden.",
+    "E722 W0702": "Name the error that you expect, as in except ValueError:, or it hides bugs.",
     "E731": "Use def for a function that has a name.",
     "E741 E742 E743": "Choose another name: l, O and I are easily misread as 1 and 0.",
     "W291 C0303": "Delete the invisible spaces at the end of the line.",

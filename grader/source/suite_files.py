@@ -174,7 +174,8 @@ class SuiteFiles:
         programs = [file for one in settings.criteria for file in one.programs]
         candidates = settings.all_files if facts.runs_scripts else programs
         in_signatures = re.findall(r"\w+", " ".join(settings.gates.signatures))
-        imported = facts.imported_at_top.union(in_signatures)
+        by_kinds = [PurePosixPath(file).stem for one in settings.criteria for file in one.imported]
+        imported = facts.imported_at_top.union(in_signatures, by_kinds)
         run_only = {file for file in candidates if PurePosixPath(file).stem not in imported}
         return {*settings.gates.scripts, *run_only}
 

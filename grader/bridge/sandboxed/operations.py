@@ -20,6 +20,7 @@ from grader.probes.module_uses import UseTracker
 from grader.probes.process import Program
 from grader.probes.programs import Replacements, run_afresh
 from grader.probes.recorder import Recorder
+from grader.probes.sessions import Session
 from grader.probes.signatures import first_mismatch, place_of
 from grader.probes.tester import TesterProbe, import_without_files
 from grader.probes.tracebacks import StudentFiles
@@ -91,6 +92,15 @@ class Operations:
 
     def run_main(self, module: str, replacements: Replacements = ()) -> None:
         run_afresh(module, self._files.is_staged, replacements)
+
+    def begin_session(self, module: str) -> None:
+        self._session = Session(module, self._files.is_staged)
+
+    def run_example(self, source: str) -> None:
+        self._session.run(source)
+
+    def example_error(self) -> str:
+        return self._session.last_error()
 
     def become_program(self, *program: Any) -> None:
         self._process = become_program(Program(*program), self._ask)

@@ -6,11 +6,23 @@ from typing import Any
 
 from grader.assignment import Settings
 from grader.assignment.criteria import BaseCriterion
-from grader.judge.criteria import answers, conventions, manual, structure, style, suite, tester
+from grader.judge.criteria import (
+    answers,
+    conventions,
+    doctest,
+    io,
+    manual,
+    structure,
+    style,
+    suite,
+    tester,
+)
 from grader.judge.criteria.kind import Kind
 
 KINDS: tuple[Kind[Any], ...] = (
     suite.KIND,
+    io.KIND,
+    doctest.KIND,
     style.KIND,
     tester.KIND,
     structure.KIND,

@@ -43,6 +43,8 @@ class Kind(Generic[C]):
     # These two have no default, so that nothing leaks into a kit by omission.
     public_part: Callable[[C, "SuiteFiles"], C]  # the settings that a student may read
     secret_files: Callable[[C], Collection[str]]  # files and folders, from the assignment's own
+    # Fills in the defaults that depend on what the assignment's folder holds.
+    complete: Callable[[C, Assignment], C] = lambda criterion, assignment: criterion
     # Raises InputError for settings that have the right types, and are wrong all the same.
     validate: Callable[[C, Assignment], None] = lambda criterion, assignment: None
     needs: Callable[[C, "SuiteFiles"], Needs] = all_the_code
@@ -50,6 +52,8 @@ class Kind(Generic[C]):
     public_files: Callable[[C, Assignment], Collection[str]] = lambda criterion, assignment: ()
     # What its check needs installed, by the name that is imported. Kits and Gradescope get it too.
     packages: Callable[[C], Collection[str]] = lambda criterion: ()
+    # What the instructor might change where the reference solution gives a wrong answer.
+    remedy: str = ""
     # Called in a worker before it forks, to fill caches that every judge would fill again.
     warm_up: Callable[[C], object] = lambda criterion: None
     # The student's files that it grades as tests. `verify` makes no mutants of them.

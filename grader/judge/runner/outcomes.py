@@ -60,6 +60,7 @@ class Outcome(Struct, kw_only=True):
     attention: list[str] = []
     for_marker: list[str] = []
     watched: Picture | None = None
+    recorded: dict[str, bytes] = {}
     suite: str = ""  # the file that could not be collected
 
 

@@ -7,6 +7,7 @@ from grader.report.difference import Span, difference_in
 from grader.report.failures import ProblemGroup, cycle_names, in_brief, place
 from grader.report.style_advice import advice
 from grader.report.terminal.console import Console, cells, fitting
+from grader.report.terminal.dialogues import print_dialogue
 from grader.results import Finding, Frame, Picture, Problem, Replay
 from grader.text.wording import counted, one_line, shorten, some_of
 
@@ -27,12 +28,17 @@ def print_failure(console: Console, failure: ProblemGroup, sources: dict[str, st
     _print_frames(console, problem, sources)
     if problem.mistake:
         console.say(problem.hint, indent=_INDENT)
-    facts = {"Test": some_of(failure.tests, 1), "Call": problem.call, "Check": problem.check}
+    call = "" if problem.dialogue else problem.call
+    facts = {"Test": some_of(failure.tests, 1), "Call": call, "Check": problem.check}
     facts["Result"] = problem.symptom
     if any(facts.values()) or problem.expected is not None or problem.actual is not None:
         console.line()
     for label, text in facts.items():
         _print_fact(console, label, text)
+    if problem.dialogue:
+        print_dialogue(console, problem.dialogue, _INDENT + 2)
+        if problem.expected is not None:
+            console.line()
     _print_values(console, problem)
     for picture in problem.pictures:
         if not problem.mistake or picture.text.count("\n") < _MOST_LINES_BESIDE_A_CAUSE:

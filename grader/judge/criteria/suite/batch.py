@@ -10,9 +10,10 @@ from msgspec import Struct
 from grader.assignment.criteria import SuiteCriterion
 from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
+from grader.bridge.trusted.connection import Bridge
 from grader.judge.criteria.suite.chance import Habits, students_seed
 from grader.judge.forking import in_a_fork
-from grader.judge.runner.outcomes import Collected, Outcome, RunRequest
+from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
 from grader.judge.runner.split import run_split
 from grader.judge.sandboxes import SandboxFactory
 from grader.sandbox.clock import clock
@@ -29,6 +30,8 @@ BACKSTOP_MARGIN_SECONDS = 2
 STOPPED = "Your code stopped the tests before they were over."
 
 Wanted = Callable[[Collected], bool]
+# Runs the tests in place of pytest, for a kind of criterion whose tests are data.
+Driver = Callable[["Task", Listener, Bridge], None]
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Task:
     patient: Collection[str] = ()  # tests for which the bridge may take all the time that is left
     prelude: str = ""  # a suite whose tests belong to another run, and here only set the scene
     least_sleep: float = 0  # seconds that are really slept, whatever the habits
+    driver: Driver | None = None
 
     @property
     def is_shared(self) -> bool:
@@ -103,7 +107,10 @@ class BatchRunner:
             # In collection a suite imports the student's code and may already call it.
             seconds = sandboxes.limits.import_seconds + task.criterion.timeout
             self._bridge.begin(self._allowance(seconds))
-            (self._run_shared if task.is_shared else self._run_split)(self._request(root))
+            if task.driver:
+                task.driver(task, self, self._bridge)
+            else:
+                (self._run_shared if task.is_shared else self._run_split)(self._request(root))
             self._fail_what_was_not_reported()
         finally:
             self._bridge.close()
@@ -248,6 +255,8 @@ class BatchRunner:
     def _with_output(self, outcome: Outcome) -> Outcome:
         if outcome.status == "failed":
             outcome.problem = outcome.problem or endings.problem("exit", STOPPED)
-            shown = any(picture.shows_output for picture in outcome.problem.pictures)
+            shown = outcome.problem.dialogue or any(
+                picture.shows_output for picture in outcome.problem.pictures
+            )
             outcome.problem.output = "" if shown else str(self._bridge.activity.transcript)
         return outcome

@@ -8,7 +8,7 @@ from grader.errors import GraderError
 from grader.judge.case import Case
 from grader.judge.criteria.scoring import pass_or_fail, unjudged
 from grader.judge.criteria.suite import marks, second_opinion
-from grader.judge.criteria.suite.batch import Wanted
+from grader.judge.criteria.suite.batch import Driver, Wanted
 from grader.judge.criteria.suite.diagnosis import diagnose
 from grader.judge.criteria.suite.doubts import settle_doubts
 from grader.judge.criteria.suite.memos import trace_afresh
@@ -28,6 +28,10 @@ ONLY_AFTER_HIDDEN = (
 
 
 def check_suite(criterion: SuiteCriterion, case: Case) -> CriterionResult:
+    return check_of(criterion, case).result()
+
+
+def check_of(criterion: SuiteCriterion, case: Case, driver: Driver | None = None) -> "SuiteCheck":
     return SuiteCheck(
         criterion,
         case.sandboxes,
@@ -37,7 +41,8 @@ def check_suite(criterion: SuiteCriterion, case: Case) -> CriterionResult:
         case.attention,
         case.solution.criteria.get(criterion.id),
         case.disputes if case.second_opinions else None,
-    ).result()
+        driver,
+    )
 
 
 @dataclass
@@ -50,6 +55,7 @@ class SuiteCheck:
     attention: list[str] = field(default_factory=list)
     solution: SolutionRun | None = None
     disputes: list[str] | None = None  # None: nobody would read a second opinion
+    driver: Driver | None = None
     _patient: set[str] = field(default_factory=set)
 
     def result(self) -> CriterionResult:
@@ -86,7 +92,7 @@ class SuiteCheck:
         for suite in criterion.first_suites if self.public_only else criterion.suites:
             suites = [suite]
             wanted: Wanted = self._is_public if self.public_only else _any
-            if runs and not criterion.first_suites[1:]:
+            if runs and not (criterion.first_suites[1:] or self.driver):
                 # The public tests run there too: hidden ones may lean on what those leave behind.
                 suites, wanted = [*criterion.first_suites, suite], _but_runaways_of(runs[0])
             if any(run.is_decided or run.seconds_left <= 0 for run in runs):
@@ -127,6 +133,7 @@ class SuiteCheck:
             wanted,
             patient=patient,
             prelude=suites[0] if suites[1:] else "",
+            driver=self.driver,
         ).run()
 
     def _finish(self, suites: list[str], wanted: Wanted, settle: bool) -> SuiteRun:

@@ -126,4 +126,5 @@ def _goes_further(before: Problem, after: Problem | None, suspect: Suspect) -> b
 def _evidence(problem: Problem) -> object:
     """Lines are left out, since they differ in the mended copy."""
     captions = [picture.caption for picture in problem.pictures]
-    return problem.cause, problem.message, problem.actual, problem.call, problem.check, captions
+    shown = captions, problem.dialogue
+    return problem.cause, problem.message, problem.actual, problem.call, problem.check, shown

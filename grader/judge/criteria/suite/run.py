@@ -14,7 +14,7 @@ from msgspec import structs
 from grader.assignment.criteria import SuiteCriterion
 from grader.errors import GraderError
 from grader.intake import take_in
-from grader.judge.criteria.suite.batch import Task, Wanted, run_batch
+from grader.judge.criteria.suite.batch import Driver, Task, Wanted, run_batch
 from grader.judge.criteria.suite.chance import habits_of
 from grader.judge.gates.parts import parts_of_notebooks
 from grader.judge.runner.outcomes import Collected, Outcome
@@ -41,8 +41,9 @@ class SuiteRun:
         *,
         patient: Collection[str] = (),
         prelude: str = "",
+        driver: Driver | None = None,
     ) -> None:
-        habits = habits_of(suites, sandboxes.files, sources)
+        habits = habits_of([] if driver else suites, sandboxes.files, sources)
         self.task = Task(
             criterion,
             suites,
@@ -54,6 +55,7 @@ class SuiteRun:
             replay,
             patient,
             prelude,
+            driver=driver,
         )
         self._batches: list[list[int]] = []  # the tests that each sandbox ran
         self.tests: list[Collected] = []
@@ -109,6 +111,8 @@ class SuiteRun:
 
     def in_shared(self, wanted: Wanted, *, thorough: bool = True) -> "SuiteRun | None":
         """The same suites beside the student's code. With `thorough`, no failure ends them."""
+        if self.task.driver:  # all of the test ran beside that code already
+            return None
         stops = self.task.criterion.all_or_nothing and not thorough
         shared = structs.replace(self.task.criterion, isolation="shared", all_or_nothing=stops)
         seconds, sleep = self.task.sandboxes.spare_seconds(), SECOND_OPINIONS_SLEEP_SECONDS
@@ -142,7 +146,7 @@ class SuiteRun:
     def _but(self, wanted: Wanted, seconds: float, **changes: Any) -> "SuiteRun":
         """Another run, which differs in these fields of its task."""
         task = self.task
-        other = SuiteRun(task.criterion, task.suites, task.sandboxes, task.sources, 0, wanted)
+        other = SuiteRun(task.criterion, [], task.sandboxes, task.sources, 0, wanted)
         deadline = clock.now() + seconds
         other.task = replace(task, wanted=wanted, deadline=deadline, patient=(), **changes)
         return other.run()

@@ -1,0 +1,126 @@
+"""A criterion that the examples in the instructor's docstrings decide."""
+
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Literal
+
+from msgspec.structs import replace
+
+from grader.assignment import Assignment
+from grader.assignment.cases import CasesCriterion
+from grader.errors import InputError
+from grader.judge.criteria.kind import WITHHELD, Check, Kind, Needs
+from grader.judge.criteria.validation import check_places, check_program, check_test_names
+from grader.text.wording import did_you_mean, listed
+
+if TYPE_CHECKING:
+    from grader.judge.criteria.doctest.examples import Session
+    from grader.source.suite_files import SuiteFiles
+
+Option = Literal[
+    "ELLIPSIS", "NORMALIZE_WHITESPACE", "IGNORE_EXCEPTION_DETAIL", "DONT_ACCEPT_TRUE_FOR_1"
+]
+
+
+class DoctestCriterion(CasesCriterion, kw_only=True, frozen=True, tag="doctest"):
+    examples: str
+    hidden_examples: str = ""
+    file: str = ""  # the student's; by default the one that is named like `examples`
+    only: tuple[str, ...] = ()  # functions and classes; by default all that have examples
+    options: tuple[Option, ...] = ()
+    sessions: dict[str, str] = {}  # set in a kit, since the file of examples may be the solution
+
+    @property
+    def places(self) -> tuple[str, str]:
+        return self.examples, self.hidden_examples
+
+    @property
+    def imported(self) -> tuple[str, ...]:
+        return (self.file,)
+
+
+def _complete(criterion: DoctestCriterion, assignment: Assignment) -> DoctestCriterion:
+    """Of several files of that name, it takes the one whose folders agree furthest."""
+    wanted = PurePosixPath(criterion.examples).parts[::-1]
+
+    def agreement(file: str) -> int:
+        pairs = enumerate(zip(PurePosixPath(file).parts[::-1], (*wanted, ""), strict=False))
+        return next((n for n, (a, b) in pairs if a != b), len(PurePosixPath(file).parts))
+
+    nearest = max(assignment.settings.all_files, key=agreement, default="")
+    return replace(criterion, file=criterion.file or (nearest if agreement(nearest) else ""))
+
+
+def sessions_in(place: str, criterion: DoctestCriterion, assignment: Assignment) -> list["Session"]:
+    from grader.judge.criteria.doctest.examples import read_sessions, session_of
+
+    if place == WITHHELD:
+        return []
+    if criterion.sessions:
+        return [session_of(name, text, place) for name, text in criterion.sessions.items()]
+    found = read_sessions(assignment.folder, place)
+    return [one for one in found if not criterion.only or any(map(one.is_of, criterion.only))]
+
+
+def validate(criterion: DoctestCriterion, assignment: Assignment) -> None:
+    check_places(criterion, "examples")
+    places = [place for place in criterion.places if place]
+    everything = replace(criterion, only=())
+    found = [one for place in places for one in sessions_in(place, everything, assignment)]
+    if not criterion.file:
+        name = PurePosixPath(criterion.examples).name
+        raise InputError(
+            f"students hand in no {name}. Name the file that its examples are about: "
+            f'file = "{assignment.settings.files[0]}".'
+        )
+    check_program("`file`", criterion.file, assignment)
+    names = list(dict.fromkeys(one.name for one in found))
+    for name in criterion.only:
+        if not any(one.is_of(name) for one in found):
+            remedy = did_you_mean(name, names, f"These have: {listed(names)}.")
+            raise InputError(f"`only`: {name!r} has no examples in {listed(places)}. {remedy}")
+    chosen = [one.name for place in places for one in sessions_in(place, criterion, assignment)]
+    check_test_names(criterion, chosen, "Move its examples to `hidden_examples`.")
+
+
+def _load_check() -> Check[DoctestCriterion]:
+    from grader.judge.criteria.doctest.check import check_doctest
+
+    return check_doctest
+
+
+def _public_part(criterion: DoctestCriterion, files: "SuiteFiles") -> DoctestCriterion:
+    found = [] if criterion.hidden else sessions_in(criterion.examples, criterion, files.assignment)
+    if not found:
+        nothing = replace(criterion, only=(), tests={}, hint="", hidden_examples="")
+        return replace(nothing, examples=WITHHELD, hidden=True)
+    sessions = {one.name: one.as_text() for one in found}
+    return replace(
+        criterion,
+        sessions=sessions,
+        only=(),
+        hidden_examples=criterion.hidden_examples and WITHHELD,
+        tests={name: test for name, test in criterion.tests.items() if name in sessions},
+    )
+
+
+def _needs(criterion: DoctestCriterion, files: "SuiteFiles") -> Needs:
+    places = filter(None, criterion.places)
+    found = [one for place in places for one in sessions_in(place, criterion, files.assignment)]
+    return Needs([criterion.file], {name for one in found for name in one.names}, any_will_do=True)
+
+
+def _secret_files(criterion: DoctestCriterion) -> list[str]:
+    """Students need the starter, even where the criterion that reads it is hidden."""
+    return [one for one in criterion.hidden_places if PurePosixPath(one).parts[0] != "starter"]
+
+
+KIND = Kind(
+    settings=DoctestCriterion,
+    complete=_complete,
+    validate=validate,
+    load_check=_load_check,
+    public_part=_public_part,
+    secret_files=_secret_files,
+    needs=_needs,
+    runs_code=True,
+)

@@ -1,0 +1,168 @@
+"""Type each example into the student's module, and compare the result here in the judge."""
+
+import ast
+import doctest
+import functools
+import io
+import sys
+
+from grader.assignment import module_name
+from grader.bridge.trusted import endings
+from grader.bridge.trusted.connection import Bridge
+from grader.bridge.trusted.console import Discard
+from grader.judge.case import Case
+from grader.judge.criteria.dialogues import shortened
+from grader.judge.criteria.doctest import DoctestCriterion, sessions_in
+from grader.judge.criteria.doctest.examples import Session, as_typed
+from grader.judge.criteria.suite.batch import Task
+from grader.judge.criteria.suite.check import check_of
+from grader.judge.runner.assertions import around_difference
+from grader.judge.runner.blame import missing_name
+from grader.judge.runner.outcomes import Collected, Listener, Outcome
+from grader.judge.runner.refusals import refusal_behind
+from grader.results import CriterionResult, Frame, Passage, Problem
+from grader.testing.scripts import standard_streams
+
+WRONG = "The last line of this session gave a different result from the one expected."
+NO_RESULT = "A function gives None when it ends without reaching a return statement."
+NO_ERROR = "The last line of this session should have raised an error."
+OTHER_ERROR = "The last line of this session raised a different error from the one expected."
+SHOWS_NOTHING = "The last line of this session should have shown nothing."
+
+
+def check_doctest(criterion: DoctestCriterion, case: Case) -> CriterionResult:
+    driver = functools.partial(_run_sessions, criterion)
+    return check_of(criterion.as_suite(), case, driver).result()
+
+
+def _run_sessions(
+    criterion: DoctestCriterion, task: Task, listener: Listener, bridge: Bridge
+) -> None:
+    (place,) = task.suites
+    sessions = sessions_in(place, criterion, task.sandboxes.assignment)
+    tests = [Collected(suite=place, name=one.name, title=one.name) for one in sessions]
+    for position in listener.collected(tests):
+        listener.begin(position)
+        problem = SessionRun(sessions[position], criterion, task, bridge).first_problem()
+        raised = [error for error, _ in bridge.activity.raised.values()]
+        refused = next(filter(None, map(refusal_behind, raised)), "")
+        outcome = Outcome(
+            status="failed" if problem else "passed", problem=problem, refused=refused
+        )
+        if not listener.finish(position, outcome):
+            break
+
+
+class SessionRun:
+    def __init__(
+        self, session: Session, criterion: DoctestCriterion, task: Task, bridge: Bridge
+    ) -> None:
+        self._session, self._bridge, self._file = session, bridge, criterion.file
+        self._module = module_name(criterion.file)
+        self._tree = task.sources.trees.get(criterion.file)
+        self._flags = sum({doctest.OPTIONFLAGS_BY_NAME[name] for name in criterion.options})
+        self._shown: list[Passage] = []
+
+    def first_problem(self) -> Problem | None:
+        bridge = self._bridge
+        failure = bridge.attempt("begin_session", self._module)
+        if isinstance(failure, Problem):
+            return failure
+        bridge.begin(bridge.sandbox.allowance)  # importing is no part of an example
+        for example in self._session.examples:
+            self._shown.append(Passage("typed", as_typed(example.source)))
+            if problem := self._try(example):
+                problem.dialogue = shortened([one for one in self._shown if one.text])
+                return problem
+        return None
+
+    def _try(self, example: doctest.Example) -> Problem | None:
+        with standard_streams(sys.stdin, screen := io.StringIO(), Discard()):
+            failure = self._bridge.attempt("run_example", example.source)
+        got = screen.getvalue()
+        got += "\n" if got and not got.endswith("\n") else ""
+        if isinstance(failure, Problem):
+            self._shown.append(Passage("printed", got))
+            return self._after_an_error(example, failure)
+        if self._agree(example, example.want, got):
+            self._shown.append(Passage("printed", got))
+            return None
+        self._shown.append(Passage("unwanted", got))
+        if example.exc_msg is not None:
+            return self._wrong(example, NO_ERROR, example.exc_msg, got or "no error")
+        problem = self._wrong(example, WRONG if example.want else SHOWS_NOTHING, example.want, got)
+        if not got:
+            problem.actual, problem.hint = "None", NO_RESULT
+        return problem
+
+    def _after_an_error(self, example: doctest.Example, failure: Problem) -> Problem | None:
+        if not self._bridge.running or not self._bridge.activity.raised:
+            return failure
+        error, raised = list(self._bridge.activity.raised.values())[-1]
+        if not raised.places and (missing := self._missing_name(error)):
+            return missing
+        told = None if example.exc_msg is None else self._bridge.attempt("example_error")
+        if example.exc_msg is None or type(told) is not str:
+            failure.frames = failure.frames or ([] if failure.cycle else self._definition())
+            return failure
+        # doctest names the module of an exception, except where that was run as a program.
+        wanted, told = (one.removeprefix(f"{self._module}.") for one in (example.exc_msg, told))
+        if self._flags_for(example) & doctest.IGNORE_EXCEPTION_DETAIL:
+            agree = _name_of_error(wanted) == _name_of_error(told)
+        else:
+            agree = self._agree(example, wanted, told)
+        self._shown.append(Passage("printed" if agree else "unwanted", told))
+        if agree or failure.mistake or failure.cause not in ("exception", "exit"):
+            return None if agree else failure
+        problem = self._wrong(example, OTHER_ERROR, wanted, told)
+        problem.frames = failure.frames or problem.frames
+        return problem
+
+    def _missing_name(self, error: BaseException) -> Problem | None:
+        name = getattr(error, "name", None)
+        if type(error) is not NameError or not isinstance(name, str) or not self._tree:
+            return None
+        defined = {getattr(node, "name", ""): node.lineno for node in self._tree.body}
+        return missing_name(
+            self._file, name, defined, lambda other: [Frame(self._file, defined[other], other)]
+        )
+
+    def _flags_for(self, example: doctest.Example) -> int:
+        flags = self._flags
+        for flag, is_on in example.options.items():
+            flags = flags | flag if is_on else flags & ~flag
+        return flags
+
+    def _agree(self, example: doctest.Example, wanted: str, got: str) -> bool:
+        ways = {got, got.replace(f"{self._module}.", "__main__.")}
+        # Nobody can see a blank at the end of a line, and editors strip it from a docstring.
+        pairs = [(wanted, one) for one in ways] + [(_trimmed(wanted), _trimmed(got))]
+        check = doctest.OutputChecker().check_output
+        return any(check(*pair, self._flags_for(example)) for pair in pairs)
+
+    def _wrong(self, example: doctest.Example, message: str, wanted: str, got: str) -> Problem:
+        problem = endings.problem("wrong_answer", message)
+        wanted = wanted.replace(doctest.BLANKLINE_MARKER, "")
+        problem.expected, problem.actual = around_difference(
+            wanted.removesuffix("\n"), got.removesuffix("\n")
+        )
+        problem.frames = self._definition()
+        problem.call = example.source.strip() if example.source.count("\n") == 1 else ""
+        return problem
+
+    def _definition(self) -> list[Frame]:
+        """Where the student defines what these examples are about."""
+        found: ast.stmt | None = None
+        body = self._tree.body if self._tree else []
+        for name in self._session.name.split("."):
+            found = next((one for one in body[::-1] if getattr(one, "name", "") == name), None)
+            body = getattr(found, "body", [])
+        return [Frame(self._file, found.lineno, name)] if found else []
+
+
+def _trimmed(text: str) -> str:
+    return "\n".join(line.rstrip(" \t") for line in text.split("\n"))
+
+
+def _name_of_error(told: str) -> str:
+    return told.partition("\n")[0].partition(":")[0].rpartition(".")[2]

@@ -1,0 +1,130 @@
+"""Decide whether one run of a program is what its case expects."""
+
+import shlex
+from collections.abc import Iterator
+
+from grader.judge.criteria.dialogues import shortened
+from grader.judge.criteria.io import IoCriterion
+from grader.judge.criteria.io.cases import IoCase
+from grader.judge.criteria.io.differences import described
+from grader.judge.criteria.io.matching import TooSlow, first_mismatch
+from grader.judge.criteria.io.running import Ran
+from grader.judge.criteria.io.screen import Screen, screen_of
+from grader.judge.runner.outcomes import Outcome
+from grader.judge.runner.refusals import refusal_behind
+from grader.results import Passage, Problem
+from grader.testing.scripts import ScriptRun, Turn
+from grader.text.decoding import decode
+from grader.text.wording import counted, one_line, shorten
+
+ASKED_AGAIN = "Your program asked for more input after the last line had been typed."
+COUNT_THE_INPUTS = "Look for an input() too many, or for a loop that should have stopped."
+WAITS_AT_THE_END = (
+    "{}: the output was right, so the case passed, but the program then asked for more input."
+)
+TOO_SLOW = "{}: a pattern took too long on this output, so the case failed. Simplify the pattern."
+
+
+def command_of(case: IoCase, criterion: IoCriterion) -> str:
+    return shlex.join(["python", criterion.program, *case.arguments])
+
+
+def verdict(case: IoCase, ran: Ran, criterion: IoCriterion) -> Outcome:
+    script = ran.script
+    is_starved = isinstance(script.error, EOFError) and script.wanted_more
+    try:
+        problem = ran.crash if ran.crash and not is_starved else None
+        problem = problem or next(filter(None, _faults(case, ran, criterion)), None)
+    except TooSlow:
+        problem = Problem(cause="output", message="Your output is too long to be checked.")
+        return Outcome(status="failed", problem=problem, attention=[TOO_SLOW.format(case.path)])
+    if problem is None:
+        # It may only be holding a window open.
+        return Outcome(
+            status="passed", attention=[WAITS_AT_THE_END.format(criterion.label)] * is_starved
+        )
+    if is_starved and ran.crash and not _went_wrong_earlier(case, script, criterion):
+        problem = Problem(
+            cause="input", message=ASKED_AGAIN, hint=COUNT_THE_INPUTS, frames=ran.crash.frames
+        )
+    problem.call = command_of(case, criterion)
+    shown = shortened(problem.dialogue or screen_of(script.turns).passages())
+    problem.dialogue = [Passage("left_out", f"$ {problem.call}\n"), *shown]
+    return Outcome(status="failed", problem=problem, refused=refusal_behind(script.error))
+
+
+def _went_wrong_earlier(case: IoCase, script: ScriptRun, criterion: IoCriterion) -> bool:
+    """Whether the output differs at a place before its last line, which may be a prompt."""
+    actual = screen_of(script.turns, criterion.prompts).compared
+    mismatch = first_mismatch(case.text("out"), actual, criterion.match, criterion.tolerance)
+    if not (mismatch and mismatch.wanted and mismatch.found):
+        return False
+    return mismatch.found.start <= actual.rstrip().rfind("\n")
+
+
+def _faults(case: IoCase, ran: Ran, criterion: IoCriterion) -> Iterator[Problem | None]:
+    script = ran.script
+    yield _in_the_output(case, script, criterion)
+    if "err" in case.parts:
+        yield _in_text(case.text("err"), script.errors, "Standard error", script, criterion)
+    for name, path in case.written.items():
+        yield _in_a_file(name, case.files[path], ran, criterion)
+    if case.status not in (None, script.status):
+        yield Problem(
+            cause="wrong_answer",
+            message="Your program ended with the wrong exit status.",
+            hint="sys.exit(n) ends a program with status n. Otherwise the status is 0.",
+            expected=str(case.status),
+            actual=str(script.status),
+        )
+
+
+def _in_the_output(case: IoCase, script: ScriptRun, criterion: IoCriterion) -> Problem | None:
+    expected, match = case.text("out"), criterion.match
+    ways = [False, True] if criterion.prompts == "ignored" else [False]
+    furthest = None
+    for whole_lines in ways:
+        screen = screen_of(script.turns, criterion.prompts, whole_lines=whole_lines)
+        mismatch = first_mismatch(expected, screen.compared, match, criterion.tolerance)
+        if mismatch is None:
+            return None
+        reached = mismatch.wanted.start if mismatch.wanted else len(expected)
+        if furthest is None or reached > furthest[0]:
+            furthest = reached, mismatch, screen
+    assert furthest
+    problem = described(furthest[1], expected, furthest[2], match, "The output")
+    problem.hint = _hint(case, script)
+    return problem
+
+
+def _hint(case: IoCase, script: ScriptRun) -> str:
+    if script.errors.strip() and "err" not in case.parts:
+        said = one_line(shorten(script.errors.strip(), 200)).replace("`", "'")
+        return f"This went to standard error, which is not part of the output: {said}"
+    if script.unread:
+        return f"Your program ended without reading {counted(len(script.unread), 'line')} of input."
+    return ""
+
+
+def _in_a_file(name: str, wanted: bytes, ran: Ran, criterion: IoCriterion) -> Problem | None:
+    expected, written = decode(wanted).text, ran.written[name]
+    if written is None:
+        return Problem(cause="wrong_answer", message=f"Your program did not write the file {name}.")
+    if "\0" in expected:
+        message = f"The file {name} does not hold the expected bytes."
+        return None if written == wanted else Problem(cause="wrong_answer", message=message)
+    return _in_text(expected, decode(written).text, f"The file {name}", ran.script, criterion)
+
+
+def _in_text(
+    expected: str, actual: str, what: str, script: ScriptRun, criterion: IoCriterion
+) -> Problem | None:
+    screen: Screen = screen_of([Turn(actual, None)])
+    mismatch = first_mismatch(expected, screen.compared, criterion.match, criterion.tolerance)
+    if mismatch is None:
+        return None
+    problem = described(mismatch, expected, screen, criterion.match, what)
+    run = screen_of(script.turns).passages()
+    gap = "" if not run or run[-1].text.endswith("\n") else "\n"
+    problem.dialogue = [*run, Passage("left_out", f"{gap}[{what}]\n"), *problem.dialogue]
+    return problem
