@@ -85,7 +85,9 @@ def test_a_failure_shows_the_dialogue_with_the_difference_marked(graded):
     assert marked(problem) == "$ python hw.py\nA: <5\n>B: <6\n>Sum is [30]\n"
     assert (problem["expected"], problem["actual"]) == ("Sum is 11", "Sum is 30")
     assert "<kbd>6\n</kbd>Sum is <mark>30</mark>" in graded.page("multiplies")
-    assert marked(graded.problems("silent")[0]) == "$ python hw.py\n{A: B: Sum is 4}"
+    assert marked(graded.problems("silent")[0]) == (
+        "$ python hw.py\n{A: B: Sum is 4}[Input that was never read: 2, 2]"
+    )
     assert marked(graded.problems("only_asks")[0]).endswith("B: <2\n>{Sum is 4}")
     assert "<script>\x1b" not in graded.page("markup")
     assert "&lt;script&gt;" in graded.page("markup")

@@ -20,6 +20,7 @@ from grader.grading.workers.cluster.suitability import describe_worker, reason_t
 from grader.grading.workers.messages import Judged, Setup, grader_error
 from grader.grading.workers.pool import OnSolution
 from grader.intake import take_in
+from grader.judge.criteria import packages_of_checks
 from grader.results import SolutionCheck
 from grader.submission import Entry
 
@@ -42,10 +43,14 @@ def judge_on_cluster(
     for logger in ("distributed", "distributed.client"):  # they log tracebacks as they retry
         logging.getLogger(logger).setLevel(logging.CRITICAL)
     with connect(address) as client:
+        linters = packages_of_checks(setup.assignment.settings)
         workers = UsableWorkers(
             client,
-            lambda shown: reason_to_refuse(shown, setup.machine, unconfined=unconfined),
+            lambda shown: reason_to_refuse(
+                shown, setup.machine, unconfined=unconfined, linters=linters
+            ),
             warn,
+            linters,
         )
         try:
             workers.refresh()
@@ -82,8 +87,13 @@ class UsableWorkers:
     """The workers that may be given student code, with their numbers of threads."""
 
     def __init__(
-        self, client: Any, reason_to_refuse: Callable[[object], str], warn: Callable[[str], None]
+        self,
+        client: Any,
+        reason_to_refuse: Callable[[object], str],
+        warn: Callable[[str], None],
+        linters: Sequence[str] = (),
     ) -> None:
+        self._linters = linters
         self._client, self._reason_to_refuse, self._warn = client, reason_to_refuse, warn
         self.accepted: dict[str, int] = {}
         self.refused: set[str] = set()
@@ -93,7 +103,7 @@ class UsableWorkers:
         present = self._client.nthreads()
         newcomers = [one for one in present if one not in self.accepted and one not in self.refused]
         shown = (
-            self._client.run(describe_worker, workers=newcomers, on_error="return")
+            self._client.run(describe_worker, self._linters, workers=newcomers, on_error="return")
             if newcomers
             else {}
         )

@@ -4,6 +4,7 @@ import importlib.metadata
 import subprocess
 import sys
 from collections.abc import Collection
+from importlib.util import find_spec
 
 import msgspec
 
@@ -20,29 +21,38 @@ PROBE = (
 )
 
 
-def versions() -> dict[str, str]:
+def versions(linters: Collection[str] = ()) -> dict[str, str]:
     """All that could make one machine's verdict differ from another's."""
-    libraries = {name: importlib.metadata.version(name) for name in ("pytest", "pycodestyle")}
+    libraries = {name: _version_of(name) for name in ("pytest", "pycodestyle", *linters)}
     python = "{}.{}".format(*sys.version_info)
     return {"grader": f"{__version__} ({engine_digest()[:8]})", "Python": python, **libraries}
+
+
+def _version_of(package: str) -> str:
+    try:
+        return importlib.metadata.version(package)
+    except importlib.metadata.PackageNotFoundError:  # a plug-in may be a lone module
+        return "(no version)" if find_spec(package) else "(not installed)"
 
 
 def this_machine() -> Machine:
     return msgspec.json.decode(subprocess.check_output([sys.executable, "-c", PROBE]), type=Machine)
 
 
-def describe_worker() -> tuple[dict[str, str], bool, tuple[str, ...]]:
+def describe_worker(linters: Collection[str] = ()) -> tuple[dict[str, str], bool, tuple[str, ...]]:
     """Plain data, so that another version of the grader can still answer."""
     machine = this_machine()
-    return versions(), machine.forks, machine.layers
+    return versions(linters), machine.forks, machine.layers
 
 
-def reason_to_refuse(shown: object, local: Machine, *, unconfined: bool) -> str:
+def reason_to_refuse(
+    shown: object, local: Machine, *, unconfined: bool, linters: Collection[str] = ()
+) -> str:
     """Why a worker is refused, or ""."""
     if not isinstance(shown, tuple | list):
         return f"it cannot run this version of the grader ({shown})"
     theirs, forks, layers = shown
-    for name, ours in versions().items():
+    for name, ours in versions(linters).items():
         if theirs.get(name) != ours:
             return f"it has {name} {theirs.get(name)}, and this machine has {ours}"
     if unconfined:

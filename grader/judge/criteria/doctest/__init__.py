@@ -122,5 +122,6 @@ KIND = Kind(
     public_part=_public_part,
     secret_files=_secret_files,
     needs=_needs,
+    remedy='If the examples were written for pytest, set options = ["ELLIPSIS"], as that does.',
     runs_code=True,
 )

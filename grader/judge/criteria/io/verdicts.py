@@ -15,7 +15,7 @@ from grader.judge.runner.refusals import refusal_behind
 from grader.results import Passage, Problem
 from grader.testing.scripts import ScriptRun, Turn
 from grader.text.decoding import decode
-from grader.text.wording import counted, one_line, shorten
+from grader.text.wording import one_line, shorten, some_of
 
 ASKED_AGAIN = "Your program asked for more input after the last line had been typed."
 COUNT_THE_INPUTS = "Look for an input() too many, or for a loop that should have stopped."
@@ -50,6 +50,12 @@ def verdict(case: IoCase, ran: Ran, criterion: IoCriterion) -> Outcome:
     problem.call = command_of(case, criterion)
     shown = shortened(problem.dialogue or screen_of(script.turns).passages())
     problem.dialogue = [Passage("left_out", f"$ {problem.call}\n"), *shown]
+    if script.unread:
+        unread = some_of([line or "an empty line" for line in script.unread], 8)
+        gap = "\n" * bool(shown and shown[-1].kind != "missing" and shown[-1].text[-1] != "\n")
+        problem.dialogue.append(
+            Passage("left_out", f"{gap}[Input that was never read: {shorten(unread, 200)}]")
+        )
     return Outcome(status="failed", problem=problem, refused=refusal_behind(script.error))
 
 
@@ -101,8 +107,6 @@ def _hint(case: IoCase, script: ScriptRun) -> str:
     if script.errors.strip() and "err" not in case.parts:
         said = one_line(shorten(script.errors.strip(), 200)).replace("`", "'")
         return f"This went to standard error, which is not part of the output: {said}"
-    if script.unread:
-        return f"Your program ended without reading {counted(len(script.unread), 'line')} of input."
     return ""
 
 
