@@ -31,6 +31,7 @@ class Finished(NamedTuple):
     timed_out: bool = False  # by the job's own `timeout`
     stopped_at: tuple[Place, ...] = ()
     random_state: bytes = b""  # as the program left it
+    kept_reading: bool = False  # it was ended for asking again and again at the end of its input
 
 
 def rebuild_error(crash: Crash) -> Exception:

@@ -201,7 +201,7 @@ class Terminal:
         self._keys.close()
         for descriptor in self._ours:
             close(descriptor)
-        if self._reads_at_end >= MOST_READS_AT_END:
+        if kept_reading := self._reads_at_end >= MOST_READS_AT_END:
             del self._output[self._sizes_at_end[0] :], self._errors[self._sizes_at_end[1] :]
             status, self._wanted_more = 1, True
         return Finished(
@@ -212,6 +212,7 @@ class Terminal:
             self._wanted_more,
             self._crash,
             self._traceback_at if self._crash else len(self._errors),
+            kept_reading=kept_reading,
         )
 
     def _close_theirs(self) -> None:

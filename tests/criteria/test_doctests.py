@@ -11,6 +11,8 @@ from harness import grade_folder, run, write_tree
 from grader.errors import InputError
 from grader.loading import load_assignment
 
+pytestmark = pytest.mark.slow
+
 HEAD = 'title = "Boxes"\nfiles = ["hw.py"]\n'
 CRITERION = (
     '[[criteria]]\nid = "examples"\nkind = "doctest"\npoints = 5\nexamples = "starter/hw.py"\n'

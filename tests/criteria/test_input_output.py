@@ -5,6 +5,8 @@ import re
 import pytest
 from harness import grade_folder, run, write_tree
 
+pytestmark = pytest.mark.slow
+
 HEAD = 'title = "Sums"\nfiles = ["hw.py"]\n'
 CRITERION = (
     '[[criteria]]\nid = "{0}"\nkind = "io"\npoints = {1}\nprogram = "hw.py"\ncases = "{0}"\n'
@@ -25,6 +27,9 @@ STUDENTS = {
     "reads_it_all": 'import sys\nprint("A: B: Sum is", sum(map(int, sys.stdin)), end=" \\r\\n\\n")',
     "exits": ADDS + "raise SystemExit(3)\n",
     "holds_the_window": ADDS + "input()\n",
+    "wants_more": ADDS + "again = input()\n",
+    "never_stops": ADDS
+    + "while True:\n    try:\n        input()\n    except EOFError:\n        pass\n",
     "multiplies": ADDS.replace("a + b", "a * b"),
     "joins": ADDS.replace("= int(", "= ("),
     "asks_again": ADDS.replace("print(", 'c = input("C: ")\nprint('),
@@ -74,7 +79,7 @@ def test_the_cases_share_the_points(graded):
 
 def test_a_read_past_the_end_is_flagged_where_the_output_is_right(graded):
     assert [name for name in STUDENTS if "more input" in str(graded[name]["attention"])] == [
-        "holds_the_window"
+        "wants_more"
     ]
     problem = graded.problems("asks_again")[0]
     assert (problem["cause"], problem["frames"][-1]["line"]) == ("input", 3)
@@ -178,6 +183,16 @@ def test_prompts_may_be_ignored_or_shown_with_what_was_typed(tmp_path):
     assert graded.scores == {"right": 3, "own_words": 1, "own_lines": 1, "wrong": 0}
 
 
+def test_a_long_input_costs_no_more_than_from_a_file(tmp_path):
+    files = {"cases/1.in": "50000\n" + "7\n" * 50_000, "cases/1.out": "14\n" * 50_000}
+    doubles = "for _ in range(int(input())):\n    print(2 * int(input()))\n"
+    students = {"right": doubles, "wrong": doubles.replace("2", "3"), "greedy": doubles * 2}
+    graded = graded_on(tmp_path, CRITERION.format("cases", 1) + "timeout = 2", files, students)
+    assert graded.scores == {"right": 1, "wrong": 0, "greedy": 0}
+    assert marked(graded.problems("wrong")[0]).startswith("$ python hw.py < cases/1.in\n[21]\n")
+    assert graded["greedy"]["attention"]
+
+
 def test_record_makes_what_is_missing_and_keeps_the_rest(tmp_path):
     draws = ADDS + "import random, sys\nprint(random.random())\nsys.exit(2 * (a > 9))\n"
     files = {"cases/1.in": "1\n2\n", "cases/hidden/2.in": "30\n4\n", "solution/hw.py": draws}
@@ -188,7 +203,7 @@ def test_record_makes_what_is_missing_and_keeps_the_rest(tmp_path):
     assert "cases/1.out is missing" in refused.stderr
     done = run("record", folder)
     assert "Kept cases/3.out" in done.stdout
-    assert "add an empty 2.status" in done.stdout
+    assert "add an empty cases/hidden/2.status" in done.stdout
     assert (folder / "cases/hidden/2.out").read_text().startswith("A: B: Sum is 34\n0.")
     assert [(folder / f"cases/3.{end}").read_text() for end in ("out", "status")] == ["mine", "0\n"]
     assert run("record", folder, "--again").returncode == 0

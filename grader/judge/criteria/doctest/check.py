@@ -23,11 +23,11 @@ from grader.judge.runner.refusals import refusal_behind
 from grader.results import CriterionResult, Frame, Passage, Problem
 from grader.testing.scripts import standard_streams
 
-WRONG = "The last line of this session gave a different result from the one expected."
+WRONG = "The last example below gave a different result from the one expected."
 NO_RESULT = "A function gives None when it ends without reaching a return statement."
-NO_ERROR = "The last line of this session should have raised an error."
-OTHER_ERROR = "The last line of this session raised a different error from the one expected."
-SHOWS_NOTHING = "The last line of this session should have shown nothing."
+NO_ERROR = "The last example below should have raised an error."
+OTHER_ERROR = "The last example below raised a different error from the one expected."
+SHOWS_NOTHING = "The last example below should have shown nothing."
 
 
 def check_doctest(criterion: DoctestCriterion, case: Case) -> CriterionResult:
@@ -136,7 +136,9 @@ class SessionRun:
     def _agree(self, example: doctest.Example, wanted: str, got: str) -> bool:
         ways = {got, got.replace(f"{self._module}.", "__main__.")}
         # Nobody can see a blank at the end of a line, and editors strip it from a docstring.
-        pairs = [(wanted, one) for one in ways] + [(_trimmed(wanted), _trimmed(got))]
+        pairs = [(wanted, one) for one in ways] + [
+            (_trimmed(wanted), _trimmed(one)) for one in ways
+        ]
         check = doctest.OutputChecker().check_output
         return any(check(*pair, self._flags_for(example)) for pair in pairs)
 

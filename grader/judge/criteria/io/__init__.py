@@ -72,6 +72,11 @@ def validate(criterion: IoCriterion, assignment: Assignment) -> None:
     for case in cases:
         if not (case.is_complete or assignment.recording):
             raise InputError(f"{case.path}.out is missing. {RECORD}")
+        if criterion.prompts != "compared" and not case.is_typed:
+            raise InputError(
+                f"{case.parts['in']} has too many lines to be typed one by one, which `prompts` "
+                "needs. Shorten it, or give it to a criterion without `prompts`."
+            )
         for path, text in case.expected_texts().items():
             if any(map(PurePosixPath(path).is_relative_to, assignment.settings.data)):
                 raise InputError(f"`data` lets the program read {path}. Keep the cases out of it.")

@@ -12,15 +12,18 @@ from grader.text.files import Files, files_under
 from grader.text.wording import did_you_mean, natural_order, near_miss
 
 LARGEST_FILE_MB = 16
+MOST_TYPED_LINES = 1000  # each costs a round trip, so more are given as from a file
 # What each ending of a file's name stands for. Programming contests say .ans.
 PARTS = {"in": "in", "args": "args", "out": "out", "ans": "out", "err": "err", "status": "status"}
 FOLDERS = ("given", "written")
+HIDDEN = "hidden"
 LAYOUT = "A case is NAME.in, which is typed, and NAME.out, which the program must print."
 
 
 @dataclass
 class IoCase:
-    path: str  # from the assignment's folder, with no ending
+    place: str  # the folder of cases
+    name: str  # its path from there, with no ending
     files: Files = field(default_factory=dict)  # all that belong to it, by their path from there
     parts: dict[str, str] = field(default_factory=dict)  # the path of its "in", "out" and so on
     # Files in the program's working folder, each with the path of its content.
@@ -28,8 +31,8 @@ class IoCase:
     written: dict[str, str] = field(default_factory=dict)
 
     @property
-    def name(self) -> str:
-        return PurePosixPath(self.path).name
+    def path(self) -> str:
+        return PurePosixPath(self.place, self.name).as_posix()
 
     @property
     def is_complete(self) -> bool:
@@ -41,6 +44,10 @@ class IoCase:
     @property
     def lines(self) -> list[str]:
         return text.removesuffix("\n").split("\n") if (text := self.text("in")) else []
+
+    @property
+    def is_typed(self) -> bool:
+        return len(self.lines) <= MOST_TYPED_LINES
 
     @property
     def arguments(self) -> list[str]:
@@ -74,20 +81,24 @@ def _read_once(root: Path, place: str, left_out: str, stamp: object) -> list[IoC
     cases: dict[str, IoCase] = {}
     for file in _files_in(root, place, left_out):
         path = file.relative_to(root).as_posix()
-        first, *inside = file.relative_to(root / place).parts
-        name, part = _name_and_part(first, path, is_folder=bool(inside))
+        name, part, inside = _parsed(file.relative_to(root / place).parts, path)
         if not part:
             continue
         if file.stat().st_size > LARGEST_FILE_MB << 20:
             raise InputError(f"{path} is larger than {LARGEST_FILE_MB} MB. Make the case smaller.")
-        case = cases.setdefault(name.casefold(), IoCase(PurePosixPath(place, name).as_posix()))
+        case = cases.setdefault(name.casefold(), IoCase(place, name))
         case.files[path] = file.read_bytes()
         if inside:
-            (case.given if part == "given" else case.written)["/".join(inside)] = path
+            (case.given if part == "given" else case.written)[inside] = path
         elif (other := case.parts.setdefault(part, path)) != path:
             raise InputError(f"{other} and {path} are the same part of one case. Remove one.")
     if not cases:
         raise InputError(f"the folder {place} holds no case. {LAYOUT}")
+    for folder in (root / place).rglob("*.*"):
+        name = folder.relative_to(root / place).as_posix()
+        stem, ending = _split(name)
+        if folder.is_dir() and stem.casefold() in cases and ending not in FOLDERS:
+            raise InputError(f"{place}/{name} is not read. Call it {stem}.given or {stem}.written.")
     for case in cases.values():
         _ = case.arguments, case.status  # each raises if its file is wrong
     return sorted(cases.values(), key=lambda case: natural_order(case.name.casefold()))
@@ -110,23 +121,22 @@ def _files_in(root: Path, place: str, left_out: str) -> list[Path]:
     return [file for file in files if not (left_out and file.is_relative_to(root / left_out))]
 
 
-def _name_and_part(entry: str, path: str, *, is_folder: bool) -> tuple[str, str]:
-    """No part: it belongs to no case, like a README."""
-    if is_folder:
-        name, _, ending = entry.rpartition(".")
-        if name and ending.lower() in FOLDERS:
-            return name, ending.lower()
-        if name or _split(path)[1] in PARTS:
+def _parsed(steps: tuple[str, ...], path: str) -> tuple[str, str, str]:
+    """A file's case and part, and its path within that part. A README has no part."""
+    for depth, folder in enumerate(steps[:-1], 1):
+        name, ending = _split("/".join(steps[:depth]))
+        if name and ending in FOLDERS:
+            return name, ending, "/".join(steps[depth:])
+        if folder.lower() == HIDDEN:
             raise InputError(
-                f"{path} lies in a folder that is not read. Cases lie side by side, and a case's "
-                "own folders are NAME.given and NAME.written."
+                f"{path} is in a second hidden folder. Put all hidden cases in one: the "
+                "folder `hidden` at the top of the cases, or that of `hidden_cases`."
             )
-        return "", ""
-    name, ending = _split(entry)
+    stem, ending = _split(steps[-1])
     meant = {"input": "in", "output": "out"}.get(ending) or near_miss(ending, PARTS, 0.8)
-    if name and ending not in PARTS and meant:
-        raise InputError(f"{path} is no part of a case. Did you mean {name}.{meant}?")
-    return name, PARTS.get(ending, "") if name else ""
+    if stem and ending not in PARTS and meant:
+        raise InputError(f"{path} is no part of a case. Did you mean {stem}.{meant}?")
+    return "/".join([*steps[:-1], stem]), PARTS.get(ending, "") if stem else "", ""
 
 
 def _split(file: str) -> tuple[str, str]:

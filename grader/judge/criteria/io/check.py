@@ -54,5 +54,6 @@ def _outcome(case: IoCase, criterion: IoCriterion, task: Task, bridge: Bridge) -
     except Ending as ending:
         ending.problem.call = command_of(case, criterion)
         return Outcome(status="failed", problem=ending.problem)
-    decide = recorded if task.sandboxes.assignment.recording else verdict
-    return decide(case, ran, criterion)
+    if task.sandboxes.assignment.recording:
+        return recorded(case, ran, criterion)
+    return verdict(case, ran, criterion, task.sources)

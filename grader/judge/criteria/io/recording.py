@@ -31,7 +31,7 @@ def recorded(case: IoCase, ran: Ran, criterion: IoCriterion) -> Outcome:
         is_pattern = criterion.match == "pattern" and "\0" not in text
         files[case.written[name]] = stored(text) if is_pattern else data or b""
     unchecked = [
-        f"{case.path}: the solution {did}. To check that too, add an empty {case.name}.{part}."
+        f"{case.path}: the solution {did}. To check that too, add an empty {case.path}.{part}."
         for part, did, is_so in (
             ("err", "wrote to standard error", script.errors),
             ("status", f"ended with status {script.status}", script.status),

@@ -19,6 +19,9 @@ from grader.testing.jobs import Job, rebuild_error
 from grader.testing.scripts import ScriptRun, as_script_run, in_this_process
 from grader.testing.terminal import HAS_PROCESSES
 
+KEPT_READING = "Your program went on asking for input after the last line had been typed."
+CATCHES_ALL = "Look for a loop that should have stopped, with an `except` that hides every error."
+
 
 class Ran(NamedTuple):
     script: ScriptRun
@@ -30,8 +33,8 @@ def run_case(case: IoCase, file: str, sandboxes: SandboxFactory, bridge: Bridge)
     """Raises `Ending` if the program passes a limit."""
     scratch = sandboxes.workspace.scratch
     _lay_out(case, sandboxes)
-    program = Program((file, *case.arguments), file, module_name(file), str(scratch), typed=True)
-    run = _in_own_process if HAS_PROCESSES else _in_the_tests_sandbox
+    program = Program((file, *case.arguments), file, module_name(file), str(scratch), case.is_typed)
+    run = _in_own_process if HAS_PROCESSES or not case.is_typed else _in_the_tests_sandbox
     script, crash = run(program, case.lines, sandboxes, bridge)
     return Ran(script, crash, {name: _read(scratch / name, scratch) for name in case.written})
 
@@ -61,8 +64,16 @@ def _in_own_process(
     program: Program, lines: list[str], sandboxes: SandboxFactory, bridge: Bridge
 ) -> tuple[ScriptRun, Problem | None]:
     keys = tuple(f"{line}\n".encode(errors="replace") for line in lines)
-    finished = ProgramRunner(sandboxes, bridge).run(Job(program, keys))
-    script = as_script_run(finished, lines)
+    runner = ProgramRunner(sandboxes, bridge)
+    if program.typed:
+        finished = runner.run(Job(program, keys))
+        script = as_script_run(finished, lines)
+    else:
+        finished = runner.run(Job(program, (b"".join(keys),)))
+        errors = finished.errors[: finished.traceback_at]
+        script = as_script_run(finished._replace(marks=(), errors=errors), [])
+    if finished.kept_reading:
+        return script, Problem(cause="input", message=KEPT_READING, hint=CATCHES_ALL)
     if not (crash := finished.crash):
         return script, None
     script.error = rebuild_error(crash)

@@ -1,5 +1,6 @@
 """Decide whether one run of a program is what its case expects."""
 
+import ast
 import shlex
 from collections.abc import Iterator
 
@@ -12,24 +13,26 @@ from grader.judge.criteria.io.running import Ran
 from grader.judge.criteria.io.screen import Screen, screen_of
 from grader.judge.runner.outcomes import Outcome
 from grader.judge.runner.refusals import refusal_behind
-from grader.results import Passage, Problem
+from grader.results import Frame, Passage, Problem
+from grader.source.student_code import Sources
 from grader.testing.scripts import ScriptRun, Turn
 from grader.text.decoding import decode
 from grader.text.wording import one_line, shorten, some_of
 
 ASKED_AGAIN = "Your program asked for more input after the last line had been typed."
 COUNT_THE_INPUTS = "Look for an input() too many, or for a loop that should have stopped."
-WAITS_AT_THE_END = (
-    "{}: the output was right, so the case passed, but the program then asked for more input."
+ONLY_ASKED_AGAIN = (
+    "{}: the output was right, but a case failed as the program asked for more input."
 )
 TOO_SLOW = "{}: a pattern took too long on this output, so the case failed. Simplify the pattern."
 
 
 def command_of(case: IoCase, criterion: IoCriterion) -> str:
-    return shlex.join(["python", criterion.program, *case.arguments])
+    command = shlex.join(["python", criterion.program, *case.arguments])
+    return command if case.is_typed else f"{command} < {shlex.quote(case.parts['in'])}"
 
 
-def verdict(case: IoCase, ran: Ran, criterion: IoCriterion) -> Outcome:
+def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) -> Outcome:
     script = ran.script
     is_starved = isinstance(script.error, EOFError) and script.wanted_more
     try:
@@ -38,15 +41,17 @@ def verdict(case: IoCase, ran: Ran, criterion: IoCriterion) -> Outcome:
     except TooSlow:
         problem = Problem(cause="output", message="Your output is too long to be checked.")
         return Outcome(status="failed", problem=problem, attention=[TOO_SLOW.format(case.path)])
+    attention = []
+    if is_starved and ran.crash:
+        if problem is None and not _is_a_pause(ran.crash.frames, sources):
+            attention = [ONLY_ASKED_AGAIN.format(criterion.label)]
+        if attention or (problem and not _went_wrong_earlier(case, script, criterion)):
+            frames = ran.crash.frames
+            problem = Problem(
+                cause="input", message=ASKED_AGAIN, hint=COUNT_THE_INPUTS, frames=frames
+            )
     if problem is None:
-        # It may only be holding a window open.
-        return Outcome(
-            status="passed", attention=[WAITS_AT_THE_END.format(criterion.label)] * is_starved
-        )
-    if is_starved and ran.crash and not _went_wrong_earlier(case, script, criterion):
-        problem = Problem(
-            cause="input", message=ASKED_AGAIN, hint=COUNT_THE_INPUTS, frames=ran.crash.frames
-        )
+        return Outcome(status="passed")
     problem.call = command_of(case, criterion)
     shown = shortened(problem.dialogue or screen_of(script.turns).passages())
     problem.dialogue = [Passage("left_out", f"$ {problem.call}\n"), *shown]
@@ -56,7 +61,19 @@ def verdict(case: IoCase, ran: Ran, criterion: IoCriterion) -> Outcome:
         problem.dialogue.append(
             Passage("left_out", f"{gap}[Input that was never read: {shorten(unread, 200)}]")
         )
-    return Outcome(status="failed", problem=problem, refused=refusal_behind(script.error))
+    refused = refusal_behind(script.error)
+    return Outcome(status="failed", problem=problem, refused=refused, attention=attention)
+
+
+def _is_a_pause(frames: list[Frame], sources: Sources) -> bool:
+    """Whether it stopped at an input() whose answer is not used, as to hold a window open."""
+    if not frames or frames[-1].file not in sources.trees:
+        return False
+    return any(
+        node.lineno == frames[-1].line and ast.unparse(node.value.func) == "input"
+        for node in sources.nodes(frames[-1].file)
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    )
 
 
 def _went_wrong_earlier(case: IoCase, script: ScriptRun, criterion: IoCriterion) -> bool:
