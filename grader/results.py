@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 from msgspec.structs import replace
 
 FORMAT = 1
@@ -59,6 +59,10 @@ def exact(points: Points) -> Fraction:
 
 def total(scores: Iterable[Points]) -> Points:
     return as_points(sum(map(exact, scores), Fraction()))
+
+
+def over_cap(earned: Points, cap: Points | UnsetType) -> Points:
+    return 0 if cap is UNSET else max(0, total([earned, -cap]))
 
 
 class Frame(Struct, frozen=True, omit_defaults=True):
@@ -143,8 +147,9 @@ class TestResult(Struct, kw_only=True, omit_defaults=True):
     id: str
     name: str
     status: Status  # "skipped": it never ran, and earns nothing
-    score: Points | None = None  # None in an all-or-nothing criterion
+    score: Points | None = None  # None in an all-or-nothing criterion, but for extra credit
     max_score: Points | None = None
+    extra_credit: bool = False  # its points are on top of the criterion's
     hidden: bool = False
     visibility: Later | None = None  # when its author lets Gradescope show a hidden test
     problem: Problem | None = None  # what the student may see
@@ -196,6 +201,17 @@ class CriterionResult(Struct, kw_only=True, omit_defaults=True):
     for_marker: list[str] = []  # what the tests saw and cannot judge; for staff only
     watched: Picture | None = None  # what `grader watch` is to show
     untested: Points = 0  # the part of `max_score` that a self-test could not try
+    extra_credit: bool = False  # its `max_score` is no part of the submission's
+    extra_score: Points = 0  # the part of `score` that single tests gave on top of their share
+
+    @property
+    def extra_earned(self) -> Points:
+        return self.score if self.extra_credit else self.extra_score
+
+    @property
+    def failed_extra_tests(self) -> list[str]:
+        """Their ids. They leave the criterion's status as it is."""
+        return [test.id for test in self.tests if test.extra_credit and test.status == "failed"]
 
 
 class GateResult(Struct, kw_only=True, omit_defaults=True):
@@ -245,7 +261,7 @@ class HandIn(Struct, kw_only=True, frozen=True, omit_defaults=True):
 class Adjustment(Struct, kw_only=True, frozen=True, omit_defaults=True):
     """A change after the automatic run. The student sees it with its reason."""
 
-    kind: Literal["deduction", "comment", "mark", "extension", "override", "late"]
+    kind: Literal["deduction", "addition", "comment", "mark", "extension", "override", "late"]
     points: Points = 0  # the change to the score
     reason: str = ""
     place: Frame | None = None
@@ -272,6 +288,7 @@ class SubmissionResult(Struct, kw_only=True):
     declaration: Declaration | None = None
     partner: str = ""  # an id; like `work_of`, only in a final result
     work_of: str = ""  # whose submission was judged, if not this student's
+    extra_credit_cap: Points | UnsetType = UNSET  # unset, it is left out of the JSON
 
     @property
     def awaits_partner(self) -> bool:
@@ -283,9 +300,29 @@ class SubmissionResult(Struct, kw_only=True):
         return total(one.max_score for one in self.criteria if one.status == "unmarked")
 
     @property
-    def is_faultless(self) -> bool:
-        statuses = [gate.status for gate in self.gates] + [one.status for one in self.criteria]
+    def extra_earned(self) -> Points:
+        return total(one.extra_earned for one in self.criteria)
+
+    @property
+    def over_cap(self) -> Points:
+        """The extra credit that was earned, and does not count."""
+        return over_cap(self.extra_earned, self.extra_credit_cap)
+
+    @property
+    def extra_counted(self) -> Points:
+        return total([self.extra_earned, -self.over_cap])
+
+    @property
+    def passes_ordinary_work(self) -> bool:
+        """Nothing failed, extra credit aside."""
+        statuses = [one.status for one in self.criteria if not one.extra_credit]
+        statuses += [gate.status for gate in self.gates]
         return self.status == "graded" and "failed" not in statuses
+
+    @property
+    def is_faultless(self) -> bool:
+        missed = (one.status == "failed" or one.failed_extra_tests for one in self.criteria)
+        return self.passes_ordinary_work and not any(missed)
 
 
 class SuiteTest(NamedTuple):
@@ -324,6 +361,13 @@ class SolutionCheck(Struct, kw_only=True, omit_defaults=True):
         return {id: one.why_shared for id, one in self.criteria.items() if one.why_shared}
 
 
+class ExtraCredit(Struct, frozen=True, omit_defaults=True):
+    """What an assignment's settings say of it."""
+
+    criteria: tuple[str, ...] = ()  # the ids of those that are extra credit as a whole
+    cap: Points | None = None
+
+
 class Run(Struct, kw_only=True):
     """What `results.json` holds besides the submissions."""
 
@@ -337,3 +381,8 @@ class Run(Struct, kw_only=True):
     ignored: list[str] = []  # entries of the source that are nobody's submission
     warnings: list[str] = []  # about the run as a whole, such as its review sheet or deadline
     solution: SolutionCheck = field(default_factory=SolutionCheck)
+    extra_credit: ExtraCredit | UnsetType = UNSET
+
+    @property
+    def extra_criteria(self) -> tuple[str, ...]:
+        return () if self.extra_credit is UNSET else self.extra_credit.criteria

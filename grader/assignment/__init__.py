@@ -2,18 +2,19 @@
 
 from pathlib import Path, PurePosixPath
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 from msgspec.structs import replace
 
 from grader.assignment.criteria import (
     BaseCriterion,
     Megabytes,
+    NotNegative,
     Positive,
     SettingsTable,
     SuiteCriterion,
 )
 from grader.assignment.deadline import Deadline
-from grader.results import Points, Scope, SolutionCheck, total
+from grader.results import ExtraCredit, Points, Scope, SolutionCheck, total
 from grader.text.files import read_files
 
 
@@ -53,10 +54,29 @@ class Settings(SettingsTable, kw_only=True, frozen=True):
     gates: Gates = field(default_factory=Gates)
     limits: Limits = field(default_factory=Limits)
     deadline: Deadline | None = None
+    extra_credit_cap: NotNegative | None = None  # the most points of extra credit that count
 
     @property
     def all_files(self) -> tuple[str, ...]:
         return self.files + self.optional_files
+
+    @property
+    def max_score(self) -> Points:
+        return total(one.points for one in self.criteria if not one.extra_credit)
+
+    @property
+    def extra_credit(self) -> ExtraCredit | UnsetType:
+        """As far as `assignment.toml` says; a suite's `set_score` may give some too."""
+        whole = tuple(one.id for one in self.criteria if one.extra_credit)
+        if self.cap is not UNSET:
+            return ExtraCredit(whole, self.cap)
+        is_offered = whole or any(one.has_extra_tests for one in self.criteria)
+        return ExtraCredit(whole) if is_offered else UNSET
+
+    @property
+    def cap(self) -> Points | UnsetType:
+        """`extra_credit_cap`, as results store it."""
+        return UNSET if self.extra_credit_cap is None else total([self.extra_credit_cap])
 
 
 class Assignment(Struct, frozen=True):
@@ -67,7 +87,7 @@ class Assignment(Struct, frozen=True):
 
     @property
     def max_score(self) -> Points:
-        return total(criterion.points for criterion in self.settings.criteria)
+        return self.settings.max_score
 
     @property
     def has_hidden_tests(self) -> bool:

@@ -26,6 +26,7 @@ class BaseCriterion(SettingsTable, kw_only=True, frozen=True, tag_field="kind"):
     title: str = ""
     required: bool = False
     hint: str = ""
+    extra_credit: bool = False  # its points count in the score, and not in the maximum
 
     @property
     def label(self) -> str:
@@ -38,6 +39,11 @@ class BaseCriterion(SettingsTable, kw_only=True, frozen=True, tag_field="kind"):
     @property
     def has_hidden_tests(self) -> bool:
         """Whether grading tries more than a student's self-test does."""
+        return False
+
+    @property
+    def has_extra_tests(self) -> bool:
+        """Whether single tests of it are extra credit."""
         return False
 
     @property
@@ -58,6 +64,7 @@ class TestSettings(SettingsTable, kw_only=True, frozen=True):
     weight: NotNegative | None = None
     hint: str = ""
     hidden: bool | None = None
+    extra_credit: bool | None = None  # it is then worth its weight in points, on top of the rest
 
 
 class SuiteCriterion(PartsCriterion, kw_only=True, frozen=True, tag="suite"):
@@ -87,3 +94,7 @@ class SuiteCriterion(PartsCriterion, kw_only=True, frozen=True, tag="suite"):
     @property
     def has_hidden_tests(self) -> bool:
         return any(self.suites.values()) or any(test.hidden for test in self.tests.values())
+
+    @property
+    def has_extra_tests(self) -> bool:
+        return any(test.extra_credit for test in self.tests.values())

@@ -78,7 +78,8 @@ def _remarks_on(
     if not passed:
         return
     total = len(result.tests)
-    in_full = len(passed) == total if criterion.all_or_nothing else result.status == "passed"
+    all_pass = all(test.status == "passed" for test in result.tests if not test.extra_credit)
+    in_full = all_pass if criterion.all_or_nothing else result.status == "passed"
     if in_full:
         headline = f"An always-equal fake passes {criterion.id!r} in full."
         yield Remark("note" if was_told else "fault", headline, [*first_few(passed), REMEDY])

@@ -7,10 +7,11 @@ from grader.assignment.criteria import SuiteCriterion
 from grader.authoring.plain_pytest import run_plain_pytest
 from grader.authoring.remarks import Remark, failures_of, first_few, problems_of
 from grader.errors import GraderError
+from grader.report.extra_credit import in_points
 from grader.report.failures import still_to_mark
 from grader.results import CriterionResult, SubmissionResult
 from grader.text.files import Files
-from grader.text.numbers import out_of
+from grader.text.numbers import out_of, points
 from grader.text.wording import counted
 
 # Plain pytest would not stop these.
@@ -44,7 +45,11 @@ def _marks(result: SubmissionResult) -> Remark:
         details = failures_of(result)
         if any(problem.cause == "comparison" for _, problem in problems_of(result)):
             details.append(OWN_COMPARISON)
-        return Remark("fault", f"The solution does not pass: it gets {score}.", details)
+        fault = "earn all the extra credit" if result.passes_ordinary_work else "pass"
+        return Remark("fault", f"The solution does not {fault}: it gets {score}.", details)
+    if result.extra_earned:
+        score += f", with {in_points(result.extra_counted)} of extra credit"
+        score += f" (the cap; it earns {points(result.extra_earned)})" if result.over_cap else ""
     unjudged = [f"Not judged here: {one.id}" for one in result.criteria if one.status != "passed"]
     if result.unmarked:
         headline = f"The solution gets full automatic marks, {score}. {still_to_mark(result)}"

@@ -8,6 +8,7 @@ from grader.authoring.remarks import Remark, failures_of
 from grader.authoring.solution import check_solution
 from grader.authoring.survivors import check_mutants
 from grader.authoring.verifier import Verifier
+from grader.authoring.without_extra import check_without_extra
 from grader.authoring.wrong import check_wrong
 from grader.authoring.wrong_folder import read_wrong
 from grader.errors import InputError
@@ -39,9 +40,12 @@ def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
         yield from check_solution(verifier.assignment, solution, first, second)
         if not (first.is_faultless and second.is_faultless):
             waiting = "The other checks wait until the solution gets full marks."
+            if first.passes_ordinary_work and second.passes_ordinary_work:
+                waiting = "The other checks wait until the solution earns the extra credit too."
             yield Remark("note", waiting, check.faults)
             return
         yield check_starter(begun[0]) if begun else Remark("note", "There is no starter/ to try.")
+        yield from check_without_extra(verifier, solution)
         yield from check_wrong(verifier, wrong)
         yield from check_fake(verifier, solution, starter)
         if mutants:
@@ -63,7 +67,7 @@ def read_solution(assignment: Assignment) -> Files:
 def check_starter(result: SubmissionResult) -> Remark:
     if result.status == "grader_error":
         return Remark("fault", "Grading the starter ends in a grader error.", failures_of(result))
-    if result.is_faultless:
+    if result.is_faultless or (result.max_score and result.passes_ordinary_work):
         remedy = "Take the answers out of starter/, or test what students are to add."
         return Remark("fault", "The starter gets full marks.", [remedy])
     if fails_a_gate(result):

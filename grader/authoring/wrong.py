@@ -33,7 +33,7 @@ def check_wrong(verifier: Verifier, solutions: list[Wrong]) -> Iterator[Remark]:
 
 
 def _failed(result: SubmissionResult) -> set[str]:
-    failed = {criterion.id for criterion in result.criteria if criterion.status == "failed"}
+    failed = {one.id for one in result.criteria if one.status == "failed" or one.failed_extra_tests}
     return {GATES} if fails_a_gate(result) else failed
 
 
@@ -57,7 +57,9 @@ def _mismatches(name: str, expected: frozenset[str], result: SubmissionResult) -
     forfeited = {one.id for one in result.criteria if one.status == "skipped"}
     if missed := sorted(expected - failed - forfeited):
         yield Remark("fault", f"{name} passes {listed(missed)}, which it must fail.", [ADD_A_TEST])
-    if extra := sorted(failed - expected):
+    # Like any other work, it may leave the extra credit undone.
+    optional = {one.id for one in result.criteria if one.extra_credit or one.status == "passed"}
+    if extra := sorted(failed - expected - optional):
         only = replace(result, criteria=[one for one in result.criteria if one.id in extra])
         details = [*failures_of(only), "If that is right, say so in wrong/expected.toml."]
         yield Remark("fault", f"{name} fails {listed(extra)}, which it must pass.", details)

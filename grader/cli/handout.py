@@ -54,23 +54,18 @@ def kit(assignment: str, output: Path, portable: bool) -> int:
 def gradescope(assignment: str, output: Path, unconfined: bool) -> int:
     """Build the autograder zip that Gradescope takes."""
     from grader.handout.gradescope.limits import lowered
+    from grader.handout.gradescope.outline import outline
     from grader.handout.gradescope.package import build_package
-    from grader.judge.criteria import marked_by_hand
     from grader.loading import load_assignment
     from grader.report.solution_notes import solution_warnings
-    from grader.results import total
-    from grader.text.numbers import points
     from grader.text.wording import one_line
 
     loaded = load_assignment(assignment)
     for warning in solution_warnings(build_package(loaded, output, unconfined=unconfined)):
         warn(warning)
-    manual = marked_by_hand(loaded.settings)
-    automatic = total(one.points for one in loaded.settings.criteria if one not in manual)
     lines = [
         f"Wrote {output}. It holds the hidden tests and the solution, so keep it from students.",
-        f"On Gradescope, set Autograder Points to {points(automatic)}.",
-        *(f"Add a manual question for {one.label}, worth {points(one.points)}." for one in manual),
+        *outline(loaded.settings),
         *(["Enable group submission, for pairs."] if loaded.settings.pairs else []),
         *lowered(loaded),
     ]

@@ -156,7 +156,7 @@ def _check(
         _show("report", write_page(run, result, target.home, more=more))
     if result.awaits_partner and result.declaration:
         return not result.declaration.fault
-    return result.is_faultless
+    return result.passes_ordinary_work
 
 
 def _say(text: str, path: Path | None = None) -> None:

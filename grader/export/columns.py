@@ -34,11 +34,13 @@ def pick_column(book: Gradebook, title: str, asked: str | None) -> Column:
     raise InputError(f'{fault} "{wanted}" in {path}. Name one of these with --column:{listing}')
 
 
-def column_points(column: Column) -> Fraction | None:
-    """None where the file does not say."""
+def column_points(column: Column, *, may_be_zero: bool = False) -> Fraction | None:
+    """None where the file does not say. A column of 0 points is for extra credit alone."""
     if not column.points:
         return None
     points = read_number(column.points)
+    if points == 0 and may_be_zero:
+        return points
     if points is None or points <= 0 or is_ambiguous(column.points):
         raise InputError(
             f'Scores cannot be scaled to "{column.points}", the points of "{column.header}". '

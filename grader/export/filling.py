@@ -27,7 +27,8 @@ def fill_gradebook(
     data = read_bytes(path)
     book = parse_gradebook(path, data)
     column = pick_column(book, results.title, asked)
-    points = points or column_points(column)
+    is_all_extra = not any(result.max_score for result in results.submissions)
+    points = points or column_points(column, may_be_zero=is_all_extra)
     matches = match_rows(results, book)
     _require_a_match(matches, path)
     log = ExportLog()
@@ -38,7 +39,9 @@ def fill_gradebook(
         f"Wrote {output}: {len(changes):,} of {counted(len(book.rows), 'row')} filled "
         f'in "{column.header}"{scale}.'
     )
-    if not points:
+    if is_all_extra:
+        log.sentences.append("The assignment's maximum is 0, so the scores are not scaled.")
+    elif not points:
         full = written(exact(results.submissions[0].max_score))
         log.sentences.append(
             f"The file does not say what that column is worth, so the scores are out of {full}. "
@@ -70,14 +73,24 @@ def _changes(
             kept = f": keeps {old}" if old.strip("-") else ""
             log.lists[f"Left unfilled, {reason}"].append(result.shown + kept)
             continue
-        score = result.scaled(points)
-        new = written(score, points or exact(result.max_score), mark)
+        score, full = result.scaled(points), exact(result.max_score) if points is None else points
+        new = written(score, full, mark)
+        if score > full:
+            new = _above_maximum(book, result, score, full, mark, log)
         if read_number(old) not in (None, read_number(new)):
             log.lists["Earlier scores replaced"].append(f"{result.shown}: {old} is now {new}")
-        if points and score > points:
-            heading = "Above the column's points, which the LMS may cap or skip"
-            log.lists[heading].append(f"{result.shown}: {new}")
         yield student.row, new
+
+
+def _above_maximum(
+    book: Gradebook, result: FinalResult, score: Fraction, full: Fraction, mark: str, log: ExportLog
+) -> str:
+    """List the score, and return what its cell is to hold."""
+    rule, shown = book.above_maximum, written(score, full, mark)
+    rest = f", so {written(score - full, mark=mark)} more to give" if rule.skips_the_row else ""
+    log.lists[rule.outcome].append(f"{result.shown}: {shown}{rest}")
+    log.remedies[rule.outcome] = rule.remedy
+    return written(full, full, mark) if rule.skips_the_row else shown
 
 
 def _why_left(student: GradebookRow, result: FinalResult, old: str, width: int) -> str:

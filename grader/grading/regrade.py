@@ -68,7 +68,8 @@ def narrowed(found: FoundClass, student: Student, store: Store) -> FoundClass:
 
 
 def require_same_rubric(earlier: GradingRun, now: GradingRun) -> None:
-    rubrics = {(run.title, run.max_score, *run.criteria) for run in (earlier.run, now.run)}
+    runs = (earlier.run, now.run)
+    rubrics = {(run.title, run.max_score, run.extra_credit, *run.criteria) for run in runs}
     if len(rubrics) > 1:
         raise InputError(
             "The title, criteria or points have changed since the class was graded, so one "

@@ -4,16 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from grader.report.summary import Summary
-from grader.results import Points, total
+from grader.results import Points, over_cap, total
 from grader.text.numbers import points
 
 
 class CriterionScore(Struct, gc=False):
     id: str
     score: Points
+    extra_credit: bool = False
+    extra_score: Points = 0
 
 
 class EarlierScore(Struct):
@@ -23,6 +25,12 @@ class EarlierScore(Struct):
     status: str
     score: Points | None
     criteria: list[CriterionScore] = []
+    extra_credit_cap: Points | UnsetType = UNSET
+
+    @property
+    def over_cap(self) -> Points:
+        earned = total(one.score if one.extra_credit else one.extra_score for one in self.criteria)
+        return over_cap(earned, self.extra_credit_cap)
 
 
 def earlier_scores(results: Path) -> dict[str, EarlierScore]:
@@ -57,6 +65,7 @@ def _causes(old: EarlierScore, new: Summary) -> Iterator[str]:
     if was == now and old.score == new.score:
         return
     changes = {name: total([now.get(name, 0), -was.get(name, 0)]) for name in now | was}
+    changes["cap on extra credit"] = total([old.over_cap, -new.over_cap])
     rest = total([new.score, -old.score, *(-change for change in changes.values())])
     for name, change in [*changes.items(), ("review or deadline", rest)]:
         if abs(change) > 1e-6:

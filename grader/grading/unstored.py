@@ -56,4 +56,5 @@ def describe_run(
         confinement=list(machine.layers),
         download=download,
         ignored=ignored,
+        extra_credit=assignment.settings.extra_credit,
     )

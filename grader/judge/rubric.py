@@ -72,6 +72,7 @@ def judge(
         notes=submission.notes,
         confinement=list(sandboxes.machine.layers),
         declaration=declared,
+        extra_credit_cap=assignment.settings.cap,
     )
     if is_missing:
         return result
@@ -99,7 +100,7 @@ def judge(
     result.attention = list(dict.fromkeys([*result.disputes, *result.attention]))
     point_at_cells(result, submission)
     if result.status == "graded":
-        result.score = total(criterion.score for criterion in result.criteria)
+        result.score = total([*(one.score for one in result.criteria), -result.over_cap])
     return result
 
 
@@ -161,10 +162,11 @@ def _add_error(result: SubmissionResult, error: str) -> None:
 def failed_parts(result: CriterionResult) -> list[str]:
     """The ids of the tests that failed, or "" where the failure belongs to none."""
     if result.status != "failed":
-        return []
-    counted = [test for test in result.tests if test.max_score != 0]
+        return result.failed_extra_tests
+    counted = [test for test in result.tests if test.max_score != 0 and not test.extra_credit]
     failed = [test.id for test in counted if test.status == "failed"]
-    return failed or [test.id for test in counted if test.status == "skipped"] or [""]
+    failed = failed or [test.id for test in counted if test.status == "skipped"] or [""]
+    return failed + result.failed_extra_tests
 
 
 def check(criterion: BaseCriterion, case: Case, clock: Clock) -> CriterionResult:

@@ -76,7 +76,7 @@ def _ask_other_kind(criterion: BaseCriterion, case: Case, check: SolutionCheck) 
     except GraderError as error:  # students meet it themselves
         check.warnings.append(f"The reference solution has an error in {criterion.id!r}: {error}")
         return
-    if result.status != "failed":
+    if not failed_parts(result):
         return
     problem = _first_problem(result)
     cause = describe(problem) if problem else _first_finding(result)

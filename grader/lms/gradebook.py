@@ -18,7 +18,7 @@ from grader.lms.columns import (
     Column,
     score_columns,
 )
-from grader.lms.model import GradebookFormat, Lms
+from grader.lms.model import AboveMaximum, GradebookFormat, Lms
 from grader.lms.systems import NO_LMS, SYSTEMS
 from grader.results import Identity
 from grader.text.tables import Row, Table, header_key, parse_table
@@ -53,6 +53,10 @@ class Gradebook(NamedTuple):
     @property
     def is_worksheet(self) -> bool:
         return (self.lms.gradebook or _FREE_FORMAT).is_for_one_assignment
+
+    @property
+    def above_maximum(self) -> AboveMaximum:
+        return (self.lms.gradebook or _FREE_FORMAT).above_maximum
 
 
 def parse_gradebook(path: Path, data: bytes) -> Gradebook:

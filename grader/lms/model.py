@@ -60,6 +60,21 @@ class Attempt(NamedTuple):
     attention: tuple[str, ...] = ()
 
 
+class AboveMaximum(NamedTuple):
+    """What becomes of a score above the column's points."""
+
+    outcome: str  # heads the list of such scores
+    remedy: str = ""
+    skips_the_row: bool = False  # so the student would have no grade at all
+
+
+UNKNOWN_ABOVE_MAXIMUM = AboveMaximum(
+    "Above the column's points, which the LMS may cap or skip",
+    "Check those grades after the import. Moodle's gradebook cuts them to the maximum, or refuses "
+    'the file, unless an administrator turns on "Allow unlimited grades".',
+)
+
+
 class GradebookFormat(NamedTuple):
     recognises: Callable[[Table], bool]
     columns: Callable[[Table], Iterable[Column]]  # those that take points
@@ -68,6 +83,7 @@ class GradebookFormat(NamedTuple):
     # The line numbers of the rows that take no score.
     locked_lines: Callable[[Table], Collection[int]] = lambda table: ()
     is_for_one_assignment: bool = False  # so its column need not be named
+    above_maximum: AboveMaximum = UNKNOWN_ABOVE_MAXIMUM
 
 
 class FeedbackFormat(NamedTuple):

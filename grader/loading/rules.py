@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 from grader.assignment import Assignment, Settings, module_name
 from grader.assignment.deadline import check_deadline
+from grader.assignment.extra_credit import check_extra_credit
 from grader.assignment.paths import check_path
 from grader.assignment.signatures import parse_signature
 from grader.errors import InputError
@@ -20,6 +21,7 @@ def check_assignment(assignment: Assignment) -> None:
     """Raise InputError for the first mistake. A missing suite is reported when it is run."""
     _check_files(assignment)
     _check_criteria(assignment)
+    check_extra_credit(assignment.settings)
     _check_gates(assignment.settings)
     check_pairs(assignment.settings)
     for path in assignment.settings.data:

@@ -7,7 +7,7 @@ from typing import Any
 from grader.assignment.paths import check_path
 from grader.errors import InputError
 from grader.results import Points, total
-from grader.source.listed_tests import listed_tests
+from grader.source.listed_tests import ListedTest, listed_tests
 from grader.source.suite_files import HIDDEN_FOLDER
 from grader.text.decoding import decode
 from grader.text.files import files_under
@@ -29,7 +29,7 @@ def spell_out(criterion: dict[str, Any], folder: Path) -> None:
         elif "points" in criterion:
             raise InputError(
                 "no test has a weight that can be read from its source, such as @weight(2). "
-                "Give `points` as a number."
+                "Give `points` as a number. Tests that are extra credit do not count in it."
             )
 
 
@@ -82,5 +82,19 @@ def _sum_of_weights(criterion: dict[str, Any], suites: list[Path]) -> Points:
             table = found[0] if found and isinstance(found[0], dict) else {}
             weight = table.get("weight", test.weight)
             if isinstance(weight, int | float) and 0 < weight <= 1_000_000:
-                weights += [float(weight)] * test.cases
+                weights += [float(weight)] * _ordinary_cases(test, tables)
     return total(weights)
+
+
+def _ordinary_cases(test: ListedTest, tables: dict[str, Any]) -> int:
+    """Those that are not extra credit, which is no part of the points."""
+    said = {
+        key: table["extra_credit"]
+        for key, table in tables.items()
+        if isinstance(table, dict) and "extra_credit" in table
+    }
+    owner, _, function = test.name.rpartition("::")
+    is_extra = next((said[key] for key in (test.name, function, owner) if key in said), False)
+    cases = (key for key in said if key.startswith((f"{test.name}[", f"{function}[")))
+    exceptions = sum(said[key] != is_extra for key in cases)
+    return exceptions if is_extra else test.cases - exceptions

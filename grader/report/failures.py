@@ -53,6 +53,7 @@ _STATUS_WORDS = {
     "error": "Not graded",
     "unmarked": "Still to be marked",
 }
+_EXTRA_WORDS = {"Passed": "earned", "Partly passed": "partly earned", "Not passed": "not earned"}
 _BRIEF = 160  # characters
 _UNEXPLAINED = Problem(cause="wrong_answer", message="This test did not pass.")
 
@@ -154,6 +155,13 @@ def shown_status(criterion: CriterionResult) -> ShownStatus:
 
 
 def status_word(part: CriterionResult | GateResult | TestResult) -> str:
+    word = _status_word(part)
+    if isinstance(part, GateResult) or not part.extra_credit:
+        return word
+    return f"Extra credit, {_EXTRA_WORDS.get(word, word.lower())}"
+
+
+def _status_word(part: CriterionResult | GateResult | TestResult) -> str:
     if isinstance(part, CriterionResult) and shown_status(part) == "marked":
         return "Marked"
     if isinstance(part, CriterionResult) and part.status == "failed" and part.score > 0:
@@ -199,14 +207,16 @@ def tested_out_of(criterion: CriterionResult) -> Points:
 
 def untested(criteria: Iterable[CriterionResult]) -> str:
     """What a self-test says of the points that it could not try."""
-    more = total(criterion.untested for criterion in criteria)
+    more = total(criterion.untested for criterion in criteria if not criterion.extra_credit)
     verb = "is" if more == 1 else "are"
     return f"{points(more)} more {plural('point', more)} {verb} not tested here." if more else ""
 
 
 def still_to_mark(result: SubmissionResult) -> str:
     noun = plural("point", result.unmarked)
-    return f"{points(result.unmarked)} {noun} still to be marked." if result.unmarked else ""
+    has_extra = any(one.extra_credit and one.status == "unmarked" for one in result.criteria)
+    end = ", counting extra credit." if has_extra else "."
+    return f"{points(result.unmarked)} {noun} still to be marked{end}" if result.unmarked else ""
 
 
 def without_code(declared: Declaration) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from grader.report.extra_credit import ordinary_parts
 from grader.results import CriterionResult, GateResult, Problem, SubmissionResult
 
 _LONGEST_READ = 300  # students choose an error's text, and _OWN_WORDS is slow on a long word
@@ -25,7 +26,8 @@ class Mistake(NamedTuple):
 
 def mistakes(result: SubmissionResult) -> Iterator[Mistake]:
     """The first mistake in each gate and criterion: the later ones often follow from it."""
-    parts: list[GateResult | CriterionResult] = [*result.gates, *result.criteria]
+    # Many leave extra credit undone, which is nothing to teach.
+    parts: list[GateResult | CriterionResult] = [*result.gates, *ordinary_parts(result)]
     for part in parts:
         if part.status == "failed" and (first := next(_mistakes_in(part), None)):
             yield first

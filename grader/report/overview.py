@@ -75,14 +75,24 @@ def _figures(run: Run, summaries: Sequence[Summary]) -> dict[str, str]:
     scores = [student.score for student in summaries if student.score is not None]
     if not scores:
         return {}
-    full = sum(
-        one.score is not None and total([one.score, one.unmarked]) >= run.max_score
-        for one in summaries
-    )
+    full = sum(_has_full_marks(one, run) for one in summaries)
     label = "Full automatic marks" if any(one.unmarked for one in summaries) else "Full marks"
-    return {
+    figures = {
         "Mean": points(total(scores) / len(scores), run.max_score),
         "Median": points(median(scores), run.max_score),
         label: f"{full:,}",
         "Scored 0": f"{scores.count(0):,}",
     }
+    if run.extra_criteria and not run.max_score:  # everyone has all of nothing
+        del figures[label]
+    if earners := sum(one.extra_counted > 0 for one in summaries):
+        figures["With extra credit"] = f"{earners:,}"
+    return figures
+
+
+def _has_full_marks(student: Summary, run: Run) -> bool:
+    """If the ordinary work that is still to be marked gets all its points."""
+    waiting = (mark for mark in student.criteria.values() if mark.status == "unmarked")
+    extra = (-mark.max_score for mark in waiting if mark.extra_credit)
+    score = student.score
+    return score is not None and total([score, student.unmarked, *extra]) >= run.max_score

@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Sequence
 
+from msgspec import UNSET
+
 from grader.report.summary import Mark, Summary, known_details
 from grader.results import Run
 from grader.text.numbers import points
@@ -19,13 +21,18 @@ def render_scores(run: Run, summaries: Sequence[Summary]) -> str:
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     known = known_details(summaries)
-    names = [f"criterion {name}" if name in (*_COLUMNS, *known) else name for name in run.criteria]
+    has_extra = run.extra_credit is not UNSET or any(one.extra_counted for one in summaries)
+    extra = ["extra_credit_counted"] if has_extra else []
+    taken = (*_COLUMNS, *extra, *known)
+    names = [f"criterion {name}" if name in taken else name for name in run.criteria]
     # Without this column, a score that is not yet whole would pass for a final one.
     to_mark = ["still_to_mark"] if any(student.unmarked for student in summaries) else []
-    writer.writerow([*_COLUMNS, *map(_text, names), *to_mark, *known])
+    writer.writerow([*_COLUMNS, *map(_text, names), *extra, *to_mark, *known])
     for student in summaries:
         score = "" if student.score is None else points(student.score, student.max_score)
         marks = [_mark(student.criteria.get(name)) for name in run.criteria]
+        if extra:
+            marks.append("" if student.score is None else points(student.extra_counted))
         if to_mark:
             marks.append("" if student.score is None else points(student.unmarked))
         details = [_text(getattr(student, name)) for name in known]

@@ -5,10 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from grader.report.extra_credit import ordinary_parts
 from grader.report.failures import ShownStatus, fails_a_gate, failures, shown_status, tally
 from grader.report.mistakes import mistakes
 from grader.report.staff_view import has_staff_detail
-from grader.results import Declaration, Points, SubmissionResult
+from grader.results import CriterionResult, Declaration, Points, SubmissionResult
 from grader.text.wording import shorten
 
 Lateness = Literal["", "on time", "late", "extension"]  # "" where the download does not say
@@ -24,6 +25,7 @@ class Mark(Struct, frozen=True, gc=False):
     score: Points
     max_score: Points
     shared_isolation: bool = False
+    extra_credit: bool = False
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -48,6 +50,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     has_staff_page: bool = False
     mistakes: tuple[str, ...] = ()  # keys, the same for students who made the same one
     style_codes: tuple[str, ...] = ()
+    extra_counted: Points = 0
+    over_cap: Points = 0
 
     @property
     def awaits_partner(self) -> bool:
@@ -61,11 +65,7 @@ def summarise(result: SubmissionResult) -> Summary:
         status=result.status,
         score=result.score if graded else None,
         max_score=result.max_score,
-        criteria={
-            part.id: Mark(shown_status(part), part.score, part.max_score, part.shared_isolation)
-            for part in result.criteria
-            if graded
-        },
+        criteria={part.id: _mark(part) for part in result.criteria if graded},
         gated=fails_a_gate(result),
         message=shorten(_first_message(result), _LONGEST_MESSAGE) if graded else "",
         attention=tuple(shorten(text, _LONGEST_STAFF_TEXT) for text in result.attention),
@@ -82,7 +82,14 @@ def summarise(result: SubmissionResult) -> Summary:
         has_staff_page=has_staff_detail(result),
         mistakes=tuple(mistake.key for mistake in mistakes(result)) if graded else (),
         style_codes=_style_codes(result) if graded else (),
+        extra_counted=result.extra_counted if graded else 0,
+        over_cap=result.over_cap if graded else 0,
     )
+
+
+def _mark(part: CriterionResult) -> Mark:
+    status = shown_status(part)
+    return Mark(status, part.score, part.max_score, part.shared_isolation, part.extra_credit)
 
 
 def known_details(summaries: Sequence[Summary]) -> list[str]:
@@ -110,7 +117,7 @@ def _first_message(result: SubmissionResult) -> str:
     for gate in result.gates:
         for failure in failures(gate):
             return failure.problem.message
-    for criterion in result.criteria:
+    for criterion in ordinary_parts(result):
         for failure in failures(criterion):
             return failure.problem.message
         if shown_status(criterion) == "failed":

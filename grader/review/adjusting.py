@@ -1,16 +1,19 @@
-"""Apply decisions to a result: marks, then deductions, the late penalty, and last an override."""
+"""Apply decisions to a result: marks, additions, deductions, the late penalty, an override."""
 
 from collections.abc import Sequence
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from grader.results import Adjustment, Points, SubmissionResult, as_points, exact, total
 from grader.review.decisions import Decision
 from grader.review.lateness import Lateness
+from grader.text.numbers import points
 
 # A row of one of these shows that somebody has looked at the work's automatic score.
-SETTLING = ("comment", "deduct", "override")
+SETTLING = ("comment", "deduct", "add", "override")
 OVERRIDDEN = "Your instructor set the whole score."
+NO_EXTRA_EITHER = "Work this late earns no extra credit either."
 
 
 def adjusted(
@@ -20,7 +23,8 @@ def adjusted(
     if any(decision.action in SETTLING for decision in decisions):
         waiting = [remark for remark in result.attention if remark not in result.disputes]
         result = replace(result, attention=waiting, disputes=[])
-    for action, apply in (("mark", _marked), ("deduct", _deducted), ("comment", _commented)):
+    steps = {"mark": _marked, "add": _added, "deduct": _deducted, "comment": _commented}
+    for action, apply in steps.items():
         for decision in decisions:
             if decision.action == action:
                 result = apply(result, decision)
@@ -49,8 +53,19 @@ def _marked(result: SubmissionResult, mark: Decision) -> SubmissionResult:
     )
     criteria = [marked if one is criterion else one for one in result.criteria]
     reason = f"{criterion.title}: {mark.reason}" if mark.reason else criterion.title
-    change = Adjustment(kind="mark", points=mark.points, reason=reason, place=mark.place)
-    return _changed(_place_checked(replace(result, criteria=criteria), mark), change)
+    after = replace(result, criteria=criteria)
+    if cut := total([after.over_cap, -result.over_cap]):
+        reason += f"\nThe mark is {points(mark.points)}, but extra credit has reached its limit."
+    counted = total([mark.points, -cut]) if cut else mark.points
+    change = Adjustment(kind="mark", points=counted, reason=reason, place=mark.place)
+    return _changed(_place_checked(after, mark), change)
+
+
+def _added(result: SubmissionResult, one: Decision) -> SubmissionResult:
+    if result.score is None:
+        return _noted(result, "Points are not added, since there is no score. Use `override`.")
+    change = Adjustment(kind="addition", points=one.points, reason=one.reason, place=one.place)
+    return _changed(_place_checked(result, one), change)
 
 
 def _deducted(result: SubmissionResult, one: Decision) -> SubmissionResult:
@@ -81,7 +96,10 @@ def _penalised(result: SubmissionResult, late: Lateness) -> SubmissionResult:
     if late.reason:
         whole = result.score if late.of_score else result.max_score
         cost = as_points(exact(whole) * exact(late.percent) / 100)
-        result = _changed(result, Adjustment(kind="late", points=-cost, reason=late.reason))
+        reason = late.reason
+        if late.percent >= 100 and result.score > cost:  # too late to earn anything
+            cost, reason = result.score, f"{reason} {NO_EXTRA_EITHER}"
+        result = _changed(result, Adjustment(kind="late", points=-cost, reason=reason))
     return _noted(result, late.doubt) if late.doubt else result
 
 
@@ -89,6 +107,12 @@ def _overridden(result: SubmissionResult, override: Decision) -> SubmissionResul
     if result.score is None:
         why = "No work was handed in" if result.status == "missing" else "The grader failed"
         result = _noted(result, f"{why}. The score is an override from review.csv.")
+    if override.points > (offered := _offered(result)) and result.extra_credit_cap is UNSET:
+        result = _noted(
+            result,
+            f"The override of {points(override.points)} is above the {points(offered)} points "
+            "that this work was judged for, extra credit included. It is applied: check it.",
+        )
     criteria = [
         replace(one, status="skipped", reason=OVERRIDDEN)
         if one.status in ("unmarked", "error")
@@ -100,6 +124,12 @@ def _overridden(result: SubmissionResult, override: Decision) -> SubmissionResul
         kind="override", points=total([override.points, -before]), reason=override.reason
     )
     return _changed(replace(result, status="graded", score=before, criteria=criteria), change)
+
+
+def _offered(result: SubmissionResult) -> Points:
+    whole = (one.max_score for one in result.criteria if one.extra_credit)
+    tests = (t.max_score or 0 for one in result.criteria for t in one.tests if t.extra_credit)
+    return total([result.max_score, *whole, *tests])
 
 
 def _changed(result: SubmissionResult, change: Adjustment) -> SubmissionResult:

@@ -19,8 +19,8 @@ COLUMNS = (
     *("file", "line", "when", "partners", "checked"),
 )
 
-Action = Literal["deduct", "comment", "mark", "override", "extend", "excuse", "received"]
-ON_THE_WORK = ("deduct", "comment", "mark", "override")  # the others are on its time
+Action = Literal["deduct", "add", "comment", "mark", "override", "extend", "excuse", "received"]
+ON_THE_WORK = ("deduct", "add", "comment", "mark", "override")  # the others are on its time
 
 
 class Decision(Struct, kw_only=True, frozen=True, omit_defaults=True):
@@ -38,7 +38,8 @@ class Decision(Struct, kw_only=True, frozen=True, omit_defaults=True):
     @property
     def subject(self) -> tuple[str, str] | None:
         """Equal for two decisions that cannot both hold for one student."""
-        return None if self.action in ("deduct", "comment") else (self.action, self.criterion)
+        may_repeat = self.action in ("deduct", "add", "comment")
+        return None if may_repeat else (self.action, self.criterion)
 
 
 class Rules(Struct, kw_only=True, frozen=True):
@@ -48,14 +49,23 @@ class Rules(Struct, kw_only=True, frozen=True):
     manual: dict[str, Points]  # the criteria that the instructor marks, with their points
     files: tuple[str, ...]
     deadline: Deadline | None
+    extra: Points = 0  # the cap on extra credit, or else the points of the extra criteria
+    extra_is_open: bool = False  # single tests offer more, and only running them tells how much
+
+    @property
+    def highest(self) -> Points:
+        return total([self.max_score, self.extra])
 
 
 def rules_of(settings: Settings) -> Rules:
+    cap, criteria = settings.extra_credit_cap, settings.criteria
     return Rules(
-        max_score=total(one.points for one in settings.criteria),
+        max_score=settings.max_score,
         manual={one.id: one.max_score for one in marked_by_hand(settings)},
         files=settings.all_files,
         deadline=settings.deadline,
+        extra=total([one.points for one in criteria if one.extra_credit] if cap is None else [cap]),
+        extra_is_open=cap is None and any(one.has_extra_tests for one in criteria),
     )
 
 

@@ -18,11 +18,13 @@ _TYPED = ("points", "reason", "file", "line", "when")
 _ACTIONS: dict[str, Action] = {
     **{action: action for action in get_args(Action)},
     "deduction": "deduct",
+    "addition": "add",
     "extension": "extend",
     "excused": "excuse",
 }
 _USES: dict[Action, tuple[str, ...]] = {
     "deduct": ("criterion", "points", "file", "line"),
+    "add": ("criterion", "points", "file", "line"),
     "comment": ("criterion", "file", "line"),
     "mark": ("criterion", "points", "file", "line"),
     "override": ("points",),
@@ -64,7 +66,7 @@ def _misplaced(action: Action, cells: Cells) -> Iterator[str]:
 
 
 def _reason(action: Action, cells: Cells, rules: Rules) -> Fields:
-    if not cells["reason"] and action in ("deduct", "comment", "override"):
+    if not cells["reason"] and action in ("deduct", "add", "comment", "override"):
         raise InputError(f"`reason` is empty, and {action} needs one. The student will see it.")
     return {"reason": cells["reason"]}
 
@@ -72,18 +74,20 @@ def _reason(action: Action, cells: Cells, rules: Rules) -> Fields:
 def _points(action: Action, cells: Cells, rules: Rules) -> Fields:
     if "points" not in _USES[action]:
         return {}
-    if action == "deduct" and not cells["points"]:
+    if action in ("deduct", "add") and not cells["points"]:
         raise InputError("`points` is empty. Give the points, or change `action` to comment.")
     criterion = _criterion(cells["criterion"], rules) if action == "mark" else ""
-    most = rules.manual.get(criterion, rules.max_score)
+    most = rules.manual.get(criterion, rules.highest)
     points = read_number(cells["points"], "points", most)
     if action == "deduct":
         if cells["points"].startswith("+"):
-            raise InputError("a deduction cannot add points. To raise a score, use override.")
+            raise InputError("a deduction cannot add points. To raise a score, use add.")
         points = abs(points)  # people write both 5 and -5
-    if not 0 <= points <= most:
-        raise InputError(f"`points` is {cells['points']}. Give a number from 0 to {most}.")
-    # A deduction's criterion is only a label, which tells two like deductions apart.
+    is_override = action == "override"
+    if points < 0 or (points > most and not (is_override and rules.extra_is_open)):
+        more = " To give more than that, use add." if is_override and points > 0 else ""
+        raise InputError(f"`points` is {cells['points']}. Give a number from 0 to {most}.{more}")
+    # But for a mark, the criterion is only a label, which tells two like rows apart.
     return {"points": points, "criterion": criterion or cells["criterion"]}
 
 

@@ -12,9 +12,18 @@ from grader.handout.gradescope.format import (
     without_score,
 )
 from grader.handout.gradescope.writing import TextOutput
+from grader.report.extra_credit import OPTIONAL, extra_earned, in_points, set_apart
 from grader.report.failures import ProblemGroup, earns_nothing, failures, status_word, tally
 from grader.report.terminal.problems import print_findings
-from grader.results import CriterionResult, GateResult, Problem, SubmissionResult, TestResult, total
+from grader.results import (
+    CriterionResult,
+    GateResult,
+    Points,
+    Problem,
+    SubmissionResult,
+    TestResult,
+    total,
+)
 from grader.text.numbers import out_of, points
 from grader.text.wording import one_line
 
@@ -39,7 +48,7 @@ def results_of(
     if result.status == "missing":
         message = f"No code was found. {ONE_FOR_THE_PAIR}" if result.awaits_partner else NO_WORK
         return without_score("missing", "Nothing to grade", message)
-    automatic = [one for one in result.criteria if one.id not in manual]
+    automatic = [one for one in set_apart(result).criteria if one.id not in manual]
     sections = [
         *_gate_sections(result),
         *(_criterion_section(one, result) for one in automatic),
@@ -49,16 +58,23 @@ def results_of(
         section.number = str(number)
     return GradescopeResults(
         score=result.score or 0,
-        output=_summary(result, total(one.max_score for one in automatic), members),
+        output=_summary(result, total(map(_maximum, automatic)), members),
         tests=sections,
         extra_data={"status": "graded"},
     )
+
+
+def _maximum(criterion: CriterionResult) -> Points:
+    """The sections' maximums add up to the assignment's Autograder Points."""
+    return 0 if criterion.extra_credit else criterion.max_score
 
 
 def _summary(result: SubmissionResult, out_of_points: float, members: int) -> str:
     # Gradescope withholds its own total while any section is waiting to be shown.
     output = TextOutput()
     output.say(f"Score: {out_of(result.score or 0, out_of_points)}")
+    if earned := extra_earned(result):
+        output.say(earned)
     if by_hand := total([result.max_score, -out_of_points]):
         output.say(f"Your instructor marks the other {points(by_hand)} of the points.")
     if earns_nothing(result):
@@ -94,6 +110,8 @@ def _gate_section(name: str, gates: list[GateResult], sources: dict[str, str]) -
 def _criterion_section(criterion: CriterionResult, result: SubmissionResult) -> Section:
     output = TextOutput()
     output.say(": ".join(filter(None, [status_word(criterion), tally(criterion)])))
+    if criterion.extra_credit and criterion.status != "passed":
+        output.say(f"{OPTIONAL} It is worth {in_points(criterion.max_score)}.")
     for evidence in criterion.recursion:
         if evidence.recursive:
             output.say(evidence.summary)
@@ -105,20 +123,21 @@ def _criterion_section(criterion: CriterionResult, result: SubmissionResult) -> 
         found = [failure for failure in found if failure.problem.cause != "style"]
     output.failures(found, result.sources)
     _list_lost_points(output, criterion)
-    return Section(
-        name=one_line(criterion.title),
-        status="passed" if criterion.status == "passed" else "failed",
-        score=criterion.score,
-        max_score=criterion.max_score,
-        output=output.text,
-        visibility="visible",
-    )
+    section = Section(name=one_line(criterion.title), output=output.text, visibility="visible")
+    if criterion.extra_credit:
+        section.name += " (extra credit)"
+        if not criterion.score:  # Gradescope would show 0 of 0 as passed
+            return section
+    is_good = criterion.status == "passed" or criterion.extra_credit
+    section.status = "passed" if is_good else "failed"
+    section.score, section.max_score = criterion.score, _maximum(criterion)
+    return section
 
 
 def _list_lost_points(output: TextOutput, criterion: CriterionResult) -> None:
     if lost := [test for test in criterion.tests if test.max_score and test.status != "passed"]:
         output.line()
-        output.say("Where points were lost")
+        output.say("Still to earn" if criterion.extra_credit else "Where points were lost")
     for test in lost:
         output.say(f"{out_of(test.score or 0, test.max_score or 0)}  {test.name}", indent=2)
 
@@ -129,7 +148,8 @@ def _later_sections(criterion: CriterionResult, result: SubmissionResult) -> Ite
             output = TextOutput()
             output.failures(found, result.sources)
             name = f"{one_line(criterion.title)}: hidden tests"
-            yield Section(name=name, status="failed", output=output.text, visibility=when)
+            section = Section(name=name, output=output.text, visibility=when)
+            yield section if criterion.extra_credit else replace(section, status="failed")
 
 
 def shown_now(criterion: CriterionResult) -> CriterionResult:

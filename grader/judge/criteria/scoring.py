@@ -42,6 +42,7 @@ def unjudged(criterion: BaseCriterion, status: Status, reason: str = "") -> Crit
         score=0,
         max_score=criterion.max_score,
         reason=reason,
+        extra_credit=criterion.extra_credit,
     )
 
 
@@ -75,6 +76,13 @@ def share_points(
             test.score, test.max_score = as_points(score), as_points(worth)
     result = unjudged(criterion, "passed" if in_full else "failed")
     return replace(result, score=as_points(earned), tests=list(tests))
+
+
+def give_extra(result: CriterionResult, test: TestResult, points: Fraction) -> None:
+    """Points that one of its tests earned on top of the criterion's own."""
+    test.score = as_points(exact(test.score or 0) + points)
+    result.score = as_points(exact(result.score) + points)
+    result.extra_score = as_points(exact(result.extra_score) + points)
 
 
 def score_parts(

@@ -9,6 +9,8 @@ import pytest
 from grader.judge.runner.outcomes import Collected
 from grader.results import Later
 
+MOST_POINTS = 1_000_000
+
 
 def describe_test(item: pytest.Item, root: Path) -> Collected:
     name = item.nodeid.partition("::")[2]
@@ -33,7 +35,10 @@ def points_set_by(item: pytest.Item) -> float | None:
     points = declared(item, "__score__")
     for function in layers(item):  # it stays on the function, which another test may share
         getattr(function, "__dict__", {}).pop("__score__", None)
-    return float(points) if type(points) in (int, float) else None
+    if type(points) not in (int, float):
+        return None
+    # It may be worked out from a student's answer, and so be infinite or not a number.
+    return float(points) if abs(points) <= MOST_POINTS else 0.0
 
 
 def declared(item: pytest.Item, attribute: str) -> Any:

@@ -21,6 +21,8 @@ class RunRequest(Struct, kw_only=True):
     imports_star: bool = False
     seeds: bool = False  # something seeds a random generator, so no test may seed it again
     draws: bool = True  # if not, the generators keep the seeds that are meant for the student
+    extra_tests: dict[str, list[str]] = {}  # by suite, the functions that are extra credit
+    modules: list[str] = []  # the top-level names of the student's and the provided ones
 
 
 class Collected(Struct, kw_only=True):

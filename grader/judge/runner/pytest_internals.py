@@ -5,6 +5,7 @@ same for every student, so a worker does it before it forks. Nothing of a suite'
 `run`: collection may read a student's values, and must happen anew for each.
 """
 
+import ast
 import contextlib
 import os
 import signal
@@ -65,6 +66,7 @@ class WorkClockTimer:
 class PreparedPytest:
     def __init__(self, root: str, temporary: str) -> None:
         self.place = root, temporary
+        self.edits: dict[Path, Callable[[ast.Module], None]] = {}  # to suites, for this run alone
         options = [
             *("-c", os.devnull, "--rootdir", root, "--confcutdir", root, "--noconftest"),
             *("-qq", "-s", "--no-header", "--no-summary", "--tb=no", "--disable-plugin-autoload"),
@@ -87,6 +89,11 @@ class PreparedPytest:
 
     def rewrite_asserts(self, file: Path, *_: object) -> CodeType:
         """Kept in memory: a cache on disk would keep a copied assignment's old paths."""
+        if edit := self.edits.get(file):
+            source = file.read_bytes()
+            edit(tree := ast.parse(source, str(file)))
+            rewrite.rewrite_asserts(tree, source, str(file), self.config)
+            return compile(tree, str(file), "exec", dont_inherit=True)
         if file not in rewritten:
             rewritten[file] = rewrite._rewrite_test(file, self.config)[1]
         return rewritten[file]

@@ -1,6 +1,7 @@
 """Drive pytest over the suites, and report each test's outcome as it finishes."""
 
 import contextlib
+import functools
 import os
 import sys
 import traceback
@@ -23,6 +24,7 @@ from grader.judge.runner.pytest_internals import (
 from grader.judge.runner.refusals import refusal_behind
 from grader.probes.seeding import seed_randomness
 from grader.results import Problem
+from grader.source.extra_imports import move_imports
 from grader.testing import host
 
 
@@ -36,9 +38,11 @@ def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) 
         if request.draws:
             seed_randomness(" ".join(request.suites))
         try:
-            take_prepared(request.root, request.temporary).run(
-                suites, plugin, request.backstop_seconds
-            )
+            prepared = take_prepared(request.root, request.temporary)
+            for suite, tests in request.extra_tests.items():
+                edit = functools.partial(move_imports, tests=tests, modules=request.modules)
+                prepared.edits[Path(request.root, suite)] = edit
+            prepared.run(suites, plugin, request.backstop_seconds)
         except BaseException as error:
             traceback.print_exc(file=sys.__stderr__)  # for the log, if it is a grader error
             # In the middle of a test this is ignored, and the listener notices the missing result.

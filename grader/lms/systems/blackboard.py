@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.intake.limits import MAX_FILE_BYTES, Refusal
 from grader.intake.names import shared_start, split_path
 from grader.lms.columns import score_columns
-from grader.lms.model import Attempt, Folder, GradebookFormat, Lms, has_a_group_name
+from grader.lms.model import AboveMaximum, Attempt, Folder, GradebookFormat, Lms, has_a_group_name
 from grader.results import HandIn, Identity
 from grader.text.decoding import decode
 
@@ -126,5 +126,6 @@ LMS = Lms(
     gradebook=GradebookFormat(
         recognises=lambda table: any(_SCORE_HEADER.fullmatch(one.strip()) for one in table.header),
         columns=lambda table: score_columns(table, _SCORE_HEADER),
+        above_maximum=AboveMaximum("Above the column's points, which Blackboard allows"),
     ),
 )

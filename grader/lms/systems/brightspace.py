@@ -8,6 +8,7 @@ from grader.intake.names import shown
 from grader.lms.columns import score_columns
 from grader.lms.model import (
     FEEDBACK_PAGE,
+    AboveMaximum,
     Attempt,
     FeedbackFormat,
     Folder,
@@ -93,7 +94,13 @@ LMS = Lms(
     index_file="index.html",
     looks_like_a_group=has_a_group_name,
     gradebook=GradebookFormat(
-        recognises=_is_gradebook, columns=lambda table: score_columns(table, _SCORE_HEADER)
+        recognises=_is_gradebook,
+        columns=lambda table: score_columns(table, _SCORE_HEADER),
+        above_maximum=AboveMaximum(
+            "Above the column's points, which Brightspace cuts to the maximum by default",
+            'To keep the extra points, tick "Can Exceed" on the grade item before you import. '
+            "Its category and the final grade have such a setting too.",
+        ),
     ),
     feedback=FeedbackFormat(
         lambda identity, hand_in: f"{hand_in.label}/{FEEDBACK_PAGE}",

@@ -8,6 +8,7 @@ from grader.intake.names import shown, without_upload_suffix
 from grader.lms.columns import LOGIN, NUMBER, score_columns
 from grader.lms.model import (
     FEEDBACK_PAGE,
+    AboveMaximum,
     Attempt,
     FeedbackFormat,
     Folder,
@@ -122,6 +123,7 @@ LMS = Lms(
         recognises=lambda table: bool(table.columns("ID") and table.columns("Section")),
         columns=lambda table: score_columns(table, _SCORE_HEADER, _points_row(table)),
         points_row=_points_row,
+        above_maximum=AboveMaximum("Above the column's points, which Canvas keeps"),
     ),
     feedback=FeedbackFormat(
         _feedback_name,

@@ -8,6 +8,7 @@ from grader.errors import InputError
 from grader.lms.columns import Column
 from grader.lms.model import (
     FEEDBACK_PAGE,
+    AboveMaximum,
     Attempt,
     FeedbackFormat,
     Folder,
@@ -121,6 +122,13 @@ LMS = Lms(
         headers=_MAXIMUM,
         locked_lines=_locked_lines,
         is_for_one_assignment=True,
+        above_maximum=AboveMaximum(
+            "Filled with the maximum, since Moodle skips a worksheet's row with a grade above it",
+            "To give the rest, enter it in a grade item of its own that is marked as extra credit. "
+            'Or have an administrator turn on "Allow unlimited grades", and export to the '
+            "course's gradebook in place of the worksheet.",
+            skips_the_row=True,
+        ),
     ),
     feedback=FeedbackFormat(
         _feedback_name, 'Upload it with "Upload multiple feedback files in a zip".'

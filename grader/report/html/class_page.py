@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from msgspec import UNSET
+
+from grader.report.extra_credit import in_points
 from grader.report.failures import heading
 from grader.report.html.distribution import distribution
 from grader.report.html.lessons import Load, lessons
@@ -23,6 +26,7 @@ def render_class(run: Run, summaries: Sequence[Summary], load: Load | None = Non
         sections=sorted({student.section for student in summaries} - {""}),
         overview=overview(run, summaries),
         bands=distribution(summaries, run.max_score),
+        extra_credit=_extra_credit(run),
         lessons=lessons(summaries, load),
         script=script("class.js"),
         row_tags=[_tags(run, student) for student in summaries],
@@ -32,6 +36,14 @@ def render_class(run: Run, summaries: Sequence[Summary], load: Load | None = Non
         no_confinement=NO_CONFINEMENT,
         in_doubt=IN_DOUBT,
     )
+
+
+def _extra_credit(run: Run) -> str:
+    """What follows the maximum."""
+    if run.extra_credit is UNSET:
+        return ""
+    cap = run.extra_credit.cap
+    return ", plus extra credit" + ("" if cap is None else f" of at most {in_points(cap)}")
 
 
 def _tags(run: Run, student: Summary) -> str:

@@ -15,14 +15,15 @@ class Band(NamedTuple):
     start: str
     words: str
     students: int
+    is_full: bool = False
 
 
 def distribution(summaries: Sequence[Summary], full: Points) -> list[Band]:
-    """Full marks have a band to themselves. A student with no score is in none."""
+    """Full marks have a band to themselves, as has anything above. No score is in no band."""
     if full <= 0:
         return []
     counts = Counter(
-        min(max(exact(student.score) * _BANDS // exact(full), 0), _BANDS)
+        _BANDS + 1 if student.score > full else max(exact(student.score) * _BANDS // exact(full), 0)
         for student in summaries
         if student.score is not None
     )
@@ -31,4 +32,7 @@ def distribution(summaries: Sequence[Summary], full: Points) -> list[Band]:
         Band(edges[band], f"{edges[band]} to under {edges[band + 1]}", counts[band])
         for band in range(_BANDS)
     ]
-    return [*bands, Band(edges[-1], f"{edges[-1]}, full marks", counts[_BANDS])]
+    bands.append(Band(edges[-1], f"{edges[-1]}, full marks", counts[_BANDS], is_full=True))
+    if above := counts[_BANDS + 1]:
+        bands.append(Band("more", f"more than {edges[-1]}", above, is_full=True))
+    return bands

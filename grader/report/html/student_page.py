@@ -1,6 +1,6 @@
 """One student's report: a self-contained HTML page."""
 
-from grader.report import failures
+from grader.report import extra_credit, failures
 from grader.report.difference import difference_in
 from grader.report.html.excerpts import Excerpts
 from grader.report.html.replay import script_for, walk_of
@@ -19,7 +19,8 @@ def render_student(run: Run, result: SubmissionResult, *, staff: bool = False) -
         result = with_hidden_tests(result)
     return template("student.html").render(
         run=run,
-        result=result,
+        result=extra_credit.set_apart(result),
+        extra=extra_credit,
         staff=staff,
         excerpts=Excerpts(result.sources),
         tell=failures,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from grader.report.extra_credit import extra_earned, set_apart
 from grader.report.failures import (
     Cause,
     causes,
@@ -9,6 +10,7 @@ from grader.report.failures import (
     fails_a_gate,
     heading,
     in_brief,
+    status_word,
     still_to_mark,
     tally,
     tested_out_of,
@@ -29,6 +31,7 @@ _BADGES: dict[Status, Piece] = {
     "error": ("ERROR ", "warning"),
     "unmarked": ("LATER ", "quiet"),
 }
+_NOT_EARNED: Piece = ("EXTRA ", "quiet")
 _DETAIL_INDENT = 8
 
 
@@ -48,7 +51,7 @@ def print_check(
     commands: Commands = Commands(),  # noqa: B008
 ) -> None:
     """Only the first problem is shown in full, unless `everything` is."""
-    console = Console()
+    console, result = Console(), set_apart(result)
     console.say(run.title, "strong")
     console.line()
     for note in result.notes:
@@ -59,10 +62,11 @@ def print_check(
         to_do = _to_do(result)
         shown = to_do if everything else to_do[:1]
         for number, cause in enumerate(shown):
-            _print_cause(console, cause, result.sources, "Then" if number else "Start here")
+            lead = "For extra credit" if _is_extra(cause) else "Then" if number else "Start here"
+            _print_cause(console, cause, result.sources, lead)
         _print_rubric(console, result, to_do[len(shown) :])
         _print_verdict(console, result, hidden_to_come)
-        _print_commands(console, commands, to_do[:1], unshown=len(to_do) - len(shown))
+        _print_commands(console, commands, to_do[:1], unshown=to_do[len(shown) :])
     elif result.awaits_partner and result.declaration:
         console.say(without_code(result.declaration), "warning")
     elif result.status == "missing":
@@ -86,9 +90,13 @@ def print_why_not_watched(result: SubmissionResult) -> None:
 
 
 def _to_do(result: SubmissionResult) -> list[Cause]:
-    """Code that works comes before code that is tidy."""
+    """Code that works comes before code that is tidy, and both before extra credit."""
     distinct = [cause for cause in causes(result) if not cause.told_under]
-    return sorted(distinct, key=lambda cause: cause.group.problem.cause in _TIDYING)
+    return sorted(distinct, key=lambda one: (_is_extra(one), one.group.problem.cause in _TIDYING))
+
+
+def _is_extra(cause: Cause) -> bool:
+    return isinstance(cause.part, CriterionResult) and cause.part.extra_credit
 
 
 def _print_cause(console: Console, cause: Cause, sources: dict[str, str], lead: str) -> None:
@@ -106,10 +114,10 @@ def _print_cause(console: Console, cause: Cause, sources: dict[str, str], lead: 
 def _print_rubric(console: Console, result: SubmissionResult, later: list[Cause]) -> None:
     if fails_a_gate(result):
         for gate in result.gates:
-            _print_row(console, gate.status, gate.title)
+            _print_row(console, _BADGES[gate.status], gate.title)
             _print_next(console, gate, later)
     elif result.gates:
-        _print_row(console, "passed", "Basic requirements")
+        _print_row(console, _BADGES["passed"], "Basic requirements")
     scores = [_score(part) for part in result.criteria]
     titles = [console.safe(one_line(part.title)) for part in result.criteria]
     score_width = max(map(len, scores), default=0)
@@ -117,7 +125,8 @@ def _print_rubric(console: Console, result: SubmissionResult, later: list[Cause]
     title_width = max(min(max(map(cells, titles), default=0), room), 4)
     for criterion, title, score in zip(result.criteria, titles, scores, strict=True):
         row = f"{console.fit(title, title_width)}  {score:>{score_width}}"
-        _print_row(console, criterion.status, row)
+        is_missed = criterion.extra_credit and criterion.status == "failed"
+        _print_row(console, _NOT_EARNED if is_missed else _BADGES[criterion.status], row)
         for detail in _details(criterion, earns_nothing(result)):
             console.say(detail, "quiet", indent=_DETAIL_INDENT)
         _print_next(console, criterion, later)
@@ -126,16 +135,18 @@ def _print_rubric(console: Console, result: SubmissionResult, later: list[Cause]
 def _score(part: CriterionResult) -> str:
     if part.status == "unmarked" or part.untested == part.max_score > 0:
         return f"? / {points(part.max_score)}"
-    return out_of(part.score, tested_out_of(part))
+    return ("+" if part.extra_credit else "") + out_of(part.score, tested_out_of(part))
 
 
-def _print_row(console: Console, status: Status, text: str) -> None:
+def _print_row(console: Console, badge: Piece, text: str) -> None:
     text = console.fit(one_line(text), console.width - _DETAIL_INDENT).rstrip()
-    console.line(_BADGES[status], (text, "plain"), indent=2)
+    console.line(badge, (text, "plain"), indent=2)
 
 
 def _details(criterion: CriterionResult, is_gated: bool) -> list[str]:
     details = [] if is_gated else [tally(criterion)]
+    if criterion.extra_credit:
+        details = [": ".join(filter(None, [status_word(criterion), *details]))]
     details += [evidence.summary for evidence in criterion.recursion if evidence.recursive]
     if criterion.shared_isolation:
         details.append("These tests ran in the same process as your code (shared isolation).")
@@ -154,12 +165,16 @@ def _print_next(console: Console, part: GateResult | CriterionResult, later: lis
             )
 
 
-def _print_commands(console: Console, commands: Commands, first: list[Cause], unshown: int) -> None:
+def _print_commands(
+    console: Console, commands: Commands, first: list[Cause], unshown: list[Cause]
+) -> None:
     pictures = [picture for cause in first for picture in cause.group.problem.pictures]
     words = next((picture.watch_with for picture in pictures if picture.watch_with), "")
     offers = {}
-    if unshown:
-        offers[f"To see {counted(unshown, 'more problem')}"] = f"{commands.check} --all"
+    if problems := sum(not _is_extra(cause) for cause in unshown):
+        offers[f"To see {counted(problems, 'more problem')}"] = f"{commands.check} --all"
+    elif unshown:
+        offers["To see more about the extra credit"] = f"{commands.check} --all"
     if commands.watch and words:
         offers["To watch your code fail, step by step"] = f"{commands.watch} {one_line(words)}"
     elif any(picture.replay for picture in pictures):
@@ -176,18 +191,27 @@ def _print_commands(console: Console, commands: Commands, first: list[Cause], un
 
 def _print_verdict(console: Console, result: SubmissionResult, hidden_to_come: bool) -> None:
     console.line()
-    not_tried = (-criterion.untested for criterion in result.criteria)
+    ordinary = [criterion for criterion in result.criteria if not criterion.extra_credit]
+    not_tried = (-criterion.untested for criterion in ordinary)
     score = out_of(result.score or 0, total([result.max_score, *not_tried]))
     label = "Score on the public checks" if hidden_to_come else "Score"
+    if result.criteria and not ordinary:
+        score = f"{points(result.score or 0)}, all of it extra credit"
     console.say(f"{label}: {score}", "strong")
+    if earned := extra_earned(result):
+        console.say(earned)
     if more := untested(result.criteria):
         console.say(more)
     if result.unmarked:
         console.say(still_to_mark(result))
     if earns_nothing(result):
         console.say("Nothing earns points until the basic requirements are met.")
-    elif not result.is_faultless:
+    elif not result.passes_ordinary_work:
         console.say("Fix the first problem above, then check again.")
+    elif not result.is_faultless:
+        if any(criterion.status == "passed" for criterion in ordinary):
+            console.say("Everything that ran passed, apart from extra credit.", "good")
+        console.say("Extra credit is optional: missing it costs you no points.")
     elif all(criterion.status == "passed" for criterion in result.criteria):
         console.say("Everything passed.", "good")
     else:

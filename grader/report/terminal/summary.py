@@ -86,7 +86,7 @@ def _mark(mark: Mark | None) -> Piece:
         return ("-", "quiet")
     if mark.status == "unmarked":
         return ("?", "quiet")
-    if mark.status == "marked":
+    if mark.status == "marked" or (mark.extra_credit and mark.status == "failed"):
         return (points(mark.score, mark.max_score), "plain")
     return (points(mark.score, mark.max_score), "good" if mark.status == "passed" else "bad")
 
@@ -95,7 +95,8 @@ def _print_pass_rates(console: Console, run: Run, whole: Overview) -> None:
     console.line()
     for name, title in run.criteria.items():
         if name not in whole.unmarked:
-            console.say(f"{title}: {whole.passes[name]:,} of {whole.graded:,} passed", indent=2)
+            did = "earned this extra credit" if name in run.extra_criteria else "passed"
+            console.say(f"{title}: {whole.passes[name]:,} of {whole.graded:,} {did}", indent=2)
 
 
 def _print_needs(console: Console, run: Run, whole: Overview) -> None:

@@ -11,6 +11,7 @@ from grader.assignment.criteria import SuiteCriterion
 from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
 from grader.judge.criteria.suite.chance import Habits, students_seed
+from grader.judge.criteria.suite.marks import extra_functions
 from grader.judge.forking import in_a_fork
 from grader.judge.runner.outcomes import Collected, Outcome, RunRequest
 from grader.judge.runner.split import run_split
@@ -46,6 +47,7 @@ class Task:
     patient: Collection[str] = ()  # tests for which the bridge may take all the time that is left
     prelude: str = ""  # a suite whose tests belong to another run, and here only set the scene
     least_sleep: float = 0  # seconds that are really slept, whatever the habits
+    extra: bool = False  # it is for the tests that are extra credit, and no others
 
     @property
     def is_shared(self) -> bool:
@@ -137,6 +139,8 @@ class BatchRunner:
             # In one process there is one generator. It gives the numbers of whichever side draws.
             seeds=habits.anyone_seeds if task.is_shared else habits.suite_seeds,
             draws=habits.suite_draws or not task.is_shared,
+            extra_tests=extra_functions(task.criterion, task.suites, sandboxes.files),
+            modules=sandboxes.files.modules,
         )
 
     def _run_split(self, request: RunRequest) -> None:

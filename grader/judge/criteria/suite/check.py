@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
+from msgspec import structs
+
 from grader.assignment.criteria import SuiteCriterion
 from grader.errors import GraderError
 from grader.judge.case import Case
@@ -22,6 +24,7 @@ from grader.source.student_code import Sources
 from grader.text.wording import listed
 
 ALL_HIDDEN = "Its tests are hidden. They run when your work is graded."
+SETS_SCORES = frozenset(("partial_credit", "set_score", "__score__"))
 ONLY_AFTER_HIDDEN = (
     "Your code failed this test, but only when it ran together with the hidden ones."
 )
@@ -51,6 +54,7 @@ class SuiteCheck:
     solution: SolutionRun | None = None
     disputes: list[str] | None = None  # None: nobody would read a second opinion
     _patient: set[str] = field(default_factory=set)
+    _extra: bool = False  # it runs the tests that are extra credit, in place of the others
 
     def result(self) -> CriterionResult:
         criterion = self.criterion
@@ -98,7 +102,26 @@ class SuiteCheck:
             is_over = any(one.status == "error" for one in runs[-1].all_outcomes.values())
             if is_over or not (runs[-1].is_collected or self._suites_stand_alone):
                 break
-        return runs
+        extra = (self._for_extra_credit()._extra_run(run, settle) for run in runs)
+        return [*runs, *filter(None, extra)]
+
+    def _for_extra_credit(self) -> "SuiteCheck":
+        criterion = structs.replace(self.criterion, all_or_nothing=False)
+        return replace(self, criterion=criterion, _extra=True)
+
+    def _extra_run(self, ordinary: SuiteRun, settle: bool) -> SuiteRun | None:
+        """Last and apart, so that extra credit takes neither time nor state from ordinary work."""
+
+        def wanted(test: Collected) -> bool:
+            is_tried = self._is_public(test) or not self.public_only
+            return is_tried and not ordinary.task.is_prelude(test)
+
+        if not any(wanted(t) and marks.is_extra(t, self.criterion) for t in ordinary.tests):
+            return None
+        run = self._finish(ordinary.task.suites, wanted, settle)
+        if not run.is_collected:  # the suite has loaded before, so the time ran out
+            run.tests, run.collection_failure = ordinary.tests, None
+        return run
 
     @property
     def _suites_stand_alone(self) -> bool:
@@ -124,9 +147,10 @@ class SuiteCheck:
             self.sandboxes,
             self.sources,
             self.deadline,
-            wanted,
+            lambda test: wanted(test) and marks.is_extra(test, self.criterion) == self._extra,
             patient=patient,
             prelude=suites[0] if suites[1:] else "",
+            extra=self._extra,
         ).run()
 
     def _finish(self, suites: list[str], wanted: Wanted, settle: bool) -> SuiteRun:
@@ -183,10 +207,20 @@ class SuiteCheck:
             counted = [(test, outcome) for test, outcome in counted if self._is_public(test)]
         if not counted:
             return self._without_tests(reason=ALL_HIDDEN)
-        result = marks.mark(self.criterion, counted)
+        self._drop_forged_points(counted)
+        result = marks.mark(self.criterion, counted, public_only=self.public_only)
         if self.sandboxes.assignment.watched:
             result.watched = next((one.watched for _, one in counted if one and one.watched), None)
         return result
+
+    def _drop_forged_points(self, results: list[marks.TestRun]) -> None:
+        """`set_score` has no ceiling, and in shared isolation student code could imitate it."""
+        files, criterion = self.sandboxes.files, self.criterion
+        if criterion.isolation == "shared" and SETS_SCORES.isdisjoint(
+            files.facts_in(files.reached_from(criterion.suites)).names
+        ):
+            for outcome in filter(None, (outcome for _, outcome in results)):
+                outcome.points = None
 
     def _reword_what_followed_hidden_tests(self, run: SuiteRun) -> None:
         """A public suite may hide single tests, which code could quote in a later failure."""
@@ -197,7 +231,8 @@ class SuiteCheck:
         ]
         if not hidden or not exposed:
             return
-        again = self._run(run.task.suites, self._is_public)
+        check = self._for_extra_credit() if run.task.extra else self
+        again = check._run(run.task.suites, self._is_public)
         clean = {again.tests[n].name: outcome.problem for n, outcome in again.outcomes.items()}
         for position in exposed:
             problem = clean.get(run.tests[position].name)

@@ -1,22 +1,27 @@
 """Turn the outcomes of a criterion's tests into points, and into what a student may see."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from msgspec.structs import replace
 
 from grader.assignment.criteria import SuiteCriterion, TestSettings
 from grader.errors import GraderError
-from grader.judge.criteria.scoring import share_points
+from grader.judge.criteria.scoring import give_extra, share_points, unjudged
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.results import CriterionResult, Problem, Status, SuiteTest, TestResult, as_points, exact
 from grader.source.listed_tests import listed_tests
+from grader.source.suite_files import SuiteFiles
 from grader.text.numbers import points
 from grader.text.wording import did_you_mean
 
 HIDDEN_FAILURE = "Your code failed a hidden test."
 PART_OF_ITS_POINTS = "This test gave part of its points."
 OUT_OF_TIME = "The time for your submission ran out, so the remaining tests were not run."
+ONLY_EXTRA_IS_PUBLIC = "Its ordinary tests are hidden. They run when your work is graded."
 MOST_FOR_MARKER = 20
+
+TestRun = tuple[Collected, Outcome | None]
 
 
 def names_of(test: Collected) -> list[str]:
@@ -36,6 +41,24 @@ def is_hidden(test: Collected, criterion: SuiteCriterion) -> bool:
     return criterion.suites.get(test.suite, True) or (test.hidden if chosen is None else chosen)
 
 
+def is_extra(test: Collected, criterion: SuiteCriterion) -> bool:
+    """A table that only gives one case a hint must not make that case ordinary work."""
+    said = (criterion.tests[key].extra_credit for key in names_of(test) if key in criterion.tests)
+    return next((one for one in said if one is not None), False)
+
+
+def extra_functions(
+    criterion: SuiteCriterion, suites: Iterable[str], files: SuiteFiles
+) -> dict[str, list[str]]:
+    """By suite, the test functions that are extra credit, such as "TestStack::test_push"."""
+    found: dict[str, list[str]] = {}
+    for suite in suites if criterion.has_extra_tests else ():
+        for test in tests_not_loaded(suite, files.text(files.assignment.folder / suite), None):
+            if is_extra(test, criterion):
+                found.setdefault(suite, []).append(test.name)
+    return found
+
+
 def check_named_tests_exist(criterion: SuiteCriterion, tests: list[Collected]) -> None:
     known = {name for test in tests for name in names_of(test) if name}
     for name in criterion.tests:
@@ -45,7 +68,8 @@ def check_named_tests_exist(criterion: SuiteCriterion, tests: list[Collected]) -
 
 
 def check_sum_of_weights(criterion: SuiteCriterion, tests: list[Collected]) -> None:
-    found = as_points(sum(weights_of(tests, criterion), Fraction()))
+    ordinary = [test for test in tests if not is_extra(test, criterion)]
+    found = as_points(sum(weights_of(ordinary, criterion), Fraction()))
     if criterion.points_are_weights and found != criterion.max_score:
         raise GraderError(
             f"The tests' weights come to {points(found)} when they run, but their source shows "
@@ -81,30 +105,75 @@ def share_earned(test: Collected, outcome: Outcome | None) -> Fraction:
     return Fraction(outcome.status == "passed")
 
 
+def surplus(test: Collected, outcome: Outcome | None, weight: Fraction) -> Fraction:
+    """What `set_score` gave above `weight`. Gradescope counts all of it, even at the weight 0."""
+    if outcome is None or outcome.points is None:
+        return Fraction()
+    given = max(Fraction(), exact(outcome.points))
+    if test.weight and test.weight > 0:
+        return weight * max(Fraction(), given / exact(test.weight) - 1)
+    return Fraction() if weight else given
+
+
 def mark(
-    criterion: SuiteCriterion, runs: list[tuple[Collected, Outcome | None]]
+    criterion: SuiteCriterion, runs: list[TestRun], *, public_only: bool = False
 ) -> CriterionResult:
     """`runs` holds each test that counts, with no outcome if it never ran."""
-    weights = weights_of([test for test, _ in runs], criterion)
-    if not any(weights) and not criterion.all_or_nothing:
-        raise GraderError("Every test has the weight 0, so the points cannot be shared.")
-    shares = [share_earned(*run) for run in runs]
-    tests = [mark_test(*run, share, criterion) for run, share in zip(runs, shares, strict=True)]
-    for number, test in enumerate((test for test in tests if test.hidden), 1):
+    ordinary = [run for run in runs if not is_extra(run[0], criterion)]
+    extra = [run for run in runs if is_extra(run[0], criterion)]
+    result = _mark_ordinary(criterion, ordinary) if ordinary else _untried(criterion, public_only)
+    for run in extra:
+        _mark_extra(criterion, run, result)
+    for number, test in enumerate((test for test in result.tests if test.hidden), 1):
         test.name = f"Hidden test {number}"
-    result = share_points(criterion, shares, weights, tests)
-    if criterion.points and result.score == result.max_score:  # all that failed weighs nothing
-        result.status = "passed"
     result.shared_isolation = criterion.isolation == "shared"
-    for (_, outcome), test in zip(runs, tests, strict=True):
+    for (_, outcome), test in zip([*ordinary, *extra], result.tests, strict=True):
         if outcome and (outcome.reveal or not test.hidden or test.status == "passed"):
             result.recursion += outcome.recursion
     quoted = (text for _, outcome in runs if outcome for text in outcome.for_marker)
     result.for_marker = list(dict.fromkeys(quoted))[:MOST_FOR_MARKER]
+    return result
+
+
+def _mark_ordinary(criterion: SuiteCriterion, runs: list[TestRun]) -> CriterionResult:
+    weights = weights_of([test for test, _ in runs], criterion)
+    if criterion.points and not any(weights) and not criterion.all_or_nothing:
+        raise GraderError("Every test has the weight 0, so the points cannot be shared.")
+    shares = [share_earned(*run) for run in runs]
+    tests = [mark_test(*run, share, criterion) for run, share in zip(runs, shares, strict=True)]
+    result = share_points(criterion, shares, weights, tests)
+    if criterion.points and result.score == result.max_score:  # all that failed weighs nothing
+        result.status = "passed"
+    if not criterion.all_or_nothing:
+        rate = exact(criterion.points) / sum(weights) if any(weights) else 1
+        for run, test, weight in zip(runs, tests, weights, strict=True):
+            if above := surplus(*run, weight):
+                give_extra(result, test, rate * above)
     stopped_at_failure = criterion.all_or_nothing and any(test.problem for test in result.tests)
     if not stopped_at_failure and any(outcome is None for _, outcome in runs):
         result.problems.append(Problem(cause="timeout", message=OUT_OF_TIME))
     return result
+
+
+def _untried(criterion: SuiteCriterion, public_only: bool) -> CriterionResult:
+    if not public_only:
+        raise GraderError(
+            "Every test that runs is extra credit, so none can earn the criterion's own points. "
+            "Set extra_credit = true on the criterion, and take it off its tests."
+        )
+    result = unjudged(criterion, "skipped", ONLY_EXTRA_IS_PUBLIC)
+    return replace(result, untested=criterion.max_score)
+
+
+def _mark_extra(criterion: SuiteCriterion, run: TestRun, result: CriterionResult) -> None:
+    """It is worth its weight in points, whatever becomes of the other tests."""
+    test, share = run[0], share_earned(*run)
+    ways = (settings_for(test, criterion).weight, test.weight, 1)
+    worth = max(Fraction(), exact(next(way for way in ways if way is not None)))
+    entry = mark_test(*run, share, criterion)
+    entry.extra_credit, entry.max_score = True, as_points(worth)
+    result.tests.append(entry)
+    give_extra(result, entry, worth * share + surplus(*run, worth))
 
 
 def mark_test(

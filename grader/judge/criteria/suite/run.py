@@ -16,6 +16,7 @@ from grader.errors import GraderError
 from grader.intake import take_in
 from grader.judge.criteria.suite.batch import Task, Wanted, run_batch
 from grader.judge.criteria.suite.chance import habits_of
+from grader.judge.criteria.suite.marks import is_extra
 from grader.judge.gates.parts import parts_of_notebooks
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.sandboxes import SandboxFactory
@@ -41,6 +42,7 @@ class SuiteRun:
         *,
         patient: Collection[str] = (),
         prelude: str = "",
+        extra: bool = False,
     ) -> None:
         habits = habits_of(suites, sandboxes.files, sources)
         self.task = Task(
@@ -54,6 +56,7 @@ class SuiteRun:
             replay,
             patient,
             prelude,
+            extra=extra,
         )
         self._batches: list[list[int]] = []  # the tests that each sandbox ran
         self.tests: list[Collected] = []
@@ -88,7 +91,8 @@ class SuiteRun:
     def results(self) -> list[tuple[Collected, Outcome | None]]:
         """Each test, with no outcome if it never ran."""
         pairs = ((test, self.outcomes.get(n)) for n, test in enumerate(self.tests))
-        return [pair for pair in pairs if not self.task.is_prelude(pair[0])]
+        own = (pair for pair in pairs if is_extra(pair[0], self.task.criterion) == self.task.extra)
+        return [pair for pair in own if not self.task.is_prelude(pair[0])]
 
     @property
     def all_outcomes(self) -> dict[int, Outcome]:

@@ -60,9 +60,9 @@ def _attempt(criterion: SuiteCriterion, case: Case, seconds: float) -> Attempt:
             attempt.failed[""] = run.collection_failure or _out_of_time()
         elif criterion.first_suites[1:]:
             counted = (test for test, one in run.results if not one or one.status != "excused")
-            attempt.suites[run.task.suites[-1]] = [
+            attempt.suites.setdefault(run.task.suites[-1], []).extend(
                 SuiteTest(test.name, test.weight, test.hidden) for test in counted
-            ]
+            )
         for test, outcome in run.results:
             if outcome is None:
                 if not attempt.failed or run.seconds_left <= 0:
