@@ -34,5 +34,5 @@ def distribution(summaries: Sequence[Summary], full: Points) -> list[Band]:
     ]
     bands.append(Band(edges[-1], f"{edges[-1]}, full marks", counts[_BANDS], is_full=True))
     if above := counts[_BANDS + 1]:
-        bands.append(Band("more", f"more than {edges[-1]}", above, is_full=True))
+        bands.append(Band("+", f"more than {edges[-1]}", above, is_full=True))
     return bands

@@ -207,20 +207,21 @@ class SuiteCheck:
             counted = [(test, outcome) for test, outcome in counted if self._is_public(test)]
         if not counted:
             return self._without_tests(reason=ALL_HIDDEN)
-        self._drop_forged_points(counted)
+        self._limit_forged_points(counted)
         result = marks.mark(self.criterion, counted, public_only=self.public_only)
         if self.sandboxes.assignment.watched:
             result.watched = next((one.watched for _, one in counted if one and one.watched), None)
         return result
 
-    def _drop_forged_points(self, results: list[marks.TestRun]) -> None:
+    def _limit_forged_points(self, results: list[marks.TestRun]) -> None:
         """`set_score` has no ceiling, and in shared isolation student code could imitate it."""
         files, criterion = self.sandboxes.files, self.criterion
         if criterion.isolation == "shared" and SETS_SCORES.isdisjoint(
             files.facts_in(files.reached_from(criterion.suites)).names
         ):
-            for outcome in filter(None, (outcome for _, outcome in results)):
-                outcome.points = None
+            for test, outcome in results:
+                if outcome and outcome.points is not None:
+                    outcome.points = min(outcome.points, test.weight or 0)
 
     def _reword_what_followed_hidden_tests(self, run: SuiteRun) -> None:
         """A public suite may hide single tests, which code could quote in a later failure."""
