@@ -1,11 +1,12 @@
 """What the supervisor (the command's own process) and its workers send each other."""
 
+import copyreg
 import errno
 import pickle
 from pathlib import Path
 from typing import IO, Any
 
-from msgspec import Struct
+from msgspec import Struct, UnsetType
 
 from grader.assignment import Assignment
 from grader.results import Run, SolutionCheck, SubmissionResult
@@ -13,6 +14,9 @@ from grader.sandbox.machine import Machine
 from grader.submission import Entry, Submission
 
 WORK_PREFIX = "grader-work-"
+
+# Or pickle would ask every loaded module whether UNSET is its own.
+copyreg.pickle(UnsetType, lambda unset: (UnsetType, ()))
 
 
 class Setup(Struct, kw_only=True, frozen=True):
