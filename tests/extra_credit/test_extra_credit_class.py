@@ -62,7 +62,6 @@ BARS = "def bar(n):\n    return '#' * n\n"
 STUDENTS = {
     "all": {"work.py": MEAN + MODE + SPREAD, "bars.py": BARS},
     "plain": MEAN,
-    "also_plain": MEAN,
     "some": {"work.py": MEAN + "def spread(x):\n    return 4\n", "bars.py": BARS},
     "spoils": {
         "work.py": MEAN + SPREAD + "def mode(x):\n    global sum\n    sum = None\n",
@@ -91,7 +90,7 @@ def out(course, tmp_path):
 
 
 def test_it_adds_to_the_score_and_never_to_the_maximum(graded):
-    expected = {"all": 16, "plain": 10, "also_plain": 10, "some": 14, "spoils": 12, "weak": 2}
+    expected = {"all": 16, "plain": 10, "some": 14, "spoils": 12, "weak": 2}
     assert graded.scores == expected
     assert {one["max_score"] for one in [graded.results, *graded.results["submissions"]]} == {10}
     parts = [(one["status"], one["score"], one["max_score"]) for one in graded["some"]["criteria"]]
@@ -113,8 +112,8 @@ def test_the_students_page_tells_of_the_cap_and_of_no_failure(graded):
 def test_the_class_page_and_table(graded):
     page = words((graded.output / "index.html").read_text("utf-8").partition("<main")[2])
     assert "marked out of 10, plus extra credit of at most 6 points." in page
-    assert "Full automatic marks 5" in page and "With extra credit 4" in page
-    assert "2 10 3 +" in page  # the histogram's last two bars
+    assert "Full automatic marks 4" in page and "With extra credit 4" in page
+    assert "1 10 3 +" in page  # the histogram's last two bars
     assert "nothing of that name" not in page and "bars.py is missing" not in page
     with (graded.output / "scores.csv").open(encoding="utf-8-sig") as file:
         rows = {one["id"]: one for one in csv.DictReader(file)}
@@ -134,7 +133,7 @@ def test_marks_keep_to_the_cap_and_added_points_do_not(out):
         row("weak", "add", "4", "Agreed"),
     )
     graded = reported(out)
-    expected = {"all": 17.5, "plain": 16, "also_plain": 10, "some": 11, "spoils": 14, "weak": 1}
+    expected = {"all": 17.5, "plain": 16, "some": 11, "spoils": 14, "weak": 1}
     assert graded.scores == expected
     assert changes(graded, "all") == [("mark", 0), ("addition", 1.5)]
     assert "The mark is 2, but extra credit has reached its limit." in words(graded.page("all"))

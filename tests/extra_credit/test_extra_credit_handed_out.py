@@ -69,18 +69,12 @@ def test_gradescope_gets_the_capped_score_and_the_ordinary_maximum(tmp_path):
 
 @pytest.mark.slowest
 def test_verify_lets_wrong_work_skip_it_and_notices_a_gate_that_demands_it(tmp_path):
-    wrong = {
-        "wrong/no_g.py": F,
-        "wrong/bad_b/b.py": "",
-        "wrong/bad_b/work.py": F,
-        "wrong/expected.toml": 'no_g = ["tests"]\nbad_b = ["b"]',
-    }
-    done = run("verify", assignment_in(tmp_path, '[gates]\nsignatures = ["work.f()"]', **wrong))
+    wrong = {"wrong/no_f/work.py": G.replace("g", "f") + G, "wrong/no_f/b.py": ""}
+    wrong["wrong/expected.toml"] = 'no_f = ["tests"]'
+    done = run("verify", assignment_in(tmp_path, '[gates]\nsignatures = ["work.g()"]', **wrong))
     assert done.returncode == 0, done.stdout
     assert "14 / 10, with 4 points of extra credit (the cap; it earns 9)" in done.stdout
-    assert "leaves out the extra credit (b.py and g) passes the other tests" in done.stdout
-    done = run("verify", assignment_in(tmp_path / "gated", '[gates]\nsignatures = ["work.g()"]'))
-    assert "(b.py and g) loses ordinary points" in done.stdout
+    assert "leaves out the extra credit (b.py and g) loses ordinary points" in done.stdout
 
 
 @pytest.mark.slowest

@@ -88,7 +88,7 @@ def test_extra_tests_that_use_up_the_time_cost_no_hidden_points(tmp_path):
             assert work.f()
     """
     toml = settings(
-        "[limits]\nsubmission_seconds = 4",
+        "[limits]\nsubmission_seconds = 3",
         f'{MORE}timeout = 0.3\nhidden_suite = "suites/hidden/f_test.py"',
     )
     student = returns(1) + "def slow():\n    while True: pass\n"
