@@ -20,6 +20,10 @@ class CasesCriterion(PartsCriterion, kw_only=True, frozen=True):
         return self.hidden or bool(self.places[1])
 
     @property
+    def has_extra_tests(self) -> bool:
+        return self.as_suite().has_extra_tests
+
+    @property
     def hidden_places(self) -> list[str]:
         return [place for place, hidden in self.as_suite().suites.items() if hidden]
 

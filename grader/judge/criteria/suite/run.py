@@ -16,6 +16,7 @@ from grader.errors import GraderError
 from grader.intake import take_in
 from grader.judge.criteria.suite.batch import Driver, Task, Wanted, run_batch
 from grader.judge.criteria.suite.chance import habits_of
+from grader.judge.criteria.suite.marks import is_extra
 from grader.judge.gates.parts import parts_of_notebooks
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.sandboxes import SandboxFactory
@@ -42,6 +43,7 @@ class SuiteRun:
         patient: Collection[str] = (),
         prelude: str = "",
         driver: Driver | None = None,
+        extra: bool = False,
     ) -> None:
         habits = habits_of([] if driver else suites, sandboxes.files, sources)
         self.task = Task(
@@ -56,6 +58,7 @@ class SuiteRun:
             patient,
             prelude,
             driver=driver,
+            extra=extra,
         )
         self._batches: list[list[int]] = []  # the tests that each sandbox ran
         self.tests: list[Collected] = []
@@ -90,7 +93,8 @@ class SuiteRun:
     def results(self) -> list[tuple[Collected, Outcome | None]]:
         """Each test, with no outcome if it never ran."""
         pairs = ((test, self.outcomes.get(n)) for n, test in enumerate(self.tests))
-        return [pair for pair in pairs if not self.task.is_prelude(pair[0])]
+        own = (pair for pair in pairs if is_extra(pair[0], self.task.criterion) == self.task.extra)
+        return [pair for pair in own if not self.task.is_prelude(pair[0])]
 
     @property
     def all_outcomes(self) -> dict[int, Outcome]:
