@@ -40,6 +40,18 @@ class FoundClass(Struct, frozen=True):
     download: str = ""  # the kind of source, such as "Canvas"; "" for a plain folder
 
 
+class Conversion(Struct, kw_only=True):
+    """How a Python file was made of a notebook, or of a script that was exported from one."""
+
+    name: str  # the student knows it by this
+    texts: dict[str, str]  # each code cell as it was written, by its name; or the one script
+    origins: list[tuple[str, int]] = []  # for each line of the file: one of those, and its line
+    not_theirs: list[int] = []  # the lines of the file that the student did not write so
+    left_out: list[str] = []  # what stood there instead
+    unreadable: list[Problem] = []  # for each cell that does not compile
+    failed: list[Problem] = []  # the gates add one for each cell that fails when it is run
+
+
 class Submission(Struct, kw_only=True):
     id: str
     # By the path at which the assignment expects them. Python files are UTF-8 with "\n".
@@ -49,6 +61,9 @@ class Submission(Struct, kw_only=True):
     absent: dict[str, Problem] = {}  # the files, required or not, that were not handed in
     unusable: dict[str, Problem] = {}  # those that were, but cannot be read
     cells: dict[str, list[int]] = {}  # for a file that was a notebook, the first line of each
+    conversions: dict[str, Conversion] = {}  # for the same files
+    prose: dict[str, list[tuple[str, str]]] = {}  # their Markdown cells: each one's name and text
+    originals: dict[str, bytes] = {}  # what they were made of, by the path to hand it in at
     left_out: list[str] = []  # the names of what was handed in and not kept
     missed: list[str] = []  # those of them that the code names
     system_error: str = ""  # this machine could not open a file, which may be why one is missing

@@ -15,6 +15,7 @@ from grader.assignment.criteria import (
 from grader.assignment.deadline import Deadline
 from grader.results import Points, Scope, SolutionCheck, total
 from grader.text.files import read_files
+from grader.text.notebook_names import python_name
 
 
 class Limits(SettingsTable, kw_only=True, frozen=True):
@@ -57,6 +58,10 @@ class Settings(SettingsTable, kw_only=True, frozen=True):
     @property
     def all_files(self) -> tuple[str, ...]:
         return self.files + self.optional_files
+
+    def asked_as(self, file: str) -> str:
+        """The name under which one of those is to be handed in."""
+        return next((one for one in self.notebooks if python_name(one) == file), file)
 
 
 class Assignment(Struct, frozen=True):

@@ -12,6 +12,7 @@ from grader.authoring.remarks import Remark, failures_of, first_few
 from grader.authoring.verifier import Verifier
 from grader.results import CriterionResult
 from grader.source.facts import parse
+from grader.source.notebooks.files import as_python
 from grader.text.decoding import decode
 from grader.text.files import Files
 from grader.text.wording import counted, listed
@@ -66,7 +67,7 @@ def _fake_of(solution: Files, starter: Files) -> Files:
         name: fake_source(parse(decode(data).text)).encode()
         if name.endswith(".py")
         else starter.get(name) or b"Anything\n"
-        for name, data in solution.items()
+        for name, data in as_python(solution).items()
     }
 
 

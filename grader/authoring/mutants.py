@@ -7,6 +7,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from grader.authoring.mutations import mutations
+from grader.source.notebooks.format import Cell, Notebook, write_notebook
+from grader.source.notebooks.magics import as_typed, to_python
+from grader.text.files import Files
+from grader.text.notebook_names import cell_name, python_name, split_cell_name
 
 EXEMPT = "# pragma: no mutate"
 # Fields that hold no behaviour, or only the wording of an error.
@@ -17,6 +21,17 @@ class Mutant(NamedTuple):
     file: str
     original: str
     text: str
+    notebook: Notebook | None = None  # as it is; then `file` names one of its cells
+
+    @property
+    def files(self) -> Files:
+        """What takes the place of the solution's own."""
+        if not self.notebook:
+            return {self.file: self.text.encode()}
+        name, number = split_cell_name(self.file)
+        cells = list(self.notebook.cells)
+        cells[number - 1] = Cell("code", self.text)
+        return {name: write_notebook(self.notebook._replace(cells=tuple(cells)))}
 
     @property
     def diff(self) -> str:
@@ -38,6 +53,17 @@ def mutants_of(file: str, text: str, *, is_script: bool = False) -> Iterator[Mut
             if (shape := _shape(changed)) and shape not in seen:
                 seen.add(shape)
                 yield Mutant(file, text, changed)
+
+
+def mutants_of_notebook(name: str, notebook: Notebook, *, is_script: bool) -> Iterator[Mutant]:
+    for number, cell in enumerate(notebook.cells, 1):
+        text = "\n".join(to_python(as_typed(cell.text.split("\n")), python_name(name)))
+        if cell.kind == "code" and _shape(text):
+            # A cell that only tries things out has no part in what the tests see.
+            is_a_trial = all(isinstance(one, ast.Expr | ast.Assert) for one in ast.parse(text).body)
+            if is_script or not is_a_trial:
+                mutants = mutants_of(cell_name(name, number), text, is_script=is_script)
+                yield from (mutant._replace(notebook=notebook) for mutant in mutants)
 
 
 def _nodes(node: ast.AST, is_script: bool) -> Iterator[ast.AST]:

@@ -10,8 +10,11 @@ from pathlib import Path
 from grader.assignment import Assignment
 from grader.assignment.criteria import SuiteCriterion
 from grader.errors import GraderError
+from grader.source.notebooks.files import notebooks_in
+from grader.source.notebooks.plain import module_for
 from grader.source.suite_files import SuiteFiles
 from grader.text.files import Files, write_files
+from grader.text.notebook_names import python_name
 
 LINES_QUOTED = 15
 
@@ -23,7 +26,8 @@ def run_plain_pytest(
     files = SuiteFiles(assignment)
     with tempfile.TemporaryDirectory(prefix="grader-verify-") as name:
         work, verdicts = Path(name, "work"), Path(name, "verdicts.json")
-        write_files(work, {**solution, **files.provided, **files.working_files})
+        modules = {python_name(one): module_for(Path(one).name) for one in notebooks_in(solution)}
+        write_files(work, {**solution, **modules, **files.provided, **files.working_files})
         folders = [work, *((work / file).parent for file in assignment.settings.all_files)]
         path = list(map(str, dict.fromkeys(folders)))
         request = {"verdicts": str(verdicts), "modules": files.modules, "path": path}

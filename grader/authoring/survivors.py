@@ -6,12 +6,14 @@ from msgspec.structs import replace
 
 from grader.assignment import Assignment
 from grader.assignment.criteria import BaseCriterion, SuiteCriterion
-from grader.authoring.mutants import EXEMPT, Mutant, mutants_of
+from grader.authoring.mutants import EXEMPT, Mutant, mutants_of, mutants_of_notebook
 from grader.authoring.remarks import Remark
 from grader.authoring.verifier import Verifier
 from grader.judge.criteria import kind_of
+from grader.source.notebooks.files import notebooks_in
 from grader.text.decoding import decode
 from grader.text.files import Files
+from grader.text.notebook_names import python_name
 from grader.text.wording import counted
 
 # A mutant gets this many times the processor time in which the solution passed.
@@ -32,7 +34,7 @@ def check_mutants(verifier: Verifier, solution: Files) -> Iterator[Remark]:
     quick = _with_short_limits(
         verifier, criteria, SLOWDOWN * _seconds_needed(verifier, criteria, solution)
     )
-    results = quick.judge([{**solution, one.file: one.text.encode()} for one in mutants])
+    results = quick.judge([solution | one.files for one in mutants])
     judged = list(zip(mutants, results, strict=True))
     errors = [f"\n{one.diff}\n{result.error}" for one, result in judged if result.error]
     survivors = [f"\n{one.diff}" for one, result in judged if result.is_faultless]
@@ -53,6 +55,10 @@ def _mutants(assignment: Assignment, solution: Files) -> Iterator[Mutant]:
         if name.endswith(".py") and name not in provided and name not in testers:
             is_script = name in assignment.settings.gates.scripts
             yield from mutants_of(name, decode(data).text, is_script=is_script)
+    for name, notebook in notebooks_in(solution).items():
+        if (file := python_name(name)) in assignment.settings.all_files and file not in testers:
+            is_script = file in assignment.settings.gates.scripts
+            yield from mutants_of_notebook(name, notebook, is_script=is_script)
 
 
 def _seconds_needed(

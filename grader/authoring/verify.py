@@ -15,6 +15,7 @@ from grader.grading.unstored import ask_solution
 from grader.report.failures import fails_a_gate
 from grader.report.solution_notes import shared_note
 from grader.results import SubmissionResult
+from grader.source.notebooks.files import notebooks_in
 from grader.text.files import Files, read_files
 from grader.text.numbers import out_of
 from grader.text.wording import listed
@@ -37,6 +38,7 @@ def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
             yield Remark("fault", "The solution does not pass.", check.faults[:1])
             return
         yield from check_solution(verifier.assignment, solution, first, second)
+        yield from check_notebooks(solution, starter, first)
         if not (first.is_faultless and second.is_faultless):
             waiting = "The other checks wait until the solution gets full marks."
             yield Remark("note", waiting, check.faults)
@@ -54,10 +56,19 @@ def read_solution(assignment: Assignment) -> Files:
     folder = assignment.folder / "solution"
     if solution := read_files(folder):
         return solution
+    files = listed(map(assignment.settings.asked_as, assignment.settings.files))
     raise InputError(
         "There is no reference solution to verify the suites with. "
-        f"Put your own {listed(assignment.settings.files)} in {folder}."
+        f"Put your own {files} in {folder}."
     )
+
+
+def check_notebooks(solution: Files, starter: Files, result: SubmissionResult) -> Iterator[Remark]:
+    if notebooks_in(solution) and result.notes:
+        yield Remark("note", "The solution's notebook was graded with these notes:", result.notes)
+    if shown := [name for name, one in notebooks_in(starter).items() if one.has_outputs]:
+        advice = "Students will see them. If they come from the solution, clear them."
+        yield Remark("note", f"starter/ has saved outputs, in {listed(shown)}.", [advice])
 
 
 def check_starter(result: SubmissionResult) -> Remark:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from grader.assignment import Assignment
 from grader.errors import InputError
 from grader.text.files import Files, read_files
+from grader.text.notebook_names import is_notebook, notebook_name, python_name
 from grader.text.toml import read_toml
 from grader.text.wording import did_you_mean, listed
 
@@ -23,21 +24,32 @@ def read_wrong(assignment: Assignment, solution: Files) -> list[Wrong]:
     folder = assignment.folder / "wrong"
     changes: dict[str, Files] = {}
     for path in sorted(folder.glob("[!.]*")):
-        name = path.name.removesuffix(".py")
+        name = python_name(path.name).removesuffix(".py")
         if files := _changes(path, assignment, solution):
             if name in changes:
-                raise InputError(f"{folder} holds both {name}/ and {name}.py. Rename one.")
+                first = f"{name}/" if (folder / name).is_dir() else notebook_name(name)
+                raise InputError(f"{folder} holds both {first} and {path.name}. Rename one.")
             changes[name] = files
     ids = [criterion.id for criterion in assignment.settings.criteria]
     expected = _read_expected(folder / "expected.toml", changes, ids)
-    return [Wrong(name, {**solution, **changes[name]}, expected.get(name)) for name in changes]
+    return [
+        Wrong(name, _laid_over(solution, changes[name]), expected.get(name)) for name in changes
+    ]
+
+
+def _laid_over(solution: Files, changes: Files) -> Files:
+    """A notebook replaces the Python file of its name, which would win over it."""
+    replaced = set(map(python_name, changes))
+    return {name: data for name, data in solution.items() if name not in replaced} | changes
 
 
 def _changes(path: Path, assignment: Assignment, solution: Files) -> Files:
+    if is_notebook(path.name) and path.is_file():
+        return {notebook_name(_replaced_by(path, assignment)): path.read_bytes()}
     if not path.is_dir():
         return {_replaced_by(path, assignment): path.read_bytes()} if path.suffix == ".py" else {}
     files = read_files(path) if path.name != "__pycache__" else {}
-    if files and solution.keys().isdisjoint(files):
+    if files and set(map(python_name, solution)).isdisjoint(map(python_name, files)):
         raise InputError(
             f"{path} replaces no file of solution/. "
             f"Give its files the paths that they have there: {listed(solution)}."
@@ -47,7 +59,7 @@ def _changes(path: Path, assignment: Assignment, solution: Files) -> Files:
 
 def _replaced_by(path: Path, assignment: Assignment) -> str:
     python = [file for file in assignment.settings.files if file.endswith(".py")]
-    namesakes = [file for file in python if PurePosixPath(file).name == path.name]
+    namesakes = [file for file in python if PurePosixPath(file).name == python_name(path.name)]
     if len(candidates := namesakes or python) != 1:
         raise InputError(
             f"It is not clear which file {path} replaces. Make a folder wrong/{path.stem}/ and "

@@ -8,6 +8,7 @@ from grader.errors import InputError
 from grader.export.log import ExportLog
 from grader.export.results import FinalResult, Results
 from grader.intake.names import folded, split_path
+from grader.text.notebook_names import is_cell
 from grader.text.wording import counted
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*/\\]|[. ]$')
@@ -22,7 +23,7 @@ def write_sources(results: Results, output: Path) -> ExportLog:
     log, names = ExportLog(), _Names(output)
     written = 0
     for result in _authors(results):
-        files = result.files()
+        files = {name: text for name, text in result.files().items() if not is_cell(name)}
         if not files and result.status != "missing":
             log.lists["No sources could be read"].append(result.shown)
         for name, text in files.items():

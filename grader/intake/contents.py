@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from grader.intake import limits
 from grader.intake.limits import MEGABYTE, Refusal, SystemRefusal
-from grader.intake.names import Parts, is_litter, is_signpost, is_skipped, is_zip, shown
+from grader.intake.names import (
+    Parts,
+    has_notebooks_name,
+    is_litter,
+    is_signpost,
+    is_skipped,
+    is_zip,
+    shown,
+)
+from grader.source.notebooks.format import NotANotebook, read_notebook, write_notebook
 
 LINK = "it is a link or a special file, and those are never opened"
 
@@ -30,6 +39,10 @@ def not_read(parts: Parts, obstacle: str) -> str:
     return f"{shown(parts)} was not read, because {obstacle}."
 
 
+def _is_large_notebook(file: Listed) -> bool:
+    return file.size > limits.MAX_FILE_BYTES and has_notebooks_name(file.parts[-1])
+
+
 @dataclass
 class Contents:
     files: list[HandedFile] = field(default_factory=list)
@@ -38,6 +51,7 @@ class Contents:
     passed_over: list[Parts] = field(default_factory=list)
     single_file: bool = False  # the entry is a bare file, not a folder or a zip
     bytes_left: int = limits.MAX_READ_BYTES
+    notebook_bytes_left: int = limits.MAX_NOTEBOOK_BYTES
     index_bytes_left: int = limits.MAX_ZIP_INDEX_BYTES
     # What this machine could not open, with the message for each.
     system_errors: dict[Parts, str] = field(default_factory=dict)
@@ -46,7 +60,11 @@ class Contents:
         """Read the files listed. Source and small files go first, so bulk never crowds them out."""
         wanted = sorted(
             self._without_litter(listing, under),
-            key=lambda file: (not file.parts[-1].lower().endswith(".py"), file.size, file.parts),
+            key=lambda file: (
+                not file.parts[-1].lower().endswith((".py", ".ipynb")),
+                file.size,
+                file.parts,
+            ),
         )
         files = [HandedFile(under + file.parts, *self.read(file)) for file in wanted]
         self.files += [file for file in files if not is_signpost(file.parts[-1], file.data)]
@@ -66,17 +84,32 @@ class Contents:
         """A file's bytes, or else why it was not read."""
         if obstacle := file.obstacle or self._obstacle(file):
             return b"", obstacle
-        self.bytes_left -= file.size
         try:
+            if _is_large_notebook(file):
+                return self._without_outputs(file), ""
+            self.bytes_left -= file.size
             return file.read(), ""
         except Refusal as refusal:
             if isinstance(refusal, SystemRefusal):
                 self.system_errors[file.parts] = not_read(file.parts, str(refusal))
             return b"", str(refusal)
 
+    def _without_outputs(self, file: Listed) -> bytes:
+        self.notebook_bytes_left -= file.size
+        try:
+            data = write_notebook(read_notebook(file.read()))
+        except NotANotebook as reason:
+            raise Refusal(str(reason)) from None
+        self.bytes_left -= len(data)
+        return data
+
     def _obstacle(self, file: Listed) -> str:
         if ".." in file.parts:
             return "its path leads out of the submission"
+        if _is_large_notebook(file):
+            most = limits.MAX_NOTEBOOK_BYTES // MEGABYTE
+            too_large = f"notebooks may come to {most} MB at most. Clear the outputs, and save it"
+            return too_large if file.size > self.notebook_bytes_left or self.bytes_left < 0 else ""
         if file.size > limits.MAX_FILE_BYTES and not is_zip(file.parts[-1]):
             return f"it is larger than {limits.MAX_FILE_BYTES // MEGABYTE} MB"
         if file.size > self.bytes_left:

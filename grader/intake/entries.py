@@ -8,7 +8,15 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.intake.limits import Refusal
-from grader.intake.names import folded, is_litter, is_skipped, is_zip, printable, shown
+from grader.intake.names import (
+    folded,
+    has_notebooks_name,
+    is_litter,
+    is_skipped,
+    is_zip,
+    printable,
+    shown,
+)
 from grader.submission import Entry
 
 # Loose files that staff keep beside submissions. Anything else is taken for a student's work.
@@ -57,7 +65,7 @@ class Ids:
 
 
 def is_paperwork(file_name: str) -> bool:
-    return bool(_PAPERWORK.fullmatch(file_name))
+    return bool(_PAPERWORK.fullmatch(file_name)) and not has_notebooks_name(file_name)
 
 
 def _children(source: Path) -> tuple[dict[str, tuple[Path, bool]], list[str]]:
@@ -92,7 +100,7 @@ def unique_ids(names: list[str]) -> dict[str, str]:
     ids: dict[str, str] = {}
     taken = set()
     for name in names:
-        plain = _safe_id(re.sub(r"(?<=.)\.(zip|py)\Z", "", name, flags=re.I | re.S))
+        plain = _safe_id(re.sub(r"(?<=.)\.(zip|py|ipynb)\Z", "", name, flags=re.I | re.S))
         if folded(plain) not in taken:
             ids[name] = plain
             taken.add(folded(plain))

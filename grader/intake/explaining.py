@@ -8,6 +8,8 @@ from grader.intake.matching import Candidate, content_of
 from grader.intake.names import OTHER_ARCHIVES, Parts, folded, shown
 from grader.intake.reading import inner_zips
 from grader.results import Problem
+from grader.source.notebooks.format import SAVE_AGAIN
+from grader.text.notebook_names import is_notebook, notebook_name
 from grader.text.wording import listed, near_miss
 
 
@@ -39,10 +41,11 @@ def conflict(target: Parts, candidates: list[Candidate]) -> Problem:
 
 
 def unreadable(file: HandedFile) -> Problem:
+    hint = "Hand in the file itself, in a folder or an ordinary zip."
     return Problem(
         cause="files",
         message=not_read(file.parts, file.obstacle),
-        hint="Hand in the file itself, in a folder or an ordinary zip.",
+        hint=SAVE_AGAIN if is_notebook(file.parts[-1]) else hint,
     )
 
 
@@ -52,6 +55,10 @@ def missing(target: Parts, unused: list[HandedFile]) -> Problem:
         path = shown(by_stem[guess].parts)
         same_kind = PurePosixPath(folded(path)).suffix == PurePosixPath(target[-1]).suffix
         remedy = "rename it" if same_kind else "save it as a plain text file with that name"
+        if not same_kind and is_notebook(target[-1]):
+            remedy = "hand in the notebook itself"
+        elif is_notebook(path) and target[-1].endswith(".py"):
+            remedy = f"rename it to {notebook_name(target[-1])}"
         hint = f"You handed in {path}. If that is meant to be {shown(target)}, {remedy}."
     elif unused:
         hint = f"Check its name. You handed in {listed(shown(file.parts) for file in unused)}."

@@ -7,6 +7,7 @@ MAX_FOLDER_DEPTH = 40
 MAX_ZIP_DEPTH = 3  # zips inside the folder or zip that was handed in
 MAX_ZIPS = 20  # opened at each of those levels
 MAX_FILE_BYTES = 4 * MEGABYTE
+MAX_NOTEBOOK_BYTES = 200 * MEGABYTE  # in all, of larger notebooks, whose outputs are dropped
 MAX_READ_BYTES = 64 * MEGABYTE  # in all, after expansion
 MAX_STAGED_BYTES = 16 * MEGABYTE  # helpers and data files
 MAX_ZIP_INDEX_BYTES = 8 * MEGABYTE  # the lists of names in its zips: about 60,000 names

@@ -46,6 +46,11 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
+def has_notebooks_name(name: str) -> bool:
+    """Browsers add .json or .txt to a download."""
+    return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
+
+
 def without_upload_suffix(name: str) -> list[str]:
     """What the name may have been before Canvas made "hw.py" into "hw-1.py", once or more."""
     earlier = []

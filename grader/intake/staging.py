@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 
 from grader.assignment import Assignment
-from grader.intake import documents, explaining, limits
+from grader.intake import documents, explaining, limits, notebooks
 from grader.intake.contents import Contents, HandedFile
 from grader.intake.extras import (
     Moves,
@@ -21,6 +21,7 @@ from grader.intake.named import NamedInCode
 from grader.intake.names import KEEPER, OTHER_ARCHIVES, Parts, folded, is_skipped, is_zip, shown
 from grader.intake.reading import inner_zips, open_inner_zips, read_entry
 from grader.results import Problem
+from grader.source.notebooks.format import Notebook
 from grader.submission import Entry, Submission
 from grader.text.decoding import decode, decode_source
 from grader.text.wording import listed
@@ -52,6 +53,8 @@ class _Staging:
         self.wanted = [*self.required, *self.optional]
         self.provided = [tuple(file.split("/")) for file in assignment.provided_files()]
         self.import_folders = list(dict.fromkeys([(), *(parts[:-1] for parts in self.required)]))
+        self.spare_notebooks: dict[Parts, list[Candidate]] = {}  # those that a Python file beats
+        self.written: list[HandedFile] = []  # by %%writefile cells
         self.recoded: dict[str, list[str]] = defaultdict(list)  # paths, by repair
         self.left_out: dict[str, list[str]] = defaultdict(list)  # paths, by reason
 
@@ -83,11 +86,12 @@ class _Staging:
         failures = []
         found = find_candidates(self.contents.files, self.wanted)
         for _ in range(limits.MAX_ZIP_DEPTH):
-            if all(map(found.get, self.required)) or not inner_zips(self.contents):
+            if not inner_zips(self.contents) or self._has_what_was_asked_for(found):
                 break
             failures += open_inner_zips(self.contents)
             found = find_candidates(self.contents.files, self.wanted)
         found |= self._numbered(found)
+        self._add_notebooks(found)
         if not any(found.values()) and self._is_the_one_file():
             found[self.required[0]] = [Candidate(self.contents.files[0], self.required[0], 0, True)]
         if not all(map(found.get, self.required)):
@@ -97,6 +101,26 @@ class _Staging:
         if unopened := listed(shown(file.parts) for file in inner_zips(self.contents)):
             self.contents.note(f"Not opened, since your files were found without: {unopened}.")
         return found, []
+
+    def _has_what_was_asked_for(self, found: dict[Parts, list[Candidate]]) -> bool:
+        asked = [target for target in self.required if self._asked_as(target) != target]
+        as_notebooks = notebooks.find_notebooks(self.contents.files, asked)
+        return all(found[target] or target in as_notebooks for target in self.required)
+
+    def _asked_as(self, target: Parts) -> Parts:
+        return tuple(self.assignment.settings.asked_as("/".join(target)).split("/"))
+
+    def _add_notebooks(self, found: dict[Parts, list[Candidate]]) -> None:
+        for target, some in notebooks.find_notebooks(self.contents.files, self.wanted).items():
+            (self.spare_notebooks if found[target] else found)[target] = some
+        python = [target for target in self.required if target[-1].endswith(".py")]
+        # A name cannot matter where there is only one file that a notebook could be.
+        likely = [target for target in python if self._asked_as(target) != target] or python
+        if len(likely) == 1 and not found[likely[0]]:
+            taken = [*found.values(), *self.spare_notebooks.values()]
+            known = {one.file.parts for some in taken for one in some}
+            others = [file for file in self.contents.files if file.parts not in known]
+            found[likely[0]] = notebooks.only_notebook(others, likely[0])
 
     def _numbered(self, found: dict[Parts, list[Candidate]]) -> dict[Parts, list[Candidate]]:
         known = {folded(parts[-1]) for parts in (*self.wanted, *self.provided)}
@@ -110,6 +134,8 @@ class _Staging:
         parts = self.contents.files[0].parts
         name = folded(parts[-1])
         if self.contents.single_file:
+            if self._asked_as(self.required[0]) != self.required[0]:  # a printout is no notebook
+                return not name.endswith((*OTHER_ARCHIVES, ".pdf", ".html"))
             return not name.endswith(OTHER_ARCHIVES)
         suffix = PurePosixPath(self.required[0][-1]).suffix
         not_theirs = is_settings(name) or any(name == folded(p[-1]) for p in self.provided)
@@ -124,7 +150,9 @@ class _Staging:
         return ""
 
     def _has_work(self, found: dict[Parts, list[Candidate]], failures: list[str]) -> bool:
-        has_code = any(folded(file.parts[-1]).endswith(".py") for file in self.contents.files)
+        has_code = any(
+            folded(file.parts[-1]).endswith((".py", ".ipynb")) for file in self.contents.files
+        )
         return has_code or bool(failures) or any(map(found.get, self.required))
 
     def _stage_required(
@@ -141,7 +169,7 @@ class _Staging:
                 problems.append(outcome)
                 self.submission.unusable["/".join(target)] = outcome
             elif not failures:  # else it may well be in the archive, which has its own problem
-                problems.append(explaining.missing(target, unused))
+                problems.append(explaining.missing(self._asked_as(target), unused))
                 self.submission.absent["/".join(target)] = problems[-1]
         return chosen
 
@@ -154,7 +182,8 @@ class _Staging:
                 self.submission.unusable["/".join(target)] = outcome
                 self.contents.note(f"{outcome.message} {outcome.hint}")
             elif not outcome:
-                self.submission.absent["/".join(target)] = explaining.missing(target, unused)
+                missing = explaining.missing(self._asked_as(target), unused)
+                self.submission.absent["/".join(target)] = missing
 
     def _stage_best(
         self, target: Parts, candidates: list[Candidate], unused: list[HandedFile]
@@ -164,15 +193,40 @@ class _Staging:
         if not best:
             return documents.in_place_of(target, unused)
         if len(best) > 1:
-            return explaining.conflict(target, best)
+            return explaining.conflict(best[0].target, best)
         if best[0].file.obstacle:
             return explaining.unreadable(best[0].file)
         if problem := documents.disguised(best[0].file, target):
             return problem
-        self._stage(best[0].file, target)
-        for note in explaining.repair_notes(best[0], candidates):
+        notebook = notebooks.notebook_in(best[0].file) if target[-1].endswith(".py") else None
+        if isinstance(notebook, Problem):
+            return notebook
+        notes = self._stage_wanted(best[0].file, target, notebook)
+        for note in (*explaining.repair_notes(best[0], candidates), *notes):
             self.contents.note(note)
         return best[0]
+
+    def _stage_wanted(
+        self, file: HandedFile, target: Parts, notebook: Notebook | None
+    ) -> list[str]:
+        """Returns notes for the student."""
+        path, notes = "/".join(target), []
+        if notebook:
+            written = notebooks.written_files(notebook, file.parts)
+            self.written += [one for one in written if one.parts[-1] != target[-1]]
+            if self._asked_as(target) == target:
+                notes.append(f"A notebook was graded in place of {path}.")
+            return notes + notebooks.stage_notebook(self.submission, path, notebook, file.data)
+        self._stage(file, target)
+        if path.endswith(".py"):
+            notes += notebooks.stage_if_exported(self.submission, path)
+        for spare in best_candidates(self.spare_notebooks.get(target, []))[:1]:
+            notes.append(
+                f"{shown(file.parts)} was graded, not the code in {shown(spare.file.parts)}."
+            )
+            if isinstance(beaten := notebooks.notebook_in(spare.file), Notebook):
+                notebooks.keep_prose(self.submission, path, beaten, spare.file.data)
+        return notes
 
     def _note_on_others(self, unused: list[HandedFile]) -> list[str]:
         if not self.assignment.settings.note_other_files:
@@ -187,6 +241,8 @@ class _Staging:
         paths = StagedPaths([*self.wanted, *self.provided, *data], self.import_folders)
         used = {candidate.file.parts for candidate in chosen}
         extras = [file for file in self.contents.files if file.parts not in used]
+        handed_in = {file.parts for file in self.contents.files}
+        extras += [file for file in self.written if file.parts not in handed_in]
         room, named = limits.MAX_STAGED_BYTES, NamedInCode(self.submission, self.assignment)
         for file in sorted(extras, key=lambda f: (not f.parts[-1].endswith(".py"), len(f.data))):
             name = file.parts[-1]

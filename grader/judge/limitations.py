@@ -8,6 +8,7 @@ from itertools import filterfalse
 
 from grader.intake.names import is_litter
 from grader.judge.case import Case
+from grader.probes.ipython import is_stood_in_for
 from grader.results import Frame, Problem, SubmissionResult
 from grader.source.facts import mentions, strings_in
 from grader.text.wording import listed, one_line
@@ -52,7 +53,8 @@ def withheld_from(case: Case, failures: list[Problem]) -> Iterator[str]:
 
 
 def unlisted_packages(case: Case) -> list[str]:
-    imported = {name.partition(".")[0] for name in case.sources.imported}
+    stood_in = set(filter(is_stood_in_for, case.sources.imported if case.submission.cells else ()))
+    imported = {name.partition(".")[0] for name in case.sources.imported - stood_in}
     others = imported - sys.stdlib_module_names - {*case.files.modules, "grader", "__main__"}
     plan = case.sandboxes.launcher().plan
     return sorted(filter(str.isidentifier, others - plan["packages"].keys() - plan["tools"].keys()))

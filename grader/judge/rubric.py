@@ -97,7 +97,7 @@ def judge(
         point_at_causes(result, sources)
     result.sources = sources.texts | sources.shown
     result.attention = list(dict.fromkeys([*result.disputes, *result.attention]))
-    point_at_cells(result, submission)
+    point_at_cells(result, submission, assignment.settings)
     if result.status == "graded":
         result.score = total(criterion.score for criterion in result.criteria)
     return result

@@ -6,6 +6,7 @@ from grader.assignment.criteria import BaseCriterion, SuiteCriterion
 from grader.errors import GraderError
 from grader.intake import take_in
 from grader.judge.case import Case
+from grader.judge.cells import Pointer
 from grader.judge.criteria import kind_of
 from grader.judge.criteria.suite.solution import ask_solution
 from grader.judge.forfeits import faults_under
@@ -41,7 +42,7 @@ def check_solution(sandboxes: SandboxFactory, *, public_only: bool = False) -> S
         _ask_criteria(case, clock, check)
     if check.faults:
         check.lacked = [*unlisted_packages(case), *undeclared_files(case)]
-    return check
+    return Pointer(submission, assignment.settings).within(check)
 
 
 def _stand_in_for_documents(case: Case) -> None:

@@ -6,6 +6,7 @@ from grader.judge.case import Case
 from grader.judge.limitations import is_installed, undeclared_files, unlisted_packages
 from grader.results import Cause, Problem
 from grader.text.files import files_under
+from grader.text.notebook_names import python_name
 from grader.text.wording import did_you_mean, listed, one_line, shorten
 
 LONGEST_VALUE = 100
@@ -49,6 +50,7 @@ def mistyped_files(case: Case) -> dict[str, str]:
     """Each required file that solution/ lacks while it has one of a similar name, with a guess."""
     folder, settings = case.assignment.folder / "solution", case.assignment.settings
     present = {file.relative_to(folder).as_posix() for file in files_under(folder)}
+    present = set(map(python_name, present)) | (present & set(settings.all_files))
     spare = present - set(settings.all_files)
     guesses = {file: did_you_mean(file, spare) for file in settings.files if file not in present}
     return {file: guess for file, guess in guesses.items() if guess}

@@ -9,6 +9,7 @@ from grader.lms.downloads import find_download
 from grader.lms.enrolment import enrol
 from grader.lms.roster import read_roster
 from grader.submission import Entry, FoundClass, Student
+from grader.text.notebook_names import python_name
 
 
 def find_class(source: Path, assignment: Assignment, roster: Path | None = None) -> FoundClass:
@@ -26,8 +27,8 @@ def _plain_class(source: Path, assignment: Assignment) -> FoundClass:
 
 def refuse_single_submission(entries: list[Entry], source: Path, assignment: Assignment) -> None:
     """It would be graded as a class of its parts."""
-    required = [PurePosixPath(file.casefold()) for file in assignment.settings.files]
-    names = {entry.path.name.casefold().rstrip("/") for entry in entries}
+    required = [PurePosixPath(python_name(file.casefold())) for file in assignment.settings.files]
+    names = {python_name(entry.path.name.casefold().rstrip("/")) for entry in entries}
     has_a_package = any(folder in names for file in required for folder in file.parts[:-1])
     has_every_file = len(required) > 1 and all(file.name in names for file in required)
     if has_a_package or has_every_file:

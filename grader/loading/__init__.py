@@ -10,6 +10,7 @@ from grader.assignment import Assignment, Settings
 from grader.assignment.paths import SETTINGS_FILE, bundled_folder, find_boards
 from grader.errors import InputError
 from grader.judge.criteria import AnyCriterion
+from grader.loading.notebooks import name_python_files
 from grader.loading.rules import check_assignment
 from grader.loading.shape import check_shape
 from grader.loading.shorthands import spell_out
@@ -58,6 +59,7 @@ def _not_found(given: str, path: Path, bundled: list[str]) -> str:
 
 
 def _to_settings(table: dict[str, Any], folder: Path) -> Settings:
+    name_python_files(table)
     criteria = table.setdefault("criteria", [])
     for criterion in criteria if isinstance(criteria, list) else ():
         if isinstance(criterion, dict) and criterion.setdefault("kind", "suite") == "suite":

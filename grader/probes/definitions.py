@@ -6,6 +6,8 @@ import sys
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
+from grader.probes.parts import MAY_AWAIT
+
 DEFINING = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -30,7 +32,7 @@ def load_definitions(name: str) -> None:
     module = sys.modules[name] = module_from_spec(spec)
     future = [one for one in tree.body if getattr(one, "module", "") == "__future__"]
     for statement in tree.body:
-        code = compile(ast.Module([*future, statement], []), spec.origin, "exec")
+        code = compile(ast.Module([*future, statement], []), spec.origin, "exec", MAY_AWAIT)
         try:
             if isinstance(statement, DEFINING) or not _may_do_things(statement):
                 exec(code, vars(module))

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, NoReturn
 from grader.probes import random_state
 from grader.probes.crashes import describe_crash, print_traceback
 from grader.probes.descriptors import make_input_a_file, open_streams
+from grader.probes.parts import compile_program, run_code
 from grader.probes.programs import install_replacements
 from grader.probes.shutdown import Shutdown
 from grader.probes.tracebacks import Stack
@@ -93,7 +94,7 @@ class Process:
             vars(main).update(__file__=path, __cached__=None, __loader__=loader)
             # `run_script` lets a file in a package use relative imports.
             main.__package__ = program.module.rpartition(".")[0] or None
-            exec(compile(self._source, path, "exec", dont_inherit=True), vars(main))
+            run_code(compile_program(self._source, path), vars(main))
         elif not program.file:
             runpy._run_module_as_main(program.module)  # type: ignore[attr-defined]
         elif program.module:

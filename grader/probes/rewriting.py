@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from types import CodeType
 from typing import Any
 
+from grader.probes.parts import MAY_AWAIT
 from grader.probes.tracebacks import Place
 
 HOOK = "__knock_out__"
@@ -30,7 +31,7 @@ class SourceFile:
         self.path, self.name = path, name
         with tokenize.open(path) as file:
             self._tree = ast.parse(file.read(), path)
-        self._original = _by_place(compile(self._tree, path, "exec", dont_inherit=True))
+        self._original = _by_place(compile(self._tree, path, "exec", MAY_AWAIT, dont_inherit=True))
         self._functions = [node for node in ast.walk(self._tree) if isinstance(node, Function)]
         self.wrappers = {inner for outer in self._functions for inner in _wrappers_in(outer)}
 
@@ -45,7 +46,7 @@ class SourceFile:
     def rewrite(self, switched: set[Function], loops: list[Loop]) -> dict[CodeType, CodeType]:
         """The new code for each of the file's code objects. Its loops are added to `loops`."""
         tree = ast.fix_missing_locations(Rewriter(self.name, switched, loops).visit(self._tree))
-        new = _by_place(compile(tree, self.path, "exec", dont_inherit=True))
+        new = _by_place(compile(tree, self.path, "exec", MAY_AWAIT, dont_inherit=True))
         return {
             before: after
             for place, codes in self._original.items()

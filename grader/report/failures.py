@@ -15,6 +15,7 @@ from grader.results import (
     TestResult,
     total,
 )
+from grader.text.notebook_names import is_cell
 from grader.text.numbers import points
 from grader.text.wording import counted, listed, one_line, plural
 
@@ -230,7 +231,8 @@ def earns_nothing(result: SubmissionResult) -> bool:
 
 def place(frame: Frame) -> str:
     """`file:line`, which editors and terminals turn into a link."""
-    where = f"{frame.file}:{frame.line}" if frame.line > 0 else frame.file
+    joint = ", line " if is_cell(frame.file) else ":"
+    where = f"{frame.file}{joint}{frame.line}" if frame.line > 0 else frame.file
     return one_line(f"{where}, in {frame.function}" if frame.function else where)
 
 

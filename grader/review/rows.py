@@ -8,6 +8,13 @@ from grader.errors import InputError
 from grader.results import Frame
 from grader.review.cells import read_hours, read_number, read_tick, read_time
 from grader.review.decisions import Action, Decision, Rules
+from grader.text.notebook_names import (
+    cell_name,
+    is_notebook,
+    notebook_name,
+    python_name,
+    split_cell_name,
+)
 from grader.text.tables import header_key
 from grader.text.wording import did_you_mean, listed
 
@@ -103,7 +110,13 @@ def _place(action: Action, cells: Cells, rules: Rules) -> Fields:
     line = read_number(cells["line"], "line", 999) if cells["line"] else 0
     if cells["line"] and (line < 1 or not isinstance(line, int)):
         raise InputError(f"`line` is {cells['line']!r}. Give a whole number from 1.")
-    return {"place": Frame(_file(cells["file"], rules), int(line))}
+    name, cell = split_cell_name(cells["file"])
+    file = _file(name if name in rules.files else python_name(name), rules)
+    if is_notebook(name) and file.endswith(".py"):
+        if line and not cell:
+            raise InputError(f"`file` needs the cell of that line, as in {cell_name(name, 3)!r}.")
+        file = cell_name(notebook_name(file), cell) if cell else notebook_name(file)
+    return {"place": Frame(file, int(line))}
 
 
 def _file(cell: str, rules: Rules) -> str:

@@ -22,7 +22,7 @@ except (ImportError, OSError, ValueError):
     pass
 text = sys.stdin.buffer.read().decode()
 try:
-    compile(text, "<submission>", "exec")
+    compile(text, "<submission>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     ast.parse(text)
 except (SyntaxError, ValueError):
     pass
@@ -50,8 +50,12 @@ _HINTS = {  # by a part of Python's own message
 }
 
 
-def compile_source(path: str, text: str) -> ast.Module | Problem:
-    """The syntax tree of source that Python would accept, or else the problem with it."""
+def compile_source(path: str, text: str, *, may_await: bool = False) -> ast.Module | Problem:
+    """The syntax tree of source that Python would accept, or else the problem with it.
+
+    With `may_await`, as in a notebook, `await` needs no function around it.
+    """
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if may_await else 0
     if "\0" in text:
         return _not_text(path, text)
     if _is_unusual(text) and not _survives_trial(text):
@@ -60,7 +64,7 @@ def compile_source(path: str, text: str) -> ast.Module | Problem:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             # Under its own name, Python would quote a file of that name in the working folder.
-            compile(text, "<submission>", "exec", dont_inherit=True)
+            compile(text, "<submission>", "exec", flags, dont_inherit=True)
             return ast.parse(text, "<submission>")
     except SyntaxError as error:
         return _syntax_problem(path, text, error)

@@ -95,7 +95,7 @@ def read_sources(submission: Submission, assignment: Assignment) -> Sources:
                 sources.optional |= {path} if first is optional else set()
                 continue
             room -= len(text)
-            _add(sources, path, text)
+            _add(sources, path, text, may_await=path in submission.cells)
             if path in wanted:
                 pending += finder.packages_above(path)
             pending += _note_imports(sources, path, finder, provided)
@@ -149,9 +149,9 @@ def is_about(problem: Problem, path: str) -> bool:
     return any(frame.file == path for frame in problem.frames)
 
 
-def _add(sources: Sources, path: str, text: str) -> None:
+def _add(sources: Sources, path: str, text: str, *, may_await: bool) -> None:
     sources.texts[path] = text
-    outcome = compile_source(path, text)
+    outcome = compile_source(path, text, may_await=may_await)
     if isinstance(outcome, Problem):
         sources.problems.append(outcome)
     else:

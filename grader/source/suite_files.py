@@ -12,6 +12,8 @@ from pathlib import Path, PurePosixPath
 from grader.assignment import Assignment, module_name
 from grader.assignment.criteria import SuiteCriterion
 from grader.source.facts import Facts, combined, facts_of, mentions, parse
+from grader.source.notebooks.files import notebook_for
+from grader.source.notebooks.joining import convert_notebook
 from grader.source.outside_files import outside_files
 from grader.text.decoding import decode
 from grader.text.files import files_under
@@ -205,6 +207,9 @@ class SuiteFiles:
         trees = [
             parse(self.text(file)) for file in files if file.suffix == ".py" and file.is_file()
         ]
+        for file in files:
+            if notebook := notebook_for(file.name, file.parent):
+                trees.append(parse(convert_notebook(notebook, file.name).text))
         defined = {getattr(node, "name", "") for tree in trees for node in tree.body}
         return defined & vars(builtins).keys()
 

@@ -14,8 +14,9 @@ from grader.report.failures import failures
 from grader.report.solution_notes import solution_warnings
 from grader.results import SolutionCheck, Status, SubmissionResult
 from grader.sandbox.machine import Machine
+from grader.source.notebooks.files import as_python
 from grader.source.suite_files import SuiteFiles
-from grader.text.files import Files, write_files
+from grader.text.files import Files, read_files, write_files
 
 
 def write_kit(
@@ -47,11 +48,10 @@ def _refuse_if_in_use(folder: Path) -> None:
 
 
 def _refuse_solved_starter(assignment: Assignment) -> None:
-    pairs = [
-        (assignment.folder / "starter" / name, assignment.folder / "solution" / name)
-        for name in assignment.settings.files
-    ]
-    if all(a.is_file() and b.is_file() and a.read_bytes() == b.read_bytes() for a, b in pairs):
+    starter, solution = (
+        as_python(read_files(assignment.folder / name)) for name in ("starter", "solution")
+    )
+    if all(n in starter and starter[n] == solution.get(n) for n in assignment.settings.files):
         raise InputError("starter/ is a copy of solution/. Take out what students are to write.")
 
 

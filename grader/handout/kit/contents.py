@@ -6,7 +6,7 @@ from string import Template
 
 import msgspec
 
-from grader.assignment import Assignment
+from grader.assignment import Assignment, Settings
 from grader.errors import InputError
 from grader.handout.engine import PROJECT, engine_files, is_pure_python, pinned_requirements
 from grader.handout.kit import layout
@@ -17,10 +17,14 @@ from grader.handout.kit.signposts import signposts
 from grader.intake.names import folded
 from grader.judge.criteria import packages_of_checks
 from grader.sandbox.readable import distributions_by_package
+from grader.source.notebooks.format import Cell, Notebook, write_notebook
+from grader.source.notebooks.plain import module_for
 from grader.text.files import Files
+from grader.text.notebook_names import is_notebook, python_name
 
 TEMPLATES = Path(__file__).with_name("templates")
 SAMPLE_ASSIGNMENT = "grader/authoring/template/"  # it has a solution and hidden tests
+NOTEBOOK_MODULES = f"{layout.ENGINE}/notebooks"  # through which plain pytest imports them
 WATCH_ROW = (
     "| `py selftest.py watch FILE` | `python3 selftest.py watch FILE` "
     "| Replays your code on that input, step by step |\n"
@@ -38,10 +42,11 @@ def kit_files(assignment: Assignment) -> Files:
         **_within("starter", starter),
         "assignment.toml": public_settings(public, suites, bool(boards)),
     }
-    work = dict.fromkeys(assignment.settings.files, b"") | starter
+    work = _empty_files(assignment.settings, starter) | starter
     # Beside the student's own scripts, so that these open them by name.
     copies = boards | _working_files(public, suites) | provided
-    theirs = {*work, *assignment.settings.optional_files} - provided.keys()
+    theirs = {*work, *map(assignment.settings.asked_as, assignment.settings.optional_files)}
+    theirs -= provided.keys()
     copies = {name: data for name, data in copies.items() if name not in theirs}
     handout = public.handout()
     own = handout | _own_files(public, list(handout))
@@ -56,8 +61,24 @@ def kit_files(assignment: Assignment) -> Files:
         **signposts(theirs, {*work, *copies, *theirs}),
         **_within(layout.ASSIGNMENT, checks),
         **_within(layout.ENGINE, engine),
+        **_within(NOTEBOOK_MODULES, _notebook_modules(assignment.settings)),
         **_requirements(public),
         layout.MANIFEST: msgspec.json.encode(manifest),
+    }
+
+
+def _empty_files(settings: Settings, starter: Files) -> Files:
+    """An empty hw.py beside the starter's hw.ipynb would be graded in its place."""
+    begun = set(map(python_name, starter))
+    names = [settings.asked_as(file) for file in settings.files if file not in begun]
+    notebook = write_notebook(Notebook((Cell("code", ""),)))
+    return {name: notebook if is_notebook(name) else b"" for name in names}
+
+
+def _notebook_modules(settings: Settings) -> Files:
+    return {
+        python_name(name): module_for("../" * f"{NOTEBOOK_MODULES}/{name}".count("/") + name)
+        for name in settings.notebooks
     }
 
 
@@ -80,12 +101,13 @@ def _working_files(public: PublicFiles, suites: Files) -> Files:
 def _own_files(public: PublicFiles, handout: list[str]) -> Files:
     settings = public.assignment.settings
     folders = [".", *(str(PurePosixPath(file).parent) for file in settings.files), layout.ENGINE]
+    folders += [NOTEBOOK_MODULES] if settings.notebooks else []
     patterns = ["test_*.py", "*_test.py", *(PurePosixPath(suite).name for suite in public.suites)]
-    optional = "".join(f"- `{file}`\n" for file in settings.optional_files)
+    optional = "".join(f"- `{settings.asked_as(file)}`\n" for file in settings.optional_files)
     values = {
         "title": settings.title,
         "task": f"The task is in `{handout[0]}`. " if handout else "",
-        "files": "\n".join(f"- `{file}`" for file in settings.files),
+        "files": "\n".join(f"- `{settings.asked_as(file)}`" for file in settings.files),
         "optional": f"\nThese are handed in too, if you have them:\n\n{optional}"
         if optional
         else "",

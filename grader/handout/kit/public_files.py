@@ -13,6 +13,7 @@ from grader.judge.criteria import kind_of
 from grader.source.facts import mentions, parse
 from grader.source.suite_files import HIDDEN_FOLDER, SuiteFiles
 from grader.text.files import files_under
+from grader.text.notebook_names import python_name
 from grader.text.wording import listed
 
 STAFF_FOLDERS = ("solution", "wrong")
@@ -107,7 +108,7 @@ class PublicFiles:
 
     def _is_answer(self, file: Path) -> bool:
         names = [PurePosixPath(name).name for name in self.assignment.settings.all_files]
-        return file.name in names
+        return file.name in names or python_name(file.name) in names
 
     def _is_for_all(self, path: Path, unless_named: bool) -> bool:
         """Goes by who names it most exactly: the public suites, or only the hidden ones."""

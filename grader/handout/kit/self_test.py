@@ -33,7 +33,7 @@ def self_test(
     with in_a_folder(work.files) as folder:
         run, result = check_work(assignment, folder, machine, solution)
     if work.is_complete:
-        result.notes = work.notes
+        result.notes = list(dict.fromkeys([*work.notes, *result.notes]))
     return run, result
 
 

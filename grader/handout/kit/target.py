@@ -58,7 +58,8 @@ def _is_work(path: Path) -> bool:
 
 
 def _refuse_one_of_several(assignment: Assignment, path: Path, *, in_kit: bool) -> None:
-    files, name = assignment.settings.files, folded(path.name)
+    files = list(map(assignment.settings.asked_as, assignment.settings.files))
+    name = folded(path.name)
     if len(files) == 1 or name.endswith(OTHER_ARCHIVES) or not path.is_file():
         return
     if any(name == folded(Path(file).name) for file in files):

@@ -50,6 +50,10 @@ def gather(assignment: Assignment, path: Path) -> Work:
         f"Your code names {name}. That file is not handed in, so your code must work without it."
         for name in named_but_absent(assignment, files, at_home)
     ]
+    # A notebook is handed in as it is, not as the file that was made of it.
+    files = {
+        n: data for n, data in files.items() if n not in submission.cells
+    } | submission.originals
     return Work(files, submission.notes + notes, is_complete=True)
 
 

@@ -1,9 +1,8 @@
 """Choose which top-level statements of a student's file are run when it is imported."""
 
 import ast
-from itertools import pairwise
 
-from grader.probes.parts import Parts
+from grader.probes.parts import Parts, only_defines, parts_of_cells
 from grader.results import Frame, Problem
 from grader.source.student_code import Sources
 from grader.submission import Submission
@@ -16,9 +15,7 @@ def parts_of_notebooks(submission: Submission, sources: Sources) -> dict[str, Pa
     found = {}
     for file, first_lines in submission.cells.items():
         if tree := sources.trees.get(file):
-            starts = {sum(one.lineno < line for one in tree.body) for line in first_lines}
-            ranges = pairwise(sorted({0, *starts, len(tree.body)}))
-            found[file] = Parts(file, tuple(ranges), goes_on=True)
+            found[file] = parts_of_cells(file, tree, first_lines)
     return found
 
 
@@ -33,6 +30,9 @@ def without(place: Frame, sources: Sources, before: Parts | None) -> Parts | Non
     position = sum((one.end_lineno or 0) < place.line for one in body)
     before = before or Parts(place.file, ((0, len(body)),), goes_on=False)
     ranges = tuple((a, position if a <= position < b else b) for a, b in before.ranges)
+    if before.goes_on:
+        rest = (n for a, b in before.ranges if a <= position < b for n in range(position + 1, b))
+        ranges = tuple(sorted([*ranges, *((n, n + 1) for n in rest if only_defines(body[n]))]))
     kept = (node for one in body[:position] for node in ast.walk(one))
     is_useful = before.goes_on or any(isinstance(node, DEFINITIONS) for node in kept)
     return before._replace(ranges=ranges) if is_useful and ranges != before.ranges else None

@@ -5,24 +5,29 @@ from collections.abc import Iterator, Sequence
 from grader.judge.case import Case
 from grader.judge.gates.imports import NOT_IMPORTED, ImportFindings, check_imports
 from grader.judge.gates.parts import top_level_places, without
-from grader.results import Frame
+from grader.results import Frame, Problem
 from grader.text.wording import one_line, shorten
 
 MOST_LEFT_OUT = 20  # statements or cells
+MOST_QUESTIONS = 200  # many a notebook asks for input in every cell, and that is found at once
 REST_OF_FILE = (
     "What the file defines above that line was graded, and the rest was left out. Put code that "
     'only tries things out under if __name__ == "__main__":'
 )
-REST_OF_CELL = "The rest of that cell was left out, and the other cells were run."
+REST_OF_CELL = "The other cells were run, and so were the definitions in this one."
 
 
 def import_files(case: Case, files: Sequence[str], *, go_on: bool) -> Iterator[ImportFindings]:
     """Each failure that stands, and then what the files that load have shown."""
     pending, chances = list(files), MOST_LEFT_OUT
+    questions = MOST_QUESTIONS if case.submission.cells else 0
     while True:
         found = check_imports(case.sandboxes, case.deadline, pending)
         if found.imports and chances and _leave_out(found, case):
-            chances -= 1
+            if questions and found.imports[0].cause == "input":
+                questions -= 1
+            else:
+                chances -= 1
             continue
         for file, line, error in found.failed_cells:
             if file in case.submission.cells:
@@ -51,3 +56,5 @@ def _note(case: Case, place: Frame, cause: str, outcome: str) -> None:
     note = f"{place.file}, line {place.line}, failed when it was loaded. {told}. {outcome}"
     if note not in case.submission.notes:
         case.submission.notes.append(note)
+        if conversion := case.submission.conversions.get(place.file):
+            conversion.failed.append(Problem(cause="exception", message=f"{told}.", frames=[place]))

@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
+from grader.text.notebook_names import is_cell
 from grader.text.wording import printable
 
 _LONGEST_LINE = 240
@@ -37,7 +38,7 @@ def _lexer() -> PythonLexer:
 class Source:
     def __init__(self, name: str, text: str) -> None:
         self.lines = text.removesuffix("\n").split("\n")
-        self._is_python = name.endswith(".py")
+        self._is_python = name.endswith(".py") or is_cell(name)
         self._open_quotes = dict(_lines_inside_strings(text)) if self._is_python else {}
 
     def html(self, number: int, columns: Collection[int] = (), *, dedent: int = 0) -> Markup:

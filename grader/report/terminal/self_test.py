@@ -9,6 +9,7 @@ from grader.report.failures import (
     fails_a_gate,
     heading,
     in_brief,
+    place,
     still_to_mark,
     tally,
     tested_out_of,
@@ -17,7 +18,7 @@ from grader.report.failures import (
 )
 from grader.report.terminal.console import Console, Piece, cells
 from grader.report.terminal.problems import print_failure, print_findings
-from grader.results import CriterionResult, GateResult, Run, Status, SubmissionResult, total
+from grader.results import CriterionResult, Frame, GateResult, Run, Status, SubmissionResult, total
 from grader.text.numbers import out_of, points
 from grader.text.wording import counted, one_line
 
@@ -147,7 +148,10 @@ def _print_next(console: Console, part: GateResult | CriterionResult, later: lis
     for cause in [cause for cause in later if cause.part is part][:1]:
         problem = cause.group.problem
         if problem.cause != "style":
-            where = [f"{at.file.rpartition('/')[2]}:{at.line}:" for at in problem.frames[-1:]]
+            where = [
+                f"{place(Frame(at.file.rpartition('/')[2], at.line))}:"
+                for at in problem.frames[-1:]
+            ]
             text = one_line(" ".join([*where, in_brief(problem)]))
             console.line(
                 (console.fit(text, console.width - _DETAIL_INDENT), "quiet"), indent=_DETAIL_INDENT

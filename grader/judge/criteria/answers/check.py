@@ -5,9 +5,11 @@ from grader.judge.case import Case
 from grader.judge.criteria.answers import AnswersCriterion
 from grader.judge.criteria.headers import header_problems
 from grader.judge.criteria.scoring import Part, score_named_parts
+from grader.judge.prose import place_in_prose, prose_of, starters_prose
 from grader.results import CriterionResult, Frame, Problem, WrittenAnswer
 from grader.text.decoding import decode
 from grader.text.header_fields import lacking
+from grader.text.notebook_names import notebook_name
 from grader.text.numbered_answers import Answer, read_answers
 from grader.text.wording import listed, plural, shorten
 
@@ -20,14 +22,25 @@ def check_answers(criterion: AnswersCriterion, case: Case) -> CriterionResult:
     if file not in submission.files:
         lost = [submission.why_lacking(file)]
         return _scored(criterion, lost if labels else None, dict.fromkeys(numbers, lost[0]))
-    text = decode(submission.files[file]).text[:LONGEST_FILE]
-    case.sources.shown[file] = text
-    answers = read_answers(text, criterion.questions, _starter(file, case))
-    header = list(header_problems({file: text}, labels)) if labels else None
+    if in_cells := file in submission.prose:
+        text, starter = prose_of(file, case)[:LONGEST_FILE], "\n\n".join(starters_prose(file, case))
+    else:
+        text, starter = decode(submission.files[file]).text[:LONGEST_FILE], _starter(file, case)
+        case.sources.shown[file] = text
+    answers = read_answers(text, criterion.questions, starter)
+    header = (
+        list(header_problems({notebook_name(file) if in_cells else file: text}, labels))
+        if labels
+        else None
+    )
     if header and any(lacking(text, labels[len(criterion.header) :])):
         pairs_file = case.assignment.settings.pairs
         header[0].message += f" The partner fields are needed because {pairs_file} names a pair."
-    result = _scored(criterion, header, _unanswered(file, numbers, answers))
+    unanswered = _unanswered(file, numbers, answers)
+    for problem in {id(one): one for one in (*(header or ()), *unanswered.values())}.values():
+        if in_cells:
+            problem.frames = [place_in_prose(frame, file, case) for frame in problem.frames]
+    result = _scored(criterion, header, unanswered)
     result.answers = [
         WrittenAnswer(number, shorten(answer.text, LONGEST_ANSWER))
         for number, answer in sorted(answers.items())

@@ -16,6 +16,8 @@ def check_conventions(criterion: ConventionsCriterion, case: Case) -> CriterionR
     parts = []
     if criterion.header:
         tops = {path: top_of(sources.texts[path], tree) for path, tree in trees.items()}
+        for path in tops.keys() & case.submission.prose.keys():  # where a notebook has its header
+            tops[path] += "".join(f"\n{text}" for _, text in case.submission.prose[path][:2])
         parts.append(Part("header", "File headers", list(header_problems(tops, criterion.header))))
     if criterion.docstrings:
         parts.append(Part("docstrings", "Docstrings", list(docstring_problems(trees))))

@@ -3,8 +3,7 @@
 from grader.assignment import Assignment
 from grader.assignment.criteria import BaseCriterion
 from grader.errors import InputError
-from grader.judge.criteria.kind import Kind, Needs
-from grader.judge.criteria.scoring import unjudged
+from grader.judge.criteria.kind import Check, Kind, Needs
 
 BY_HAND = "Your instructor marks this."
 
@@ -20,10 +19,16 @@ def validate(criterion: ManualCriterion, assignment: Assignment) -> None:
         )
 
 
+def _load_check() -> Check[ManualCriterion]:
+    from grader.judge.criteria.manual.check import leave_unmarked
+
+    return leave_unmarked
+
+
 KIND = Kind(
     settings=ManualCriterion,
     validate=validate,
-    load_check=lambda: lambda criterion, case: unjudged(criterion, "unmarked", BY_HAND),
+    load_check=_load_check,
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),
     needs=lambda criterion, files: Needs(),

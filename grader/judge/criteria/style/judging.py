@@ -2,6 +2,7 @@
 
 from grader.judge.case import Case
 from grader.judge.criteria.style import StyleCriterion
+from grader.judge.criteria.style.cells import without_artefacts
 from grader.judge.criteria.style.check import pycodestyle_findings
 from grader.judge.criteria.style.linters import linter_findings
 from grader.judge.criteria.style.marks import mark_style
@@ -15,4 +16,5 @@ def judge_style(criterion: StyleCriterion, case: Case) -> CriterionResult:
     else:
         findings, unfinished = linter_findings(criterion, sources, case.sandboxes)
         case.attention.extend(filter(None, [unfinished]))
+    findings = without_artefacts(findings, case.submission, sources)
     return mark_style(criterion, sources, findings, unfinished)

@@ -9,6 +9,7 @@ import msgspec
 from grader.assignment import Assignment
 from grader.errors import GraderError, InputError
 from grader.judge.criteria.tester import Bug, PlantedBugs, TesterCriterion
+from grader.source.notebooks.files import as_python
 from grader.source.subjects import Subject
 from grader.text.decoding import decode
 from grader.text.files import read_files
@@ -25,7 +26,7 @@ class Version(NamedTuple):
 
 
 def read_solution(assignment: Assignment, subject: Subject) -> dict[str, bytes]:
-    files = read_files(assignment.folder / "solution") | assignment.provided_files()
+    files = as_python(read_files(assignment.folder / "solution")) | assignment.provided_files()
     if subject.file not in files:
         raise GraderError(
             f"Testers are run against solution/{subject.file}, which is missing. "
