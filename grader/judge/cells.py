@@ -155,7 +155,7 @@ class Pointer:
         """A name is most likely missing because the cell that defines it failed."""
         if problem.cause not in ("missing_name", "exception") or problem.mistake:
             return problem
-        pattern = r"(\w+)\W*$" if problem.cause == "missing_name" else r"'(\w+)'"
+        pattern = r"\w+" if problem.cause == "missing_name" else r"'(\w+)'"
         for name in re.findall(pattern, problem.message):
             if cause := self._lost.get(name):
                 hint = f"The cell that defines {name} failed. {cause.message} {cause.hint}"

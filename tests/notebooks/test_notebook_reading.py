@@ -109,8 +109,8 @@ def test_magics_go_and_python_stays(cell, python):
 
 def test_what_is_right_only_in_a_cell_of_its_own_still_compiles():
     future = "from __future__ import annotations"
-    text = converted("x = 0", "if x:\n    global x", future).text
-    assert meaning(text) == meaning(f"{future}\nx = 0\nif x:\n    pass")
+    text = converted("x = 0", "if True:\n    global x", future).text
+    assert meaning(text) == meaning(f"{future}\nx = 0\nif True:\n    pass")
 
 
 def test_any_mix_of_cells_keeps_the_sound_ones_and_their_places():

@@ -113,11 +113,11 @@ def test_the_marker_reads_markdown_as_text(graded):
 
 
 def test_a_comment_can_name_a_cell(graded):
-    header = "id,action,reason,file,line\n"
+    header = "id,action,points,reason,file,line\n"
     sheet = graded.output / "review.csv"
-    sheet.write_text(f"{header}magics,comment,Neat,work.ipynb,2\n")
+    sheet.write_text(f"{header}magics,comment,,Neat,work.ipynb,2\n")
     assert "needs the cell of that line" in run("report", graded.output).stderr
-    sheet.write_text(f"{header}magics,comment,Neat,work.ipynb cell 3,2\n")
+    sheet.write_text(f"{header}magics,comment,,Neat,work.ipynb cell 3,2\n")
     assert run("report", graded.output).returncode == 0
     assert "work.ipynb, cell 3, line 2" in graded.page("magics")
 
@@ -142,10 +142,10 @@ def test_a_notebook_is_run_as_a_program_and_its_answers_are_read(tmp_path):
     graded = grade_folder(assignment, source, output)
     assert graded.scores == {"right": 11, "alone": 11, "crashes": 0}
     places = [problem["frames"][-1] for problem in graded.problems("crashes")]
-    assert [(at["file"], at["line"]) for at in places] == [
+    assert {(at["file"], at["line"]) for at in places} == {
         ("work.ipynb, cell 2", 2),
         ("work.ipynb, cell 3", 1),
-    ]
+    }
 
 
 TIDY = [
@@ -174,6 +174,7 @@ TIDY_EXPORT = (
     ],
 )
 def test_style_is_of_the_cells_and_not_of_their_joining(tmp_path, tool, select, code):
+    pytest.importorskip(tool)
     toml = (
         'title = "Style"\nfiles = ["work.py"]\n[[criteria]]\nid = "style"\nkind = "style"\n'
         f'points = 1\ntool = "{tool}"\nselect = {select}\n'

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
+from grader.source.notebooks.format import MOST_LINES
 from grader.source.notebooks.joining import CodeCell, Converted, join
 from grader.source.notebooks.magics import (
     Statement,
@@ -14,8 +15,6 @@ from grader.source.notebooks.magics import (
     statements,
 )
 from grader.submission import Conversion
-
-LONGEST_SCRIPT = 3_000_000  # characters
 
 # Only to spare ordinary files the reading. Strings and comments can match it too.
 _WORTH_READING = re.compile(r"^(?:# ?%%|# In\[|[!%]|get_ipython)|google\.colab|by Colab", re.M)
@@ -31,7 +30,7 @@ _PLAIN_MAGIC = re.compile(
     r"|%(?:matplotlib|pip|conda|load_ext|autoreload|config|cd)\b|%%?(?:time|timeit|capture)\b"
     r"|get_ipython\(\)\.(?:run_line_magic|run_cell_magic|magic|system)\("
 )
-_CALL = re.compile(r"(\s*(?:[\w., ]+= )?)(get_ipython\(\)\.\w+\(.*)")
+_CALL = re.compile(r"(\s*(?:\w[\w., ]*= )?)(get_ipython\(\)\.\w+\(.*)")
 _ONLY_STRINGS = re.compile(
     r"get_ipython\(\)\.\w+"
     r"""\((?:u?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?:, |(?=\)))){1,3}\)\s*"""
@@ -49,7 +48,7 @@ class Export(NamedTuple):
 
 def convert_export(text: str, file: str) -> Export | None:
     """None for a file that shows no sign of having been a notebook."""
-    if len(text) > LONGEST_SCRIPT or not _WORTH_READING.search(text):
+    if text.count("\n") > MOST_LINES or not _WORTH_READING.search(text):
         return None
     script = _Script(text.removesuffix("\n").split("\n"))
     if not script.was_a_notebook():

@@ -15,6 +15,7 @@ from grader.text.decoding import decode
 
 MOST_CELLS = 5000
 MOST_CHARACTERS = 3_000_000  # in all the cells, without their pictures
+MOST_LINES = 100_000
 MOST_VALUES = 2_000_000  # that are built at once: each takes far more memory than its text
 SAVE_AGAIN = (
     "Open it in Jupyter, Colab or VS Code, save or download it as .ipynb, and hand that in."
@@ -139,6 +140,8 @@ def _cells(stored: Iterable[_Cell], is_old: bool) -> tuple[Cell, ...]:
         if (room := room - len(text)) < 0:
             raise NotANotebook(_TOO_LARGE)
         cells.append(Cell(kind if kind in ("code", "markdown") else "raw", text))
+    if sum(cell.text.count("\n") for cell in cells) > MOST_LINES:
+        raise NotANotebook(_TOO_LARGE)
     return tuple(cells)
 
 

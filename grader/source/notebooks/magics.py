@@ -11,6 +11,7 @@ LEFT_OUT = "#"  # in place of a line
 RUN_THEIR_CELL = ("time", "capture", "prun")  # the others' cells define nothing in the notebook
 WRITE_THEIR_CELL = ("writefile", "file")
 MOST_UNFINISHED = 20  # statements, each of which is read to the end of the text
+MOST_STRAYS = 100  # characters in a statement, after each of which its line is read again
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _ESCAPE = re.compile(r"\s*(?:!(?!=)|%{1,2}[A-Za-z_])")
@@ -96,13 +97,15 @@ def _statement_at(lines: list[str], start: int) -> Statement | None:
     if _ESCAPE.match(first) or _HELP.fullmatch(first):
         return _magic_at(lines, start, indent)
     rest = (f"{lines[n][indent if n == start else 0 :]}\n" for n in range(start, len(lines)))
-    depth = 0
+    depth = strays = 0
     try:
         # One statement at a time, since what follows it may be no Python at all.
         for token in tokenize.generate_tokens(lambda: next(rest, "")):
             row, column = token.end
             if token.type == tokenize.NEWLINE:
                 return Statement(start, start + row)
+            if (strays := strays + (token.type == tokenize.ERRORTOKEN)) > MOST_STRAYS:
+                break
             if token.type == tokenize.OP:
                 depth += (token.string in "([{") - (token.string in ")]}")
                 is_assignment = token.string == "=" and row == 1 and not depth

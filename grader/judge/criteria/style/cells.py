@@ -36,6 +36,9 @@ class _Artefacts:
         self._not_theirs = set(conversion.not_theirs)
         # What was left out may use a name or define it.
         self._unseen = set(re.findall(r"\w+", "\n".join(conversion.left_out)))
+        # flake8 does not look inside an `await` that has no function around it.
+        awaited = (one for one in sources.nodes(file) if isinstance(one, ast.Await))
+        self._awaited = {n.id for one in awaited for n in ast.walk(one) if isinstance(n, ast.Name)}
         self._imports = {
             line: node
             for node in sources.nodes(file)
@@ -68,7 +71,7 @@ class _Artefacts:
             return False
         if code in OF_AN_UNUSED_IMPORT:
             bound = (one.asname or one.name.partition(".")[0] for one in node.names)
-            return not self._unseen.isdisjoint(bound)
+            return any(name in self._unseen or name in self._awaited for name in bound)
         modules = (
             [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
         )

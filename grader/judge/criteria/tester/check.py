@@ -68,7 +68,11 @@ class TesterCheck:
             remark = "The tester inspects Python itself, which can detect a bug without testing"
             self.case.attention.append(f"{remark}: {place}.")
         self.references = reference_modules(self.case, criterion.tester, solution)
-        with sandboxes.staging(files_for_trials(self.case, criterion.tester, subject, solution)):
+        files = files_for_trials(self.case, criterion.tester, subject, solution)
+        parts = {
+            n: one for n, one in sandboxes.parts.items() if n == criterion.tester and one.goes_on
+        }
+        with sandboxes.staging(files, parts):
             trial = partial(self._run, correct)
             first, output = baseline(trial, criterion.timeout, repeat=bool(bugs))
             found = {} if first.problem else self._try_bugs(bugs, first, output)
