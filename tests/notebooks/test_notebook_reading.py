@@ -161,11 +161,12 @@ NOTICE = "# Commented out IPython magic to ensure Python compatibility.\n"
         ("# %%\ndef f():\n# %%\n    return 1", "def f():\n    return 1"),
         ("!pip install x\n\nx = 1", "x = 1"),
         (f"{COLAB}{NOTICE}# %%time\n# x = 1\n# \n# y = 2\n\nz = 3", f"{COLAB}x = 1\ny = 2\nz = 3"),
+        (f"{COLAB}{NOTICE}# %%time\n# Some words.\nx = 1", f"{COLAB}x = 1"),
         (f"{COLAB}{NOTICE}# %%bash\n# ls\n\nz = 3", f"{COLAB}z = 3"),
         (f"{COLAB}{NOTICE}if x:\n#   %cd a\n\nz = 3", f"{COLAB}if x:\n  pass\nz = 3"),
         (f"{COLAB}if x:\n  y = 1\n\nelse:\n  y = 2\n\nz = = 3", f"{COLAB}if x:\n y=1\nelse:\n y=2"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_an_exported_script_means_what_its_notebook_did(script, python):
     assert meaning(convert_export(script, "hw.py").converted.text) == meaning(python)

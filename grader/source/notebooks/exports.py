@@ -153,7 +153,9 @@ class _Script:
         for start, end in pairwise([*notices, len(self.lines)]):
             below = range(start + 1, end)
             block = list(takewhile(lambda n: self.lines[n].startswith("#"), below))
-            if not any(self.lines[n].startswith("# %%") for n in block):
+            # With code directly below it, somebody has been taking the comments out already.
+            is_whole = not any(self.lines[start + len(block) + 1 : start + len(block) + 2])
+            if not (is_whole and any(self.lines[n].startswith("# %%") for n in block)):
                 block = [n for n in below if n in self.firsts and _COMMENTED.match(self.lines[n])]
             restored |= {position: self.lines[position][2:] for position in block}
         return restored

@@ -15,7 +15,7 @@ from grader.text.decoding import decode
 
 MOST_CELLS = 5000
 MOST_CHARACTERS = 3_000_000  # in all the cells, without their pictures
-MOST_LINES = 100_000
+MOST_LINES = 50_000
 MOST_VALUES = 2_000_000  # that are built at once: each takes far more memory than its text
 SAVE_AGAIN = (
     "Open it in Jupyter, Colab or VS Code, save or download it as .ipynb, and hand that in."

@@ -10,8 +10,8 @@ from typing import NamedTuple
 LEFT_OUT = "#"  # in place of a line
 RUN_THEIR_CELL = ("time", "capture", "prun")  # the others' cells define nothing in the notebook
 WRITE_THEIR_CELL = ("writefile", "file")
-MOST_UNFINISHED = 20  # statements, each of which is read to the end of the text
-MOST_STRAYS = 100  # characters in a statement, after each of which its line is read again
+MOST_WASTED = 200_000  # characters: an unfinished statement may be read to the end of the text
+MOST_READ_AGAIN = 20_000  # characters: tokenize goes over a line again for each stray one in it
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _ESCAPE = re.compile(r"\s*(?:!(?!=)|%{1,2}[A-Za-z_])")
@@ -80,10 +80,10 @@ def is_remark(line: str) -> bool:
 
 def statements(lines: list[str]) -> Iterator[Statement]:
     """Each logical line. Blank lines and comments between them come as statements of one line."""
-    start, unfinished = 0, 0
-    while start < len(lines) and unfinished < MOST_UNFINISHED:
+    start, wasted, size = 0, 0, sum(map(len, lines)) + len(lines)
+    while start < len(lines) and wasted < MOST_WASTED:
         found = _statement_at(lines, start)
-        unfinished += not found
+        wasted += 0 if found else size
         found = found or Statement(start, start + 1)
         yield found
         start = found.end
@@ -97,14 +97,15 @@ def _statement_at(lines: list[str], start: int) -> Statement | None:
     if _ESCAPE.match(first) or _HELP.fullmatch(first):
         return _magic_at(lines, start, indent)
     rest = (f"{lines[n][indent if n == start else 0 :]}\n" for n in range(start, len(lines)))
-    depth = strays = 0
+    depth = read_again = 0
     try:
         # One statement at a time, since what follows it may be no Python at all.
         for token in tokenize.generate_tokens(lambda: next(rest, "")):
             row, column = token.end
             if token.type == tokenize.NEWLINE:
                 return Statement(start, start + row)
-            if (strays := strays + (token.type == tokenize.ERRORTOKEN)) > MOST_STRAYS:
+            read_again += len(token.line) * (token.type == tokenize.ERRORTOKEN)
+            if read_again > MOST_READ_AGAIN:
                 break
             if token.type == tokenize.OP:
                 depth += (token.string in "([{") - (token.string in ")]}")
