@@ -16,9 +16,13 @@ def check_conventions(criterion: ConventionsCriterion, case: Case) -> CriterionR
     parts = []
     if criterion.header:
         tops = {path: top_of(sources.texts[path], tree) for path, tree in trees.items()}
-        for path in tops.keys() & case.submission.prose.keys():  # where a notebook has its header
-            tops[path] += "".join(f"\n{text}" for _, text in case.submission.prose[path][:2])
-        parts.append(Part("header", "File headers", list(header_problems(tops, criterion.header))))
+        prose = {path: cells for path, cells in case.submission.prose.items() if cells}
+        for path in tops.keys() & prose.keys():  # where a notebook has its header
+            tops[path] += "".join(f"\n{text}" for _, text in prose[path][:2])
+        faults = list(header_problems(tops, criterion.header))
+        for fault in faults:  # those lines are no lines of the file
+            fault.frames = [frame for frame in fault.frames if frame.file not in prose]
+        parts.append(Part("header", "File headers", faults))
     if criterion.docstrings:
         parts.append(Part("docstrings", "Docstrings", list(docstring_problems(trees))))
     if criterion.constants:
