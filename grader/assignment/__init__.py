@@ -16,6 +16,7 @@ from grader.assignment.criteria import (
 from grader.assignment.deadline import Deadline
 from grader.results import ExtraCredit, Points, Scope, SolutionCheck, total
 from grader.text.files import read_files
+from grader.text.notebook_names import python_name
 
 
 class Limits(SettingsTable, kw_only=True, frozen=True):
@@ -77,6 +78,10 @@ class Settings(SettingsTable, kw_only=True, frozen=True):
     def cap(self) -> Points | UnsetType:
         """`extra_credit_cap`, as results store it."""
         return UNSET if self.extra_credit_cap is None else total([self.extra_credit_cap])
+
+    def asked_as(self, file: str) -> str:
+        """The name under which one of those is to be handed in."""
+        return next((one for one in self.notebooks if python_name(one) == file), file)
 
 
 class Assignment(Struct, frozen=True):

@@ -98,7 +98,7 @@ def judge(
         point_at_causes(result, sources)
     result.sources = sources.texts | sources.shown
     result.attention = list(dict.fromkeys([*result.disputes, *result.attention]))
-    point_at_cells(result, submission)
+    point_at_cells(result, submission, assignment.settings)
     if result.status == "graded":
         result.score = total([*(one.score for one in result.criteria), -result.over_cap])
     return result
