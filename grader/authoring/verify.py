@@ -18,6 +18,7 @@ from grader.report.solution_notes import shared_note
 from grader.results import SubmissionResult
 from grader.source.notebooks.files import notebooks_in
 from grader.text.files import Files, read_files
+from grader.text.notebook_names import python_name
 from grader.text.numbers import out_of
 from grader.text.wording import listed
 
@@ -59,7 +60,9 @@ def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
 def read_solution(assignment: Assignment) -> Files:
     folder = assignment.folder / "solution"
     if solution := read_files(folder):
-        return solution
+        # Beside a notebook that is asked for, an exported script would not be graded.
+        beaten = {python_name(name) for name in assignment.settings.notebooks if name in solution}
+        return {name: data for name, data in solution.items() if name not in beaten}
     files = listed(map(assignment.settings.asked_as, assignment.settings.files))
     raise InputError(f"There is no reference solution to run. Put your own {files} in {folder}.")
 

@@ -38,9 +38,10 @@ def read_wrong(assignment: Assignment, solution: Files) -> list[Wrong]:
 
 
 def _laid_over(solution: Files, changes: Files) -> Files:
-    """A notebook replaces the Python file of its name, which would win over it."""
+    """A notebook and the Python file of its name replace each other."""
     replaced = set(map(python_name, changes))
-    return {name: data for name, data in solution.items() if name not in replaced} | changes
+    kept = {name: data for name, data in solution.items() if python_name(name) not in replaced}
+    return kept | changes
 
 
 def _changes(path: Path, assignment: Assignment, solution: Files) -> Files:

@@ -100,7 +100,7 @@ def unique_ids(names: list[str]) -> dict[str, str]:
     ids: dict[str, str] = {}
     taken = set()
     for name in names:
-        plain = _safe_id(re.sub(r"(?<=.)\.(zip|py|ipynb)\Z", "", name, flags=re.I | re.S))
+        plain = _safe_id(re.sub(r"(?<=.)\.(zip|py)\Z", "", name, flags=re.I | re.S))
         if folded(plain) not in taken:
             ids[name] = plain
             taken.add(folded(plain))

@@ -110,9 +110,22 @@ class _Staging:
     def _asked_as(self, target: Parts) -> Parts:
         return tuple(self.assignment.settings.asked_as("/".join(target)).split("/"))
 
+    def _prefers_notebook(self, target: Parts, scripts: list[Candidate]) -> bool:
+        """The form that was asked for wins, unless it is the starter as it was handed out."""
+        starter = self.assignment.folder.joinpath("starter", *target)
+        given = decode_source(starter.read_bytes()).text if starter.is_file() else ""
+        is_begun = any(decode_source(one.file.data).text not in (given, "") for one in scripts)
+        return self._asked_as(target) != target or not is_begun
+
     def _add_notebooks(self, found: dict[Parts, list[Candidate]]) -> None:
         for target, some in notebooks.find_notebooks(self.contents.files, self.wanted).items():
-            (self.spare_notebooks if found[target] else found)[target] = some
+            if self._prefers_notebook(target, found[target]):
+                for one in found[target][:1]:
+                    names = shown(some[0].file.parts), shown(one.file.parts)
+                    self.contents.note("{} was graded, not the code in {}.".format(*names))
+                found[target] = some
+            else:
+                self.spare_notebooks[target] = some
         python = [target for target in self.required if target[-1].endswith(".py")]
         # A name cannot matter where there is only one file that a notebook could be.
         likely = [target for target in python if self._asked_as(target) != target] or python

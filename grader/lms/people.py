@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from grader.results import Identity
+from grader.text.notebook_names import SUFFIX as NOTEBOOK
 
 T = TypeVar("T")
 Key = tuple[str, str]  # a field of `Identity` or the like, and its value as it is compared
@@ -41,6 +42,7 @@ def identity_keys(who: Identity) -> set[Key]:
 def id_key(text: str) -> str:
     """Equal in any letter case, and after a spreadsheet dropped leading zeros or added ".0"."""
     key = unicodedata.normalize("NFKC", text).strip().lstrip("#'").casefold()
+    key = key.removesuffix(NOTEBOOK)  # it stays in the id of a notebook that lies alone
     number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", key)
     return number[1] if number else key
 
@@ -66,4 +68,4 @@ def squashed(name: str) -> str:
 def name_words(name: str) -> list[str]:
     """In lower case, without accents or apostrophes."""
     unaccented = re.sub("[\u0300-\u036f'\u2019]", "", unicodedata.normalize("NFKD", name))
-    return re.findall(r"[^\W_]+", unaccented.casefold())
+    return re.findall(r"[^\W_]+", unaccented.casefold().removesuffix(NOTEBOOK))

@@ -19,6 +19,14 @@ def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
     assert [path for path in sorted(folder.rglob("*.*")) if path.suffix != ".pyc"] == before
 
 
+@pytest.mark.slowest
+@pytest.mark.parametrize("kind", ["io", "doctest"])
+def test_the_other_kinds_are_sound_as_they_stand(tmp_path, kind):
+    assert run("new", tmp_path, "--kind", kind).returncode == 0
+    done = run("verify", tmp_path)
+    assert {line.split()[0] for line in done.stdout.splitlines()[2:-2]} == {"ok"}, done.stdout
+
+
 @pytest.mark.parametrize(("target", "words"), [(".", "holds files"), ("handout.md", "is a file")])
 def test_nothing_is_overwritten(tmp_path, target, words):
     write_tree(tmp_path, {"handout.md": "mine"})

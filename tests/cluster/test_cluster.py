@@ -11,7 +11,8 @@ import time
 
 import pytest
 import restricted
-from harness import GRADER, ROOT, Graded, build, grade_folder, settings
+from harness import GRADER, ROOT, Graded, build, grade_folder, settings, write_tree
+from problem_set import PARTLY, RIGHT, write_problem_set
 
 pytestmark = pytest.mark.slowest
 
@@ -114,6 +115,18 @@ def test_the_results_equal_a_local_runs_even_when_a_process_is_killed(cluster, c
         printed = run.communicate(timeout=120)[1]
     assert len(printed.splitlines()) == 1, printed
     assert (run.returncode, "was lost" in printed, "command goes on" in printed) == (1, True, True)
+
+
+def test_every_kind_of_rubric_gives_the_results_of_a_local_run(cluster, tmp_path):
+    style = '[[criteria]]\nid = "style"\nkind = "style"\ntool = "flake8"\npoints = 1\n'
+    places = write_problem_set(tmp_path / "week", style), tmp_path / "class"
+    for name, work in {"right": RIGHT, "partly": PARTLY}.items():
+        write_tree(tmp_path / "class" / name, work)
+    cluster.add_workers({})
+    local = grade_folder(*places, tmp_path / "local")
+    assert local.scores == {"right": 13, "partly": 5}
+    remote = grade_folder(*places, tmp_path / "remote", "--scheduler", cluster.address)
+    assert remote.results == local.results
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="withholds system calls")

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 import restricted
 from harness import ROOT, build, grade_folder, run, settings, write_tree
+from problem_set import PARTLY, RIGHT, write_problem_set
 from side_by_side import built_once
 
 pytestmark = [
@@ -215,3 +216,11 @@ def test_a_kill_leaves_valid_results(container, tmp_path):
         for process in timeout.children():
             process.kill()
     assert_not_graded(box.results)
+
+
+def test_every_kind_of_rubric_scores_and_hides_as_in_grade(container, tmp_path):
+    box = container(write_problem_set(tmp_path / "week"))
+    results = box.grade(PARTLY)
+    assert results["score"] == 4
+    assert "| $ python sums.py 3" in shown(results) and "7000" not in json.dumps(results)
+    assert box.grade(RIGHT)["score"] == 12

@@ -9,6 +9,7 @@ import pytest
 from harness import ROOT, run, write_tree
 from kit.laptop import EDITOR, FORWARD, REVERSE, said, solve, writes_to
 from kit.wine import Wine, on_windows
+from problem_set import RIGHT, write_problem_set
 
 from grader.handout.engine import pinned_requirements
 
@@ -97,6 +98,16 @@ def test_programs_run_as_on_linux_and_a_loop_is_stopped_at_its_line(wine, set_up
     assert "PASS Programs 9 / 9 9 tests" in said(done), done.stdout
     assert "FAIL Loop" in said(done) and "work.py:9" in done.stdout, done.stdout
     assert "still running after 1 second" in said(done) and done.returncode == 1
+
+
+def test_cases_doctests_and_notebooks_score_as_on_linux(wine, set_up, tmp_path):
+    assert run("kit", write_problem_set(tmp_path / "week"), "-o", tmp_path / "kit").returncode == 0
+    kit = write_tree(set_up(tmp_path / "kit"), RIGHT)
+    assert "checks: 12 / 10" in said(wine.run(wine.python, "selftest.py", cwd=kit))
+    write_tree(kit, {"sums.py": 'print(int(input("A: ")) - int(input("B: ")))'})
+    done = wine.run(wine.python, "selftest.py", cwd=kit)
+    assert "| A: 2 | B: 2 | 0 ^" in said(done), done.stdout
+    assert said(done) == said(run("check", cwd=kit)).replace("python3 selftest", "py selftest")
 
 
 def test_the_children_of_idle_share_a_console_that_has_no_window(wine, set_up, kit, tmp_path):

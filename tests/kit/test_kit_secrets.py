@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 from harness import ROOT, run, settings, write_tree
+from problem_set import RIGHT, write_problem_set
 
 from grader.errors import InputError
 from grader.handout.kit.contents import kit_files
@@ -108,6 +109,13 @@ def test_what_only_hidden_tests_use_stays_behind_wherever_it_lies(tmp_path):
     assert b"Add it to itself." in kit["checks/assignment.toml"]
     done = run("check", tmp_path / "week/solution", cwd=write_tree(tmp_path / "kit", kit))
     assert done.returncode == 0 and "Hidden checks are still to come" in done.stdout
+
+
+def test_hidden_cases_and_examples_stay_behind_and_the_public_ones_run(tmp_path):
+    kit = kit_files(load_assignment(write_problem_set(tmp_path / "week")))
+    assert holders(kit, [b"SECRET", b"70001", b"70003", b"word.upper"]) == []
+    done = run("check", cwd=write_tree(tmp_path / "kit", kit | RIGHT))
+    assert done.returncode == 0 and "public checks: 12 / 10" in done.stdout, done.stdout
 
 
 DECORATED = """

@@ -7,6 +7,8 @@ import pytest
 from harness import build, grade, grade_folder, run, settings
 from ipynb import Markdown, notebook, printed
 
+from grader.lms.people import id_key, squashed
+
 pytestmark = pytest.mark.slow
 
 F, G = "def f():\n    return 1", "def g():\n    return 2"
@@ -50,7 +52,7 @@ RIGHT = {
     "checkpoint": work(F, G) | {".ipynb_checkpoints/work-checkpoint.ipynb": notebook("")},
     "copies": {f"{n}/work.ipynb": notebook(F, G, outputs=[printed(n)]) for n in "ab"},
     "renamed_to_py": {"work.py": notebook(F, G)},
-    "python_wins": work("", Markdown("Beside a script")) | {"work.py": f"{F}\n{G}\n"},
+    "old_export": work(F, G, Markdown("Beside a script")) | {"work.py": F},
     "exported": f"# In[1]:\nget_ipython().system('ls')\n1/0\n# In[2]:\n{F}\n{G}\ndisplay(f())\n",
     "large": {"all.zip": zipped(work(F, G, outputs=[printed("x" * 3_000_000)]))},
 }
@@ -109,7 +111,7 @@ def test_messages_name_the_notebook(graded):
 def test_the_marker_reads_markdown_as_text(graded):
     staff = graded.output / "staff"
     assert "cell 1:\n&lt;b&gt;Mine&lt;/b&gt;" in (staff / "crashes.html").read_text("utf-8")
-    assert "Beside a script" in (staff / "python_wins.html").read_text("utf-8")
+    assert "Beside a script" in (staff / "old_export.html").read_text("utf-8")
 
 
 def test_a_comment_can_name_a_cell(graded):
@@ -120,6 +122,20 @@ def test_a_comment_can_name_a_cell(graded):
     sheet.write_text(f"{header}magics,comment,,Neat,work.ipynb cell 3,2\n")
     assert run("report", graded.output).returncode == 0
     assert "work.ipynb, cell 3, line 2" in graded.page("magics")
+
+
+def test_a_script_that_is_asked_for_wins_unless_it_is_the_starter(tmp_path):
+    students = {
+        "script": work("") | {"work.py": f"{F}\n{G}\n"},
+        "starter": work(F, G) | {"work.py": "# Begin here\r\n"},
+    }
+    graded = grade(tmp_path, SUITE, students, extra={"starter/work.py": "# Begin here\n"})
+    assert graded.scores == {"script": 10, "starter": 10}
+    assert "work.py was graded, not the code in work.ipynb." in graded["script"]["notes"]
+
+
+def test_a_lone_notebook_is_matched_to_people_without_its_ending():
+    assert (id_key("Ann7.ipynb"), squashed("Ann Lee.ipynb")) == ("ann7", "annlee")
 
 
 def test_a_notebook_is_run_as_a_program_and_its_answers_are_read(tmp_path):
@@ -140,7 +156,7 @@ def test_a_notebook_is_run_as_a_program_and_its_answers_are_read(tmp_path):
     assignment, source, output = build(tmp_path, suite, students, toml, extra)
     (source / "alone.ipynb").write_bytes(students["right"]["work.ipynb"])
     graded = grade_folder(assignment, source, output)
-    assert graded.scores == {"right": 11, "alone": 11, "crashes": 0}
+    assert graded.scores == {"right": 11, "alone.ipynb": 11, "crashes": 0}
     places = [problem["frames"][-1] for problem in graded.problems("crashes")]
     assert {(at["file"], at["line"]) for at in places} == {
         ("work.ipynb, cell 2", 2),

@@ -10,6 +10,7 @@ from grader.assignment.cases import CasesCriterion
 from grader.errors import InputError
 from grader.judge.criteria.kind import WITHHELD, Check, Kind, Needs
 from grader.judge.criteria.validation import check_places, check_program, check_test_names
+from grader.text.notebook_names import python_name
 from grader.text.wording import did_you_mean, listed
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class DoctestCriterion(CasesCriterion, kw_only=True, frozen=True, tag="doctest")
 
 def _complete(criterion: DoctestCriterion, assignment: Assignment) -> DoctestCriterion:
     """Of several files of that name, it takes the one whose folders agree furthest."""
-    wanted = PurePosixPath(criterion.examples).parts[::-1]
+    wanted = PurePosixPath(python_name(criterion.examples)).parts[::-1]
 
     def agreement(file: str) -> int:
         pairs = enumerate(zip(PurePosixPath(file).parts[::-1], (*wanted, ""), strict=False))

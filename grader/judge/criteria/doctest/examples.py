@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
+from grader.source.notebooks.format import NotANotebook, read_notebook
+from grader.source.notebooks.joining import convert_notebook
 from grader.text.decoding import decode_source
 from grader.text.files import files_under
+from grader.text.notebook_names import is_notebook, python_name
 from grader.text.wording import did_you_mean, one_line
 
 OF_THE_MODULE = "module"
@@ -50,8 +53,8 @@ def read_sessions(root: Path, place: str) -> list[Session]:
 
 @functools.cache
 def _sessions_in(data: bytes, place: str) -> list[Session]:
-    text = decode_source(data).text
-    if not place.lower().endswith(".py"):
+    text = _code_in(data, place) if is_notebook(place) else decode_source(data).text
+    if not python_name(place).lower().endswith(".py"):
         found = [session_of(Path(place).stem, text, place)]
     else:
         try:
@@ -69,6 +72,13 @@ def _sessions_in(data: bytes, place: str) -> list[Session]:
     )
 
 
+def _code_in(notebook: bytes, place: str) -> str:
+    try:
+        return convert_notebook(read_notebook(notebook), python_name(place)).text
+    except NotANotebook as reason:
+        raise InputError(f"{place} is no notebook, because {reason}. Save it again.") from None
+
+
 def session_of(name: str, text: str, place: str, first_line: int = 1) -> Session:
     try:
         examples = doctest.DocTestParser().get_examples(text, name)
@@ -83,8 +93,9 @@ def session_of(name: str, text: str, place: str, first_line: int = 1) -> Session
             _parse(example.source, "single")
         except (SyntaxError, ValueError) as error:
             if example.exc_msg is None:
+                where = name if is_notebook(place) else f"line {first_line + example.lineno}"
                 raise InputError(
-                    f"{place}, line {first_line + example.lineno}: the example is not one Python "
+                    f"{place}, {where}: the example is not one Python "
                     f"statement ({getattr(error, 'msg', error)}). Begin its further lines with "
                     '"... ". For a backslash in an example, begin the docstring with r.'
                 ) from None
