@@ -88,7 +88,9 @@ def test_knights_tour_scores_as_on_linux(wine, set_up, built_kit):
     assert starter.returncode == 1 and said(starter) == on_linux
     solve(kit, "knights_tour")
     done = wine.run(wine.python, "selftest.py", "pack", cwd=kit)
-    assert done.returncode == 0 and "checks: 86 / 100" in done.stdout, said(done)
+    score = "checks: 77 / 91"  # of the rest, 9 are for planted bugs that a self-test does not try
+    assert done.returncode == 0 and score in done.stdout, said(done)
+    assert score in run("check", cwd=kit).stdout
 
 
 def test_programs_run_as_on_linux_and_a_loop_is_stopped_at_its_line(wine, set_up, tmp_path):
