@@ -8,7 +8,7 @@ from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from grader.probes.outlines import attributes
+from grader.probes.outlines import attributes, closure_cells
 
 BASE_CASES = 3  # a memo may be seeded with these, and they come first
 BLANKS = (None, 0, -1)  # what a list that was made at full length is filled with
@@ -82,6 +82,6 @@ def kept_by(function: FunctionType) -> Iterator[object]:
             yield value
     yield from function.__defaults__ or ()
     yield from (function.__kwdefaults__ or {}).values()
-    for cell in function.__closure__ or ():
+    for cell in closure_cells(function):
         with suppress(ValueError):  # not assigned yet
             yield cell.cell_contents

@@ -2,7 +2,7 @@
 
 import inspect
 from contextlib import suppress
-from types import FrameType, MemberDescriptorType, ModuleType
+from types import CellType, FrameType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 SCALARS = (type(None), bool, int, float, str)
@@ -45,6 +45,15 @@ def attributes(value: object) -> dict[str, object]:
             with suppress(AttributeError):
                 found[name] = slot.__get__(value)
     return found
+
+
+def closure_cells(function: FunctionType) -> list[CellType]:
+    """Without the cell through which annotations see the dictionary of their class.
+
+    Python caches what that dictionary holds, so a change made in it directly breaks the class.
+    """
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return [cell for name, cell in cells if name != "__classdict__"]
 
 
 def parts(value: object) -> list[object]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from types import CellType, FunctionType
 from typing import Any
 
-from grader.probes.outlines import SCALARS, attributes
+from grader.probes.outlines import SCALARS, attributes, closure_cells
 
 MOST_ITEMS = 300_000
 MUTABLE = (dict, list, set, deque, bytearray)
@@ -31,7 +31,7 @@ class SavedState:
         pending: list[Any] = [*self._classes.values(), *self.objects.values()]
         for function in functions:
             pending += [function.__globals__, vars(function), function.__kwdefaults__]
-            pending += [*(function.__defaults__ or ()), *(function.__closure__ or ())]
+            pending += [*(function.__defaults__ or ()), *closure_cells(function)]
         for holder in pending:
             if type(holder) not in SCALARS and id(holder) not in self._saved:
                 held = self._held_by(holder)
