@@ -30,6 +30,7 @@ class ScriptRun:
     status: int = 0  # as a shell would see it
     errors: str = ""  # standard error
     error: Exception | None = None  # what it crashed with; raise it to show the student
+    unanswered: str = ""  # with `wanted_more`, what its last turn had printed by then
 
     @property
     def output(self) -> str:
@@ -50,6 +51,8 @@ class Keyboard(io.TextIOBase):
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         if not self._run.unread:
+            if not self._run.wanted_more:
+                self._run.unanswered = self._screen.getvalue()
             self._run.wanted_more = True
             return ""
         line = self._run.unread.pop(0)
@@ -124,7 +127,9 @@ def as_script_run(finished: Finished, lines: list[str]) -> ScriptRun:
     turns.append(Turn(decode(output[marks[-1] :], True), None))
     errors = finished.errors.decode(errors="replace")
     unread = lines[len(finished.marks) :]
-    return ScriptRun(turns, unread, finished.wanted_more, finished.status, errors)
+    run = ScriptRun(turns, unread, finished.wanted_more, finished.status, errors)
+    run.unanswered = output[marks[-1] : finished.starved_at].decode(errors="replace")
+    return run
 
 
 def in_this_process(program: Program, lines: list[str]) -> ScriptRun:

@@ -10,9 +10,11 @@ from grader.judge.criteria.dialogues import shortened
 from grader.judge.criteria.io import matching
 from grader.judge.criteria.io.differences import described
 from grader.judge.criteria.io.matching import as_patterns, first_mismatch
+from grader.judge.criteria.io.prompts import readings
 from grader.judge.criteria.io.screen import screen_of
 from grader.loading import load_assignment
 from grader.results import Passage
+from grader.source.student_code import Sources
 from grader.testing.scripts import Turn
 
 AGREE = [
@@ -94,7 +96,8 @@ def test_any_difference_is_marked_and_the_dialogue_is_whole():
 
     for _ in range(3000):
         turns = [Turn(text(), "x") for _ in range(chance.randrange(3))] + [Turn(text(), None)]
-        screen = screen_of(turns, chance.choice(["compared", "ignored", "echoed"]))
+        cuts = chance.choice(list(readings(turns, Sources({}))))
+        screen = screen_of(turns, cuts, echoed=chance.random() < 0.3)
         match = chance.choice(["exact", "loose", "numeric", "pattern"])
         written = as_patterns if match == "pattern" else str
         assert first_mismatch(written(screen.compared), screen.compared, match) is None

@@ -55,5 +55,5 @@ def _outcome(case: IoCase, criterion: IoCriterion, task: Task, bridge: Bridge) -
         ending.problem.call = command_of(case, criterion)
         return Outcome(status="failed", problem=ending.problem)
     if task.sandboxes.assignment.recording:
-        return recorded(case, ran, criterion)
+        return recorded(case, ran, criterion, task.sources)
     return verdict(case, ran, criterion, task.sources)

@@ -4,13 +4,14 @@ from grader.judge.criteria.io import IoCriterion
 from grader.judge.criteria.io.cases import IoCase
 from grader.judge.criteria.io.matching import as_patterns
 from grader.judge.criteria.io.running import Ran
-from grader.judge.criteria.io.screen import screen_of
+from grader.judge.criteria.io.screen import screens_of
 from grader.judge.runner.outcomes import Outcome
 from grader.results import Problem
+from grader.source.student_code import Sources
 from grader.text.decoding import decode
 
 
-def recorded(case: IoCase, ran: Ran, criterion: IoCriterion) -> Outcome:
+def recorded(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) -> Outcome:
     """NAME.out always; the other parts only where the case has a file for them."""
     script = ran.script
     if ran.crash:
@@ -22,7 +23,7 @@ def recorded(case: IoCase, ran: Ran, criterion: IoCriterion) -> Outcome:
     def stored(text: str) -> bytes:
         return (as_patterns(text) if criterion.match == "pattern" else text).encode()
 
-    output = screen_of(script.turns, criterion.prompts).compared
+    output = next(screens_of(script, criterion.prompts, sources)).compared
     parts = {"out": stored(output), "err": stored(script.errors), "status": b"%d\n" % script.status}
     paths = {"out": f"{case.path}.out"} | case.parts
     files = {paths[part]: data for part, data in parts.items() if part in paths}
@@ -37,5 +38,11 @@ def recorded(case: IoCase, ran: Ran, criterion: IoCriterion) -> Outcome:
             ("status", f"ended with status {script.status}", script.status),
         )
         if is_so and part not in paths
+    ]
+    unchecked += [
+        f"{case.path}: the solution wrote {name}. To check that too, add an empty "
+        f"{case.path}.written/{name}."
+        for name in ran.made
+        if name not in case.written
     ]
     return Outcome(status="passed", recorded=files, attention=unchecked)

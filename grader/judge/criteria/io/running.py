@@ -18,6 +18,7 @@ from grader.testing import host
 from grader.testing.jobs import Job, rebuild_error
 from grader.testing.scripts import ScriptRun, as_script_run, in_this_process
 from grader.testing.terminal import HAS_PROCESSES
+from grader.text.files import files_under
 
 KEPT_READING = "Your program went on asking for input after the last line had been typed."
 CATCHES_ALL = "Look for a loop that should have stopped, with an `except` that hides every error."
@@ -27,16 +28,24 @@ class Ran(NamedTuple):
     script: ScriptRun
     crash: Problem | None
     written: dict[str, bytes | None]  # the files that the case expects; None if one is not there
+    made: list[str]  # all new files; listed only while the solution is recorded
 
 
 def run_case(case: IoCase, file: str, sandboxes: SandboxFactory, bridge: Bridge) -> Ran:
     """Raises `Ending` if the program passes a limit."""
     scratch = sandboxes.workspace.scratch
     _lay_out(case, sandboxes)
+
+    def files() -> set[Path]:
+        return set(files_under(scratch)) if sandboxes.assignment.recording else set()
+
+    before = files()
     program = Program((file, *case.arguments), file, module_name(file), str(scratch), case.is_typed)
     run = _in_own_process if HAS_PROCESSES or not case.is_typed else _in_the_tests_sandbox
     script, crash = run(program, case.lines, sandboxes, bridge)
-    return Ran(script, crash, {name: _read(scratch / name, scratch) for name in case.written})
+    written = {name: _read(scratch / name, scratch) for name in case.written}
+    made = sorted(file.relative_to(scratch).as_posix() for file in files() - before)
+    return Ran(script, crash, written, made)
 
 
 def _lay_out(case: IoCase, sandboxes: SandboxFactory) -> None:

@@ -1,11 +1,12 @@
 """A run as a terminal shows it, and the part of that which is compared."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from grader.judge.criteria.io.prompts import Cuts, as_written, no_prompts, readings, turns_of
 from grader.results import Passage
-from grader.testing.scripts import Turn
+from grader.source.student_code import Sources
+from grader.testing.scripts import ScriptRun, Turn
 
 
 class Piece(NamedTuple):
@@ -48,15 +49,25 @@ class Screen(NamedTuple):
             offset += size
 
 
-def screen_of(turns: list[Turn], prompts: str = "compared", *, whole_lines: bool = False) -> Screen:
-    """With `whole_lines`, a prompt may be a line of its own, as print() before input() makes it."""
+def screen_of(turns: list[Turn], cuts: Cuts | None = None, *, echoed: bool = False) -> Screen:
+    """What follows a turn's cut is shown, but not compared."""
     pieces = []
-    for turn in turns:
-        printed, prompt = re.sub(r"\r\n?", "\n", turn.printed), ""
-        if prompts == "ignored" and turn.typed is not None:
-            cut = (printed.removesuffix("\n") if whole_lines else printed).rfind("\n") + 1
-            printed, prompt = printed[:cut], printed[cut:]
-        pieces += [Piece(printed), Piece(prompt, is_compared=False)]
+    for turn, cut in zip(turns, cuts or no_prompts(turns), strict=True):
+        pieces += [Piece(turn.printed[:cut]), Piece(turn.printed[cut:], is_compared=False)]
         if turn.typed is not None:
-            pieces.append(Piece(f"{turn.typed}\n", is_typed=True, is_compared=prompts == "echoed"))
+            pieces.append(Piece(f"{turn.typed}\n", is_typed=True, is_compared=echoed))
     return Screen([piece for piece in pieces if piece.text])
+
+
+def screens_of(script: ScriptRun, prompts: str, sources: Sources) -> Iterator[Screen]:
+    """Each way to read the run under that setting, the likeliest first."""
+    turns = turns_of(script)
+    if prompts == "ignored":
+        distinct = dict.fromkeys(map(tuple, readings(turns, sources)))
+        yield from (screen_of(turns, list(cuts)) for cuts in distinct)
+        return
+    cuts = no_prompts(turns)
+    yield screen_of(turns, cuts, echoed=prompts == "echoed")
+    if script.wanted_more and script.error:  # its last prompt may be "Press Enter to leave"
+        cuts[-2] = as_written(turns, sources)[-2]
+        yield screen_of(turns, cuts, echoed=prompts == "echoed")

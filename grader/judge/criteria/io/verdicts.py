@@ -9,8 +9,9 @@ from grader.judge.criteria.io import IoCriterion
 from grader.judge.criteria.io.cases import IoCase
 from grader.judge.criteria.io.differences import described
 from grader.judge.criteria.io.matching import TooSlow, first_mismatch
+from grader.judge.criteria.io.prompts import turns_of
 from grader.judge.criteria.io.running import Ran
-from grader.judge.criteria.io.screen import Screen, screen_of
+from grader.judge.criteria.io.screen import Screen, screen_of, screens_of
 from grader.judge.runner.outcomes import Outcome
 from grader.judge.runner.refusals import refusal_behind
 from grader.results import Frame, Passage, Problem
@@ -35,9 +36,10 @@ def command_of(case: IoCase, criterion: IoCriterion) -> str:
 def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) -> Outcome:
     script = ran.script
     is_starved = isinstance(script.error, EOFError) and script.wanted_more
+    screens = list(screens_of(script, criterion.prompts, sources))
     try:
         problem = ran.crash if ran.crash and not is_starved else None
-        problem = problem or next(filter(None, _faults(case, ran, criterion)), None)
+        problem = problem or next(filter(None, _faults(case, ran, criterion, screens)), None)
     except TooSlow:
         problem = Problem(cause="output", message="Your output is too long to be checked.")
         return Outcome(status="failed", problem=problem, attention=[TOO_SLOW.format(case.path)])
@@ -45,7 +47,7 @@ def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) ->
     if is_starved and ran.crash:
         if problem is None and not _is_a_pause(ran.crash.frames, sources):
             attention = [ONLY_ASKED_AGAIN.format(criterion.label)]
-        if attention or (problem and not _went_wrong_earlier(case, script, criterion)):
+        if attention or (problem and not _went_wrong_earlier(case, screens[0], criterion)):
             frames = ran.crash.frames
             problem = Problem(
                 cause="input", message=ASKED_AGAIN, hint=COUNT_THE_INPUTS, frames=frames
@@ -53,7 +55,7 @@ def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) ->
     if problem is None:
         return Outcome(status="passed")
     problem.call = command_of(case, criterion)
-    shown = shortened(problem.dialogue or screen_of(script.turns).passages())
+    shown = shortened(problem.dialogue or screen_of(turns_of(script)).passages())
     problem.dialogue = [Passage("left_out", f"$ {problem.call}\n"), *shown]
     if script.unread:
         unread = some_of([line or "an empty line" for line in script.unread], 8)
@@ -76,18 +78,20 @@ def _is_a_pause(frames: list[Frame], sources: Sources) -> bool:
     )
 
 
-def _went_wrong_earlier(case: IoCase, script: ScriptRun, criterion: IoCriterion) -> bool:
+def _went_wrong_earlier(case: IoCase, screen: Screen, criterion: IoCriterion) -> bool:
     """Whether the output differs at a place before its last line, which may be a prompt."""
-    actual = screen_of(script.turns, criterion.prompts).compared
+    actual = screen.compared
     mismatch = first_mismatch(case.text("out"), actual, criterion.match, criterion.tolerance)
     if not (mismatch and mismatch.wanted and mismatch.found):
         return False
     return mismatch.found.start <= actual.rstrip().rfind("\n")
 
 
-def _faults(case: IoCase, ran: Ran, criterion: IoCriterion) -> Iterator[Problem | None]:
+def _faults(
+    case: IoCase, ran: Ran, criterion: IoCriterion, screens: list[Screen]
+) -> Iterator[Problem | None]:
     script = ran.script
-    yield _in_the_output(case, script, criterion)
+    yield _in_the_output(case, script, criterion, screens)
     if "err" in case.parts:
         yield _in_text(case.text("err"), script.errors, "Standard error", script, criterion)
     for name, path in case.written.items():
@@ -102,12 +106,12 @@ def _faults(case: IoCase, ran: Ran, criterion: IoCriterion) -> Iterator[Problem 
         )
 
 
-def _in_the_output(case: IoCase, script: ScriptRun, criterion: IoCriterion) -> Problem | None:
+def _in_the_output(
+    case: IoCase, script: ScriptRun, criterion: IoCriterion, screens: list[Screen]
+) -> Problem | None:
     expected, match = case.text("out"), criterion.match
-    ways = [False, True] if criterion.prompts == "ignored" else [False]
     furthest = None
-    for whole_lines in ways:
-        screen = screen_of(script.turns, criterion.prompts, whole_lines=whole_lines)
+    for screen in screens:
         mismatch = first_mismatch(expected, screen.compared, match, criterion.tolerance)
         if mismatch is None:
             return None
@@ -145,7 +149,7 @@ def _in_text(
     if mismatch is None:
         return None
     problem = described(mismatch, expected, screen, criterion.match, what)
-    run = screen_of(script.turns).passages()
+    run = screen_of(turns_of(script)).passages()
     gap = "" if not run or run[-1].text.endswith("\n") else "\n"
     problem.dialogue = [*run, Passage("left_out", f"{gap}[{what}]\n"), *problem.dialogue]
     return problem
