@@ -139,6 +139,7 @@ class Problem(Struct, kw_only=True, omit_defaults=True):
     output: str = ""  # what the code printed, shortened
     mistake: str = ""  # the kind of beginner's mistake that `message` names, such as "not_called"
     symptom: str = ""  # and how it showed in the test
+    missing: str = ""  # with the cause "missing_name", that name
 
 
 class TestResult(Struct, kw_only=True, omit_defaults=True):

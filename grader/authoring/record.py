@@ -56,7 +56,7 @@ def _run_solution(verifier: Verifier) -> tuple[Files, list[str]]:
     tests = [test for one in result.criteria for test in one.tests]
     if not all(one.tests for one in result.criteria) or any(t.status != "passed" for t in tests):
         causes = "\n".join(failures_of(result))
-        raise GraderError(f"Nothing was recorded, since the solution does not run:\n{causes}")
+        raise GraderError(f"Nothing was recorded, since the solution fails:\n{causes}")
     files: Files = {}
     for name, data in (pair for one in result.criteria for pair in one.recorded.items()):
         if files.setdefault(name, data) != data:

@@ -46,6 +46,8 @@ def _marks(result: SubmissionResult) -> Remark:
         if any(problem.cause == "comparison" for _, problem in problems_of(result)):
             details.append(OWN_COMPARISON)
         fault = "earn all the extra credit" if result.passes_ordinary_work else "pass"
+        if result.extra_counted and not result.passes_ordinary_work:
+            score += f", of which {points(result.extra_counted)} is extra credit"
         return Remark("fault", f"The solution does not {fault}: it gets {score}.", details)
     if result.extra_earned:
         score += f", with {in_points(result.extra_counted)} of extra credit"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grader.assignment import Assignment
 from grader.authoring.fake import check_fake
+from grader.authoring.inventory import check_files_are_asked_for, check_tests_were_found
 from grader.authoring.remarks import Remark, failures_of
 from grader.authoring.solution import check_solution
 from grader.authoring.survivors import check_mutants
@@ -31,6 +32,10 @@ def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
 
     def remarks(verifier: Verifier) -> Iterator[Remark]:
         check = ask_solution(verifier.assignment, verifier.machine)
+        unlisted = list(check_files_are_asked_for(verifier.assignment, solution))
+        if unlisted and (check.shared or check.faults):  # or else the suite finds it by itself
+            yield from unlisted
+            return
         if check.shared:
             headline, *details = shared_note(check)
             yield Remark("note", headline, details)
@@ -47,6 +52,7 @@ def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
                 waiting = "The other checks wait until the solution earns the extra credit too."
             yield Remark("note", waiting, check.faults)
             return
+        yield from check_tests_were_found(verifier.assignment, first)
         yield check_starter(begun[0]) if begun else Remark("note", "There is no starter/ to try.")
         yield from check_without_extra(verifier, solution)
         yield from check_wrong(verifier, wrong)

@@ -48,8 +48,8 @@ def record(assignment: str, again: bool, portable: bool) -> int:
         lines.append("Read them: whatever your solution gets wrong is now expected of everyone.")
     if done.differing:
         lines.append(
-            f"Kept {listed(done.differing)}, though the solution's output is not the same text. "
-            "To replace such files, add --again."
+            f"Kept {listed(done.differing)}: not the solution's output word for word. "
+            "`grader verify` shows whether it passes them. To replace such files, add --again."
         )
     click.echo("\n".join(map(one_line, [*lines, *done.remarks])))
     return 0

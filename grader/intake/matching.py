@@ -8,6 +8,7 @@ from grader.intake.contents import HandedFile
 from grader.intake.names import Parts, folded, without_upload_suffix
 from grader.text.decoding import decode
 
+_COPY_OF = r"(?:copy[ _]of[ _]){0,3}"  # Google Drive and Colab
 _COPY_MARK = r"(?: ?\(\d+\)| - copy(?: \(\d+\))?| copy(?: \d+)?)"
 
 
@@ -102,7 +103,7 @@ def _name_pattern(name: str) -> re.Pattern[str]:
     stem, suffix = re.escape(path.stem), re.escape(path.suffix)
     if path.suffix == ".txt":  # plain text is plain text: "README", "README.md"
         suffix = r"(?:\.txt|\.text|\.md|)"
-    return re.compile(rf"{stem}{_COPY_MARK}?{suffix}(?:{_COPY_MARK}?(?:{suffix}|\.txt))?")
+    return re.compile(rf"{_COPY_OF}{stem}{_COPY_MARK}?{suffix}(?:{_COPY_MARK}?(?:{suffix}|\.txt))?")
 
 
 def _candidate(file: HandedFile, target: Parts) -> Candidate:

@@ -16,10 +16,11 @@ from grader.intake.extras import (
     may_be_data,
 )
 from grader.intake.limits import MEGABYTE, Refusal, SystemRefusal
-from grader.intake.matching import Candidate, best_candidates, find_candidates, find_numbered
+from grader.intake.matching import Candidate, best_candidates
 from grader.intake.named import NamedInCode
-from grader.intake.names import KEEPER, OTHER_ARCHIVES, Parts, folded, is_skipped, is_zip, shown
-from grader.intake.reading import inner_zips, open_inner_zips, read_entry
+from grader.intake.names import KEEPER, Parts, folded, is_skipped, is_zip, shown
+from grader.intake.reading import read_entry
+from grader.intake.search import MAX_ARCHIVE_PROBLEMS, Search
 from grader.results import Problem
 from grader.source.notebooks.format import Notebook
 from grader.submission import Entry, Submission
@@ -27,7 +28,6 @@ from grader.text.decoding import decode, decode_source
 from grader.text.wording import listed
 
 _GRADER_PACKAGES = ("grader", "pytest", "_pytest", "pluggy")
-_MAX_ARCHIVE_PROBLEMS = 5
 
 
 def take_in(entry: Entry, assignment: Assignment) -> Submission:
@@ -48,18 +48,16 @@ class _Staging:
         self.contents = contents
         self.assignment = assignment
         self.submission = Submission(id=id_)
-        self.required = [tuple(file.split("/")) for file in assignment.settings.files]
-        self.optional = [tuple(file.split("/")) for file in assignment.settings.optional_files]
-        self.wanted = [*self.required, *self.optional]
-        self.provided = [tuple(file.split("/")) for file in assignment.provided_files()]
+        self.search = search = Search(contents, assignment)
+        self.required, self.optional = search.required, search.optional
+        self.wanted, self.provided = search.wanted, search.provided
         self.import_folders = list(dict.fromkeys([(), *(parts[:-1] for parts in self.required)]))
-        self.spare_notebooks: dict[Parts, list[Candidate]] = {}  # those that a Python file beats
         self.written: list[HandedFile] = []  # by %%writefile cells
         self.recoded: dict[str, list[str]] = defaultdict(list)  # paths, by repair
         self.left_out: dict[str, list[str]] = defaultdict(list)  # paths, by reason
 
     def run(self) -> Submission:
-        found, failures = self._search()
+        found, failures = self.search.run()
         self.submission.empty = not self.contents.files and not failures
         self.submission.has_work = self._has_work(found, failures)
         used = {candidate.file.parts for candidates in found.values() for candidate in candidates}
@@ -77,82 +75,6 @@ class _Staging:
             *self._note_on_others(unused),
         ]
         return self.submission
-
-    def _search(self) -> tuple[dict[Parts, list[Candidate]], list[str]]:
-        """Candidates for each file that is wanted, and why any archive stayed closed.
-
-        Inner zips are opened only while a file is missing, so an old backup does no harm.
-        """
-        failures = []
-        found = find_candidates(self.contents.files, self.wanted)
-        for _ in range(limits.MAX_ZIP_DEPTH):
-            if not inner_zips(self.contents) or self._has_what_was_asked_for(found):
-                break
-            failures += open_inner_zips(self.contents)
-            found = find_candidates(self.contents.files, self.wanted)
-        found |= self._numbered(found)
-        self._add_notebooks(found)
-        if not any(found.values()) and self._is_the_one_file():
-            found[self.required[0]] = [Candidate(self.contents.files[0], self.required[0], 0, True)]
-        if not all(map(found.get, self.required)):
-            return found, failures + explaining.closed_archives(self.contents)
-        for failure in failures[:_MAX_ARCHIVE_PROBLEMS]:
-            self.contents.note(failure)
-        if unopened := listed(shown(file.parts) for file in inner_zips(self.contents)):
-            self.contents.note(f"Not opened, since your files were found without: {unopened}.")
-        return found, []
-
-    def _has_what_was_asked_for(self, found: dict[Parts, list[Candidate]]) -> bool:
-        asked = [target for target in self.required if self._asked_as(target) != target]
-        as_notebooks = notebooks.find_notebooks(self.contents.files, asked)
-        return all(found[target] or target in as_notebooks for target in self.required)
-
-    def _asked_as(self, target: Parts) -> Parts:
-        return tuple(self.assignment.settings.asked_as("/".join(target)).split("/"))
-
-    def _prefers_notebook(self, target: Parts, scripts: list[Candidate]) -> bool:
-        """The form that was asked for wins, unless it is the starter as it was handed out."""
-        starter = self.assignment.folder.joinpath("starter", *target)
-        given = decode_source(starter.read_bytes()).text if starter.is_file() else ""
-        is_begun = any(decode_source(one.file.data).text not in (given, "") for one in scripts)
-        return self._asked_as(target) != target or not is_begun
-
-    def _add_notebooks(self, found: dict[Parts, list[Candidate]]) -> None:
-        for target, some in notebooks.find_notebooks(self.contents.files, self.wanted).items():
-            if self._prefers_notebook(target, found[target]):
-                for one in found[target][:1]:
-                    names = shown(some[0].file.parts), shown(one.file.parts)
-                    self.contents.note("{} was graded, not the code in {}.".format(*names))
-                found[target] = some
-            else:
-                self.spare_notebooks[target] = some
-        python = [target for target in self.required if target[-1].endswith(".py")]
-        # A name cannot matter where there is only one file that a notebook could be.
-        likely = [target for target in python if self._asked_as(target) != target] or python
-        if len(likely) == 1 and not found[likely[0]]:
-            taken = [*found.values(), *self.spare_notebooks.values()]
-            known = {one.file.parts for some in taken for one in some}
-            others = [file for file in self.contents.files if file.parts not in known]
-            found[likely[0]] = notebooks.only_notebook(others, likely[0])
-
-    def _numbered(self, found: dict[Parts, list[Candidate]]) -> dict[Parts, list[Candidate]]:
-        known = {folded(parts[-1]) for parts in (*self.wanted, *self.provided)}
-        spare = [file for file in self.contents.files if folded(file.parts[-1]) not in known]
-        return find_numbered(spare, [target for target in self.wanted if not found[target]])
-
-    def _is_the_one_file(self) -> bool:
-        """Whether one file is wanted and one was handed in, so that its name cannot matter."""
-        if len(self.required) != 1 or len(self.contents.files) != 1:
-            return False
-        parts = self.contents.files[0].parts
-        name = folded(parts[-1])
-        if self.contents.single_file:
-            if self._asked_as(self.required[0]) != self.required[0]:  # a printout is no notebook
-                return not name.endswith((*OTHER_ARCHIVES, ".pdf", ".html"))
-            return not name.endswith(OTHER_ARCHIVES)
-        suffix = PurePosixPath(self.required[0][-1]).suffix
-        not_theirs = is_settings(name) or any(name == folded(p[-1]) for p in self.provided)
-        return name.endswith(suffix) and not (not_theirs or is_zip(name) or ".." in parts)
 
     def _system_error(self, found: dict[Parts, list[Candidate]]) -> str:
         """Why this machine could not open a required file, or a zip or folder that may hold one."""
@@ -172,7 +94,7 @@ class _Staging:
         self, found: dict[Parts, list[Candidate]], failures: list[str], unused: list[HandedFile]
     ) -> list[Candidate]:
         problems = self.submission.problems
-        problems += [Problem(cause="files", message=m) for m in failures[:_MAX_ARCHIVE_PROBLEMS]]
+        problems += [Problem(cause="files", message=m) for m in failures[:MAX_ARCHIVE_PROBLEMS]]
         chosen = []
         for target in self.required:
             outcome = self._stage_best(target, found[target], unused)
@@ -182,7 +104,7 @@ class _Staging:
                 problems.append(outcome)
                 self.submission.unusable["/".join(target)] = outcome
             elif not failures:  # else it may well be in the archive, which has its own problem
-                problems.append(explaining.missing(self._asked_as(target), unused))
+                problems.append(explaining.missing(self.search.asked_as(target), unused))
                 self.submission.absent["/".join(target)] = problems[-1]
         return chosen
 
@@ -195,7 +117,8 @@ class _Staging:
                 self.submission.unusable["/".join(target)] = outcome
                 self.contents.note(f"{outcome.message} {outcome.hint}")
             elif not outcome:
-                missing = explaining.missing(self._asked_as(target), unused)
+                alike = [file for file in unused if not is_settings(file.parts[-1])]
+                missing = explaining.missing(self.search.asked_as(target), alike)
                 self.submission.absent["/".join(target)] = missing
 
     def _stage_best(
@@ -227,13 +150,13 @@ class _Staging:
         if notebook:
             written = notebooks.written_files(notebook, file.parts)
             self.written += [one for one in written if one.parts[-1] != target[-1]]
-            if self._asked_as(target) == target:
+            if self.search.asked_as(target) == target:
                 notes.append(f"A notebook was graded in place of {path}.")
             return notes + notebooks.stage_notebook(self.submission, path, notebook, file.data)
         self._stage(file, target)
         if path.endswith(".py"):
             notes += notebooks.stage_if_exported(self.submission, path)
-        for spare in best_candidates(self.spare_notebooks.get(target, []))[:1]:
+        for spare in best_candidates(self.search.spare_notebooks.get(target, []))[:1]:
             notes.append(
                 f"{shown(file.parts)} was graded, not the code in {shown(spare.file.parts)}."
             )

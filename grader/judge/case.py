@@ -40,6 +40,8 @@ class Case:
     disputes: list[str] = field(default_factory=list)
     judged: list[CriterionResult] = field(default_factory=list)  # the criteria so far
     faults: list[Fault] = field(default_factory=list)
+    # Functions and classes below top-level code that failed, each with that failure.
+    unreached: dict[str, Problem] = field(default_factory=dict)
 
     @property
     def assignment(self) -> Assignment:

@@ -50,10 +50,12 @@ def forfeited(criterion: BaseCriterion, fault: Fault, case: Case) -> CriterionRe
     return unjudged(criterion, "failed", reason)
 
 
-def blame_faults(result: CriterionResult, faults: list[Fault]) -> None:
+def blame_faults(result: CriterionResult, faults: list[Fault], case: Case) -> None:
     """A test that tripped over a faulty file is told that file's fault, not its symptom."""
 
     def cause_of(problem: Problem) -> Problem:
+        if problem.missing in case.unreached:
+            return replace(case.unreached[problem.missing])
         return next((replace(one.problem) for one in faults if one.explains(problem)), problem)
 
     result.problems = list(map(cause_of, result.problems))

@@ -140,8 +140,7 @@ def _judge_criterion(
     if not set(solution.failed).isdisjoint(failed_parts(judged)):
         _add_error(result, solution.fault)
         return unjudged(criterion, "error")
-    if faults := faults_under(criterion, case):
-        blame_faults(judged, faults)
+    blame_faults(judged, faults_under(criterion, case), case)
     return judged
 
 

@@ -74,16 +74,20 @@ def _matches(key: str, pattern: str, folder: Path, taken: list[str]) -> list[str
 def _sum_of_weights(criterion: dict[str, Any], suites: list[Path]) -> Points:
     tables = criterion.get("tests")
     tables = tables if isinstance(tables, dict) else {}
-    weights = []
-    for suite in filter(Path.is_file, suites):
-        for test in listed_tests(decode(suite.read_bytes()).text):
-            owner, _, function = test.name.rpartition("::")
-            found = [tables[key] for key in (test.name, function, owner) if key in tables]
-            table = found[0] if found and isinstance(found[0], dict) else {}
-            weight = table.get("weight", test.weight)
-            if isinstance(weight, int | float) and 0 < weight <= 1_000_000:
-                weights += [float(weight)] * _ordinary_cases(test, tables)
-    return total(weights)
+    texts = (decode(suite.read_bytes()).text for suite in suites if suite.is_file())
+    tests = [test for text in texts for test in listed_tests(text)]
+    cases = [test for test in tests for _ in range(_ordinary_cases(test, tables))]
+    weights = [_weight_of(test, tables) for test in cases]
+    if any(weights) and not any(test.weight for test in cases):  # as `weights_of` has it
+        weights = [1 if weight is None else weight for weight in weights]
+    return total(float(w) for w in weights if isinstance(w, int | float) and 0 < w <= 1_000_000)
+
+
+def _weight_of(test: ListedTest, tables: dict[str, Any]) -> object:
+    owner, _, function = test.name.rpartition("::")
+    found = [tables[key] for key in (test.name, function, owner) if key in tables]
+    table = found[0] if found and isinstance(found[0], dict) else {}
+    return table.get("weight", test.weight)
 
 
 def _ordinary_cases(test: ListedTest, tables: dict[str, Any]) -> int:

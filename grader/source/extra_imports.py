@@ -1,4 +1,4 @@
-"""Move the imports that only extra-credit tests use into those tests.
+"""Move the imports that only some tests use, such as those for extra credit, into those tests.
 
 At the top of a suite, `from stats import mean, mode` would cost every test to a student who left
 out `mode`. The sandbox imports this file.

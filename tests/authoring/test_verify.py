@@ -233,3 +233,22 @@ def test_mistakes_in_the_wrong_folder(tmp_path, files, words):
     loaded = load_assignment(assignment(tmp_path, {"wrong/triples.py": RIGHT} | files))
     with pytest.raises(InputError, match=re.escape(words)):
         read_wrong(loaded, read_solution(loaded))
+
+
+def test_a_file_that_a_suite_imports_must_be_asked_for(tmp_path):
+    suite = SUITE + "def test_more():\n    import bonus\n"
+    faults, _ = verify(tmp_path, {"suites/work_test.py": suite, "solution/bonus.py": ""})
+    assert faults == ["A suite imports bonus.py, which students are not asked for."]
+
+
+def test_tests_that_are_unread_or_worth_nothing_are_pointed_out(tmp_path):
+    criterion = "all_or_nothing = false\ntests.test_two.weight = 0\n"
+    files = {
+        "assignment.toml": settings(criterion=criterion),
+        "suites/work_test.py": SUITE + "def test_three():\n    assert double(3) == 6\n",
+        "suites/hidden/more_test.py": SUITE,
+    }
+    _, said = verify(tmp_path, files)
+    assert "tests: 2 tests, none hidden" in said
+    assert re.search(r"worth no points:\s+\S*test_two\n", said)
+    assert re.search(r"No test is hidden.*\s+suites/hidden/more_test.py", said)

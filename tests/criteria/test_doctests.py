@@ -163,3 +163,14 @@ def test_bad_examples_are_refused_with_a_remedy(tmp_path, setting, files, said):
     write_tree(tmp_path, {"assignment.toml": HEAD + CRITERION + setting, **files})
     with pytest.raises(InputError, match=said):
         load_assignment(tmp_path)
+
+
+def test_a_failure_on_the_order_alone_is_said_and_flagged(tmp_path):
+    work = 'def f():\n    """\n    >>> f()\n    [{1: 2, 3: 4}]\n    """\n'
+    write_tree(tmp_path / "set", {"assignment.toml": HEAD + CRITERION, "starter/hw.py": work})
+    answers = {"order": "[{3: 4, 1: 2}]", "wrong": "[{3: 2, 1: 4}]"}
+    write_tree(tmp_path / "class", {f"{k}/hw.py": f"f = lambda: {v}" for k, v in answers.items()})
+    graded = grade_folder(tmp_path / "set", tmp_path / "class", tmp_path / "out")
+    assert graded.scores == {"order": 0, "wrong": 0}
+    assert [name for name in answers if graded[name]["attention"]] == ["order"]
+    assert "only their order differs" in graded.page("order")

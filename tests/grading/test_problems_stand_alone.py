@@ -159,3 +159,36 @@ def test_definitions_before_failing_code_are_kept_with_a_note(tmp_path):
     assert graded["right"]["notes"] == []
     said = run("check", tmp_path / "assignment", tmp_path / "class/crash").stdout
     assert "b.py, line 3" in said and "Score: 47 / 52" in said
+    (problem,) = graded["after"]["gates"][-1]["problems"]
+    assert problem["message"].startswith("b.py stopped at line 2, so what it defines below")
+    assert "has nothing" not in graded.page("after")
+    assert graded.page("after").count('class="card failure"') == 1
+
+
+@pytest.mark.parametrize("isolation", ["split", "shared"])
+def test_a_name_imported_at_the_top_of_a_suite_costs_only_its_tests(tmp_path, isolation):
+    toml = f"""
+        title = "Two functions"
+        files = ["a.py"]
+        gates = {{scope = "criterion", keep_definitions = true, signatures = ["a.f()", "a.g()"]}}
+        [[criteria]]
+        id = "both"
+        points = 2
+        suite = "suites/work_test.py"
+        all_or_nothing = false
+        isolation = "{isolation}"
+    """
+    suite = """
+        from a import f, g
+        def test_f():
+            assert f() == 1
+        def test_g():
+            assert g() == 2
+    """
+    texts = {"right": A, "no_g": ONE, "replaced": A + "g = g()\n"}
+    texts["stops"] = A.replace("def g", "f(3)\ndef g")
+    graded = grade(tmp_path, suite, {k: {"a.py": v} for k, v in texts.items()}, toml=toml)
+    assert graded.scores == {"right": 2, "no_g": 1, "replaced": 1, "stops": 1}
+    assert "rename" not in graded["no_g"]["gates"][-1]["problems"][0].get("hint", "")
+    assert graded["replaced"]["gates"][-1]["problems"][0]["frames"][0]["line"] == 5
+    assert "nothing of that name" not in graded.page("stops")

@@ -51,6 +51,15 @@ def test_weights_in_the_settings_count_for_each_case(tmp_path):
     assert load(tmp_path, table, {"tests/test_n.py": suite}).points == 6
 
 
+@pytest.mark.slow
+def test_a_test_with_no_table_weighs_one_beside_those_that_have_one(tmp_path):
+    suite = "import a\ndef test_big():\n    assert a.BIG\ndef test_small():\n    assert a.SMALL\n"
+    toml = 'title = "Set"\nfiles = ["a.py"]\n[[criteria]]\nid = "all"\n'
+    toml += 'suite = "suites/work_test.py"\ntests.test_big.weight = 3\n'
+    students = {"both": {"a.py": "BIG = SMALL = 1"}, "big": {"a.py": "BIG, SMALL = 1, 0"}}
+    assert grade(tmp_path, suite, students, toml=toml).scores == {"both": 4, "big": 3}
+
+
 @pytest.mark.parametrize(
     ("criterion", "words"),
     [

@@ -208,3 +208,16 @@ def test_style_is_of_the_cells_and_not_of_their_joining(tmp_path, tool, select, 
     }
     assert found == {"tidy": [], "export": [], "untidy": [("work.ipynb, cell 8", 2, code)]}
     assert graded.scores == {"tidy": 1, "export": 1, "untidy": 0}
+
+
+def test_the_untouched_starter_is_passed_over_for_the_work_beside_it(tmp_path):
+    blank = ("def f():\n    pass", "def g():\n    pass")
+    opened = work(*blank, Markdown("My name"), outputs=[printed("run once")])
+    names = ("work (1).ipynb", "Copy of work.ipynb", "Copy_of_work.ipynb", "mine.ipynb")
+    students = {f"s{n}": opened | {name: notebook(F, G)} for n, name in enumerate(names)}
+    students["script"] = opened | {"work.py": f"{F}\n{G}\n"}
+    begun = {"begun": work(F, blank[1]) | {"work (1).ipynb": notebook(F, G)}, "nothing": opened}
+    extra = {"starter/work.ipynb": notebook(*blank)}
+    graded = grade(tmp_path, SUITE, students | begun, toml=TOML, extra=extra)
+    assert graded.scores == dict.fromkeys(students, 10) | {"begun": 5, "nothing": 0}
+    assert all("work.ipynb was passed over" in graded.page(name) for name in students)

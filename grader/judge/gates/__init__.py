@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from grader.judge.case import Case, Fault
-from grader.judge.gates.parts import parts_of_notebooks
+from grader.judge.gates.parts import last_assignment, parts_of_notebooks
 from grader.judge.gates.retries import import_files
 from grader.judge.gates.static import forbidden_names, opened_files, own_namesakes
 from grader.results import GateResult, Problem, Status
@@ -98,7 +98,11 @@ def _try_imports(case: Case, go_on: bool) -> None:
             for problem in found.imports:
                 cause = _cause(problem, found.failed, case)
                 case.faults.append(Fault("imports", found.failed, cause))
-            case.faults.extend(Fault("signatures", f, p, name) for f, name, p in found.mismatches)
+            for file, name, problem in found.mismatches:
+                cause = case.unreached.get(problem.missing, problem)
+                if cause.cause == "signature" and not cause.frames:
+                    cause.frames = last_assignment(name, file, case.sources)
+                case.faults.append(Fault("signatures", file, cause, name))
             if found.refused:
                 case.attention.append(AFTER_A_REFUSAL)
 

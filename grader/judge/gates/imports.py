@@ -1,6 +1,6 @@
 """The gates that need the student's code running: it imports, and has the names asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from grader.assignment import module_name
@@ -20,6 +20,7 @@ RUNS_ON_IMPORT = (
     'Move code that only tries things out under if __name__ == "__main__":'
 )
 NOT_IMPORTED = "{} could not be imported. "
+REPLACED = "A line such as {0} = ... replaces the function {0}. Give that variable another name."
 MOST_FAILED_CELLS = 20
 
 
@@ -57,12 +58,13 @@ def check_imports(
                 raised = [error for error, _ in bridge.activity.raised.values()]
                 return ImportFindings([problem], [], any(map(refusal_behind, raised)), file)
         cells = _failed_cells(bridge) if sandboxes.parts else []
+        asked = {step.name for signature in signatures for step in signature.steps}
         mismatches = [
             (file, signature.steps[-1].name, problem)
             for signature in signatures
             for file in order
             if modules[file] == signature.module
-            and (problem := signature_problem(bridge, signature, file))
+            and (problem := signature_problem(bridge, signature, file, asked))
         ]
         distinct = {problem.message: problem for *_, problem in mismatches}
         return ImportFindings([], [*distinct.values()], mismatches=mismatches, failed_cells=cells)
@@ -95,7 +97,10 @@ def import_problem(
     return problem
 
 
-def signature_problem(bridge: Bridge, signature: Signature, file: str) -> Problem | None:
+def signature_problem(
+    bridge: Bridge, signature: Signature, file: str, asked: Collection[str] = ()
+) -> Problem | None:
+    """`asked` are all the names that the assignment wants, none of which is to be renamed."""
     counts = [None if step.parameters is None else len(step.parameters) for step in signature.steps]
     steps = tuple(zip((step.name for step in signature.steps), counts, strict=True))
     answer = bridge.attempt("compare_signature", signature.module, steps)
@@ -109,10 +114,17 @@ def signature_problem(bridge: Bridge, signature: Signature, file: str) -> Proble
     owner = f"The class {signature.steps[position - 1].name}" if position else file
     frames = [Frame(at, line)] if at else []
     if fault == "missing":
-        hint = RENAME_IT.format(found[:100], step.name)
-        message = f"{owner} has nothing called {step.name}."
         return Problem(
-            cause="missing_name", message=message, hint=hint if found else "", frames=frames
+            cause="missing_name",
+            missing=step.name,
+            message=f"{owner} has nothing called {step.name}.",
+            hint=RENAME_IT.format(found[:100], step.name) if found and found not in asked else "",
+            frames=[] if found in asked else frames,
+        )
+    if fault == "not callable":
+        message = f"{step.name} must be a function or a class, but in {file} it holds a value."
+        return Problem(
+            cause="signature", message=message, hint=REPLACED.format(step.name), frames=frames
         )
     is_method = position > 0 and signature.steps[position - 1].parameters is not None
     parameters = step.parameters or ()
@@ -132,7 +144,6 @@ def signature_problem(bridge: Bridge, signature: Signature, file: str) -> Proble
         return Problem(
             cause="signature", message=message, hint=hint if found else "", frames=frames
         )
-    have = f"yours takes {found[:200]}" if fault == "parameters" else "yours cannot be called"
-    message = f"{step.name} must take ({wanted}), but {have}."
+    message = f"{step.name} must take ({wanted}), but yours takes {found[:200]}."
     hint = "You may choose the names of the parameters. Any extra one needs a default value."
     return Problem(cause="signature", message=message, hint=hint, frames=frames)

@@ -7,7 +7,8 @@ from grader.results import Frame, Problem
 from grader.source.student_code import Sources
 from grader.submission import Submission
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+NAMED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+DEFINITIONS = (*NAMED, ast.Lambda)
 
 
 def parts_of_notebooks(submission: Submission, sources: Sources) -> dict[str, Parts]:
@@ -22,6 +23,21 @@ def parts_of_notebooks(submission: Submission, sources: Sources) -> dict[str, Pa
 def top_level_places(problem: Problem) -> list[Frame]:
     """The statements that were under way, innermost first."""
     return [frame for frame in problem.frames[::-1] if frame.function == "<module>"]
+
+
+def defined_below(place: Frame, sources: Sources) -> list[str]:
+    """The functions and classes that the file has only after that line."""
+    body = sources.trees[place.file].body
+    firsts = {one.name: one.lineno for one in body[::-1] if isinstance(one, NAMED)}
+    return [name for name, line in firsts.items() if line >= place.line]
+
+
+def last_assignment(name: str, file: str, sources: Sources) -> list[Frame]:
+    """Where the file's top level last gives that name a value, if it does."""
+    body = (one for one in sources.trees[file].body if not isinstance(one, NAMED))
+    nodes = (node for one in body for node in ast.walk(one) if isinstance(node, ast.Name))
+    bound = [node for node in nodes if node.id == name and isinstance(node.ctx, ast.Store)]
+    return [Frame(file, node.lineno) for node in bound[-1:]]
 
 
 def without(place: Frame, sources: Sources, before: Parts | None) -> Parts | None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from grader.judge.case import Case
-from grader.judge.gates.imports import NOT_IMPORTED, ImportFindings, check_imports
-from grader.judge.gates.parts import top_level_places, without
+from grader.judge.gates.imports import NOT_IMPORTED, RUNS_ON_IMPORT, ImportFindings, check_imports
+from grader.judge.gates.parts import defined_below, top_level_places, without
 from grader.results import Frame, Problem
 from grader.text.wording import one_line, shorten
 
@@ -14,6 +16,7 @@ REST_OF_FILE = (
     "What the file defines above that line was graded, and the rest was left out. Put code that "
     'only tries things out under if __name__ == "__main__":'
 )
+NEVER_REACHED = "{} stopped at line {}, so what it defines below that line could not be tested. {}"
 REST_OF_CELL = "The other cells were run, and so were the definitions in this one."
 
 
@@ -47,6 +50,10 @@ def _leave_out(found: ImportFindings, case: Case) -> bool:
             parts[place.file] = fewer
             cause = problem.message.removeprefix(NOT_IMPORTED.format(found.failed))
             _note(case, place, cause, REST_OF_CELL if fewer.goes_on else REST_OF_FILE)
+            if not fewer.goes_on:
+                message = NEVER_REACHED.format(place.file, place.line, cause)
+                stop = replace(problem, message=message, hint=problem.hint or RUNS_ON_IMPORT)
+                case.unreached.update(dict.fromkeys(defined_below(place, case.sources), stop))
             return True
     return False
 

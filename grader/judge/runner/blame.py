@@ -150,6 +150,7 @@ def missing_name(
     other = misnamed(name, names)
     return Problem(
         cause="missing_name",
+        missing=name,
         message=f"The tests need {name} from {owner}, which has nothing of that name.",
         hint=RENAME_IT.format(other, name) if other else "",
         frames=locate(other) if other and locate else [],

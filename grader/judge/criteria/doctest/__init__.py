@@ -123,6 +123,7 @@ KIND = Kind(
     public_part=_public_part,
     secret_files=_secret_files,
     needs=_needs,
-    remedy='If the examples were written for pytest, set options = ["ELLIPSIS"], as that does.',
+    remedy="In an example, an empty line is written <BLANKLINE>, a set is best sorted, and ... "
+    'stands for any text only with options = ["ELLIPSIS"].',
     runs_code=True,
 )

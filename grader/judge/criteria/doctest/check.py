@@ -14,6 +14,7 @@ from grader.judge.case import Case
 from grader.judge.criteria.dialogues import shortened
 from grader.judge.criteria.doctest import DoctestCriterion, sessions_in
 from grader.judge.criteria.doctest.examples import Session, as_typed
+from grader.judge.criteria.doctest.order import differ_only_in_order
 from grader.judge.criteria.suite.batch import Task
 from grader.judge.criteria.suite.check import check_of
 from grader.judge.runner.assertions import around_difference
@@ -27,6 +28,11 @@ WRONG = "The last example below gave a different result from the one expected."
 NO_RESULT = "A function gives None when it ends without reaching a return statement."
 NO_ERROR = "The last example below should have raised an error."
 OTHER_ERROR = "The last example below raised a different error from the one expected."
+OTHER_ORDER = "The items are the same, and only their order differs. An example compares the text."
+ORDER_FOR_STAFF = (
+    "An example of {} failed only on the order of a set or a dictionary. If that does not matter, "
+    "have the example sort it."
+)
 SHOWS_NOTHING = "The last example below should have shown nothing."
 
 
@@ -43,11 +49,15 @@ def _run_sessions(
     tests = [Collected(suite=place, name=one.name, title=one.name) for one in sessions]
     for position in listener.collected(tests):
         listener.begin(position)
-        problem = SessionRun(sessions[position], criterion, task, bridge).first_problem()
+        run = SessionRun(sessions[position], criterion, task, bridge)
+        problem = run.first_problem()
         raised = [error for error, _ in bridge.activity.raised.values()]
         refused = next(filter(None, map(refusal_behind, raised)), "")
         outcome = Outcome(
-            status="failed" if problem else "passed", problem=problem, refused=refused
+            status="failed" if problem else "passed",
+            problem=problem,
+            refused=refused,
+            attention=run.attention,
         )
         if not listener.finish(position, outcome):
             break
@@ -62,6 +72,7 @@ class SessionRun:
         self._tree = task.sources.trees.get(criterion.file)
         self._flags = sum({doctest.OPTIONFLAGS_BY_NAME[name] for name in criterion.options})
         self._shown: list[Passage] = []
+        self.attention: list[str] = []
 
     def first_problem(self) -> Problem | None:
         bridge = self._bridge
@@ -93,6 +104,9 @@ class SessionRun:
         problem = self._wrong(example, WRONG if example.want else SHOWS_NOTHING, example.want, got)
         if not got:
             problem.actual, problem.hint = "None", NO_RESULT
+        elif differ_only_in_order(example.want, got):
+            problem.hint = OTHER_ORDER
+            self.attention.append(ORDER_FOR_STAFF.format(self._session.name))
         return problem
 
     def _after_an_error(self, example: doctest.Example, failure: Problem) -> Problem | None:

@@ -11,6 +11,7 @@ from grader.assignment.criteria import NotNegative
 from grader.errors import InputError
 from grader.judge.criteria.kind import WITHHELD, Check, Kind, Needs
 from grader.judge.criteria.validation import check_places, check_program, check_test_names
+from grader.text.wording import listed
 
 if TYPE_CHECKING:
     from grader.judge.criteria.io.cases import IoCase
@@ -71,7 +72,9 @@ def validate(criterion: IoCriterion, assignment: Assignment) -> None:
     check_test_names(criterion, [case.name for case in cases], "Move the case to a hidden folder.")
     for case in cases:
         if not (case.is_complete or assignment.recording):
-            raise InputError(f"{case.path}.out is missing. {RECORD}")
+            alone = [one.parts["out"] for one in cases if one.parts.keys() == {"out"}]
+            guess = f" If {listed(alone)} is meant for it, give both one name." if alone else ""
+            raise InputError(f"{case.path}.out is missing.{guess} {RECORD}")
         if criterion.prompts != "compared" and not case.is_typed:
             raise InputError(
                 f"{case.parts['in']} has too many lines to be typed one by one, which `prompts` "
@@ -115,7 +118,7 @@ KIND = Kind(
     public_files=_public_files,
     secret_files=lambda criterion: criterion.hidden_places,
     needs=lambda criterion, files: Needs([criterion.program]),
-    remedy='If the expected output shows the typed lines too, set prompts = "echoed". '
-    "To make it anew, run `grader record --again`.",
+    remedy="If the case's files are at fault, correct them, or make them anew with "
+    '`grader record --again`. Where a .out file shows the typed lines, set prompts = "echoed".',
     runs_code=True,
 )

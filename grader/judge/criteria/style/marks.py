@@ -12,6 +12,9 @@ from grader.text.numbers import points
 from grader.text.wording import counted, listed, plural
 
 MAX_FINDINGS = 300
+NOT_CHECKED = (
+    "Style can be checked only in code that compiles, so {} loses all that style can cost."
+)
 SILENCERS = {"pylint": "# pylint: disable"}
 
 
@@ -28,12 +31,18 @@ def mark_style(
 ) -> CriterionResult:
     """`unfinished` says why the tool did not get through the code."""
     broken = [path for path in sources.texts if path not in sources.trees]
-    findings = [*findings, *(Finding(f, 1, 1, "E901", "the file does not compile") for f in broken)]
+    lines = {frame.file: frame.line for one in sources.problems for frame in one.frames}
+    findings = [
+        *findings,
+        *(Finding(f, lines.get(f) or 1, 1, "E901", "the file does not compile") for f in broken),
+    ]
     order = {path: index for index, path in enumerate(sources.texts)}
     findings.sort(key=lambda one: (order[one.file], one.line, one.column, one.code))
     problems = [Problem(cause="style", message=unfinished)] if unfinished else []
     if findings:
         problems = [_summary(criterion, findings)]
+    if broken:
+        problems[0].hint = NOT_CHECKED.format(listed(broken))
     result = replace(pass_or_fail(criterion, problems), findings=_shown(findings))
     if problems and criterion.deduct_per_kind:
         most = min(exact(criterion.points), exact(criterion.deduct_at_most or criterion.points))

@@ -19,6 +19,8 @@ from grader.judge.runner.split import run_split
 from grader.judge.sandboxes import SandboxFactory
 from grader.sandbox.clock import clock
 from grader.sandbox.watched import Allowance
+from grader.source.extra_imports import functions_in
+from grader.source.facts import parse
 from grader.source.student_code import Sources
 from grader.source.suite_files import HIDDEN_FOLDER
 from grader.testing.host import ReplayRequest
@@ -52,6 +54,7 @@ class Task:
     least_sleep: float = 0  # seconds that are really slept, whatever the habits
     driver: Driver | None = None
     extra: bool = False  # it is for the tests that are extra credit, and no others
+    late_imports: bool = False  # each function of the suite imports the student's names itself
 
     @property
     def is_shared(self) -> bool:
@@ -146,9 +149,16 @@ class BatchRunner:
             # In one process there is one generator. It gives the numbers of whichever side draws.
             seeds=habits.anyone_seeds if task.is_shared else habits.suite_seeds,
             draws=habits.suite_draws or not task.is_shared,
-            extra_tests=extra_functions(task.criterion, task.suites, sandboxes.files),
+            extra_tests=self._importing_for_themselves(),
             modules=sandboxes.files.modules,
         )
+
+    def _importing_for_themselves(self) -> dict[str, list[str]]:
+        task, files = self._task, self._task.sandboxes.files
+        if not task.late_imports:
+            return extra_functions(task.criterion, task.suites, files)
+        trees = {one: parse(files.text(files.assignment.folder / one)) for one in task.suites}
+        return {one: [name for name, _ in functions_in(trees[one].body)] for one in trees}
 
     def _run_split(self, request: RunRequest) -> None:
         task, files = self._task, self._task.sandboxes.files

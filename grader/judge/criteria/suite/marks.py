@@ -92,7 +92,7 @@ def tests_not_loaded(suite: str, text: str, known: list[SuiteTest] | None) -> li
 
 def weights_of(tests: list[Collected], criterion: SuiteCriterion) -> list[Fraction]:
     # As on Gradescope, once a suite weighs its tests, one without a weight is worth nothing.
-    default = 0 if criterion.points_are_weights or any(test.weight for test in tests) else 1
+    default = 0 if any(test.weight for test in tests) else 1
     chosen = [(settings_for(test, criterion).weight, test.weight, default) for test in tests]
     return [max(Fraction(), exact(next(w for w in ways if w is not None))) for ways in chosen]
 

@@ -68,6 +68,9 @@ class SuiteRun:
     def run(self) -> "SuiteRun":
         while self.seconds_left > 0 and not self.is_decided:
             batch = run_batch(self.task, self.tests, self.outcomes)
+            if self._may_do_without_a_name(batch.collection_failure):
+                self.task = replace(self.task, late_imports=True)
+                continue
             self.tests = self.tests or batch.tests
             self.outcomes |= batch.outcomes
             self.collection_failure = batch.collection_failure
@@ -76,6 +79,14 @@ class SuiteRun:
             if not batch.outcomes or not any(map(self.task.wanted, left)):
                 break
         return self
+
+    def _may_do_without_a_name(self, failure: Outcome | None) -> bool:
+        """Where problems stand alone, `from hw import f, g` must not cost the tests of `f`."""
+        task = self.task
+        is_missing = bool(failure and failure.problem and failure.problem.cause == "missing_name")
+        stand_alone = task.sandboxes.assignment.settings.gates.scope == "criterion"
+        is_first_try = not (task.late_imports or task.driver)
+        return is_missing and stand_alone and is_first_try and not task.criterion.all_or_nothing
 
     @property
     def seconds_left(self) -> float:
