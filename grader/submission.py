@@ -59,6 +59,7 @@ class Submission(Struct, kw_only=True):
     notes: list[str] = []  # what was repaired
     problems: list[Problem] = []  # why the files gate fails
     absent: dict[str, Problem] = {}  # the files, required or not, that were not handed in
+    misnamed: list[str] = []  # those of them for which a file has nearly the name
     unusable: dict[str, Problem] = {}  # those that were, but cannot be read
     cells: dict[str, list[int]] = {}  # for a file that was a notebook, the first line of each
     conversions: dict[str, Conversion] = {}  # for the same files

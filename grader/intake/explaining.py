@@ -1,5 +1,6 @@
 """Tell the student what was repaired on the way in, and what could not be."""
 
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from grader.intake import limits
@@ -49,10 +50,21 @@ def unreadable(file: HandedFile) -> Problem:
     )
 
 
-def missing(target: Parts, unused: list[HandedFile]) -> Problem:
+def nearly_named(
+    target: Parts, unused: list[HandedFile], lacking: Sequence[Parts] = ()
+) -> HandedFile | None:
+    """The file that may be meant for it, and not rather for another of those `lacking`."""
+    own, stems = _stem(target[-1]), [_stem(one[-1]) for one in (target, *lacking)]
     by_stem = {_stem(file.parts[-1]): file for file in reversed(unused)}
-    if guess := near_miss(_stem(target[-1]), by_stem, cutoff=0.75):
-        path = shown(by_stem[guess].parts)
+    guess = near_miss(own, by_stem, cutoff=0.75)
+    if not guess or (guess != own and near_miss(guess, stems, cutoff=0.75) not in (own, "")):
+        return None
+    return by_stem[guess]
+
+
+def missing(target: Parts, unused: list[HandedFile], lacking: Sequence[Parts] = ()) -> Problem:
+    if guess := nearly_named(target, unused, lacking):
+        path = shown(guess.parts)
         same_kind = PurePosixPath(folded(path)).suffix == PurePosixPath(target[-1]).suffix
         remedy = "rename it" if same_kind else "save it as a plain text file with that name"
         if not same_kind and is_notebook(target[-1]):

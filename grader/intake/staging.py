@@ -104,9 +104,18 @@ class _Staging:
                 problems.append(outcome)
                 self.submission.unusable["/".join(target)] = outcome
             elif not failures:  # else it may well be in the archive, which has its own problem
-                problems.append(explaining.missing(self.search.asked_as(target), unused))
-                self.submission.absent["/".join(target)] = problems[-1]
+                problems.append(self._absent(target, found, unused))
         return chosen
+
+    def _absent(
+        self, target: Parts, found: dict[Parts, list[Candidate]], unused: list[HandedFile]
+    ) -> Problem:
+        asked, lacking = self.search.asked_as(target), [t for t in self.wanted if not found[t]]
+        if explaining.nearly_named(asked, unused, lacking):
+            self.submission.misnamed.append(shown(asked))
+        problem = explaining.missing(asked, unused, lacking)
+        self.submission.absent["/".join(target)] = problem
+        return problem
 
     def _stage_optional(
         self, found: dict[Parts, list[Candidate]], unused: list[HandedFile]
@@ -118,8 +127,8 @@ class _Staging:
                 self.contents.note(f"{outcome.message} {outcome.hint}")
             elif not outcome:
                 alike = [file for file in unused if not is_settings(file.parts[-1])]
-                missing = explaining.missing(self.search.asked_as(target), alike)
-                self.submission.absent["/".join(target)] = missing
+                problem = self._absent(target, found, alike)
+                problem.hint = f"It is optional, and only these points need it. {problem.hint}"
 
     def _stage_best(
         self, target: Parts, candidates: list[Candidate], unused: list[HandedFile]

@@ -10,6 +10,11 @@ from grader.source.student_code import Sources
 from grader.source.suite_files import SuiteFiles
 from grader.submission import Submission
 
+NEVER_TESTED = (
+    "A file stopped as it was loaded. What it defines below that line earned nothing, though it "
+    "may be right."
+)
+
 
 class Fault(NamedTuple):
     """Why one of the student's files does not pass a gate."""
@@ -50,3 +55,9 @@ class Case:
     @property
     def files(self) -> SuiteFiles:
         return self.sandboxes.files
+
+    def why_unreached(self, problem: Problem) -> Problem | None:
+        """For a missing name that the file does define. Staff are told, as it may be right."""
+        if cause := self.unreached.get(problem.missing):
+            self.attention.append(NEVER_TESTED)
+        return cause

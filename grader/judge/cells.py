@@ -23,6 +23,7 @@ OF_THE_SOURCE = ("syntax", "design", "documentation")  # a line in these is a li
 LEFT_OUT = "That cell was left out, and the other cells were run."
 _BARE_LINES = re.compile(r"(?<!, )\blines? (\d{1,7}(?:(?:, | and )\d{1,7}\b(?! more))*)(?! of )\b")
 _DEFINITION = re.compile(r"^(?:(?:async )?def |class )(\w+)|^(\w+) *=", re.MULTILINE)
+_IMPORTED = re.compile(r"^(?:from \S+ )?import ([\w., ]+)", re.MULTILINE)
 
 
 def point_at_cells(result: SubmissionResult, submission: Submission, settings: Settings) -> None:
@@ -150,6 +151,9 @@ class Pointer:
                 for function, variable in _DEFINITION.findall(text):
                     if problem.cause == "syntax" or variable:  # else it was run all the same
                         yield function or variable, pointed
+                for names in _IMPORTED.findall(text):
+                    for one in filter(str.strip, names.split(",")):
+                        yield one.split()[-1].partition(".")[0], pointed
 
     def _with_its_cell(self, problem: Problem) -> Problem:
         """A name is most likely missing because the cell that defines it failed."""
@@ -157,7 +161,7 @@ class Pointer:
             return problem
         pattern = r"\w+" if problem.cause == "missing_name" else r"'(\w+)'"
         for name in re.findall(pattern, problem.message):
-            if cause := self._lost.get(name):
+            if (cause := self._lost.get(name)) and problem.message not in cause.message:
                 hint = f"The cell that defines {name} failed. {cause.message} {cause.hint}"
                 return replace(problem, hint=hint.strip(), frames=cause.frames)
         return problem

@@ -54,8 +54,8 @@ def blame_faults(result: CriterionResult, faults: list[Fault], case: Case) -> No
     """A test that tripped over a faulty file is told that file's fault, not its symptom."""
 
     def cause_of(problem: Problem) -> Problem:
-        if problem.missing in case.unreached:
-            return replace(case.unreached[problem.missing])
+        if stop := case.why_unreached(problem):
+            return replace(stop)
         return next((replace(one.problem) for one in faults if one.explains(problem)), problem)
 
     result.problems = list(map(cause_of, result.problems))

@@ -37,7 +37,8 @@ def withheld_from(case: Case, failures: list[Problem]) -> Iterator[str]:
         yield f"The code failed, and names what was left out: {one_line(listed(left_out))}."
     elif unseen and _lists_a_folder(case):
         yield f"The code failed, and lists a folder. Left out: {one_line(listed(unseen))}."
-    if packages := list(filter(is_installed, unlisted_packages(case))):
+    # Colab has hundreds of packages, so a notebook's may be real though this machine lacks it.
+    if packages := [p for p in unlisted_packages(case) if case.submission.cells or is_installed(p)]:
         yield (
             f"The code failed, and imports {listed(packages)}, which the sandbox does not have. "
             "If that is allowed, list it under `packages`."

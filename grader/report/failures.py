@@ -25,7 +25,7 @@ _HEADINGS = {
     "files": "A problem with your files",
     "syntax": "Python cannot read this code",
     "missing_name": "A name is missing",
-    "signature": "The parameters differ",
+    "signature": "Not defined as asked",
     "forbidden": "Not allowed in this assignment",
     "style": "Style",
     "wrong_answer": "Wrong answer",

@@ -174,3 +174,16 @@ def test_a_failure_on_the_order_alone_is_said_and_flagged(tmp_path):
     assert graded.scores == {"order": 0, "wrong": 0}
     assert [name for name in answers if graded[name]["attention"]] == ["order"]
     assert "only their order differs" in graded.page("order")
+
+
+def test_printing_what_the_solution_returns_is_pointed_out_to_staff(tmp_path):
+    examples = 'def double(n):\n    """\n    >>> double(2)\n    4\n    """\n'
+    files = {"starter/hw.py": examples, "solution/hw.py": examples + "    return 2 * n\n"}
+    write_tree(tmp_path / "assignment", {"assignment.toml": HEAD + CRITERION, **files})
+    bodies = {"returns": "return n + n", "prints": "print(2 * n)", "both": "return print(2 * n)"}
+    work = {f"{name}/hw.py": f"def double(n):\n    {body}\n" for name, body in bodies.items()}
+    write_tree(tmp_path / "class", work)
+    graded = grade_folder(tmp_path / "assignment", tmp_path / "class", tmp_path / "out")
+    assert graded.scores == dict.fromkeys(bodies, 5)
+    told = {name for name in bodies if "double prints" in str(graded[name]["attention"])}
+    assert told == {"prints", "both"}

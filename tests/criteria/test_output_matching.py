@@ -71,10 +71,9 @@ def test_a_pattern_cannot_be_kept_busy(monkeypatch):
         first_mismatch(r"(\w+ ?)+", "a" * 27 + "!", "pattern")
 
 
-def told(expected, actual):
-    problem = described(
-        first_mismatch(expected, actual), expected, screen_of([Turn(actual, None)]), "exact", "It"
-    )
+def told(expected, actual, match="exact"):
+    mismatch = first_mismatch(expected, actual, match)
+    problem = described(mismatch, expected, screen_of([Turn(actual, None)]), match, "It")
     marks = [(one.kind, one.text) for one in problem.dialogue if one.kind != "printed"]
     return problem.message, *marks
 
@@ -85,6 +84,15 @@ def test_a_missing_or_extra_line_is_called_that():
     assert told("a\nb", "a") == ("It ends too early.", ("missing", "b"))
     assert told("a", "a\n\nb c")[1] == ("unwanted", "b c")
     assert told("It is True now", "It is False now")[1] == ("unwanted", "False")
+
+
+def test_a_whole_line_is_named_under_loose_matching_too():
+    assert told("A b", "Hi you\na  B", "loose") == (
+        "It has a line too many.",
+        ("unwanted", "Hi you"),
+    )
+    assert told("a\nb x\nb y", "A\nB Y", "loose") == ("It lacks a line.", ("missing", "b x"))
+    assert told("a b\nc", "a x\nc", "loose")[1] == ("unwanted", "x")
 
 
 def test_any_difference_is_marked_and_the_dialogue_is_whole():

@@ -71,3 +71,15 @@ def test_record_names_a_written_file_that_no_case_checks(tmp_path):
     said = run("record", tmp_path)
     assert (tmp_path / "cases/1.out").read_text() == "Sum is 5\n"
     assert "cases/1.written/sum.txt" in said.stdout + said.stderr
+
+
+def test_an_expected_line_before_a_bare_input_is_not_its_prompt(tmp_path):
+    asks = (
+        'print("Over 2?")\nn = int(input())\nwhile n < 3:\n    print("{}")\n    n = int(input())\n'
+    )
+    students = {
+        "right": asks.format("Too small") + "print(n)\n",
+        "wrong": asks.format("Too large") + "print(n)\n",
+    }
+    graded = graded_on(tmp_path, "ignored", "Too small\n3\n", students)
+    assert graded.scores == {"right": 4, "wrong": 0}

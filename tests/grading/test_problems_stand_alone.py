@@ -124,6 +124,39 @@ def test_one_cause_is_one_card(graded, student):
     assert graded[student]["attention"] == []
 
 
+def test_a_gate_claims_no_more_than_it_checked(graded):
+    def imports(student):
+        gate = next(one for one in graded[student]["gates"] if one["id"] == "imports")
+        return gate["title"], gate["status"]
+
+    assert imports("right") == ("The code can be imported", "passed")
+    assert imports("syntax") == ("The rest of the code can be imported", "passed")
+    assert imports("no_code")[1] == "skipped"
+
+
+def test_style_is_of_the_code_that_is_there_and_a_near_name_is_flagged(tmp_path):
+    toml = """
+        title = "Style"
+        files = ["words.py", "wordle.py"]
+        gates.scope = "criterion"
+        [[criteria]]
+        id = "style"
+        kind = "style"
+        points = 4
+        deduct_per_kind = 1
+    """
+    students = {
+        "one_broken": {"words.py": ONE, "wordle.py": "def f(\n"},
+        "only_broken": {"words.py": "", "wordle.py": "def f(\n"},
+        "no_code": {"words.py": '"""Words."""\n', "wordle.py": "# To do\n"},
+        "misnamed": {"word.py": ONE, "notes.txt": ""},
+    }
+    graded = grade(tmp_path, "", students, toml=toml)
+    assert graded.scores == {"one_broken": 3, "only_broken": 0, "no_code": 0, "misnamed": 0}
+    (remark,) = graded["misnamed"]["attention"]
+    assert remark.startswith("words.py is missing, but")
+
+
 def test_a_lost_criterion_says_which_file_it_needed(graded):
     assert "It needs b.py, which does not compile." in graded.page("syntax")
     assert "c.py is missing." in graded.page("no_c")
@@ -162,6 +195,7 @@ def test_definitions_before_failing_code_are_kept_with_a_note(tmp_path):
     (problem,) = graded["after"]["gates"][-1]["problems"]
     assert problem["message"].startswith("b.py stopped at line 2, so what it defines below")
     assert "has nothing" not in graded.page("after")
+    assert [name for name in graded.scores if graded[name]["attention"]] == ["after"]
     assert graded.page("after").count('class="card failure"') == 1
 
 

@@ -60,6 +60,7 @@ WRONG = {
     "in_outputs": work(F, "def g():\n    return 3", outputs=[printed("2")]),
     "crashes": work(Markdown("<b>Mine</b>"), F, "%%time\ndef g():\n    return 1 / 0"),
     "syntax": work(F, "x = 1\ndef g()\n    return 2"),
+    "unlisted": work("import not_here as np", F, "def g():\n    return np.two"),
     "in_a_shell": work(F, f"%%bash\n{G}"),
     "export_crashes": f"# In[1]:\nget_ipython().run_cell_magic('time', '', {F!r})\ng = lambda: 1/0",
 }
@@ -87,6 +88,7 @@ def test_scores(graded):
     [
         ("crashes", ("work.ipynb, cell 3", 3), "ZeroDivisionError"),
         ("syntax", ("work.ipynb, cell 2", 2), "The cell that defines g failed"),
+        ("unlisted", ("work.ipynb, cell 1", 1), "The cell that defines np failed"),
         ("forbidden", ("work.ipynb, cell 3", 1), "not allowed: work.ipynb, cell 3, line 1."),
         ("all_broken", ("work.ipynb, cell 2", 1), "cannot read line 1 of work.ipynb, cell 2"),
         ("export_crashes", ("work.py", 3), "ZeroDivisionError"),
@@ -97,6 +99,10 @@ def test_a_problem_points_at_what_the_student_wrote(graded, student, place, word
     assert (problem["frames"][-1]["file"], problem["frames"][-1]["line"]) == place
     assert words in f"{problem['message']} {problem.get('hint')}"
     assert "{}, line {}".format(*place) in graded.page(student)
+
+
+def test_a_package_that_colab_may_have_is_pointed_out_to_staff(graded):
+    assert "imports not_here" in str(graded["unlisted"]["attention"])
 
 
 def test_messages_name_the_notebook(graded):
@@ -167,7 +173,7 @@ def test_a_notebook_is_run_as_a_program_and_its_answers_are_read(tmp_path):
 TIDY = [
     "%matplotlib inline\nimport asyncio",
     'def one():\n    """One."""\n    return 1\n\n',
-    "one()",
+    "#@title Try it\nSIZE = 3 #@param\none()",
     "\n\n\nimport math\n%timeit math.sqrt(2)",
     "from IPython.display import HTML\n\ndisplay(HTML('é'), get_ipython());",
     "%%time\nfor name in 'ab':\n    !echo {name}   ",

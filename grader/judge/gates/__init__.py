@@ -12,6 +12,7 @@ from grader.text.wording import listed
 
 WITHHOLDING = ("forbidden_names", "opens_no_files")  # a file that fails these is never run
 AFTER_A_REFUSAL = "The code could not be imported after a refusal by the sandbox."
+MISNAMED = "{} is missing, but a file with a similar name was handed in."
 IN_PLACE_OF_A_HELPER = b"raise ImportError"  # its line shows which file was wanted
 
 
@@ -25,6 +26,9 @@ def pass_gates(case: Case) -> Iterator[GateResult]:
     broken = _broken_rules(case, required) if readable else {}
     # Code that breaks these rules often fails to import for that very reason: one cause.
     runnable = go_on or (readable and not any(broken.values()))
+    faulty = {fault.file for fault in case.faults}
+    has_code = not go_on or bool(required.trees.keys() - faulty)
+    untried = go_on and has_code and bool(required.texts.keys() & faulty)
     if runnable:
         _try_imports(case, go_on)
     at_import, mismatches = _told_under("imports", case), _told_under("signatures", case)
@@ -34,7 +38,7 @@ def pass_gates(case: Case) -> Iterator[GateResult]:
             "compiles",
             "The code compiles",
             required.problems,
-            checked=go_on or not submission.problems,
+            checked=bool(required.texts) if go_on else not submission.problems,
         ),
     ]
     if rules.forbidden_names:
@@ -45,10 +49,13 @@ def pass_gates(case: Case) -> Iterator[GateResult]:
     if not rules.may_open_files:
         title = "The code opens no files"
         gates += [gate("opens_no_files", title, broken.get("opens_no_files", []), checked=readable)]
-    gates += [gate("imports", "The code can be imported", at_import, checked=runnable)]
+    title = "The rest of the code can be imported" if untried else "The code can be imported"
+    gates += [gate("imports", title, at_import, checked=runnable and has_code)]
     if rules.signatures:
-        title, checked = "Names and parameters are as asked", go_on or (runnable and not at_import)
-        gates += [gate("signatures", title, mismatches, checked=checked)]
+        checked = has_code if go_on else runnable and not at_import
+        gates += [
+            gate("signatures", "Names and parameters are as asked", mismatches, checked=checked)
+        ]
     for one in gates:
         one.scope = rules.scope if one.problems else one.scope
         yield one
@@ -63,6 +70,9 @@ def _find_unreadable(case: Case) -> None:
     for file in case.assignment.settings.all_files:
         if file not in case.submission.files:
             case.faults.append(Fault("files", file, case.submission.why_lacking(file)))
+    # Elsewhere a missing file is a zero, which staff see. Here it could pass for unfinished work.
+    if case.assignment.settings.gates.scope == "criterion":
+        case.attention.extend(map(MISNAMED.format, case.submission.misnamed))
     _add_faults(case, "compiles", case.sources.problems)
 
 
@@ -99,7 +109,7 @@ def _try_imports(case: Case, go_on: bool) -> None:
                 cause = _cause(problem, found.failed, case)
                 case.faults.append(Fault("imports", found.failed, cause))
             for file, name, problem in found.mismatches:
-                cause = case.unreached.get(problem.missing, problem)
+                cause = case.why_unreached(problem) or problem
                 if cause.cause == "signature" and not cause.frames:
                     cause.frames = last_assignment(name, file, case.sources)
                 case.faults.append(Fault("signatures", file, cause, name))

@@ -1,6 +1,5 @@
 """Type each example into the student's module, and compare the result here in the judge."""
 
-import ast
 import doctest
 import functools
 import io
@@ -13,6 +12,7 @@ from grader.bridge.trusted.console import Discard
 from grader.judge.case import Case
 from grader.judge.criteria.dialogues import shortened
 from grader.judge.criteria.doctest import DoctestCriterion, sessions_in
+from grader.judge.criteria.doctest.definitions import definition_of, prints_its_result
 from grader.judge.criteria.doctest.examples import Session, as_typed
 from grader.judge.criteria.doctest.order import differ_only_in_order
 from grader.judge.criteria.suite.batch import Task
@@ -32,6 +32,10 @@ OTHER_ORDER = "The items are the same, and only their order differs. An example 
 ORDER_FOR_STAFF = (
     "An example of {} failed only on the order of a set or a dictionary. If that does not matter, "
     "have the example sort it."
+)
+PRINTS_FOR_STAFF = (
+    "{} prints what the solution returns. Its examples cannot tell, so it kept its points. To "
+    "require a returned value, add an example that uses the result."
 )
 SHOWS_NOTHING = "The last example below should have shown nothing."
 
@@ -71,6 +75,7 @@ class SessionRun:
         self._module = module_name(criterion.file)
         self._tree = task.sources.trees.get(criterion.file)
         self._flags = sum({doctest.OPTIONFLAGS_BY_NAME[name] for name in criterion.options})
+        self._solution = task.sandboxes.assignment.folder / "solution" / criterion.file
         self._shown: list[Passage] = []
         self.attention: list[str] = []
 
@@ -85,6 +90,8 @@ class SessionRun:
             if problem := self._try(example):
                 problem.dialogue = shortened([one for one in self._shown if one.text])
                 return problem
+        if prints_its_result(self._session.name, self._tree, self._solution):
+            self.attention.append(PRINTS_FOR_STAFF.format(self._session.name))
         return None
 
     def _try(self, example: doctest.Example) -> Problem | None:
@@ -168,12 +175,9 @@ class SessionRun:
 
     def _definition(self) -> list[Frame]:
         """Where the student defines what these examples are about."""
-        found: ast.stmt | None = None
-        body = self._tree.body if self._tree else []
-        for name in self._session.name.split("."):
-            found = next((one for one in body[::-1] if getattr(one, "name", "") == name), None)
-            body = getattr(found, "body", [])
-        return [Frame(self._file, found.lineno, name)] if found else []
+        name = self._session.name
+        found = definition_of(name, self._tree)
+        return [Frame(self._file, found.lineno, name.rpartition(".")[2])] if found else []
 
 
 def _trimmed(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.judge.criteria.io.matching import Mismatch, Token
+from grader.judge.criteria.io.matching import Mismatch, Token, first_mismatch
 from grader.judge.criteria.io.screen import Screen
 from grader.judge.runner.assertions import around_difference
 from grader.results import Problem
@@ -30,6 +30,8 @@ def described(mismatch: Mismatch, expected: str, screen: Screen, match: str, wha
         problem = _problem(f"{what} has a line of the wrong form.", screen, *_span(found))
         problem.message += " It must fit the pattern that is shown as expected."
         problem.is_within = True
+    elif whole := _of_a_whole_line(wanted, found, expected, screen, match, what):
+        return whole
     else:
         problem = _problem(f"{what} differs at the marked place.", screen, *_span(found))
         rest = _rest_of_line(expected, wanted.start).text
@@ -37,6 +39,24 @@ def described(mismatch: Mismatch, expected: str, screen: Screen, match: str, wha
             problem.message += f' From there it should read "{shorten(rest, LONGEST_QUOTE)}".'
     problem.expected, problem.actual = (shorten(one.text, LONGEST_QUOTE) for one in (wanted, found))
     return problem
+
+
+def _of_a_whole_line(
+    wanted: Token, found: Token, expected: str, screen: Screen, match: str, what: str
+) -> Problem | None:
+    """Where a line too many or too few is all that is wrong."""
+    actual = screen.compared
+    ours, theirs = _line_around(expected, wanted.start), _line_around(actual, found.start)
+    if not first_mismatch(expected, actual[: theirs.start] + actual[theirs.end :], match):
+        return _problem(f"{what} has a line too many.", screen, *_span(theirs))
+    if not first_mismatch(expected[: ours.start] + expected[ours.end :], actual, match):
+        passages = screen.passages(theirs.start, theirs.start, ours.text)
+        return Problem(cause="wrong_answer", message=f"{what} lacks a line.", dialogue=passages)
+    return None
+
+
+def _line_around(text: str, position: int) -> Token:
+    return _rest_of_line(text, text.rfind("\n", 0, position) + 1)
 
 
 def _ended_early(wanted: Token, expected: str, screen: Screen, match: str, what: str) -> Problem:

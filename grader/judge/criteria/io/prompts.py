@@ -52,11 +52,12 @@ def as_written(turns: list[Turn], sources: Sources) -> Cuts:
     return [*(start(turn.printed) for turn in turns[:-1]), len(turns[-1].printed)]
 
 
-def readings(turns: list[Turn], sources: Sources) -> Iterator[Cuts]:
+def readings(turns: list[Turn], sources: Sources, expected: str = "") -> Iterator[Cuts]:
     """The likeliest first. Each holds for the whole run, or any wrong line could be skipped."""
     written = as_written(turns, sources)
     unfinished = [*(turn.printed.rfind("\n") + 1 for turn in turns[:-1]), written[-1]]
-    for cuts in (written, unfinished, _with_printed_lines(turns, written)):
+    printed = _with_printed_lines(turns, written)
+    for cuts in (written, unfinished, printed, _but_for(expected, turns, printed, written)):
         yield cuts
         yield _with_empty_lines(turns, cuts)
     yield no_prompts(turns)
@@ -73,6 +74,19 @@ def _with_printed_lines(turns: list[Turn], cuts: Cuts) -> Cuts:
     if not next(iter(above.values()), ""):  # it asks without words, so later lines are output
         return cuts
     return [above[n].rfind("\n") + 1 if n in above else cut for n, cut in enumerate(cuts)]
+
+
+def _but_for(expected: str, turns: list[Turn], cuts: Cuts, otherwise: Cuts) -> Cuts:
+    """A line that is expected is output, as is "Try again" before a bare input()."""
+    lines = {_squeezed(line) for line in expected.split("\n")}
+    return [
+        other if _squeezed(turn.printed[cut:other]) in lines else cut
+        for turn, cut, other in zip(turns, cuts, otherwise, strict=True)
+    ]
+
+
+def _squeezed(line: str) -> str:
+    return "".join(line.casefold().split())
 
 
 def _with_empty_lines(turns: list[Turn], cuts: Cuts) -> Cuts:

@@ -59,11 +59,13 @@ def screen_of(turns: list[Turn], cuts: Cuts | None = None, *, echoed: bool = Fal
     return Screen([piece for piece in pieces if piece.text])
 
 
-def screens_of(script: ScriptRun, prompts: str, sources: Sources) -> Iterator[Screen]:
+def screens_of(
+    script: ScriptRun, prompts: str, sources: Sources, expected: str = ""
+) -> Iterator[Screen]:
     """Each way to read the run under that setting, the likeliest first."""
     turns = turns_of(script)
     if prompts == "ignored":
-        distinct = dict.fromkeys(map(tuple, readings(turns, sources)))
+        distinct = dict.fromkeys(map(tuple, readings(turns, sources, expected)))
         yield from (screen_of(turns, list(cuts)) for cuts in distinct)
         return
     cuts = no_prompts(turns)

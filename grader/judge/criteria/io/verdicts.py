@@ -36,7 +36,7 @@ def command_of(case: IoCase, criterion: IoCriterion) -> str:
 def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) -> Outcome:
     script = ran.script
     is_starved = isinstance(script.error, EOFError) and script.wanted_more
-    screens = list(screens_of(script, criterion.prompts, sources))
+    screens = list(screens_of(script, criterion.prompts, sources, case.text("out")))
     try:
         problem = ran.crash if ran.crash and not is_starved else None
         problem = problem or next(filter(None, _faults(case, ran, criterion, screens)), None)

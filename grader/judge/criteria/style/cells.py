@@ -13,6 +13,7 @@ from grader.submission import Submission
 OF_A_WHOLE_FILE = "E402 W292 W391 D100 I001 INP001 C0114 C0304 C0305 C0411 C0412 C0413".split()
 OF_BLANK_LINES = "E301 E302 E303 E305".split()
 OF_A_SHOWN_VALUE = "E703 B015 B018 W0104 W0105 W0106 W0301".split()
+OF_A_COLAB_FORM = "E261 E262 E265".split()  # it writes #@title and #@param itself
 OF_AWAITING = "F704 PLE1142 E1142".split()
 OF_A_NAME = "F405 F821 F841 B007 ARG001 E0602 W0612 W0613".split()
 OF_AN_UNUSED_IMPORT = "F401 W0611".split()
@@ -65,6 +66,8 @@ class _Artefacts:
             return line in self._openings or line - 1 in self._not_theirs
         if code in OF_A_SHOWN_VALUE:
             return line in self._shown
+        if code in OF_A_COLAB_FORM:
+            return self._lines[line - 1][finding.column - 1 :].lstrip().startswith("#@")
         if code in OF_A_NAME:
             return any(n in self._unseen or n in ipython.BUILT_IN for n in self._names_at(finding))
         if not (node := self._imports.get(line)):

@@ -17,4 +17,5 @@ def judge_style(criterion: StyleCriterion, case: Case) -> CriterionResult:
         findings, unfinished = linter_findings(criterion, sources, case.sandboxes)
         case.attention.extend(filter(None, [unfinished]))
     findings = without_artefacts(findings, case.submission, sources)
-    return mark_style(criterion, sources, findings, unfinished)
+    stand_alone = case.assignment.settings.gates.scope == "criterion"
+    return mark_style(criterion, sources, findings, unfinished, stand_alone=stand_alone)

@@ -1,5 +1,6 @@
 """Turn a tool's findings into points, and into a summary for the student."""
 
+import ast
 from collections import Counter
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ MAX_FINDINGS = 300
 NOT_CHECKED = (
     "Style can be checked only in code that compiles, so {} loses all that style can cost."
 )
+NO_CODE = "There is no code yet whose style could be checked."
 SILENCERS = {"pylint": "# pylint: disable"}
 
 
@@ -27,10 +29,20 @@ def files_to_check(sources: Sources) -> dict[str, str]:
 
 
 def mark_style(
-    criterion: StyleCriterion, sources: Sources, findings: list[Finding], unfinished: str
+    criterion: StyleCriterion,
+    sources: Sources,
+    findings: list[Finding],
+    unfinished: str,
+    *,
+    stand_alone: bool = False,
 ) -> CriterionResult:
     """`unfinished` says why the tool did not get through the code."""
     broken = [path for path in sources.texts if path not in sources.trees]
+    has_code = any(map(_has_code, sources.trees.values()))
+    if stand_alone and not (has_code or broken):
+        return pass_or_fail(criterion, [Problem(cause="style", message=NO_CODE)])
+    # Where files stand alone, handing in a broken one must cost little more than leaving it out.
+    costs_all = bool(broken) and not (stand_alone and has_code and criterion.deduct_per_kind)
     lines = {frame.file: frame.line for one in sources.problems for frame in one.frames}
     findings = [
         *findings,
@@ -41,16 +53,20 @@ def mark_style(
     problems = [Problem(cause="style", message=unfinished)] if unfinished else []
     if findings:
         problems = [_summary(criterion, findings)]
-    if broken:
+    if costs_all:
         problems[0].hint = NOT_CHECKED.format(listed(broken))
     result = replace(pass_or_fail(criterion, problems), findings=_shown(findings))
     if problems and criterion.deduct_per_kind:
         most = min(exact(criterion.points), exact(criterion.deduct_at_most or criterion.points))
         kinds = len({finding.code for finding in findings})
         # Code that was not read in full may have every kind.
-        lost = most if broken or unfinished else min(most, kinds * exact(criterion.deduct_per_kind))
-        result.score = as_points(exact(criterion.points) - lost)
+        each = most if costs_all or unfinished else exact(criterion.deduct_per_kind)
+        result.score = as_points(exact(criterion.points) - min(most, max(kinds, 1) * each))
     return result
+
+
+def _has_code(tree: ast.Module) -> bool:
+    return len(tree.body) > (ast.get_docstring(tree) is not None)
 
 
 def _shown(findings: list[Finding]) -> list[Finding]:
