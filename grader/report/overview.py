@@ -76,7 +76,7 @@ def _figures(run: Run, summaries: Sequence[Summary]) -> dict[str, str]:
     if not scores:
         return {}
     full = sum(_has_full_marks(one, run) for one in summaries)
-    label = "Full marks so far" if any(one.unmarked for one in summaries) else "Full marks"
+    label = "Full automatic marks" if any(one.unmarked for one in summaries) else "Full marks"
     figures = {
         "Mean": points(total(scores) / len(scores), run.max_score),
         "Median": points(median(scores), run.max_score),

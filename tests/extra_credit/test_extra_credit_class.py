@@ -112,7 +112,7 @@ def test_the_students_page_tells_of_the_cap_and_of_no_failure(graded):
 def test_the_class_page_and_table(graded):
     page = words((graded.output / "index.html").read_text("utf-8").partition("<main")[2])
     assert "marked out of 10, plus extra credit of at most 6 points." in page
-    assert "Full marks so far 4" in page and "With extra credit 4" in page
+    assert "Full automatic marks 4" in page and "With extra credit 4" in page
     assert "1 10 3 +" in page  # the histogram's last two bars
     assert "nothing of that name" not in page and "bars.py is missing" not in page
     with (graded.output / "scores.csv").open(encoding="utf-8-sig") as file:
