@@ -9,6 +9,7 @@ import pytest
 from harness import grade_folder, run, write_tree
 
 from grader.errors import InputError
+from grader.judge.criteria.doctest.order import differ_only_in_type
 from grader.loading import load_assignment
 
 pytestmark = pytest.mark.slow
@@ -187,3 +188,10 @@ def test_printing_what_the_solution_returns_is_pointed_out_to_staff(tmp_path):
     assert graded.scores == dict.fromkeys(bodies, 5)
     told = {name for name in bodies if "double prints" in str(graded[name]["attention"])}
     assert told == {"prints", "both"}
+
+
+def test_another_kind_of_dictionary_with_the_same_items_is_noticed():
+    wanted = "{'a': 1, 'b': 2}\n"
+    assert differ_only_in_type(wanted, "Counter({'b': 2, 'a': 1})\n")
+    assert differ_only_in_type(wanted, "defaultdict(<class 'int'>, {'a': 1, 'b': 2})\n")
+    assert not differ_only_in_type(wanted, "Counter({'b': 3, 'a': 1})\n")

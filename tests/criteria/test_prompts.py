@@ -48,9 +48,16 @@ def test_ignored_prompts_may_have_any_shape_but_hide_no_output(tmp_path):
         "debugs": ADDS.replace("b = ", "print(a)\nb = "),
         "debugs_unasked": 'a = int(input())\nprint(a)\nprint("Sum is", a + int(input()))\n',
         "asks_again": ASKS_AGAIN,
+        "explains": 'print("Two numbers,")\nprint("please")\n' + ADDS,
+        "subtracts": ADDS.replace("+", "-"),
+        "never_starts": "def main():\n    print(input())\n",
     }
     graded = graded_on(tmp_path, "ignored", "Sum is 5\n", right | wrong)
     assert graded.scores == dict.fromkeys(right, 4) | dict.fromkeys(wrong, 0)
+    doubted = {name for name in wrong if "part of a question" in str(graded[name]["attention"])}
+    assert doubted == {"debugs", "debugs_unasked", "explains"}
+    assert "inside input(...)" in graded.problems("explains")[0]["hint"]
+    assert "call that function" in graded.problems("never_starts")[0]["hint"]
 
 
 def test_the_prompt_of_a_closing_pause_is_never_compared(tmp_path):

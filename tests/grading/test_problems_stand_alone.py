@@ -148,7 +148,7 @@ def test_style_is_of_the_code_that_is_there_and_a_near_name_is_flagged(tmp_path)
     students = {
         "one_broken": {"words.py": ONE, "wordle.py": "def f(\n"},
         "only_broken": {"words.py": "", "wordle.py": "def f(\n"},
-        "no_code": {"words.py": '"""Words."""\n', "wordle.py": "# To do\n"},
+        "no_code": {"words.py": '"""Words."""\n', "wordle.py": "def f():\n    pass\n"},
         "misnamed": {"word.py": ONE, "notes.txt": ""},
     }
     graded = grade(tmp_path, "", students, toml=toml)
@@ -195,7 +195,7 @@ def test_definitions_before_failing_code_are_kept_with_a_note(tmp_path):
     (problem,) = graded["after"]["gates"][-1]["problems"]
     assert problem["message"].startswith("b.py stopped at line 2, so what it defines below")
     assert "has nothing" not in graded.page("after")
-    assert [name for name in graded.scores if graded[name]["attention"]] == ["after"]
+    assert {name for name in graded.scores if graded[name]["attention"]} == {*lost}
     assert graded.page("after").count('class="card failure"') == 1
 
 

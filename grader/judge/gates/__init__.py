@@ -53,9 +53,9 @@ def pass_gates(case: Case) -> Iterator[GateResult]:
     gates += [gate("imports", title, at_import, checked=runnable and has_code)]
     if rules.signatures:
         checked = has_code if go_on else runnable and not at_import
-        gates += [
-            gate("signatures", "Names and parameters are as asked", mismatches, checked=checked)
-        ]
+        title = "Names and parameters are as asked"
+        title += " in the rest of the code" if go_on and (untried or at_import) else ""
+        gates += [gate("signatures", title, mismatches, checked=checked)]
     for one in gates:
         one.scope = rules.scope if one.problems else one.scope
         yield one

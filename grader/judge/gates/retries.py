@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from grader.judge.case import Case
+from grader.judge.case import NEVER_TESTED, Case
 from grader.judge.gates.imports import NOT_IMPORTED, RUNS_ON_IMPORT, ImportFindings, check_imports
 from grader.judge.gates.parts import defined_below, top_level_places, without
 from grader.results import Frame, Problem
@@ -55,6 +55,8 @@ def _leave_out(found: ImportFindings, case: Case) -> bool:
                 stop = replace(problem, message=message, hint=problem.hint or RUNS_ON_IMPORT)
                 case.unreached.update(dict.fromkeys(defined_below(place, case.sources), stop))
             return True
+        if is_allowed and place.file in case.sources.trees and defined_below(place, case.sources):
+            case.attention.append(NEVER_TESTED)
     return False
 
 

@@ -14,7 +14,7 @@ from grader.judge.criteria.dialogues import shortened
 from grader.judge.criteria.doctest import DoctestCriterion, sessions_in
 from grader.judge.criteria.doctest.definitions import definition_of, prints_its_result
 from grader.judge.criteria.doctest.examples import Session, as_typed
-from grader.judge.criteria.doctest.order import differ_only_in_order
+from grader.judge.criteria.doctest.order import differ_only_in_order, differ_only_in_type
 from grader.judge.criteria.suite.batch import Task
 from grader.judge.criteria.suite.check import check_of
 from grader.judge.runner.assertions import around_difference
@@ -25,7 +25,14 @@ from grader.results import CriterionResult, Frame, Passage, Problem
 from grader.testing.scripts import standard_streams
 
 WRONG = "The last example below gave a different result from the one expected."
-NO_RESULT = "A function gives None when it ends without reaching a return statement."
+NO_RESULT = (
+    "A function gives None when it reaches no return statement, or returns the result of a call "
+    "such as sort() or append()."
+)
+OTHER_TYPE = (
+    "The items are right, but the example shows a plain dictionary. Use dict(...) on yours."
+)
+TYPE_FOR_STAFF = "An example of {} failed only as the result is another kind of dictionary."
 NO_ERROR = "The last example below should have raised an error."
 OTHER_ERROR = "The last example below raised a different error from the one expected."
 OTHER_ORDER = "The items are the same, and only their order differs. An example compares the text."
@@ -34,8 +41,8 @@ ORDER_FOR_STAFF = (
     "have the example sort it."
 )
 PRINTS_FOR_STAFF = (
-    "{} prints what the solution returns. Its examples cannot tell, so it kept its points. To "
-    "require a returned value, add an example that uses the result."
+    "{} prints what the solution returns. An example that only shows the result cannot tell, "
+    "and so passes."
 )
 SHOWS_NOTHING = "The last example below should have shown nothing."
 
@@ -114,6 +121,9 @@ class SessionRun:
         elif differ_only_in_order(example.want, got):
             problem.hint = OTHER_ORDER
             self.attention.append(ORDER_FOR_STAFF.format(self._session.name))
+        elif differ_only_in_type(example.want, got):
+            problem.hint = OTHER_TYPE
+            self.attention.append(TYPE_FOR_STAFF.format(self._session.name))
         return problem
 
     def _after_an_error(self, example: doctest.Example, failure: Problem) -> Problem | None:

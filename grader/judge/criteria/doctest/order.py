@@ -1,9 +1,18 @@
-"""Notice that two results show the same set or dictionary in another order."""
+"""Notice that two results show the same set or dictionary in another order or of another type."""
 
 import ast
+import re
 import warnings
 
 LONGEST = 10_000  # characters; one side is student text
+_OTHER_DICTIONARY = re.compile(r"(?:Counter|OrderedDict|defaultdict)\((?:<.*?>, )?(\{.*\})?\)")
+
+
+def differ_only_in_type(wanted: str, got: str) -> bool:
+    if not (found := _OTHER_DICTIONARY.fullmatch(got[:LONGEST].strip())):
+        return False
+    plain = found[1] or "{}"
+    return plain == wanted.strip() or differ_only_in_order(wanted, plain)
 
 
 def differ_only_in_order(wanted: str, got: str) -> bool:

@@ -34,9 +34,9 @@ def described(mismatch: Mismatch, expected: str, screen: Screen, match: str, wha
         return whole
     else:
         problem = _problem(f"{what} differs at the marked place.", screen, *_span(found))
-        rest = _rest_of_line(expected, wanted.start).text
-        if rest != wanted.text:
-            problem.message += f' From there it should read "{shorten(rest, LONGEST_QUOTE)}".'
+        lines = _line_around(expected, wanted.start), _line_around(actual, found.start)
+        if all(len(line.text) <= LONGEST_QUOTE for line in lines):
+            wanted, found = lines
     problem.expected, problem.actual = (shorten(one.text, LONGEST_QUOTE) for one in (wanted, found))
     return problem
 

@@ -85,6 +85,20 @@ def _but_for(expected: str, turns: list[Turn], cuts: Cuts, otherwise: Cuts) -> C
     ]
 
 
+def at_the_longest(turns: list[Turn], sources: Sources, expected: str) -> Cuts:
+    """Every unexpected line before a read. That may hide a wrong one, so it gives no points."""
+    wanted = {_squeezed(line) for line in expected.split("\n")} - {""}
+
+    def start(printed: str, cut: int) -> int:
+        lines = printed[:cut].splitlines(keepends=True)
+        while lines and _squeezed(lines[-1]) not in wanted:
+            cut -= len(lines.pop())
+        return cut
+
+    cuts = as_written(turns, sources)
+    return [*(start(t.printed, cut) for t, cut in zip(turns[:-1], cuts, strict=False)), cuts[-1]]
+
+
 def _squeezed(line: str) -> str:
     return "".join(line.casefold().split())
 

@@ -9,7 +9,7 @@ from grader.judge.criteria.io import IoCriterion
 from grader.judge.criteria.io.cases import IoCase
 from grader.judge.criteria.io.differences import described
 from grader.judge.criteria.io.matching import TooSlow, first_mismatch
-from grader.judge.criteria.io.prompts import turns_of
+from grader.judge.criteria.io.prompts import at_the_longest, turns_of
 from grader.judge.criteria.io.running import Ran
 from grader.judge.criteria.io.screen import Screen, screen_of, screens_of
 from grader.judge.runner.outcomes import Outcome
@@ -25,6 +25,13 @@ COUNT_THE_INPUTS = "Look for an input() too many, or for a loop that should have
 ONLY_ASKED_AGAIN = (
     "{}: the output was right, but a case failed as the program asked for more input."
 )
+MAY_BE_PROMPTS = (
+    "{}: a case failed only on lines printed just before a read, which may be part of a question."
+)
+ASK_INSIDE_INPUT = (
+    "If that text is part of a question, put it inside input(...). Otherwise do not print it."
+)
+NOTHING_RAN = "Nothing was printed or read. If your code is in a function, call that function."
 TOO_SLOW = "{}: a pattern took too long on this output, so the case failed. Simplify the pattern."
 
 
@@ -40,6 +47,7 @@ def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) ->
     try:
         problem = ran.crash if ran.crash and not is_starved else None
         problem = problem or next(filter(None, _faults(case, ran, criterion, screens)), None)
+        in_doubt = bool(problem and not ran.crash) and _only_prompts(case, ran, criterion, sources)
     except TooSlow:
         problem = Problem(cause="output", message="Your output is too long to be checked.")
         return Outcome(status="failed", problem=problem, attention=[TOO_SLOW.format(case.path)])
@@ -54,6 +62,8 @@ def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) ->
             )
     if problem is None:
         return Outcome(status="passed")
+    if in_doubt:
+        problem.hint, attention = ASK_INSIDE_INPUT, [MAY_BE_PROMPTS.format(criterion.label)]
     problem.call = command_of(case, criterion)
     shown = shortened(problem.dialogue or screen_of(turns_of(script)).passages())
     problem.dialogue = [Passage("left_out", f"$ {problem.call}\n"), *shown]
@@ -65,6 +75,15 @@ def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) ->
         )
     refused = refusal_behind(script.error)
     return Outcome(status="failed", problem=problem, refused=refused, attention=attention)
+
+
+def _only_prompts(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) -> bool:
+    """Whether the case would pass if prompts could have any number of printed lines."""
+    if criterion.prompts != "ignored":
+        return False
+    turns = turns_of(ran.script)
+    screen = screen_of(turns, at_the_longest(turns, sources, case.text("out")))
+    return not any(_faults(case, ran, criterion, [screen]))
 
 
 def _is_a_pause(frames: list[Frame], sources: Sources) -> bool:
@@ -128,7 +147,7 @@ def _hint(case: IoCase, script: ScriptRun) -> str:
     if script.errors.strip() and "err" not in case.parts:
         said = one_line(shorten(script.errors.strip(), 200)).replace("`", "'")
         return f"This went to standard error, which is not part of the output: {said}"
-    return ""
+    return "" if any(turn.printed or turn.typed for turn in script.turns) else NOTHING_RAN
 
 
 def _in_a_file(name: str, wanted: bytes, ran: Ran, criterion: IoCriterion) -> Problem | None:

@@ -17,6 +17,7 @@ NOT_CHECKED = (
     "Style can be checked only in code that compiles, so {} loses all that style can cost."
 )
 NO_CODE = "There is no code yet whose style could be checked."
+OUTLINE = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Pass, ast.Raise)
 SILENCERS = {"pylint": "# pylint: disable"}
 
 
@@ -66,7 +67,13 @@ def mark_style(
 
 
 def _has_code(tree: ast.Module) -> bool:
-    return len(tree.body) > (ast.get_docstring(tree) is not None)
+    """More than the outline that a starter has."""
+    return any(
+        isinstance(node, ast.stmt)
+        and not isinstance(node, OUTLINE)
+        and not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+        for node in ast.walk(tree)
+    )
 
 
 def _shown(findings: list[Finding]) -> list[Finding]:
