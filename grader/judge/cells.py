@@ -21,6 +21,9 @@ MOST_NOTES = 20
 WORDED = ("message", "hint", "symptom", "reason", "summary", "tried", "fault", "gates", "warnings")
 OF_THE_SOURCE = ("syntax", "design", "documentation")  # a line in these is a line of their file
 LEFT_OUT = "That cell was left out, and the other cells were run."
+NEVER_RUN = (
+    "A cell failed, so a value that it sets further down earned nothing, though it may be right."
+)
 _BARE_LINES = re.compile(r"(?<!, )\blines? (\d{1,7}(?:(?:, | and )\d{1,7}\b(?! more))*)(?! of )\b")
 _DEFINITION = re.compile(r"^(?:(?:async )?def |class )(\w+)|^(\w+) *=", re.MULTILINE)
 _IMPORTED = re.compile(r"^(?:from \S+ )?import ([\w., ]+)", re.MULTILINE)
@@ -33,6 +36,7 @@ def point_at_cells(result: SubmissionResult, submission: Submission, settings: S
     result.gates, result.criteria = pointer.within(result.gates), pointer.within(result.criteria)
     result.notes = [*map(pointer.places_in, result.notes), *pointer.notes()]
     result.attention = list(map(pointer.words, result.attention))
+    result.attention += [NEVER_RUN] * pointer.misses_what_was_not_run
     result.disputes = list(map(pointer.words, result.disputes))
     for conversion in submission.conversions.values():
         result.sources |= conversion.texts
@@ -52,7 +56,9 @@ class Pointer:
             for one in self._conversions.values()
             for name, text in one.texts.items()
         }
+        self._not_run: set[str] = set()  # lost names that are set below the line that failed
         self._lost = dict(self._lost_names())
+        self.misses_what_was_not_run = False
 
     def within(self, value: T, field: str = "") -> T:
         """A copy of any part of a result. One problem may be in several places."""
@@ -151,6 +157,9 @@ class Pointer:
                 for function, variable in _DEFINITION.findall(text):
                     if problem.cause == "syntax" or variable:  # else it was run all the same
                         yield function or variable, pointed
+                if problem.cause != "syntax":
+                    below = _DEFINITION.findall(text.partition("\n")[2])
+                    self._not_run.update(variable for _, variable in below)
                 for names in _IMPORTED.findall(text):
                     for one in filter(str.strip, names.split(",")):
                         yield one.split()[-1].partition(".")[0], pointed
@@ -162,6 +171,7 @@ class Pointer:
         pattern = r"\w+" if problem.cause == "missing_name" else r"'(\w+)'"
         for name in re.findall(pattern, problem.message):
             if (cause := self._lost.get(name)) and problem.message not in cause.message:
+                self.misses_what_was_not_run |= name in self._not_run
                 hint = f"The cell that defines {name} failed. {cause.message} {cause.hint}"
                 return replace(problem, hint=hint.strip(), frames=cause.frames)
         return problem

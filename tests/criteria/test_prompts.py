@@ -18,6 +18,14 @@ prompts = "{}"
 """
 ADDS = 'a = int(input("A: "))\nb = int(input("B: "))\nprint("Sum is", a + b)\n'
 PAUSES = ADDS + 'input("\\nPress Enter to leave")\n'
+MENU = """
+total = 0
+for _ in "ab":
+    print("1 to 9: add it\\n")
+    print("0: add nothing")
+    total += int(input("Choice: "))
+print("Sum is", total)
+"""
 ASKS_AGAIN = ADDS + 'again = input("Again? ")\n'
 
 
@@ -31,6 +39,8 @@ def graded_on(folder, prompts, expected, students):
 def test_ignored_prompts_may_have_any_shape_but_hide_no_output(tmp_path):
     right = {
         "pauses": PAUSES,
+        "menu": MENU,
+        "bare_menu": MENU.replace('"Choice: "', ""),
         "spaced": ADDS.replace('input("', 'input("\\n'),
         "two_lines": ADDS.replace('"B: "', 'f"So A is {a}.\\nAnd B? "'),
         "printed": 'print("A?")\na = int(input("> "))\nprint("B?")\nb = int(input("> "))\n'
@@ -48,14 +58,15 @@ def test_ignored_prompts_may_have_any_shape_but_hide_no_output(tmp_path):
         "debugs": ADDS.replace("b = ", "print(a)\nb = "),
         "debugs_unasked": 'a = int(input())\nprint(a)\nprint("Sum is", a + int(input()))\n',
         "asks_again": ASKS_AGAIN,
-        "explains": 'print("Two numbers,")\nprint("please")\n' + ADDS,
+        "explains": ADDS.replace("b = ", 'print("One more,")\nprint("please")\nb = '),
+        "menu_and_debugs": MENU.replace("    total +=", "    print(total or 'Quit')\n    total +="),
         "subtracts": ADDS.replace("+", "-"),
         "never_starts": "def main():\n    print(input())\n",
     }
     graded = graded_on(tmp_path, "ignored", "Sum is 5\n", right | wrong)
     assert graded.scores == dict.fromkeys(right, 4) | dict.fromkeys(wrong, 0)
     doubted = {name for name in wrong if "part of a question" in str(graded[name]["attention"])}
-    assert doubted == {"debugs", "debugs_unasked", "explains"}
+    assert doubted == {"debugs", "debugs_unasked", "explains", "menu_and_debugs"}
     assert "inside input(...)" in graded.problems("explains")[0]["hint"]
     assert "call that function" in graded.problems("never_starts")[0]["hint"]
 

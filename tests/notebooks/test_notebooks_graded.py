@@ -61,6 +61,7 @@ WRONG = {
     "crashes": work(Markdown("<b>Mine</b>"), F, "%%time\ndef g():\n    return 1 / 0"),
     "syntax": work(F, "x = 1\ndef g()\n    return 2"),
     "unlisted": work("import not_here as np", F, "def g():\n    return np.two"),
+    "set_below": work(F, "1 / 0\nTWO = len('ab')", "def g():\n    return TWO"),
     "in_a_shell": work(F, f"%%bash\n{G}"),
     "export_crashes": f"# In[1]:\nget_ipython().run_cell_magic('time', '', {F!r})\ng = lambda: 1/0",
 }
@@ -103,6 +104,11 @@ def test_a_problem_points_at_what_the_student_wrote(graded, student, place, word
 
 def test_a_package_that_colab_may_have_is_pointed_out_to_staff(graded):
     assert "imports not_here" in str(graded["unlisted"]["attention"])
+
+
+def test_a_value_that_was_never_set_is_pointed_out_to_staff(graded):
+    told = [name for name in graded.scores if "further down" in str(graded[name]["attention"])]
+    assert told == ["set_below"]
 
 
 def test_messages_name_the_notebook(graded):

@@ -17,7 +17,7 @@ REST_OF_FILE = (
     'only tries things out under if __name__ == "__main__":'
 )
 NEVER_REACHED = "{} stopped at line {}, so what it defines below that line could not be tested. {}"
-REST_OF_CELL = "The other cells were run, and so were the definitions in this one."
+REST_OF_CELL = "The other cells were run, and so were this one's functions and constants."
 
 
 def import_files(case: Case, files: Sequence[str], *, go_on: bool) -> Iterator[ImportFindings]:

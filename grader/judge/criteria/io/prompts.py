@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from grader.source.student_code import Sources
@@ -57,7 +57,9 @@ def readings(turns: list[Turn], sources: Sources, expected: str = "") -> Iterato
     written = as_written(turns, sources)
     unfinished = [*(turn.printed.rfind("\n") + 1 for turn in turns[:-1]), written[-1]]
     printed = _with_printed_lines(turns, written)
-    for cuts in (written, unfinished, printed, _but_for(expected, turns, printed, written)):
+    unexpected = _but_for(expected, turns, printed, written)
+    menus = [_with_the_menu(turns, cuts, expected) for cuts in (written, unexpected)]
+    for cuts in (written, unfinished, printed, unexpected, *menus):
         yield cuts
         yield _with_empty_lines(turns, cuts)
     yield no_prompts(turns)
@@ -78,25 +80,37 @@ def _with_printed_lines(turns: list[Turn], cuts: Cuts) -> Cuts:
 
 def _but_for(expected: str, turns: list[Turn], cuts: Cuts, otherwise: Cuts) -> Cuts:
     """A line that is expected is output, as is "Try again" before a bare input()."""
-    lines = {_squeezed(line) for line in expected.split("\n")}
+    lines = _lines_in(expected)
     return [
         other if _squeezed(turn.printed[cut:other]) in lines else cut
         for turn, cut, other in zip(turns, cuts, otherwise, strict=True)
     ]
 
 
+def _with_the_menu(turns: list[Turn], cuts: Cuts, expected: str) -> Cuts:
+    """What is printed before anything is read answers nothing, so it may come before any read."""
+    menu = (_lines_in(turns[0].printed) - _lines_in(expected)) | {""}
+    return _with_lines(turns, cuts, menu.__contains__)
+
+
 def at_the_longest(turns: list[Turn], sources: Sources, expected: str) -> Cuts:
     """Every unexpected line before a read. That may hide a wrong one, so it gives no points."""
-    wanted = {_squeezed(line) for line in expected.split("\n")} - {""}
+    wanted = _lines_in(expected) - {""}
+    return _with_lines(turns, as_written(turns, sources), lambda line: line not in wanted)
 
+
+def _with_lines(turns: list[Turn], cuts: Cuts, is_prompt: Callable[[str], bool]) -> Cuts:
     def start(printed: str, cut: int) -> int:
         lines = printed[:cut].splitlines(keepends=True)
-        while lines and _squeezed(lines[-1]) not in wanted:
+        while lines and is_prompt(_squeezed(lines[-1])):
             cut -= len(lines.pop())
         return cut
 
-    cuts = as_written(turns, sources)
     return [*(start(t.printed, cut) for t, cut in zip(turns[:-1], cuts, strict=False)), cuts[-1]]
+
+
+def _lines_in(text: str) -> set[str]:
+    return {_squeezed(line) for line in text.split("\n")}
 
 
 def _squeezed(line: str) -> str:
