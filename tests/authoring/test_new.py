@@ -6,6 +6,11 @@ from harness import run, write_tree
 pytestmark = pytest.mark.slow
 
 
+def levels(done):
+    """An indented line is a detail of the verdict above it."""
+    return [line.split()[0] for line in done.stdout.splitlines()[2:-2] if line[0] != " "]
+
+
 @pytest.mark.slowest
 def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
     folder = tmp_path / "course" / "week 1"
@@ -13,8 +18,7 @@ def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
     before = sorted(folder.rglob("*.*"))
     done = run("verify", folder, "--mutants")
     assert done.returncode == 0, done.stdout
-    levels = [line.split()[0] for line in done.stdout.splitlines()[2:-2]]
-    assert levels == ["ok"] * 8, done.stdout
+    assert levels(done) == ["ok"] * 9, done.stdout
     assert "mutants survived" in done.stdout
     assert [path for path in sorted(folder.rglob("*.*")) if path.suffix != ".pyc"] == before
 
@@ -24,7 +28,7 @@ def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
 def test_the_other_kinds_are_sound_as_they_stand(tmp_path, kind):
     assert run("new", tmp_path, "--kind", kind).returncode == 0
     done = run("verify", tmp_path)
-    assert {line.split()[0] for line in done.stdout.splitlines()[2:-2]} == {"ok"}, done.stdout
+    assert set(levels(done)) == {"ok"}, done.stdout
 
 
 @pytest.mark.parametrize(("target", "words"), [(".", "holds files"), ("handout.md", "is a file")])
