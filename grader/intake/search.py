@@ -5,9 +5,7 @@ from pathlib import PurePosixPath
 from grader.assignment import Assignment
 from grader.intake import explaining, limits, notebooks
 from grader.intake.contents import Contents, HandedFile
-from grader.intake.extras import (
-    is_settings,
-)
+from grader.intake.extras import is_settings
 from grader.intake.matching import Candidate, best_candidates, find_candidates, find_numbered
 from grader.intake.names import OTHER_ARCHIVES, Parts, folded, is_zip, shown
 from grader.intake.reading import inner_zips, open_inner_zips
@@ -34,12 +32,10 @@ class Search:
         Inner zips are opened only while a file is missing, so an old backup does no harm.
         """
         failures = []
-        found = find_candidates(self.contents.files, self.wanted)
         for _ in range(limits.MAX_ZIP_DEPTH):
-            if not inner_zips(self.contents) or self._has_what_was_asked_for(found):
+            if not inner_zips(self.contents) or self._has_what_was_asked_for():
                 break
             failures += open_inner_zips(self.contents)
-            found = find_candidates(self.contents.files, self.wanted)
         found, choices = self._find(self.contents.files)
         if untouched := self._only_the_starter(found):
             others, _ = self._find([f for f in self.contents.files if f not in untouched.values()])
@@ -73,7 +69,8 @@ class Search:
         best = [(target, one.file) for target in python for one in best_candidates(found[target])]
         return dict(best) if all(is_starter(f, target, folder) for target, f in best) else {}
 
-    def _has_what_was_asked_for(self, found: dict[Parts, list[Candidate]]) -> bool:
+    def _has_what_was_asked_for(self) -> bool:
+        found = find_candidates(self.contents.files, self.wanted)
         asked = [target for target in self.required if self.asked_as(target) != target]
         as_notebooks = notebooks.find_notebooks(self.contents.files, asked)
         return all(found[target] or target in as_notebooks for target in self.required)

@@ -54,15 +54,20 @@ def as_written(turns: list[Turn], sources: Sources) -> Cuts:
 
 def readings(turns: list[Turn], sources: Sources, expected: str = "") -> Iterator[Cuts]:
     """The likeliest first. Each holds for the whole run, or any wrong line could be skipped."""
-    written = as_written(turns, sources)
-    unfinished = [*(turn.printed.rfind("\n") + 1 for turn in turns[:-1]), written[-1]]
-    printed = _with_printed_lines(turns, written)
-    unexpected = _but_for(expected, turns, printed, written)
-    menus = [_with_the_menu(turns, cuts, expected) for cuts in (written, unexpected)]
-    for cuts in (written, unfinished, printed, unexpected, *menus):
+    for cuts in _prompts_proper(turns, sources, expected):
         yield cuts
-        yield _with_empty_lines(turns, cuts)
+        yield _with_lines(turns, cuts, lambda line: not line)
     yield no_prompts(turns)
+
+
+def _prompts_proper(turns: list[Turn], sources: Sources, expected: str) -> Iterator[Cuts]:
+    """Without the empty lines before them. Most runs need only the first reading."""
+    yield (written := as_written(turns, sources))
+    yield [*(turn.printed.rfind("\n") + 1 for turn in turns[:-1]), written[-1]]
+    yield (printed := _with_printed_lines(turns, written))
+    yield (unexpected := _but_for(expected, turns, printed, written))
+    yield _with_the_menu(turns, written, expected)
+    yield _with_the_menu(turns, unexpected, expected)
 
 
 def _with_printed_lines(turns: list[Turn], cuts: Cuts) -> Cuts:
@@ -101,9 +106,11 @@ def at_the_longest(turns: list[Turn], sources: Sources, expected: str) -> Cuts:
 
 def _with_lines(turns: list[Turn], cuts: Cuts, is_prompt: Callable[[str], bool]) -> Cuts:
     def start(printed: str, cut: int) -> int:
-        lines = printed[:cut].splitlines(keepends=True)
-        while lines and is_prompt(_squeezed(lines[-1])):
-            cut -= len(lines.pop())
+        while cut:
+            above = printed.rfind("\n", 0, cut - 1) + 1
+            if not is_prompt(_squeezed(printed[above:cut])):
+                break
+            cut = above
         return cut
 
     return [*(start(t.printed, cut) for t, cut in zip(turns[:-1], cuts, strict=False)), cuts[-1]]
@@ -115,14 +122,6 @@ def _lines_in(text: str) -> set[str]:
 
 def _squeezed(line: str) -> str:
     return "".join(line.casefold().split())
-
-
-def _with_empty_lines(turns: list[Turn], cuts: Cuts) -> Cuts:
-    def start(printed: str, cut: int) -> int:
-        text = printed[:cut].rstrip()
-        return min(cut, printed.find("\n", len(text)) + 1 or cut) if text else 0
-
-    return [*(start(t.printed, cut) for t, cut in zip(turns[:-1], cuts, strict=False)), cuts[-1]]
 
 
 def _long_strings_in(sources: Sources) -> Iterator[LongString]:

@@ -65,8 +65,11 @@ def screens_of(
     """Each way to read the run under that setting, the likeliest first."""
     turns = turns_of(script)
     if prompts == "ignored":
-        distinct = dict.fromkeys(map(tuple, readings(turns, sources, expected)))
-        yield from (screen_of(turns, list(cuts)) for cuts in distinct)
+        tried: list[Cuts] = []
+        for cuts in readings(turns, sources, expected):
+            if cuts not in tried:
+                tried.append(cuts)
+                yield screen_of(turns, cuts)
         return
     cuts = no_prompts(turns)
     yield screen_of(turns, cuts, echoed=prompts == "echoed")

@@ -2,7 +2,7 @@
 
 import ast
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from grader.judge.criteria.dialogues import shortened
 from grader.judge.criteria.io import IoCriterion
@@ -43,7 +43,7 @@ def command_of(case: IoCase, criterion: IoCriterion) -> str:
 def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) -> Outcome:
     script = ran.script
     is_starved = isinstance(script.error, EOFError) and script.wanted_more
-    screens = list(screens_of(script, criterion.prompts, sources, case.text("out")))
+    screens = screens_of(script, criterion.prompts, sources, case.text("out"))
     try:
         problem = ran.crash if ran.crash and not is_starved else None
         problem = problem or next(filter(None, _faults(case, ran, criterion, screens)), None)
@@ -55,7 +55,7 @@ def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) ->
     if is_starved and ran.crash:
         if problem is None and not _is_a_pause(ran.crash.frames, sources):
             attention = [ONLY_ASKED_AGAIN.format(criterion.label)]
-        if attention or (problem and not _went_wrong_earlier(case, screens[0], criterion)):
+        if attention or (problem and not _went_wrong_earlier(case, script, criterion, sources)):
             frames = ran.crash.frames
             problem = Problem(
                 cause="input", message=ASKED_AGAIN, hint=COUNT_THE_INPUTS, frames=frames
@@ -97,9 +97,11 @@ def _is_a_pause(frames: list[Frame], sources: Sources) -> bool:
     )
 
 
-def _went_wrong_earlier(case: IoCase, screen: Screen, criterion: IoCriterion) -> bool:
+def _went_wrong_earlier(
+    case: IoCase, script: ScriptRun, criterion: IoCriterion, sources: Sources
+) -> bool:
     """Whether the output differs at a place before its last line, which may be a prompt."""
-    actual = screen.compared
+    actual = next(screens_of(script, criterion.prompts, sources)).compared
     mismatch = first_mismatch(case.text("out"), actual, criterion.match, criterion.tolerance)
     if not (mismatch and mismatch.wanted and mismatch.found):
         return False
@@ -107,7 +109,7 @@ def _went_wrong_earlier(case: IoCase, screen: Screen, criterion: IoCriterion) ->
 
 
 def _faults(
-    case: IoCase, ran: Ran, criterion: IoCriterion, screens: list[Screen]
+    case: IoCase, ran: Ran, criterion: IoCriterion, screens: Iterable[Screen]
 ) -> Iterator[Problem | None]:
     script = ran.script
     yield _in_the_output(case, script, criterion, screens)
@@ -126,7 +128,7 @@ def _faults(
 
 
 def _in_the_output(
-    case: IoCase, script: ScriptRun, criterion: IoCriterion, screens: list[Screen]
+    case: IoCase, script: ScriptRun, criterion: IoCriterion, screens: Iterable[Screen]
 ) -> Problem | None:
     expected, match = case.text("out"), criterion.match
     furthest = None
