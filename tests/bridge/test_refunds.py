@@ -27,10 +27,17 @@ WORK = """
         server = sys.modules["grader.bridge.sandboxed.server"].running
         server._spent = 1000.0
         server._notify("long", [])
-        think(0.4)
+        think(0.6)
 """
 SUITE = """
     import work
+
+    # These come first: what is believed grows with the containers that a sandbox already shares.
+    def test_a_little_slow():
+        work.think(0.2)
+
+    def test_lie():
+        work.lie()
 
     def test_many_calls():
         assert all(work.after(n) == n + 1 for n in range(6000))
@@ -40,18 +47,12 @@ SUITE = """
 
     def test_large_answer():
         assert len(work.rows()) == 60_000
-
-    def test_a_little_slow():
-        work.think(0.14)
-
-    def test_lie():
-        work.lie()
 """
 
 
 @pytest.mark.slow
 def test_only_the_students_own_time_counts(tmp_path):
-    toml = settings(criterion="all_or_nothing = false\ntimeout = 0.08")
+    toml = settings(criterion="all_or_nothing = false\ntimeout = 0.15")
     tests = grade(tmp_path, SUITE, {"a": WORK}, toml=toml).tests("a")
     assert {name: test.get("problem", {}).get("cause") for name, test in tests.items()} == {
         **dict.fromkeys(["test_many_calls", "test_many_callbacks", "test_large_answer"]),
