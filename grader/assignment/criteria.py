@@ -75,6 +75,7 @@ class TestSettings(SettingsTable, kw_only=True, frozen=True):
 class SuiteCriterion(PartsCriterion, kw_only=True, frozen=True, tag="suite"):
     suite: Paths
     hidden_suite: Paths = ""
+    only: tuple[str, ...] = ()  # the tests that run and count; by default all
     hidden: bool = False
     timeout: Positive = 5
     isolation: Literal["auto", "split", "shared"] = "auto"

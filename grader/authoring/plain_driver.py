@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from grader.assignment.selection import is_selected
+from grader.testing import plain_plugin
+
 
 class SolutionFirst:
     """pytest puts a suite's folder first on the path, where a stub may share a module's name."""
@@ -16,6 +19,14 @@ class SolutionFirst:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         return PathFinder.find_spec(name, self._path) if name in self._modules else None
+
+
+class Selection:
+    def __init__(self, only: list[str]) -> None:
+        self._only = only
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        items[:] = [one for one in items if is_selected(self._only, *one.nodeid.split("::", 1))]
 
 
 class VerdictRecorder:
@@ -35,7 +46,8 @@ def main() -> None:
     sys.dont_write_bytecode = True  # the suites' folder stays as it is
     sys.meta_path.insert(0, SolutionFirst(request["modules"], request["path"]))
     recorder = VerdictRecorder()
-    status = pytest.main(["-ppytest_timeout", *sys.argv[2:]], plugins=[recorder])
+    plugins = [recorder, Selection(request["only"]), plain_plugin]
+    status = pytest.main(["-ppytest_timeout", *sys.argv[2:]], plugins=plugins)
     if status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
         Path(request["verdicts"]).write_text(json.dumps(recorder.verdicts), "utf-8")
 

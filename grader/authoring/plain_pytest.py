@@ -30,7 +30,12 @@ def run_plain_pytest(
         write_files(work, {**solution, **modules, **files.provided, **files.working_files})
         folders = [work, *((work / file).parent for file in assignment.settings.all_files)]
         path = list(map(str, dict.fromkeys(folders)))
-        request = {"verdicts": str(verdicts), "modules": files.modules, "path": path}
+        request = {
+            "verdicts": str(verdicts),
+            "modules": files.modules,
+            "path": path,
+            "only": criterion.only,
+        }
         command = [
             *(sys.executable, "-m", "grader.authoring.plain_driver", json.dumps(request)),
             *_arguments(assignment.folder, criterion, Path(name, "tmp")),

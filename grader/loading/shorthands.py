@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment.paths import check_path
+from grader.assignment.selection import spellings
 from grader.errors import InputError
 from grader.results import Points, total
 from grader.source.listed_tests import ListedTest, listed_tests
 from grader.source.suite_files import HIDDEN_FOLDER
 from grader.text.decoding import decode
 from grader.text.files import files_under
-from grader.text.wording import listed, natural_order
+from grader.text.wording import did_you_mean, listed, natural_order
 
 NOT_SUITES = ("conftest.py", "__init__.py")
 NEVER_SUITES = ("provided", "solution", "starter", "wrong")
@@ -22,7 +23,7 @@ def spell_out(criterion: dict[str, Any], folder: Path) -> None:
     hidden = _expand(criterion, "hidden_suite", folder, [])
     suites = _expand(criterion, "suite", folder, hidden)
     if suites and criterion.get("points", "weights") == "weights":
-        points = _sum_of_weights(criterion, [folder / name for name in (*suites, *hidden)])
+        points = _sum_of_weights(criterion, folder, [*suites, *hidden])
         if points:
             criterion |= {"points": points, "points_are_weights": True}
             criterion.setdefault("all_or_nothing", False)
@@ -71,11 +72,26 @@ def _matches(key: str, pattern: str, folder: Path, taken: list[str]) -> list[str
     raise InputError(f"`{key}`: no suite matches {pattern!r}. {remedy}")
 
 
-def _sum_of_weights(criterion: dict[str, Any], suites: list[Path]) -> Points:
+def _sum_of_weights(criterion: dict[str, Any], folder: Path, suites: list[str]) -> Points:
     tables = criterion.get("tests")
     tables = tables if isinstance(tables, dict) else {}
-    texts = (decode(suite.read_bytes()).text for suite in suites if suite.is_file())
-    tests = [test for text in texts for test in listed_tests(text)]
+    only = criterion.get("only")
+    only = [name for name in only if isinstance(name, str)] if isinstance(only, list) else []
+    listed_in = {
+        suite: listed_tests(decode((folder / suite).read_bytes()).text)
+        for suite in suites
+        if (folder / suite).is_file()
+    }
+    tests = [
+        test._replace(cases=count)
+        for suite, found in listed_in.items()
+        for test in found
+        if (count := test.cases_among(only, suite))
+    ]
+    if only and not tests:
+        known = {n for s, found in listed_in.items() for t in found for n in spellings(s, t.name)}
+        remedy = did_you_mean(only[0], known, "If it is made as they run, give `points` a number.")
+        raise InputError(f"`only` names {only[0]!r}, which the suite's source lacks. {remedy}")
     cases = [test for test in tests for _ in range(_ordinary_cases(test, tables))]
     weights = [_weight_of(test, tables) for test in cases]
     if any(weights) and not any(test.weight for test in cases):  # as `weights_of` has it

@@ -2,9 +2,10 @@
 
 import ast
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from grader.assignment.selection import is_selected, selected_cases
 from grader.source.facts import parse
 from grader.source.imports import called_name
 
@@ -16,6 +17,12 @@ class ListedTest(NamedTuple):
     weight: float | None
     hidden: bool
     cases: int  # as far as the source says
+
+    def cases_among(self, only: Collection[str], suite: str) -> int:
+        """How many of them a criterion's `only` selects."""
+        if is_selected(only, suite, self.name):
+            return self.cases
+        return len(selected_cases(only, suite, self.name))
 
 
 def listed_tests(text: str) -> list[ListedTest]:

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment, module_name
 from grader.assignment.criteria import SuiteCriterion
+from grader.assignment.selection import within
 from grader.source.facts import Facts, combined, facts_of, mentions, parse
 from grader.source.notebooks.files import notebook_for
 from grader.source.notebooks.joining import convert_notebook
@@ -82,6 +83,15 @@ class SuiteFiles:
     def reached_from(self, suites: Iterable[str]) -> list[Path]:
         """Unlike `used_by`, only the modules that these suites really load."""
         return modules_reached([self._folder / suite for suite in suites], self._folder, self)
+
+    def may_define(self, name: str, suites: Iterable[str]) -> list[str]:
+        """Those of the suites that may have the test which a name in `only` means."""
+        return [
+            suite
+            for suite in suites
+            if (test := within(suite, name))
+            and self.facts_in(self.reached_from([suite])).names_test(test)
+        ]
 
     def packages_of(self, suites: Iterable[str]) -> set[str]:
         """The installed packages that the suites or their helpers import."""

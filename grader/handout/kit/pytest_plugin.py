@@ -2,6 +2,8 @@
 
 import pytest
 
+pytest_plugins = ["grader.testing.plain_plugin"]
+
 
 def pytest_collection(session: pytest.Session) -> None:
     patches = pytest.MonkeyPatch()

@@ -26,6 +26,7 @@ from _pytest.runner import runtestprotocol
 
 from grader.bridge.trusted.console import Discard
 from grader.sandbox.clock import clock
+from grader.testing.buffering import BufferedUnittest
 
 UNNEEDED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly "
@@ -73,7 +74,7 @@ class PreparedPytest:
             *(f"-pno:{name}" for name in UNNEEDED_PLUGINS.split()),
             *(f"--basetemp={temporary}", "--timeout=0", root),
         ]
-        plugins = [pytest_timeout, DebuggingOptions(), WorkClockTimer()]
+        plugins = [pytest_timeout, DebuggingOptions(), WorkClockTimer(), BufferedUnittest()]
         with contextlib.redirect_stdout(Discard()):  # pytest's own report goes nowhere
             self.config = _prepareconfig(options, plugins)
             self.session = pytest.Session.from_config(self.config)

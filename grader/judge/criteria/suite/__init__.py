@@ -9,6 +9,7 @@ from grader.assignment.criteria import SuiteCriterion
 from grader.assignment.paths import check_path
 from grader.errors import InputError
 from grader.judge.criteria.kind import WITHHELD, Check, Kind, Needs
+from grader.text.wording import listed
 
 if TYPE_CHECKING:
     from grader.source.suite_files import SuiteFiles
@@ -30,8 +31,9 @@ def _load_check() -> Check[SuiteCriterion]:
 
 
 def _public_part(criterion: SuiteCriterion, files: "SuiteFiles") -> SuiteCriterion:
+    _refuse_a_public_file(criterion, files)
     if criterion.hidden:
-        return replace(criterion, suite=f"{WITHHELD}.py", hidden_suite="", tests={}, hint="")
+        return _withheld(criterion)
     if not criterion.hidden_suite:
         return criterion
     public, hidden = (
@@ -44,7 +46,30 @@ def _public_part(criterion: SuiteCriterion, files: "SuiteFiles") -> SuiteCriteri
         # Where both suites have the function, one of its cases may be a hidden input.
         if public.names_test(key) and not ("[" in key and hidden.names_test(key))
     }
-    return replace(criterion, hidden_suite=f"{WITHHELD}.py", tests=tests)
+    only = tuple(
+        name
+        for name in criterion.only
+        if not files.may_define(name, criterion.hidden_suites)
+        or (files.may_define(name, criterion.first_suites) and "[" not in name)
+    )
+    if criterion.only and not only:
+        return _withheld(criterion)
+    return replace(criterion, hidden_suite=f"{WITHHELD}.py", only=only, tests=tests)
+
+
+def _withheld(criterion: SuiteCriterion) -> SuiteCriterion:
+    suite = f"{WITHHELD}.py"
+    return replace(criterion, suite=suite, hidden_suite="", hidden=True, only=(), tests={}, hint="")
+
+
+def _refuse_a_public_file(criterion: SuiteCriterion, files: "SuiteFiles") -> None:
+    hidden = [suite for suite, is_hidden in criterion.suites.items() if is_hidden]
+    public = [suite for suite in hidden if suite in files.public_suites]
+    if public and criterion.only:
+        raise InputError(
+            f"{listed(public)} goes to students, yet it holds the hidden tests of criterion "
+            f"{criterion.id!r}: {listed(criterion.only)}. Move them to a file of their own."
+        )
 
 
 def _needs(criterion: SuiteCriterion, files: "SuiteFiles") -> Needs:

@@ -12,7 +12,7 @@ from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
 from grader.judge.criteria.suite.chance import Habits, students_seed
-from grader.judge.criteria.suite.marks import extra_functions
+from grader.judge.criteria.suite.marks import extra_functions, is_chosen
 from grader.judge.forking import in_a_fork
 from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
 from grader.judge.runner.split import run_split
@@ -67,6 +67,9 @@ class Task:
     @property
     def seconds_left(self) -> float:
         return self.deadline - clock.now()
+
+    def runs(self, test: Collected) -> bool:
+        return is_chosen(test, self.criterion) and self.wanted(test)
 
     def is_prelude(self, test: Collected) -> bool:
         return bool(self.prelude) and test.suite == self.prelude
@@ -227,7 +230,7 @@ class BatchRunner:
         if not self._tests:
             self._tests = self._batch.tests = tests
         left = enumerate(self._tests if len(tests) == len(self._tests) else [])
-        self._queue = [n for n, test in left if n not in self._finished and self._task.wanted(test)]
+        self._queue = [n for n, test in left if n not in self._finished and self._task.runs(test)]
         return self._queue[:]
 
     def begin(self, position: int) -> None:

@@ -72,6 +72,7 @@ class SuiteCheck:
                 raise GraderError(outcome.error)
         if all(run.is_collected for run in runs) and not self.public_only:
             tests = [test for run in runs for test, _ in run.results]
+            marks.check_selected_tests_exist(criterion, [t for run in runs for t in run.tests])
             marks.check_named_tests_exist(criterion, tests)
             marks.check_sum_of_weights(criterion, tests)
         for run in runs:
@@ -93,7 +94,9 @@ class SuiteCheck:
         """One for each suite, so that nothing of a hidden one reaches the public tests."""
         criterion = self.criterion
         runs: list[SuiteRun] = []
-        for suite in criterion.first_suites if self.public_only else criterion.suites:
+        for suite in marks.suites_in_use(criterion, self.sandboxes.files):
+            if self.public_only and suite not in criterion.first_suites:
+                continue
             suites = [suite]
             wanted: Wanted = self._is_public if self.public_only else _any
             if runs and not (criterion.first_suites[1:] or self.driver):
@@ -120,7 +123,8 @@ class SuiteCheck:
 
         def wanted(test: Collected) -> bool:
             is_tried = self._is_public(test) or not self.public_only
-            return is_tried and not ordinary.task.is_prelude(test)
+            is_own = marks.is_chosen(test, self.criterion) and not ordinary.task.is_prelude(test)
+            return is_tried and is_own
 
         if not any(wanted(t) and marks.is_extra(t, self.criterion) for t in ordinary.tests):
             return None
@@ -141,7 +145,10 @@ class SuiteCheck:
         suite, files = run.task.suites[-1], self.sandboxes.files
         text = files.text(files.assignment.folder / suite)
         known = self.solution.suites.get(suite) if self.solution else None
-        return [(test, outcome) for test in marks.tests_not_loaded(suite, text, known)]
+        return [
+            (test, outcome)
+            for test in marks.tests_not_loaded(suite, text, known, self.criterion.only)
+        ]
 
     def _is_public(self, test: Collected) -> bool:
         return not marks.is_hidden(test, self.criterion)
@@ -205,7 +212,8 @@ class SuiteCheck:
 
     def _marked(self, results: list[tuple[Collected, Outcome | None]]) -> CriterionResult:
         counted = [(test, one) for test, one in results if not one or one.status != "excused"]
-        if not counted:
+        may_be_withheld = self.public_only and self.criterion.only and self.criterion.hidden_suite
+        if not (counted or may_be_withheld):
             raise GraderError(
                 f"{listed(self.criterion.first_suites)} has no test that runs. "
                 "Their names begin with `test`."
@@ -232,7 +240,9 @@ class SuiteCheck:
 
     def _reword_what_followed_hidden_tests(self, run: SuiteRun) -> None:
         """A public suite may hide single tests, which code could quote in a later failure."""
-        hidden = {n for n, test in enumerate(run.tests) if not self._is_public(test)}
+        hidden = {
+            n for n, test in enumerate(run.tests) if n in run.outcomes and not self._is_public(test)
+        }
         first = -1 if run.task.is_shared else min(hidden, default=0)
         exposed = [
             n for n, o in run.outcomes.items() if o.problem and n > first and n not in hidden

@@ -6,6 +6,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from grader.assignment.criteria import SuiteCriterion, TestSettings
+from grader.assignment.selection import is_selected, spellings
 from grader.errors import GraderError
 from grader.judge.criteria.scoring import give_extra, share_points, unjudged
 from grader.judge.runner.outcomes import Collected, Outcome
@@ -36,6 +37,18 @@ def settings_for(test: Collected, criterion: SuiteCriterion) -> TestSettings:
     return next(found, TestSettings())
 
 
+def is_chosen(test: Collected, criterion: SuiteCriterion) -> bool:
+    return is_selected(criterion.only, test.suite, test.name)
+
+
+def suites_in_use(criterion: SuiteCriterion, files: SuiteFiles) -> list[str]:
+    """Without those that have nothing of `only`, unless a name is made as the suite runs."""
+    holders = [files.may_define(name, criterion.suites) for name in criterion.only]
+    if not (holders and all(holders)):
+        return list(criterion.suites)
+    return [suite for suite in criterion.suites if any(suite in some for some in holders)]
+
+
 def is_hidden(test: Collected, criterion: SuiteCriterion) -> bool:
     chosen = settings_for(test, criterion).hidden
     return criterion.suites.get(test.suite, True) or (test.hidden if chosen is None else chosen)
@@ -59,11 +72,21 @@ def extra_functions(
     return found
 
 
+def check_selected_tests_exist(criterion: SuiteCriterion, collected: list[Collected]) -> None:
+    known = {name for test in collected for name in spellings(test.suite, test.name)}
+    _check_names("only", criterion.only, known, "the suite does not have")
+
+
 def check_named_tests_exist(criterion: SuiteCriterion, tests: list[Collected]) -> None:
     known = {name for test in tests for name in names_of(test) if name}
-    for name in criterion.tests:
+    lack = "is not among the tests of `only`" if criterion.only else "the suite does not have"
+    _check_names("tests", criterion.tests, known, lack)
+
+
+def _check_names(key: str, names: Iterable[str], known: set[str], lack: str) -> None:
+    for name in names:
         if name not in known:
-            cause = f"`tests` in assignment.toml names {name!r}, which the suite does not have."
+            cause = f"`{key}` in assignment.toml names {name!r}, which {lack}."
             raise GraderError(f"{cause} {did_you_mean(name, known)}".strip())
 
 
@@ -77,10 +100,12 @@ def check_sum_of_weights(criterion: SuiteCriterion, tests: list[Collected]) -> N
         )
 
 
-def tests_not_loaded(suite: str, text: str, known: list[SuiteTest] | None) -> list[Collected]:
+def tests_not_loaded(
+    suite: str, text: str, known: list[SuiteTest] | None, only: tuple[str, ...] = ()
+) -> list[Collected]:
     """What a suite that could not be loaded would have run. `known` is from the solution's run."""
     if known is None:
-        listed = [one for one in listed_tests(text) for _ in range(one.cases)]
+        listed = [one for one in listed_tests(text) for _ in range(one.cases_among(only, suite))]
         known = [SuiteTest(one.name, one.weight, one.hidden) for one in listed]
     return [
         Collected(

@@ -16,7 +16,7 @@ from grader.errors import GraderError
 from grader.intake import take_in
 from grader.judge.criteria.suite.batch import Driver, Task, Wanted, run_batch
 from grader.judge.criteria.suite.chance import habits_of
-from grader.judge.criteria.suite.marks import is_extra
+from grader.judge.criteria.suite.marks import is_chosen, is_extra
 from grader.judge.gates.parts import parts_of_notebooks
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.sandboxes import SandboxFactory
@@ -76,7 +76,7 @@ class SuiteRun:
             self.collection_failure = batch.collection_failure
             self._batches.append(list(batch.outcomes))
             left = (test for n, test in enumerate(self.tests) if n not in self.outcomes)
-            if not batch.outcomes or not any(map(self.task.wanted, left)):
+            if not batch.outcomes or not any(map(self.task.runs, left)):
                 break
         return self
 
@@ -105,7 +105,8 @@ class SuiteRun:
         """Each test, with no outcome if it never ran."""
         pairs = ((test, self.outcomes.get(n)) for n, test in enumerate(self.tests))
         own = (pair for pair in pairs if is_extra(pair[0], self.task.criterion) == self.task.extra)
-        return [pair for pair in own if not self.task.is_prelude(pair[0])]
+        chosen = (pair for pair in own if is_chosen(pair[0], self.task.criterion))
+        return [pair for pair in chosen if not self.task.is_prelude(pair[0])]
 
     @property
     def all_outcomes(self) -> dict[int, Outcome]:
