@@ -14,7 +14,7 @@ def write_assignment(folder: Path, kind: str = "functions") -> list[str]:
     """Returns the files written, by their path from `folder`."""
     if not TEMPLATE.is_dir():
         raise InputError("A kit's grader cannot start an assignment. Install the whole grader.")
-    _refuse_if_in_use(folder)
+    refuse_if_in_use(folder)
     written = []
     for source in files_under(TEMPLATE / kind):
         name = source.relative_to(TEMPLATE / kind).as_posix().removesuffix(SUFFIX)
@@ -25,7 +25,7 @@ def write_assignment(folder: Path, kind: str = "functions") -> list[str]:
     return written
 
 
-def _refuse_if_in_use(folder: Path) -> None:
+def refuse_if_in_use(folder: Path) -> None:
     remedy = "Nothing was written. Name a new or empty folder."
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. {remedy}")

@@ -21,7 +21,7 @@ def commands() -> None:
 
 
 for command in (
-    *(author.new, author.record, author.verify, handout.kit, handout.gradescope),
+    *(author.new, author.import_, author.record, author.verify, handout.kit, handout.gradescope),
     *(instructor.grade, instructor.report, export.export, instructor.doctor),
     *(student.check, student.pack, student.watch),
 ):

@@ -28,6 +28,36 @@ def new(folder: Path, kind: str) -> int:
     return 0
 
 
+@click.command("import")
+@click.argument("source", type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="DIR",
+    help="The new assignment's folder.",
+)
+@click.option(
+    "--solution",
+    type=click.Path(path_type=Path),
+    help="A folder, zip or file.  [default: the work in SOURCE, if it passes]",
+)
+@portable_option
+def import_(source: Path, output: Path, solution: Path | None, portable: bool) -> int:
+    """Make an assignment from one that was written for another runner.
+
+    SOURCE is a Gradescope autograder, a GitHub Classroom repository, a TMC exercise, a folder of
+    pytest or unittest files, a file with doctests, or an otter-grader notebook.
+    """
+    from grader.authoring.importing.run import import_assignment
+    from grader.authoring.importing.summary import print_summary
+    from grader.sandbox.machine import probe
+
+    remarks = import_assignment(source, output, solution, probe(portable=portable))
+    return 0 if print_summary(remarks, output) else FAULT
+
+
 @click.command()
 @click.argument("assignment")
 @click.option("--again", is_flag=True, help="Replace the expected output that is there already.")

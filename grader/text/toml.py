@@ -1,5 +1,6 @@
-"""Read a TOML file however it was saved, and explain a mistake in its syntax."""
+"""Read a TOML file however it was saved, explain a mistake in its syntax, and write values."""
 
+import json
 import re
 import sys
 from pathlib import Path
@@ -22,6 +23,19 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(_syntax_message(str(error), text)) from None
     except (RecursionError, ValueError):
         raise InputError("A value is too long or too deeply nested. Simplify it.") from None
+
+
+def toml_value(value: object) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{toml_value(k)} = {toml_value(v)}" for k, v in value.items() if v is not None)
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(toml_value, value))}]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_value(key)
 
 
 def _syntax_message(reason: str, text: str) -> str:

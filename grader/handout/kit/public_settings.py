@@ -1,6 +1,5 @@
 """The kit's assignment.toml. It is written afresh, so that it holds none of the comments either."""
 
-import json
 from collections.abc import Collection
 from pathlib import PurePosixPath
 from typing import Any
@@ -12,6 +11,7 @@ from grader.assignment import Settings
 from grader.handout.kit.public_files import PublicFiles
 from grader.judge.criteria import kind_of
 from grader.source.suite_files import SuiteFiles
+from grader.text.toml import toml_value
 
 HEADING = "# The self-test's rubric. Grading uses the instructor's copy, with its hidden checks.\n"
 
@@ -41,13 +41,6 @@ def public_settings(public: PublicFiles, included: Collection[str], has_boards: 
 
 
 def _lines(table: dict[str, Any]) -> str:
-    return "".join(f"{key} = {_toml(value)}\n" for key, value in table.items() if value is not None)
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        pairs = (f"{_toml(k)} = {_toml(v)}" for k, v in value.items() if v is not None)
-        return f"{{{', '.join(pairs)}}}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return "".join(
+        f"{key} = {toml_value(value)}\n" for key, value in table.items() if value is not None
+    )

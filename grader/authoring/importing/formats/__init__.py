@@ -1,0 +1,6 @@
+"""The formats that can be imported. The first that recognises a source reads it."""
+
+from grader.authoring.importing.draft import Format
+from grader.authoring.importing.formats import folder
+
+FORMATS: tuple[Format, ...] = (folder.FORMAT,)

@@ -1,0 +1,233 @@
+"""Work out what each file of a source is: the student's, provided, a test's helper, or data."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from grader.assignment import module_name
+from grader.authoring.importing import packages
+from grader.authoring.importing.draft import Draft, LeftOut
+from grader.authoring.importing.source import Source
+from grader.authoring.importing.suites import is_suite, is_test_folder
+from grader.authoring.importing.uses import Use, Uses, is_named, loads_by_name
+from grader.authoring.importing.versions import is_reference, locate, other_versions, version_at
+from grader.errors import InputError
+from grader.source.facts import Facts, combined, facts_of
+from grader.text.decoding import decode_source
+from grader.text.files import Files
+from grader.text.wording import listed
+
+_MACHINERY = packages.TEST_TOOLS | {"unittest"}
+_NEVER_DATA = re.compile(r"(?i)(.*/)?(\..*|.*\.(py|pyc|ipynb|sh)|assignment\.toml)|\..*")
+OUR_FOLDERS = ("provided", "solution", "starter", "wrong")
+ROOT_CONFTEST = b"# With this file here, pytest lets the suites import from this folder.\n"
+
+
+def draft_for(
+    source: Source,
+    suites: Sequence[str],
+    solution: Files,
+    *,
+    students: Iterable[str] = (),
+    helpers: Iterable[str] = (),
+    rest_is_given: bool = False,
+) -> Draft:
+    """All of a draft but its criteria.
+
+    `students` are files that are known to be the student's, and `helpers` those known to be part of
+    the tests. With `rest_is_given`, no other module of the source is the student's.
+    """
+    roles = _Roles(source, solution, rest_is_given)
+    roles.follow_tests([*suites, *helpers], students)
+    if not roles.students:
+        raise InputError(
+            f"No student's file was found: {listed(suites) or 'the source'} neither imports nor "
+            "runs one. Nothing was written. Give the work that is tested with --solution."
+        )
+    draft = Draft(source.name.replace("_", " ") or "Assignment", files=list(roles.students))
+    roles.add_work(draft)
+    roles.add_tests(draft, suites)
+    roles.add_data(draft)
+    roles.add_packages(draft)
+    if "README.md" in source.files and not rest_is_given:
+        draft.written.setdefault("handout.md", source.files["README.md"])
+    return draft
+
+
+class _Roles:
+    def __init__(self, source: Source, solution: Files, rest_is_given: bool) -> None:
+        self.source, self.solution, self.rest_is_given = source, solution, rest_is_given
+        self.uses = Uses(source)
+        # Each by the path that the tests know it by, with its path in the source.
+        self.students: dict[str, str] = {}
+        self.provided: dict[str, str] = {}
+        self.tests: dict[str, str] = {}  # by their path in the source, with that other path
+        self.missing: set[str] = set()  # modules that are nowhere
+
+    def follow_tests(self, suites: list[str], students: Iterable[str]) -> None:
+        self.students = {name: self.uses.program(name).path for name in students}
+        above = [folder for suite in suites for folder in PurePosixPath(suite).parents]
+        implied = [(folder / "conftest.py").as_posix() for folder in above]
+        self.tests = {path: path for path in [*suites, *implied] if path in self.source.files}
+        known, found, done = set(self.students), dict[str, Use](), 0
+        while done < len(self.tests):
+            loads = loads_by_name(self._facts(self.tests))
+            done = len(self.tests)
+            for path in [one for one in self.tests if one.endswith(".py")]:
+                for use in (*self.uses.imported_by(path), *self.uses.named_by(path, loads)):
+                    if use.seen_as in known or use.path in self.tests:
+                        continue
+                    if use.path and self._is_helper(use):
+                        self.tests[use.path] = use.seen_as
+                    elif use.is_import or use.seen_as not in found:
+                        found[use.seen_as] = use
+        self._share_out([use for use in found.values() if not self._is_known(use, found)])
+
+    def _is_known(self, use: Use, found: dict[str, Use]) -> bool:
+        """Whether a string only names a file that is known under another path."""
+        others = [*self.students, *(one.seen_as for one in found.values() if one.is_import)]
+        name = posixpath.basename(use.seen_as)
+        return not use.is_import and name in map(posixpath.basename, others)
+
+    def _is_helper(self, use: Use) -> bool:
+        in_tests = any(map(is_test_folder, use.path.split("/")[:-1]))
+        if is_suite(self.source, use.path) or (in_tests and not self._is_subject(use)):
+            return True
+        is_machinery = not self.source.facts(use.path).modules.isdisjoint(_MACHINERY)
+        return is_machinery and not self._is_subject(use)
+
+    def _is_subject(self, use: Use) -> bool:
+        """Whether a test file is named after it."""
+        stem = re.escape(PurePosixPath(use.path).stem)
+        pattern = re.compile(rf"(?i)tests?_?{stem}|{stem}_?tests?")
+        return any(pattern.fullmatch(PurePosixPath(path).stem) for path in self.tests)
+
+    def _share_out(self, found: list[Use]) -> None:
+        plain = [use for use in found if not is_reference(use.seen_as)]
+        solved = any(
+            locate(name, self.solution) for name in [*self.students, *(u[1] for u in plain)]
+        )
+        others = bool(self.students) or any(not u.seen_as.endswith("__init__.py") for u in plain)
+        for use in found:
+            is_lacked = solved and not locate(use.seen_as, self.solution)
+            if use.path and use not in plain and others:
+                self.tests |= {path: path for path in self.uses.closure([use.path])}
+            elif use.path and (self.rest_is_given or is_lacked):
+                self.provided[use.seen_as] = use.path
+            elif not use.path and is_lacked:
+                self.missing |= {module_name(use.seen_as).split(".")[0]} if use.is_import else set()
+            elif not (use.path.endswith("__init__.py") and not self.source.tree(use.path).body):
+                self.students[use.seen_as] = use.path
+        self.tests = {p: seen for p, seen in self.tests.items() if p not in self.students.values()}
+        if not self.students and not self.provided:  # the tests find the work by themselves
+            python = [name for name in self.solution if name.endswith(".py")]
+            self.students = {name: "" for name in python if name not in self.tests}
+
+    def add_work(self, draft: Draft) -> None:
+        present = {name: path for name, path in self.students.items() if path}
+        work = version_at(self.source, present, self.tests)
+        if self.solution:
+            draft.solution = self._solution(work)
+        for name, path in self._imported_by_work(work, draft.solution).items():
+            is_kept = draft.solution and draft.solution.get(name) in (None, self.source.files[path])
+            has_changed = any(work.get(one) != draft.solution.get(one) for one in self.students)
+            is_shared = is_kept and (has_changed or name not in draft.solution)
+            if self.rest_is_given or is_shared:
+                self.provided[name] = path
+        self.provided |= self._imported_by_provided()
+        draft.work, draft.solution = self._own(work), self._own(draft.solution)
+        if not self.solution:
+            versions = other_versions(self.source, self.students, self.tests)
+            draft.other_work = {place: self._own(files) for place, files in versions.items()}
+        for name, path in self.provided.items():
+            draft.written[f"provided/{name}"] = self.source.files[path]
+
+    def _own(self, files: Files) -> Files:
+        return {name: data for name, data in files.items() if name not in self.provided}
+
+    def _solution(self, work: Files) -> Files:
+        given = Source("solution", self.solution)
+        places = {name: locate(name, self.solution) for name in self.students}
+        if not any(places.values()) and len(self.solution) == 1:
+            code = [name for name in self.students if name.endswith(".py")]
+            places = dict.fromkeys(code if len(code) == 1 else [], next(iter(self.solution)))
+        if not any(places.values()):
+            raise InputError(
+                f"The solution has none of the student's files: {listed(self.students)}. "
+                "Nothing was written. Give --solution a folder that holds them."
+            )
+        return version_at(given, {name: path for name, path in places.items() if path}, self.tests)
+
+    def _imported_by_work(self, *versions: Files) -> dict[str, str]:
+        """The source's modules that the student's files import."""
+        trees = [data for files in versions for name, data in files.items() if name.endswith(".py")]
+        imports = combined(facts_of(decode_source(data).text) for data in trees).imports
+        uses = [
+            use
+            for importer in self.students.items()
+            for wanted in sorted(imports)
+            for use in self.uses.find(wanted, importer[1] or importer[0], False)
+        ]
+        return {u.seen_as: u.path for u in uses if u.path and u.seen_as not in self.students}
+
+    def _imported_by_provided(self) -> dict[str, str]:
+        paths = self.uses.closure(self.provided.values())
+        uses = [use for path in paths for use in self.uses.imported_by(path, False) if use.path]
+        theirs = {*self.students, *self.students.values()}
+        return {use.seen_as: use.path for use in uses if theirs.isdisjoint(use[:2])}
+
+    def add_tests(self, draft: Draft, suites: Sequence[str]) -> None:
+        theirs = {name.partition("/")[0] for name in [*self.students, *self.provided]}
+        folders = {str(one) for path in self.tests for one in PurePosixPath(path).parents}
+        marks = [f"{folder}/__init__.py" for folder in sorted(folders - theirs - {"."})]
+        for path in [*self.tests, *(mark for mark in marks if mark in self.source.files)]:
+            draft.written[path] = self.source.files[path]
+        from_top = [
+            path for path, seen in self.tests.items() if path == seen and path not in suites
+        ]
+        if from_top and all("/" in suite for suite in suites):
+            draft.written.setdefault("conftest.py", ROOT_CONFTEST)
+        at_top = self._facts(self.tests).imported_at_top
+        code = [name for name in self.students if name.endswith(".py")]
+        if scripts := [name for name in code if module_name(name).split(".")[-1] not in at_top]:
+            draft.gates["scripts"] = scripts
+
+    def add_data(self, draft: Draft) -> None:
+        facts = combined([self._facts(self.tests), self._work_facts(draft)])
+        theirs = {*self.students, *self.students.values()}
+        for path in [*self.source.files, *self.source.unread]:
+            if path in theirs or _NEVER_DATA.fullmatch(path) or not is_named(path, facts):
+                continue
+            if path in self.source.unread:
+                draft.left_out.append(LeftOut(f"The file {path}", self.source.unread[path]))
+            elif path.partition("/")[0] not in OUR_FOLDERS:
+                draft.written[path] = self.source.files[path]
+                draft.data.append(path)
+
+    def add_packages(self, draft: Draft) -> None:
+        versions = [*draft.work, *draft.solution, *self.students, *self.provided]
+        local = {PurePosixPath(name).stem for name in [*self.source.python, *versions]}
+        local |= {part for name in [*self.tests, *versions] for part in name.split("/")[:-1]}
+
+        def among(modules: Iterable[str]) -> set[str]:
+            return {one for one in modules if one != "." and not packages.is_standard(one)} - local
+
+        of_tests = among(self._facts(self.tests).modules) - {"grader"}
+        listed = of_tests.union(packages.required(self.source)) - packages.TEST_TOOLS
+        of_work = among(self._work_facts(draft).modules)
+        of_work = {
+            one for one in of_work if draft.solution or packages.is_package(one, self.source)
+        }
+        draft.packages = sorted(of_work.union(filter(packages.is_installed, listed)))
+        draft.test_packages = sorted((of_tests | self.missing) - of_work)
+
+    def _facts(self, paths: Iterable[str]) -> Facts:
+        return combined(self.source.facts(path) for path in paths if path.endswith(".py"))
+
+    def _work_facts(self, draft: Draft) -> Facts:
+        versions = [draft.work, draft.solution, *draft.other_work.values()]
+        sources = [replace(self.source, files=files) for files in versions]
+        own = [source.facts(path) for source in sources for path in source.python]
+        return combined([*own, self._facts(self.provided.values())])

@@ -1,0 +1,87 @@
+"""Import an assignment: read it, try it in a spare folder, and only then write it."""
+
+import shlex
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.authoring.importing.choosing import choose
+from grader.authoring.importing.draft import Draft
+from grader.authoring.importing.packages import is_installed, pip_name
+from grader.authoring.importing.source import read_source, read_work
+from grader.authoring.importing.trial import Trial
+from grader.authoring.importing.versions import is_unfinished
+from grader.authoring.importing.writing import write_draft
+from grader.authoring.remarks import Remark
+from grader.authoring.scaffold import refuse_if_in_use
+from grader.errors import InputError
+from grader.sandbox.machine import Machine
+from grader.text.wording import counted, listed
+
+
+def import_assignment(
+    path: Path, output: Path, solution: Path | None, machine: Machine
+) -> list[Remark]:
+    refuse_if_in_use(output)
+    if path.is_dir() and output.resolve().is_relative_to(path.resolve()):
+        raise InputError(f"{output} is inside {path}, which is never changed. Name another folder.")
+    format, source = choose(read_source(path), path)
+    draft = format.read(source, read_work(solution) if solution else {})
+    if not draft.criteria:
+        reasons = [f"  {what}, because {why}." for what, why in draft.left_out]
+        heading = f"{path} is {format.name}, but no test can be brought over. Nothing was written."
+        raise InputError("\n".join([heading, *reasons]))
+    with tempfile.TemporaryDirectory(prefix="grader-import-") as spare:
+        folder = Path(spare).resolve() / "assignment"
+        tried = list(_lacking(draft)) or list(Trial(draft, folder, machine).run())
+        write_draft(folder, draft, format.name)
+        _move(folder, output)
+    return [_summary(draft, format.name), *_cautions(draft), *tried]
+
+
+def _lacking(draft: Draft) -> Iterator[Remark]:
+    """Without its packages no work can be graded, so its looks must tell what it is."""
+    missing = [one for one in (*draft.packages, *draft.test_packages) if not is_installed(one)]
+    if not missing:
+        return
+    command = shlex.join([sys.executable, "-m", "pip", "install", *map(pip_name, missing)])
+    details = [f"Run: {command}", "Then import again, or run `grader verify`."]
+    yield Remark("fault", f"Nothing was graded, since {listed(missing)} is not installed.", details)
+    if is_unfinished(draft.work):
+        draft.starter = draft.starter or draft.work
+    elif not draft.solution:
+        draft.solution = draft.work
+        yield Remark("note", "The work in the source is in solution/, untried.")
+
+
+def _move(folder: Path, output: Path) -> None:
+    was_there = output.exists()
+    try:
+        shutil.copytree(folder, output, dirs_exist_ok=True)
+    except BaseException:
+        for written in (output / one.name for one in folder.iterdir()) if was_there else [output]:
+            shutil.rmtree(written) if written.is_dir() else written.unlink(missing_ok=True)
+        raise
+
+
+def _summary(draft: Draft, origin: str) -> Remark:
+    provided = [name[9:] for name in draft.written if name.startswith("provided/")]
+    found = {
+        "Students hand in": draft.files,
+        "They may hand in": draft.optional_files,
+        "Provided": provided,
+        "Data": draft.data,
+        "Packages": draft.packages,
+        "Criteria": [criterion["id"] for criterion in draft.criteria],
+    }
+    details = [f"{label}: {listed(names)}" for label, names in found.items() if names]
+    suites = counted(len(draft.criteria), "part")
+    return Remark("ok", f"Read {origin}, with {suites} to its rubric.", details)
+
+
+def _cautions(draft: Draft) -> Iterator[Remark]:
+    yield from (Remark("note", note) for note in dict.fromkeys(draft.notes))
+    for what, why in draft.left_out:
+        yield Remark("note", f"Not brought over: {what}, because {why}.")

@@ -1,0 +1,61 @@
+"""Find the test files of a source, and make criteria of them."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from grader.authoring.importing.draft import Draft, Table
+from grader.authoring.importing.source import Source
+from grader.source.listed_tests import listed_tests
+from grader.text.wording import natural_order
+
+TIMEOUT = 10  # other runners seldom limit a single test, so twice our default
+_TEST_FOLDER = re.compile(r"(.*[_-])?(unit)?test(s|ing|cases)?([_-].*)?", re.IGNORECASE)
+_TEST_FILE = re.compile(r"test.*|.*tests?|.*[_-]tests?[_-].*|.*tester", re.IGNORECASE)
+
+
+def suites_in(source: Source) -> list[str]:
+    return sorted((path for path in source.python if is_suite(source, path)), key=natural_order)
+
+
+def is_suite(source: Source, path: str) -> bool:
+    file = PurePosixPath(path)
+    if file.name in ("conftest.py", "__init__.py") or path.startswith("."):
+        return False
+    is_named = _TEST_FILE.fullmatch(file.stem) or is_in_test_folder(path) or path == source.chosen
+    return bool(is_named and listed_tests(source.text(path)))
+
+
+def is_test_folder(name: str) -> bool:
+    return bool(_TEST_FOLDER.fullmatch(name))
+
+
+def is_in_test_folder(path: str) -> bool:
+    return "/" in path and is_test_folder(path.partition("/")[0])
+
+
+def count_tests(source: Source, suites: Iterable[str]) -> int:
+    """As far as their source says."""
+    return sum(test.cases for suite in suites for test in listed_tests(source.text(suite)))
+
+
+def add_suites(draft: Draft, source: Source, suites: Iterable[str]) -> None:
+    """A criterion for each, with a point for each test."""
+    for suite in suites:
+        criterion = suite_criterion(id_for(suite), count_tests(source, [suite]) or 1, [suite])
+        draft.point_a_test.add(draft.add(criterion))
+
+
+def suite_criterion(id: str, points: float, suites: list[str]) -> Table:
+    """One whose tests share the points."""
+    suite = suites[0] if len(suites) == 1 else suites
+    return {"id": id, "points": points, "suite": suite, "all_or_nothing": False, "timeout": TIMEOUT}
+
+
+def id_for(suite: str) -> str:
+    stem = PurePosixPath(suite).stem
+    return slug(re.sub(r"^tests?[_-]|[_-]tests?$", "", stem))
+
+
+def slug(name: str) -> str:
+    return re.sub(r"\W+", "_", name.lower()).strip("_")[:40].rstrip("_") or "tests"

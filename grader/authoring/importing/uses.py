@@ -1,0 +1,108 @@
+"""Follow what code imports, runs and opens, among the files of a source."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from grader.authoring.importing.packages import is_package, is_standard
+from grader.authoring.importing.source import Source
+from grader.source.facts import Facts, mentions
+from grader.source.imports import Finder, Import
+
+_LOADING = frozenset("import_module __import__ importorskip run_module find_spec patch".split())
+_PROGRAM = re.compile(r"(?:^|[\s\"'=])((?:[\w.-]*/)*\w[\w-]*\.py)(?=$|[\"';]| +[<>|&\w-])")
+LONGEST_COMMAND = 200
+
+
+class Use(NamedTuple):
+    path: str  # in the source; empty if it is not there
+    seen_as: str  # its path from the folder that Python finds it in
+    is_import: bool = True  # or else a string names it
+
+
+class Uses:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        folders = {posixpath.dirname(path) for path in source.python}
+        self._folders = sorted(folders, key=lambda one: (one != "src", one.count("/"), one))
+        self._finders: dict[str, Finder] = {}
+
+    def imported_by(self, path: str, anywhere: bool = True) -> Iterator[Use]:
+        """With `anywhere`, any folder is searched, as a runner may have put it on the path."""
+        for wanted in sorted(self.source.facts(path).imports):
+            yield from self.find(wanted, path, anywhere)
+
+    def named_by(self, path: str, loads: bool) -> Iterator[Use]:
+        """Programs, and if some code `loads` by name, modules too."""
+        for string in sorted(self.source.facts(path).strings):
+            if len(string) > LONGEST_COMMAND:
+                continue
+            if all(map(str.isidentifier, string.split("."))) and not string.endswith(".py"):
+                found = self.find(Import(string), path, False) if loads else []
+                yield from (use._replace(is_import=False) for use in found if use.path)
+            for name in _PROGRAM.findall(string):
+                if (use := self.program(name, path)).path or name == string:
+                    yield use
+
+    def program(self, name: str, user: str = "") -> Use:
+        parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+        endings = ["/".join(parts[start:]) for start in range(len(parts))]
+        for ending in endings:
+            for folder in ["", posixpath.dirname(user), *self._folders]:
+                if (path := posixpath.join(folder, ending)) in self.source.files:
+                    strings = self.source.facts(user).strings if user else ()
+                    is_joined = folder and all(one in strings for one in folder.split("/"))
+                    return Use(path, path if is_joined else ending, False)
+        return Use("", endings[-1 if name.startswith("/") else 0], False)
+
+    def find(self, wanted: Import, importer: str, anywhere: bool) -> list[Use]:
+        top = wanted.module.partition(".")[0]
+        near = [str(folder).strip(".") for folder in PurePosixPath(importer).parents]
+        is_outside = not wanted.level and (is_standard(top) or is_package(top, self.source))
+        far = self._folders if anywhere and not is_outside else []
+        for folder in [""] if wanted.level else dict.fromkeys([*near, *far]):
+            if folder not in self._finders:
+                self._finders[folder] = Finder(self.source.files, [folder])
+            loaded = self._finders[folder].loaded_by(wanted, importer)
+            if loaded:
+                uses = [Use(path, posixpath.relpath(path, folder or ".")) for path in loaded]
+                return [*uses, *self._lacking(wanted, uses[-1])]
+        if is_outside or not wanted.module or wanted.level:
+            return []
+        if top in self.source.folders and "." not in wanted.module:
+            return [Use("", f"{top}/{name}.py") for name in wanted.names if name != "*"]
+        return [Use("", f"{wanted.module.replace('.', '/')}.py")]
+
+    def _lacking(self, wanted: Import, last: Use) -> list[Use]:
+        """The module of a package that is there without it."""
+        package, module = posixpath.dirname(last.seen_as), wanted.module.replace(".", "/")
+        if wanted.level or not last.path.endswith("__init__.py"):
+            return []
+        if module != package:
+            return [Use("", f"{module}.py")]
+        is_empty = not self.source.tree(last.path).body
+        return [Use("", f"{module}/{name}.py") for name in wanted.names if is_empty and name != "*"]
+
+    def closure(self, paths: Iterable[str]) -> list[str]:
+        """These files, and all that they import from beside and above them."""
+        found = list(dict.fromkeys(paths))
+        for path in found:
+            used = self.imported_by(path, False) if path.endswith(".py") else ()
+            found += dict.fromkeys(use.path for use in used if use.path and use.path not in found)
+        return found
+
+
+def loads_by_name(facts: Facts) -> bool:
+    return not facts.names.isdisjoint(_LOADING) or "-m" in facts.strings
+
+
+def is_named(path: str, facts: Facts) -> bool:
+    """Whether some code may open this file: by its name, its folder's, or a pattern."""
+    file = PurePosixPath(path)
+    if mentions(facts.string_lines, file.name):
+        return True
+    pieces = {piece for one in facts.strings for piece in re.split(r"[\\/]", one[:LONGEST_COMMAND])}
+    by_ending = re.search(rf"(?m)(?:^|[*?}}]|%[sd]){re.escape(file.suffix)}$", facts.string_lines)
+    return file.parent.name in pieces - {""} or bool(file.suffix and by_ending)
