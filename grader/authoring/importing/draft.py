@@ -35,6 +35,7 @@ class Draft:
     # By where they lie: other versions, of which one may be the solution. None is ever a starter.
     other_work: dict[str, Files] = field(default_factory=dict)
 
+    answers: list[str] = field(default_factory=list)  # helpers of the tests that hold a solution
     test_packages: list[str] = field(default_factory=list)  # that only the tests import
     notes: list[str] = field(default_factory=list)  # whole sentences
     left_out: list[LeftOut] = field(default_factory=list)

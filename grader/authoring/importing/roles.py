@@ -1,5 +1,6 @@
 """Work out what each file of a source is: the student's, provided, a test's helper, or data."""
 
+import ast
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
@@ -10,9 +11,15 @@ from grader.assignment import module_name
 from grader.authoring.importing import packages
 from grader.authoring.importing.draft import Draft, LeftOut
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import is_suite, is_test_folder
+from grader.authoring.importing.suites import is_named_as_test, is_suite, is_test_folder
 from grader.authoring.importing.uses import Use, Uses, is_named, loads_by_name
-from grader.authoring.importing.versions import is_reference, locate, other_versions, version_at
+from grader.authoring.importing.versions import (
+    defined_in,
+    is_reference,
+    locate,
+    other_versions,
+    version_at,
+)
 from grader.errors import InputError
 from grader.source.facts import Facts, combined, facts_of
 from grader.text.decoding import decode_source
@@ -20,6 +27,7 @@ from grader.text.files import Files
 from grader.text.wording import listed
 
 _MACHINERY = packages.TEST_TOOLS | {"unittest"}
+_RUNNING = {"importlib", "multiprocessing", "runpy", "signal", "subprocess"}
 _NEVER_DATA = re.compile(r"(?i)(.*/)?(\..*|.*\.(py|pyc|ipynb|sh)|assignment\.toml)|\..*")
 OUR_FOLDERS = ("provided", "solution", "starter", "wrong")
 ROOT_CONFTEST = b"# With this file here, pytest lets the suites import from this folder.\n"
@@ -49,11 +57,23 @@ def draft_for(
     draft = Draft(source.name.replace("_", " ") or "Assignment", files=list(roles.students))
     roles.add_work(draft)
     roles.add_tests(draft, suites)
+    draft.answers = [*roles.answers, *filter(is_reference, roles.tests.keys() - suites)]
     roles.add_data(draft)
     roles.add_packages(draft)
     if "README.md" in source.files and not rest_is_given:
         draft.written.setdefault("handout.md", source.files["README.md"])
     return draft
+
+
+def is_for_students(source: Source, path: str) -> bool:
+    """Whether a module looks like a library, and not like answers, cases or part of a runner."""
+    runs = any(
+        isinstance(one, ast.Expr) and isinstance(one.value, ast.Call)
+        for one in source.tree(path).body
+    )
+    is_staffs = is_reference(path) or is_named_as_test(path) or runs
+    is_machinery = not source.facts(path).modules.isdisjoint(_MACHINERY | _RUNNING)
+    return bool(defined_in(source, path)) and not is_staffs and not is_machinery
 
 
 class _Roles:
@@ -64,6 +84,7 @@ class _Roles:
         self.students: dict[str, str] = {}
         self.provided: dict[str, str] = {}
         self.tests: dict[str, str] = {}  # by their path in the source, with that other path
+        self.answers: list[str] = []  # helpers that hold a solution
         self.missing: set[str] = set()  # modules that are nowhere
 
     def follow_tests(self, suites: list[str], students: Iterable[str]) -> None:
@@ -114,8 +135,9 @@ class _Roles:
             is_lacked = solved and not locate(use.seen_as, self.solution)
             if use.path and use not in plain and others:
                 self.tests |= {path: path for path in self.uses.closure([use.path])}
+                self.answers.append(use.path)
             elif use.path and (self.rest_is_given or is_lacked):
-                self.provided[use.seen_as] = use.path
+                self._give(use)
             elif not use.path and is_lacked:
                 self.missing |= {module_name(use.seen_as).split(".")[0]} if use.is_import else set()
             elif not (use.path.endswith("__init__.py") and not self.source.tree(use.path).body):
@@ -124,6 +146,26 @@ class _Roles:
         if not self.students and not self.provided:  # the tests find the work by themselves
             python = [name for name in self.solution if name.endswith(".py")]
             self.students = {name: "" for name in python if name not in self.tests}
+
+    def _give(self, use: Use) -> None:
+        """One that the work imports is provided in any case, later."""
+        asked = {
+            name
+            for one in self._facts(self.tests).imports
+            if one.module != module_name(use.seen_as)
+            for name in one.names
+        }
+        solution = Source("solution", self.solution)
+        for path in solution.python:
+            asked |= set() if locate(use.seen_as, [path]) else defined_in(solution, path)
+        is_twin = not defined_in(self.source, use.path).isdisjoint(asked - {"main"})
+        if use.path.endswith("__init__.py") or (
+            is_for_students(self.source, use.path) and not is_twin
+        ):
+            self.provided[use.seen_as] = use.path
+        else:
+            self.tests |= {path: path for path in self.uses.closure([use.path])}
+            self.answers += [use.path] if is_twin else []
 
     def add_work(self, draft: Draft) -> None:
         present = {name: path for name, path in self.students.items() if path}
@@ -183,7 +225,8 @@ class _Roles:
         folders = {str(one) for path in self.tests for one in PurePosixPath(path).parents}
         marks = [f"{folder}/__init__.py" for folder in sorted(folders - theirs - {"."})]
         for path in [*self.tests, *(mark for mark in marks if mark in self.source.files)]:
-            draft.written[path] = self.source.files[path]
+            if path not in self.provided.values():
+                draft.written[path] = self.source.files[path]
         from_top = [
             path for path, seen in self.tests.items() if path == seen and path not in suites
         ]

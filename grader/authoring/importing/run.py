@@ -10,15 +10,16 @@ from pathlib import Path
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.draft import Draft
 from grader.authoring.importing.packages import is_installed, pip_name
-from grader.authoring.importing.source import read_source, read_work
+from grader.authoring.importing.source import Source, read_source, read_work
 from grader.authoring.importing.trial import Trial
+from grader.authoring.importing.uses import Uses
 from grader.authoring.importing.versions import is_unfinished
 from grader.authoring.importing.writing import write_draft
 from grader.authoring.remarks import Remark
 from grader.authoring.scaffold import refuse_if_in_use
 from grader.errors import InputError
 from grader.sandbox.machine import Machine
-from grader.text.wording import counted, listed
+from grader.text.wording import listed
 
 
 def import_assignment(
@@ -33,12 +34,27 @@ def import_assignment(
         reasons = [f"  {what}, because {why}." for what, why in draft.left_out]
         heading = f"{path} is {format.name}, but no test can be brought over. Nothing was written."
         raise InputError("\n".join([heading, *reasons]))
+    _hide_answers(draft)
     with tempfile.TemporaryDirectory(prefix="grader-import-") as spare:
         folder = Path(spare).resolve() / "assignment"
         tried = list(_lacking(draft)) or list(Trial(draft, folder, machine).run())
         write_draft(folder, draft, format.name)
         _move(folder, output)
     return [_summary(draft, format.name), *_cautions(draft), *tried]
+
+
+def _hide_answers(draft: Draft) -> None:
+    """A kit holds whatever its public suites import."""
+    uses = Uses(Source("", draft.written))
+    for criterion in draft.criteria:
+        suites = criterion.get("suite", [])
+        reached = uses.closure([suites] if isinstance(suites, str) else suites)
+        if not criterion.get("hidden") and (found := sorted(set(draft.answers) & set(reached))):
+            criterion["hidden"] = True
+            draft.notes.append(
+                f"Tests that import {listed(found)} are hidden, to keep it out of the kit. If you "
+                "hand out no kit, or it holds no answers, take out `hidden = true`."
+            )
 
 
 def _lacking(draft: Draft) -> Iterator[Remark]:
@@ -77,8 +93,7 @@ def _summary(draft: Draft, origin: str) -> Remark:
         "Criteria": [criterion["id"] for criterion in draft.criteria],
     }
     details = [f"{label}: {listed(names)}" for label, names in found.items() if names]
-    suites = counted(len(draft.criteria), "part")
-    return Remark("ok", f"Read {origin}, with {suites} to its rubric.", details)
+    return Remark("ok", f"Read {origin}.", details)
 
 
 def _cautions(draft: Draft) -> Iterator[Remark]:

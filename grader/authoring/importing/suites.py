@@ -1,5 +1,6 @@
 """Find the test files of a source, and make criteria of them."""
 
+import ast
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
@@ -11,19 +12,34 @@ from grader.text.wording import natural_order
 
 TIMEOUT = 10  # other runners seldom limit a single test, so twice our default
 _TEST_FOLDER = re.compile(r"(.*[_-])?(unit)?test(s|ing|cases)?([_-].*)?", re.IGNORECASE)
-_TEST_FILE = re.compile(r"test.*|.*tests?|.*[_-]tests?[_-].*|.*tester", re.IGNORECASE)
+_TEST_FILE = re.compile(
+    r"test.*|.*tests?|.*[_-]tests?[_-].*|.*tester|(auto)?grader?", re.IGNORECASE
+)
 
 
 def suites_in(source: Source) -> list[str]:
     return sorted((path for path in source.python if is_suite(source, path)), key=natural_order)
 
 
-def is_suite(source: Source, path: str) -> bool:
-    file = PurePosixPath(path)
-    if file.name in ("conftest.py", "__init__.py") or path.startswith("."):
+def is_suite(source: Source, path: str, *, named: bool = False) -> bool:
+    """With `named`, something has named it as a test file, so its own name does not matter."""
+    if PurePosixPath(path).name in ("conftest.py", "__init__.py"):
         return False
-    is_named = _TEST_FILE.fullmatch(file.stem) or is_in_test_folder(path) or path == source.chosen
-    return bool(is_named and listed_tests(source.text(path)))
+    if not (named or path == source.chosen or is_named_as_test(path)):
+        return False
+    bases = [
+        ast.unparse(base)
+        for node in source.tree(path).body
+        if isinstance(node, ast.ClassDef)
+        for base in node.bases
+    ]
+    is_generated = "setattr" in source.facts(path).called and "unittest.TestCase" in bases
+    return bool(listed_tests(source.text(path))) or is_generated
+
+
+def is_named_as_test(path: str) -> bool:
+    *folders, name = path.removesuffix(".py").split("/")
+    return bool(_TEST_FILE.fullmatch(name)) or any(map(is_test_folder, folders))
 
 
 def is_test_folder(name: str) -> bool:

@@ -13,7 +13,7 @@ from grader.text.decoding import decode_source
 from grader.text.files import Files
 
 MOST_VERSIONS = 4
-_ANSWERS = "solutions?|solved|soln?s?|reference|ref|answers?|model|correct|instructor|staff"
+_ANSWERS = "solutions?|solved|soln?s?|reference|ref|answers?|model|correct|instructor|staff|oracle"
 _REFERENCE = re.compile(rf"(?i)(?<![a-z])(?:{_ANSWERS.replace('|model', '')})(?![a-z])")
 _AFFIX = re.compile(rf"(?i)^(?:{_ANSWERS})[_-]?|[_.-]?(?:{_ANSWERS}|key)$")
 
@@ -66,6 +66,12 @@ def other_versions(
         versions[next(iter(places.values()))] = version_at(source, kept | places, tests)
         rest = [path for path in rest if path not in places.values()]
     return versions
+
+
+def defined_in(source: Source, path: str) -> set[str]:
+    """Its top-level functions and classes."""
+    kinds = ast.FunctionDef | ast.ClassDef
+    return {node.name for node in source.tree(path).body if isinstance(node, kinds)}
 
 
 def is_unfinished(files: Files) -> bool:

@@ -1,6 +1,10 @@
 """The formats that can be imported. The first that recognises a source reads it."""
 
 from grader.authoring.importing.draft import Format
-from grader.authoring.importing.formats import folder
+from grader.authoring.importing.formats import classroom, folder, gradescope
 
-FORMATS: tuple[Format, ...] = (folder.FORMAT,)
+FORMATS: tuple[Format, ...] = (
+    gradescope.FORMAT,
+    classroom.FORMAT,
+    folder.FORMAT,
+)

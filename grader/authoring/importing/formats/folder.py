@@ -3,7 +3,8 @@
 from grader.authoring.importing.draft import Draft, Format
 from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import add_suites, is_in_test_folder, suites_in
+from grader.authoring.importing.suites import is_in_test_folder, suites_in
+from grader.authoring.importing.weights import add_weighted_suites
 from grader.text.files import Files
 
 
@@ -16,7 +17,7 @@ def recognise(source: Source) -> bool:
 def read(source: Source, solution: Files) -> Draft:
     suites = [source.chosen] if source.chosen else suites_in(source)
     draft = draft_for(source, suites, solution)
-    add_suites(draft, source, suites)
+    add_weighted_suites(draft, source, suites)
     return draft
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from grader.judge.criteria.io.cases import IoCase
     from grader.source.suite_files import SuiteFiles
 
-Match = Literal["exact", "loose", "numeric", "pattern"]
+Match = Literal["exact", "loose", "numeric", "pattern", "trimmed", "contains", "search"]
 RECORD = "Write it, or have `grader record` make it from your solution."
 
 
@@ -61,7 +61,7 @@ def cases_in(place: str, criterion: IoCriterion, assignment: Assignment) -> list
 
 
 def validate(criterion: IoCriterion, assignment: Assignment) -> None:
-    from grader.judge.criteria.io.matching import check_patterns
+    from grader.judge.criteria.io.matching import check_pattern, check_patterns
 
     check_program("`program`", criterion.program, assignment)
     check_places(criterion, "cases")
@@ -85,6 +85,8 @@ def validate(criterion: IoCriterion, assignment: Assignment) -> None:
                 raise InputError(f"`data` lets the program read {path}. Keep the cases out of it.")
             if criterion.match == "pattern" and not assignment.recording:
                 check_patterns(text, path)
+            if criterion.match == "search" and not assignment.recording:
+                check_pattern(text.removesuffix("\n"), path)
 
 
 def _load_check() -> Check[IoCriterion]:

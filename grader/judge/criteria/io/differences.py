@@ -2,19 +2,27 @@
 
 import re
 
-from grader.judge.criteria.io.matching import Mismatch, Token, first_mismatch
+from grader.judge.criteria.io.matching import WITHIN, Mismatch, Token, first_mismatch
 from grader.judge.criteria.io.screen import Screen
 from grader.judge.runner.assertions import around_difference
 from grader.results import Problem
 from grader.text.wording import shorten
 
 LONGEST_QUOTE = 200
+_NO_FIT = "has nothing that fits the pattern that is shown as expected"
 
 
 def described(mismatch: Mismatch, expected: str, screen: Screen, match: str, what: str) -> Problem:
     """`what` names the text that was compared, such as "The output"."""
     wanted, found = mismatch
     actual = screen.compared
+    if wanted and match in WITHIN:
+        lack = "does not contain the expected text" if match == "contains" else _NO_FIT
+        problem = Problem(cause="wrong_answer", message=f"{what} {lack}.", is_within=True)
+        problem.expected = shorten(wanted.text, LONGEST_QUOTE)
+        problem.actual = shorten(actual.strip(), LONGEST_QUOTE)
+        problem.dialogue = screen.passages()
+        return problem
     if found is None:
         assert wanted
         return _ended_early(wanted, expected, screen, match, what)
@@ -24,7 +32,12 @@ def described(mismatch: Mismatch, expected: str, screen: Screen, match: str, wha
         line = _rest_of_line(actual, start)
         message = f"{what} should have ended before the marked text."
         return _problem(message, screen, line.start, line.end)
-    if match == "exact":
+    if match == "trimmed" and wanted.text.rstrip() == found.text.rstrip():
+        message = f"{what} has other spaces at the end of the marked line than it should."
+        problem = _problem(message, screen, *_span(found))
+        problem.expected, problem.actual = around_difference(repr(wanted.text), repr(found.text))
+        return problem
+    if match in ("exact", "trimmed"):
         return _of_lines(wanted, found, expected, screen, what)
     if match == "pattern":
         problem = _problem(f"{what} has a line of the wrong form.", screen, *_span(found))

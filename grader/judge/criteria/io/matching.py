@@ -16,6 +16,7 @@ TOLERANCE = 1e-6
 ROUNDING = Decimal("1e-9")  # the share by which two ways to compute a large float may differ
 ANY_LINES = "..."
 PATTERN_SECONDS = 2
+WITHIN = ("contains", "search")  # the output may hold more than is expected
 _LINE = re.compile(r"^.*$", re.MULTILINE)
 # A sign or a bare point belongs to a number only where it follows no word: not in 3-2.
 _NUMBER = re.compile(r"(?:(?<![\w.)])[-+])?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)(?:[eE][-+]?\d+)?")
@@ -50,6 +51,10 @@ def first_mismatch(
             return _against_patterns(list(lines_of(expected)), actual)
     if match == "exact":
         return _first(lines_of(expected), lines_of(actual), str.__eq__)
+    if match == "trimmed":
+        return _first(_trimmed_lines(expected), _trimmed_lines(actual), str.__eq__)
+    if match in WITHIN:
+        return _sought(expected, actual, match)
     margin = Decimal(repr(TOLERANCE if tolerance is None else tolerance))
 
     def agree(wanted: str, found: str) -> bool:
@@ -63,6 +68,22 @@ def first_mismatch(
 def lines_of(text: str) -> Iterator[Token]:
     found = _LINE.finditer(text.rstrip()) if text.strip() else iter(())
     return (Token(line[0].rstrip(), line.start()) for line in found)
+
+
+def _trimmed_lines(text: str) -> Iterator[Token]:
+    start = len(text) - len(text.lstrip())
+    found = _LINE.finditer(text.strip()) if text.strip() else iter(())
+    return (Token(line[0], start + line.start()) for line in found)
+
+
+def _sought(expected: str, actual: str, match: str) -> Mismatch | None:
+    if match == "contains":
+        wanted = expected.strip()
+        return None if wanted in actual else Mismatch(Token(wanted, 0), None)
+    wanted = expected.removesuffix("\n")
+    with _limited(PATTERN_SECONDS):
+        is_found = _compiled(wanted).search(actual.strip())
+    return None if is_found else Mismatch(Token(wanted, 0), None)
 
 
 def _words_of(text: str) -> Iterator[Token]:
@@ -91,13 +112,17 @@ def _are_close(wanted: str, found: str, margin: Decimal) -> bool:
 
 def check_patterns(text: str, path: str) -> None:
     for number, line in enumerate(lines_of(text), 1):
-        try:
-            _compiled(line.text)
-        except (re.error, OverflowError, RecursionError) as error:
-            raise InputError(
-                f"{path}, line {number}, is not a regular expression: {error}. Put a backslash "
-                "before each of ( ) [ ] { } + * ? . ^ $ | that stands for itself."
-            ) from None
+        check_pattern(line.text, f"{path}, line {number},")
+
+
+def check_pattern(pattern: str, place: str) -> None:
+    try:
+        _compiled(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise InputError(
+            f"{place} is not a regular expression: {error}. Put a backslash "
+            "before each of ( ) [ ] { } + * ? . ^ $ | that stands for itself."
+        ) from None
 
 
 def as_patterns(text: str) -> str:

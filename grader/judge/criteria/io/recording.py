@@ -10,6 +10,8 @@ from grader.results import Problem
 from grader.source.student_code import Sources
 from grader.text.decoding import decode
 
+PATTERNS = ("pattern", "search")
+
 
 def recorded(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) -> Outcome:
     """NAME.out always; the other parts only where the case has a file for them."""
@@ -21,7 +23,7 @@ def recorded(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) -
         return Outcome(status="failed", problem=Problem(cause="wrong_answer", message=message))
 
     def stored(text: str) -> bytes:
-        return (as_patterns(text) if criterion.match == "pattern" else text).encode()
+        return (as_patterns(text) if criterion.match in PATTERNS else text).encode()
 
     output = next(screens_of(script, criterion.prompts, sources)).compared
     parts = {"out": stored(output), "err": stored(script.errors), "status": b"%d\n" % script.status}
@@ -29,7 +31,7 @@ def recorded(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) -
     files = {paths[part]: data for part, data in parts.items() if part in paths}
     for name, data in ran.written.items():
         text = decode(data or b"").text
-        is_pattern = criterion.match == "pattern" and "\0" not in text
+        is_pattern = criterion.match in PATTERNS and "\0" not in text
         files[case.written[name]] = stored(text) if is_pattern else data or b""
     unchecked = [
         f"{case.path}: the solution {did}. To check that too, add an empty {case.path}.{part}."

@@ -1,0 +1,42 @@
+"""Write JavaScript's and grep's regular expressions as Python's."""
+
+import re
+
+from grader.authoring.importing.selecting import CannotImport
+from grader.errors import InputError
+from grader.judge.criteria.io.matching import as_patterns, check_pattern
+
+_CLASSES = {"digit": "0-9", "space": r"\s", "alpha": "A-Za-z", "alnum": "A-Za-z0-9"}
+
+
+def from_javascript(pattern: str) -> str:
+    named = re.sub(r"(?<!\\)\(\?<(?=\w)", "(?P<", pattern)
+    return _checked(named.replace("[^]", r"[\s\S]").replace("\n", r"\n"))
+
+
+def from_grep(pattern: str, flags: str) -> str:
+    if "F" in flags:
+        pattern = as_patterns(pattern)
+    elif not set(flags) & set("EP"):  # there these stand for themselves, unless escaped
+        pattern = re.sub(r"\\.|[+?(){}|]", _swapped, pattern)
+    pattern = re.sub(r"\[:(\w+):\]", lambda found: _CLASSES.get(found[1], found[0]), pattern)
+    if "x" in flags:
+        pattern = f"^(?:{pattern})$"
+    elif "w" in flags:
+        pattern = rf"(?<!\w)(?:{pattern})(?!\w)"
+    modes = "i" * ("i" in flags) + "m" * bool(set(pattern) & set("^$"))
+    return _checked(f"(?{modes}){pattern}" if modes else pattern)
+
+
+def _swapped(found: re.Match[str]) -> str:
+    if len(found[0]) == 1:
+        return f"\\{found[0]}"
+    return found[0][1] if found[0][1] in "+?(){}|" else found[0]
+
+
+def _checked(pattern: str) -> str:
+    try:
+        check_pattern(pattern, "")
+    except InputError:
+        raise CannotImport(f"Python cannot read the pattern {pattern}") from None
+    return pattern

@@ -1,0 +1,97 @@
+"""A Gradescope autograder whose tests are unittest or pytest files."""
+
+import ast
+import posixpath
+
+from grader.authoring.importing.draft import Draft, Format, LeftOut
+from grader.authoring.importing.formats.gradescope.script import SCRIPT, Plan, plan_of
+from grader.authoring.importing.roles import draft_for, is_for_students
+from grader.authoring.importing.source import Source
+from grader.authoring.importing.suites import suites_in
+from grader.authoring.importing.uses import Uses
+from grader.authoring.importing.versions import defined_in, locate
+from grader.authoring.importing.weights import add_weighted_suites
+from grader.source.facts import combined, strings_in
+from grader.source.imports import called_name
+from grader.text.files import Files
+
+
+def recognise(source: Source) -> bool:
+    return not source.chosen and SCRIPT in source.files
+
+
+def read(source: Source, solution: Files) -> Draft:
+    plan = plan_of(source)
+    if not plan.suites:
+        why = "it runs no unittest or pytest file, and works out its scores by itself"
+        return Draft(source.name, left_out=[LeftOut(SCRIPT, why)])
+    students = list(dict.fromkeys([*plan.copied, *_checked_files(source, plan.suites)]))
+    rest_is_given = bool(plan.copied) and not plan.copies_all
+    if plan.copies_all or not plan.copied:
+        students += _replaced_by_work(source, plan.suites, solution, students)
+        rest_is_given = bool(students) or _lacks_a_module(source, plan.suites)
+    draft = draft_for(source, plan.suites, solution, students=students, rest_is_given=rest_is_given)
+    code = [name for name in draft.files if name.endswith((".py", ".ipynb"))] or draft.files
+    draft.files, draft.optional_files = code, [name for name in draft.files if name not in code]
+    draft.notes += plan.notes
+    if rest_is_given and not solution:
+        _provide_the_rest(draft, source, plan)
+    add_weighted_suites(draft, source, plan.suites, hidden=plan.hidden)
+    unused = [path for path in suites_in(source) if path not in draft.written]
+    draft.left_out += [
+        LeftOut(f"the test file {path}", f"{SCRIPT} does not run it") for path in unused
+    ]
+    return draft
+
+
+def _checked_files(source: Source, suites: list[str]) -> list[str]:
+    """Those that `check_submitted_files` is asked about."""
+    found = []
+    for tree in map(source.tree, Uses(source).closure(suites)):
+        values = {
+            ast.unparse(node.targets[0]): node.value
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Assign)
+        }
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Call) and called_name(node) == "check_submitted_files":
+                for paths in [*node.args, *(one.value for one in node.keywords)][:1]:
+                    parts = [
+                        values.get(ast.unparse(one), one)
+                        for one in ast.walk(paths)
+                        if isinstance(one, ast.expr)
+                    ]
+                    found += [name for part in parts for name in strings_in(part)]
+    names = map(posixpath.normpath, found)
+    return [name for name in names if name[0].isalnum() and name[-1].isalnum() and "*" not in name]
+
+
+def _replaced_by_work(
+    source: Source, suites: list[str], solution: Files, known: list[str]
+) -> list[str]:
+    """The source's modules of which the solution has another version, to be copied over them."""
+    modules = [path for path in Uses(source).closure(suites) if path not in [*suites, *known]]
+    return [
+        path
+        for path in modules
+        if (found := locate(path, solution)) and solution[found] != source.files[path]
+    ]
+
+
+def _lacks_a_module(source: Source, suites: list[str]) -> bool:
+    uses = Uses(source)
+    return any(
+        not use.path for path in uses.closure(suites) for use in uses.imported_by(path, False)
+    )
+
+
+def _provide_the_rest(draft: Draft, source: Source, plan: Plan) -> None:
+    """With no solution to show what work imports, it may import whatever lay beside it."""
+    tested = combined(map(source.facts, plan.suites)).names
+    for path in source.python:
+        is_new = path not in [*draft.written, *draft.files, *plan.runners] and "/" not in path
+        if is_new and is_for_students(source, path) and defined_in(source, path).isdisjoint(tested):
+            draft.written.setdefault(f"provided/{path}", source.files[path])
+
+
+FORMAT = Format(name="a Gradescope autograder", looks_for=SCRIPT, recognise=recognise, read=read)

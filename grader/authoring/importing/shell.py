@@ -1,0 +1,90 @@
+"""Read the commands of a shell script, without running any."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_PYTHON = re.compile(r"(.*/)?(python[\d.]*|py)(\.exe)?")
+# A word, with its quotes; or else an operator, a comment or a line end.
+_TOKEN = re.compile(
+    r"""\d?>&\d|&>|\d?>>?|<<<|<<|<|&&|\|\||[|;&\n()]|#.*"""
+    r"""|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\[\s\S]|\$\([^()]*\)|[^\s'"\\|;&<>()])+|\S"""
+)
+_REDIRECTION = re.compile(r"&>|\d?>>?|<<<|<<|<")
+_JOINERS = ("&&", "||", "|", ";", "&", "\n", "(", ")")
+_KEYWORDS = ("if", "then", "else", "elif", "do", "while", "{", "}", "!", "time", "exec", "export")
+# What runs the rest of its line, with the number of words that it takes for itself.
+_WRAPPERS = {"sudo": 0, "env": 0, "xvfb-run": 0, "timeout": 1, "poetry": 1, "pipenv": 1, "uv": 1}
+
+
+class Command(NamedTuple):
+    words: list[str]
+    before: str  # what joins it to the one before: "&&", "||", "|" or ";"
+    redirections: dict[str, str]  # such as {"<": "input.txt"}
+
+    @property
+    def python(self) -> list[str] | None:
+        """What follows `python` and its own options, if that is the command."""
+        if not _PYTHON.fullmatch(self.words[0]):
+            return None
+        words = self.words[1:]
+        while words and words[0].startswith("-") and words[0] not in ("-m", "-c"):
+            words = words[2:] if words[0] in ("-W", "-X") else words[1:]
+        return words
+
+    @property
+    def tool(self) -> list[str]:
+        """The words, with `python -m pytest` and `/usr/bin/pytest` both as `pytest`."""
+        python = self.python or []
+        if python[:1] == ["-m"] and python[1:]:
+            return python[1:]
+        return [self.words[0].rpartition("/")[2], *self.words[1:]]
+
+
+def commands_in(script: str) -> Iterator[Command]:
+    """Variables that the script sets are filled in. Raises ValueError for an open quote."""
+    variables: dict[str, str] = {}
+    words: list[str] = []
+    redirections: dict[str, str] = {}
+    before = ";"
+    tokens = iter([*_TOKEN.findall(script.replace("\\\n", " ")), ";"])
+    for token in tokens:
+        if token in _JOINERS:
+            if words := _without_prefixes(words, variables):
+                yield Command(words, before, redirections)
+            if words or token not in "\n()":
+                before = token if token in ("&&", "||", "|") else ";"
+            words, redirections = [], {}
+        elif _REDIRECTION.fullmatch(token):
+            redirections[token] = _word(next(tokens, ""), variables)
+        elif re.fullmatch(r"\d?>&\d", token):
+            redirections[token] = ""
+        elif not token.startswith("#"):
+            words.append(_word(token, variables))
+
+
+def _word(token: str, variables: dict[str, str]) -> str:
+    word = " ".join(shlex.split(token))
+    if token.startswith("'"):
+        return word
+    return _VARIABLE.sub(lambda found: variables.get(found[1] or found[2], found[0]), word)
+
+
+def _without_prefixes(words: list[str], variables: dict[str, str]) -> list[str]:
+    while words:
+        if assignment := _ASSIGNMENT.fullmatch(words[0]):
+            variables[assignment[1]] = assignment[2][:1000]
+            words = words[1:]
+        elif words[0] in _KEYWORDS:
+            words = words[1:]
+        elif words[0] in _WRAPPERS:
+            taken, words = _WRAPPERS[words[0]], words[1:]
+            while words and words[0].startswith("-"):
+                words = words[1:]
+            words = words[taken:]
+        else:
+            break
+    return words
