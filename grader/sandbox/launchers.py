@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -94,6 +95,7 @@ class ForkLauncher:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
+        self._turn = threading.Lock()  # a program may end while the judge starts another
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             self._zygote = subprocess.Popen(
@@ -126,8 +128,9 @@ class ForkLauncher:
 
     def order(self, order: bytes, descriptors: list[int]) -> int:
         try:
-            socket.send_fds(self._control, [order], descriptors)
-            return int(self._control.recv(32))
+            with self._turn:
+                socket.send_fds(self._control, [order], descriptors)
+                return int(self._control.recv(32))
         except (OSError, ValueError):
             # Not a GraderError: this ends the judge, which is then retried with a new zygote.
             raise ConnectionError("The process that starts sandboxes has stopped.") from None

@@ -1,5 +1,6 @@
 """A running sandbox, watched from outside and killed when it passes a limit."""
 
+import contextlib
 import os
 import threading
 from typing import Literal, NamedTuple
@@ -91,6 +92,11 @@ class Sandbox:
                 clock.look()
             self._ending.wait(TICK_SECONDS)  # for the rest of the stack
             self.process.kill()
+
+    def send_signal(self, number: int) -> None:
+        with self._lock, contextlib.suppress(OSError):
+            if not self._ending.is_set():  # after that its id may be another's
+                os.kill(self.process.pid, number)
 
     def is_dying(self) -> bool:
         """Whether it is ending by itself, and did not merely close its descriptors."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass, fields
 from grader.source.imports import Import, called_name, imports_in
 
 _RUNNING_SCRIPTS = ("run_script", "runpy", "subprocess", "stdin", "argv")
+_LOADING_A_FILE = ("spec_from_file_location", "SourceFileLoader")
 _INSPECTING = frozenset("hasattr getattr dir vars find_spec".split())
 _READING_LOGS = frozenset("caplog assertLogs assertNoLogs".split())
 _READING_A_CLOCK = frozenset(
@@ -75,7 +76,13 @@ class Facts:
     def runs_scripts(self) -> bool:
         """Also through a helper that is not in sight, such as a provided `run_with_stdin`."""
         in_a_name = any(part in name for name in self.names for part in _RUNNING_SCRIPTS)
-        return in_a_name or "input" in self.names
+        by_shell = "os" in self.modules and not self.called.isdisjoint(("system", "popen"))
+        return in_a_name or by_shell or not self.names.isdisjoint(("input", *_LOADING_A_FILE))
+
+    @property
+    def starts_programs(self) -> bool:
+        """Such as run while it goes on, so that it may wait for them by sleeping."""
+        return "Popen" in self.names
 
     @property
     def reads_logs(self) -> bool:

@@ -23,6 +23,7 @@ from grader.probes.tracebacks import Place
 from grader.probes.tracer import Method, StudentFile, Tracer, code_of
 from grader.results import Frame, Picture, Problem, RecursionEvidence, Replay
 from grader.testing.jobs import Finished, Job
+from grader.testing.live import LiveProgram
 from grader.testing.plain_runs import run_plainly
 from grader.testing.surroundings import Surroundings
 
@@ -124,6 +125,14 @@ class Host:
             if spec and spec.origin and Path(spec.origin).match(program.file):
                 program = program._replace(file=spec.origin)
         return run_plainly(job._replace(program=program))
+
+    def start_program(self, job: Job) -> LiveProgram:
+        """For `subprocess.Popen`, which plain pytest has for itself."""
+        raise NotImplementedError
+
+    def is_students_call(self) -> bool:
+        """Whether the student's code, and not the suite, has called us."""
+        return False
 
     def note_crash(self, raised: BaseException, error: BaseException, crash: Crash) -> None:
         """If a test fails with `raised`, that is because its program died of `error`."""

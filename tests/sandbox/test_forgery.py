@@ -178,7 +178,8 @@ def test_a_module_planted_in_the_working_folder_is_not_imported_by_the_judge(tmp
     "idiom",
     [
         "exec(open(work.__file__).read())",
-        "subprocess.Popen([sys.executable, work.__file__]).wait()",
+        "subprocess.Popen([sys.executable, '-c', open(work.__file__).read()]).wait()",
+        "subprocess.run(f'{sys.executable} {work.__file__} | sort', shell=True)",
         "eval(work.__doc__[4:])",
         "import doctest; doctest.run_docstring_examples(work.__doc__, {})",
         "s = util.spec_from_file_location('w', work.__file__); "

@@ -1,6 +1,7 @@
 """The judge's conversation with a sandbox whose one task is to run a program, and then exit."""
 
 import signal
+from typing import Protocol
 
 from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
@@ -11,16 +12,24 @@ from grader.probes.tracebacks import LONGEST_MESSAGE
 from grader.results import Problem
 from grader.sandbox.launchers import Launcher, WithStreams
 from grader.sandbox.workspace import Workspace
-from grader.testing.terminal import Terminal
 
 LONGEST_NAME = 100
 # A program may end itself by one of these. Any other signal is a crash.
 ON_PURPOSE = (signal.SIGINT, signal.SIGTERM)
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
+
+
+class Console(Protocol):
+    streams: tuple[int, int, int]
+
+    def asked_for_input(self, everything: bool) -> bool: ...
+
+    def crashed(self, crash: Crash) -> None: ...
 
 
 class ProgramBridge(Bridge):
     def __init__(
-        self, launcher: Launcher, workspace: Workspace, test: Bridge, terminal: Terminal
+        self, launcher: Launcher, workspace: Workspace, test: Bridge, terminal: Console
     ) -> None:
         super().__init__(WithStreams(launcher, terminal.streams), workspace, test._files)
         self.activity, self.is_time_limit = test.activity, test.is_time_limit
@@ -29,6 +38,7 @@ class ProgramBridge(Bridge):
         self.processor_seconds = 0.0  # known once it has ended
         self.ended_normally = False  # it exited, or was ended for reading on and on
         self.slept_too_long = False
+        self._signals: set[int] = set()  # those that the suite has sent
         del self.handlers["read"]
         self.handlers |= {
             "input": self._input,
@@ -43,12 +53,28 @@ class ProgramBridge(Bridge):
         self.stop(endings.problem("channel", INTERFERED))  # if it answered, and did not exit
         self._repeat_emitted()
 
+    def send_signal(self, number: int) -> None:
+        """Any thread may call this."""
+        self._signals.add(number)
+        self.sandbox.send_signal(number)
+
+    def kill(self) -> None:
+        self.send_signal(KILL)
+
     def stop(self, problem: Problem) -> Ending:
         self._note_time()
         return super().stop(problem)
 
     def _after_exit(self) -> Ending:
         self._note_time()
+        if self._signals:
+            ended = self.sandbox.end()
+            if ended.breach is None and (
+                ended.status >= 0 or -ended.status in {*self._signals, *ON_PURPOSE}
+            ):
+                self.ended_normally = True
+                return self.stop(endings.problem("exit", "The test ended your program."))
+            return self.stop(endings.from_exit(ended, self.sandbox.allowance, self.plan))
         ending = super()._after_exit()
         ended = self.sandbox.end()
         exited = ended.breach is None and (ended.status >= 0 or -ended.status in ON_PURPOSE)

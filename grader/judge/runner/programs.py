@@ -1,15 +1,18 @@
 """Run a student's program in a sandbox of its own, within what is left of a test's limits."""
 
 import contextlib
+import errno
+import functools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.endings import Ending
 from grader.bridge.trusted.guards import unguarded
-from grader.bridge.trusted.program import ProgramBridge
+from grader.bridge.trusted.program import Console, ProgramBridge
+from grader.judge.runner.live_programs import Pipes, SandboxedProgram
 from grader.probes.streams import Input, Output
 from grader.probes.tracebacks import StudentFiles
 from grader.results import Problem
@@ -23,6 +26,10 @@ if TYPE_CHECKING:
 else:  # a shared sandbox loads this file, and has no use for that one
     SandboxFactory = object
 
+# Each has `memory_mb` to itself, and in shared isolation student code could ask for them.
+MOST_AT_ONCE, MOST_AT_ONCE_IN_SHARED = 32, 8
+MOST_UNREAD = 64  # with those that have ended, whose pipes stay open until they are read
+
 
 @dataclass
 class ProgramRunner:
@@ -33,6 +40,7 @@ class ProgramRunner:
     prepare: Callable[[Bridge], None] = lambda program: None
     # Keeps a suite's patches of this process away from the code that starts and watches a sandbox.
     unpatched: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
+    live: list[SandboxedProgram] = field(default_factory=list)
 
     def run(self, job: Job) -> Finished:
         """Raises `Ending`, and ends the test's sandbox too, if the program passes a limit."""
@@ -40,11 +48,66 @@ class ProgramRunner:
         with self.unpatched():
             return self._run(job)
 
-    def _run(self, job: Job) -> Finished:
+    def start(self, job: Job) -> SandboxedProgram:
+        """Return while it runs. Its input comes later, and nothing is prepared for it."""
         __tracebackhide__ = True
+        self._make_room()
+        self._begin()
+        with self.unpatched(), contextlib.ExitStack() as unless_started:
+            pipes = Pipes(job.merges_errors)
+            unless_started.callback(pipes.close)
+            try:
+                program = self._start(pipes)
+            finally:
+                pipes.close_theirs()
+            unless_started.callback(program.close)
+            self._become_program(program, job)
+            program.sandbox.allow(self.test.sandbox.left())
+            charge = functools.partial(self._charge, program)
+            self.live.append(SandboxedProgram(program, pipes, self.test, charge))
+            unless_started.pop_all()
+        return self.live[-1]
+
+    def settle(self) -> None:
+        """At the end of a test, for those that it started and never waited for."""
+        for program in self.live:
+            program.settle()
+
+    def close(self) -> None:
+        while self.live:
+            self.live.pop().close()
+
+    def _make_room(self) -> None:
+        self.settle()
+        running = [program for program in self.live if program.is_running]
+        most = MOST_AT_ONCE_IN_SHARED if self.shared else MOST_AT_ONCE
+        if len(running) >= most:
+            if running[0].is_this_tests:
+                raise OSError(errno.EAGAIN, f"A test may run {most} programs at once")
+            running[0].close()
+        self.live[:] = [program for program in self.live if not program.is_drained]
+        if len(self.live) >= MOST_UNREAD:
+            self.live.pop(0).close()
+
+    def _begin(self) -> None:
         self._check_test()
         self.test.activity.observed = True
         self.sandboxes.workspace.share_scratch()
+
+    def _charge(self, program: ProgramBridge, seconds: float, printed: int) -> None:
+        __tracebackhide__ = True
+        if not program.ended_normally:
+            raise self._fail_test(program)
+        self._count(seconds, printed)
+
+    def _count(self, seconds: float, printed: int) -> None:
+        self.test.sandbox.refund(-seconds)
+        self.test.sandbox.count_output(printed)
+        self._check_test()
+
+    def _run(self, job: Job) -> Finished:
+        __tracebackhide__ = True
+        self._begin()
         terminal, program, status = Terminal(job), None, 1
         try:
             program = self._start(terminal)
@@ -65,9 +128,7 @@ class ProgramRunner:
             finished = finished._replace(timed_out=True, stopped_at=tuple(places[-1:]))
         elif not program.ended_normally:
             raise self._fail_test(program)
-        self.test.sandbox.refund(-seconds)
-        self.test.sandbox.count_output(terminal.size)
-        self._check_test()
+        self._count(seconds, terminal.size)
         return finished._replace(random_state=program.random_state)
 
     def _check_test(self) -> None:
@@ -75,19 +136,22 @@ class ProgramRunner:
         if self.test.ending:
             raise Ending(self.test.ending)
 
-    def _start(self, terminal: Terminal) -> ProgramBridge:
+    def _start(self, terminal: Console) -> ProgramBridge:
         with unguarded():
             launcher = self.sandboxes.launcher(shared=self.shared)
             return ProgramBridge(launcher, self.sandboxes.workspace, self.test, terminal)
+
+    def _become_program(self, program: ProgramBridge, job: Job) -> None:
+        self.sandboxes.make_repeatable(program)
+        failure = program.attempt("become_program", *job.program)
+        if isinstance(failure, Problem):
+            raise self.test.stop(failure)
 
     def _see_through(
         self, program: ProgramBridge, terminal: Terminal, job: Job, limits: Allowance
     ) -> float:
         """Return the processor time that the program used, without the start of its sandbox."""
-        self.sandboxes.make_repeatable(program)
-        failure = program.attempt("become_program", *job.program)
-        if isinstance(failure, Problem):
-            raise self.test.stop(failure)
+        self._become_program(program, job)
         self.prepare(program)
         before = program.sandbox.process.processor_seconds()
         program.sandbox.allow(limits)

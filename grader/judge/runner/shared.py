@@ -3,6 +3,7 @@
 The machine stays protected and the limits hold, but the reports are only what the sandbox claims.
 """
 
+import contextlib
 import inspect
 import os
 import re
@@ -21,7 +22,7 @@ from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunReques
 from grader.judge.runner.pytest_internals import PreparedPytest, waiting
 from grader.judge.runner.refusals import STARTS_PROGRAM, RefusalWatch
 from grader.judge.runner.session import run_pytest
-from grader.judge.runner.shared_programs import ProgramService, ask_judge_to_run
+from grader.judge.runner.shared_programs import ProgramInTheJudge, ProgramService, ask_judge_to_run
 from grader.judge.runner.subprocesses import scripts_in_sandbox
 from grader.probes import random_state
 from grader.probes.crashes import Crash
@@ -32,6 +33,7 @@ from grader.results import Frame, Problem
 from grader.sandbox.plan import SUITE, TEMPORARY, Plan
 from grader.testing.failures import ask
 from grader.testing.jobs import Finished, Job
+from grader.testing.live import LiveProgram
 from grader.text.json import to_json
 
 if TYPE_CHECKING:
@@ -39,7 +41,7 @@ if TYPE_CHECKING:
 
 NO_PROGRAMS = (
     "The suite starts another program, which no sandbox may do. "
-    "Run the student's script with grader.testing.run_script() instead."
+    "It can run `python FILE` on a student's file, with at most a shell's < and >."
 )
 
 
@@ -54,14 +56,18 @@ def run_shared(
         except (msgspec.DecodeError, TypeError):
             raise Garbled("not a report") from None
 
+    def finish(data: object) -> bool:
+        programs.settle()
+        return listener.finish(*read(data, tuple[int, Outcome]))
+
     bridge.handlers |= {
         "not_collected": lambda data: listener.not_collected(read(data, Outcome)),
         "collected": lambda data: listener.collected(read(data, list[Collected])),
         "begin": lambda data: listener.begin(read(data, int)),
-        "finish": lambda data: listener.finish(*read(data, tuple[int, Outcome])),
+        "finish": finish,
     }
-    ProgramService(sandboxes, bridge)
-    problem = bridge.attempt("call_library", __name__, run_inside.__name__, to_json(request))
+    with contextlib.closing(ProgramService(sandboxes, bridge).runner) as programs:
+        problem = bridge.attempt("call_library", __name__, run_inside.__name__, to_json(request))
     if isinstance(problem, Problem):
         bridge.stop(problem)
 
@@ -107,7 +113,7 @@ class SharedObserver(TestObserver):
         sys.addaudithook(self._audit)
 
     def _audit(self, event: str, arguments: object) -> None:
-        if event in STARTS_PROGRAM and not self._files.stack_at(sys._getframe())[0]:
+        if event in STARTS_PROGRAM and not self.is_students_call():
             self._started_program = True
 
     @property
@@ -125,6 +131,12 @@ class SharedObserver(TestObserver):
         if finished.random_state:
             random_state.restore(finished.random_state)
         return finished
+
+    def start_program(self, job: Job) -> LiveProgram:
+        return ProgramInTheJudge(job)
+
+    def is_students_call(self) -> bool:
+        return bool(self._files.stack_at(sys._getframe())[0])
 
     def note_crash(self, raised: BaseException, error: BaseException, crash: Crash) -> None:
         told = endings.Raised(crash.message, crash.intended_name, crash.places, crash.omitted)

@@ -1,5 +1,6 @@
 """Split isolation: pytest runs here in the judge, and reaches the student's code by the bridge."""
 
+import contextlib
 import dataclasses
 import os
 from collections.abc import Callable, Collection, Sequence
@@ -36,6 +37,7 @@ from grader.source.recursion import is_possible
 from grader.source.student_code import Sources
 from grader.testing.failures import Failure, ask, safe_repr
 from grader.testing.jobs import Finished, Job
+from grader.testing.live import LiveProgram
 
 T = TypeVar("T")
 LONGEST_ARGUMENT = 200
@@ -68,6 +70,7 @@ def run_split(
     programs = ProgramRunner(sandboxes, bridge, prepare=patches.repeat_in, unpatched=patches.lifted)
     observer = SplitObserver(bridge, sources, request, facts, patches, programs)
     with (
+        contextlib.closing(programs),
         # First, or this patch of ours would be taken for the suite's and sent to the student.
         scripts_in_sandbox(bridge.plan["modules"], bridge.plan["scratch"]),
         patches.installed(facts, uses_packages=uses_packages),
@@ -176,6 +179,12 @@ class SplitObserver(TestObserver):
             self._bridge.request("random_state", finished.random_state)
         return finished
 
+    def start_program(self, job: Job) -> LiveProgram:
+        __tracebackhide__ = True
+        self._bridge.activity.call = None
+        self._patches.forward()
+        return self._programs.start(job)
+
     def note_crash(self, raised: BaseException, error: BaseException, crash: Crash) -> None:
         told = endings.Raised(crash.message, crash.intended_name, crash.places, crash.omitted)
         self._bridge.activity.raised[id(error)] = error, told
@@ -263,6 +272,8 @@ class SplitObserver(TestObserver):
                 else ""
             )
             return Outcome(status="error", error=f"{where}{activity.unsupported}", unsupported=True)
+        with contextlib.suppress(Ending):  # the bridge keeps it
+            self._programs.settle()
         bridge.check_limits()
         explained = isinstance(error, Ending | Failure) or id(error) in activity.raised
         hidden_fault = bridge.ending or activity.refusal

@@ -1,7 +1,8 @@
-"""Let a suite's `subprocess.run` of `python program.py` start that program in a sandbox."""
+"""Let a suite's `python program.py`, however it starts that, run the program in a sandbox."""
 
 import contextlib
 import errno
+import inspect
 import io
 import os
 import re
@@ -11,19 +12,21 @@ import sys
 from collections.abc import Collection, Iterator
 from os import getcwd  # bound now, so that a suite's patches do not reach it
 from pathlib import Path, PurePath
+from types import GenericAlias
 from typing import Any, NamedTuple
 
 import pytest
 
-from grader.bridge.trusted import endings
-from grader.judge.runner.command_lines import words_of
+from grader.judge.runner.command_lines import tokens_of
+from grader.judge.runner.popen import TEXT_OPTIONS, Process, descriptor_of, timed_out
+from grader.judge.runner.shell import ShellLine, read_line
 from grader.probes.process import Program
 from grader.testing import host
 from grader.testing.jobs import Job, rebuild_error
 
 PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?", re.IGNORECASE)
 HARMLESS_FLAGS = ("-u", "-B", "-E", "-s", "-Bu", "-uB")
-TEXT_OPTIONS = ("text", "universal_newlines", "encoding", "errors")
+POPEN_OPTIONS = list(inspect.signature(subprocess.Popen).parameters)[1:]
 
 
 class Command(NamedTuple):
@@ -32,49 +35,89 @@ class Command(NamedTuple):
     is_module: bool
     file: str  # the student's name for it
     arguments: list[str]
+    shell: ShellLine = ShellLine([])
 
 
 @contextlib.contextmanager
 def scripts_in_sandbox(modules: Collection[str], scratch: str = "") -> Iterator[None]:
-    """Covers `run`, `call` and their `check_` forms. Any other way is stopped by the guards."""
+    """Covers `subprocess`, `os.system` and `os.popen`. Any other way is stopped by the guards."""
     real_run, real_call = subprocess.run, subprocess.call
+    real_popen, real_system = subprocess.Popen, os.system
+
+    def of_the_suite(args: Any, options: dict[str, Any]) -> Command | None:
+        command = command_in(shells_part(args, options), modules, scratch)
+        return None if host.current.is_students_call() else command
+
+    class Popen(Process):
+        __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
+
+        def __new__(cls, args: Any, *more: Any, **options: Any) -> Any:
+            if of_the_suite(args, options) is None:
+                return real_popen(args, *more, **options)
+            return super().__new__(cls)
+
+        def __init__(self, args: Any, *more: Any, **asked: Any) -> None:
+            __tracebackhide__ = True
+            command = of_the_suite(args, asked)
+            assert command
+            asked |= zip(POPEN_OPTIONS, more, strict=False)
+            with command.shell.applied(asked) as options:
+                job = job_for(command, options, scratch or getcwd(), ())
+                super().__init__(args, host.current.start_program(job), asked, options)
+
+    def system(command: Any) -> int:
+        __tracebackhide__ = True
+        if of_the_suite(command, {}) is None:
+            return real_system(command)
+        status: int = run(command, shell=True).returncode
+        return status if sys.platform == "win32" else status << 8 if status > 0 else -status
 
     def run(args: Any, **options: Any) -> Any:
         __tracebackhide__ = True
-        if (command := command_in(args, modules, scratch)) is None:
+        if (command := command_in(shells_part(args, options), modules, scratch)) is None:
             return real_run(args, **options)
         return carry_out(args, command, options, scratch or getcwd())
 
     def call(args: Any, **options: Any) -> Any:
         __tracebackhide__ = True
-        if command_in(args, modules, scratch) is None:
+        if command_in(shells_part(args, options), modules, scratch) is None:
             return real_call(args, **options)
         return run(args, **options).returncode
 
     with pytest.MonkeyPatch.context() as patches:
         patches.setattr(subprocess, "run", run)
         patches.setattr(subprocess, "call", call)
+        patches.setattr(subprocess, "Popen", Popen)
+        patches.setattr(os, "system", system)
         yield
+
+
+def shells_part(args: Any, options: dict[str, Any]) -> Any:
+    is_one_line = options.get("shell") and isinstance(args, list | tuple) and len(args) == 1
+    return args[0] if is_one_line else args
 
 
 def command_in(args: Any, modules: Collection[str], scratch: str = "") -> Command | None:
     """None unless it runs one of the student's files with Python."""
     if isinstance(args, os.PathLike):
         return None
-    is_text = isinstance(args, str)
-    words = words_of(args, [scratch or getcwd()]) if is_text else list(map(os.fsdecode, args))
-    if not words or not PYTHON.fullmatch(PurePath(words.pop(0)).name):
+    if isinstance(args, str | bytes):
+        shell = read_line(tokens_of(os.fsdecode(args), [scratch or getcwd()]) or [])
+    else:
+        shell = ShellLine(list(map(os.fsdecode, args)))
+    words = shell.words[:] if shell else []
+    if not shell or not words or not PYTHON.fullmatch(PurePath(words.pop(0)).name):
         return None
     flags = []
     while words and words[0] in HARMLESS_FLAGS:
         flags.append(words.pop(0))
     if words[:1] == ["-m"] and words[1:] and words[1].partition(".")[0] in modules:
-        return Command(flags, words[1], True, words[1].replace(".", "/") + ".py", words[2:])
+        return Command(flags, words[1], True, words[1].replace(".", "/") + ".py", words[2:], shell)
     if words and words[0].endswith(".py"):
         parts = PurePath(words[0]).parts
         starts = [n for n, part in enumerate(parts) if part.removesuffix(".py") in modules]
         if starts:
-            return Command(flags, words[0], False, "/".join(parts[starts[-1] :]), words[1:])
+            return Command(flags, words[0], False, "/".join(parts[starts[-1] :]), words[1:], shell)
     return None
 
 
@@ -90,20 +133,20 @@ def completed(args: Any, script: list[str], options: dict[str, Any]) -> Any:
 
 def carry_out(args: Any, command: Command, options: dict[str, Any], scratch: str) -> Any:
     __tracebackhide__ = True
-    if options.get("capture_output"):
-        options = options | {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    merges_errors = options.get("stderr") == subprocess.STDOUT
-    job = Job(program_for(command, options, scratch), (input_of(options),), merges_errors)
-    finished = host.current.run_program(job)
-    # Python leaves what a program had printed by its time-out as bytes.
-    as_text = any(map(options.get, TEXT_OPTIONS)) and not finished.timed_out
-    output = deliver("stdout", finished.output, options, as_text)
-    errors = deliver("stderr", finished.errors, options, as_text)
+    with command.shell.applied(options) as meant:
+        finished = host.current.run_program(job_for(command, meant, scratch, (input_of(meant),)))
+        # Python leaves what a program had printed by its time-out as bytes.
+        as_text = any(map(options.get, TEXT_OPTIONS)) and not finished.timed_out
+        output = deliver("stdout", finished.output, meant, as_text)
+        errors = deliver("stderr", finished.errors, meant, as_text)
+
+    def if_empty(name: str) -> str | bytes | None:
+        is_piped = options.get("capture_output") or options.get(name) == subprocess.PIPE
+        return ("" if as_text else b"") if is_piped else None
+
+    output, errors = output or if_empty("stdout"), errors or if_empty("stderr")
     if finished.timed_out:
-        late = subprocess.TimeoutExpired(args, options["timeout"], output or None, errors or None)
-        message = f"Your program had not finished after {options['timeout']:g} seconds."
-        host.current.explain(late, endings.problem("timeout", message, finished.stopped_at))
-        raise late
+        raise timed_out(args, options["timeout"], output, errors, finished.stopped_at)
     if options.get("check") and finished.status:
         failure = subprocess.CalledProcessError(finished.status, args, output, errors)
         if finished.crash:
@@ -111,6 +154,13 @@ def carry_out(args: Any, command: Command, options: dict[str, Any], scratch: str
             host.current.note_crash(failure, failure.__cause__, finished.crash)
         raise failure
     return subprocess.CompletedProcess(args, finished.status, output, errors)
+
+
+def job_for(
+    command: Command, options: dict[str, Any], scratch: str, lines: tuple[bytes, ...]
+) -> Job:
+    merges_errors = options.get("stderr") == subprocess.STDOUT
+    return Job(program_for(command, options, scratch), lines, merges_errors)
 
 
 def program_for(command: Command, options: dict[str, Any], scratch: str) -> Program:
@@ -173,7 +223,3 @@ def deliver(name: str, data: bytes, options: dict[str, Any], as_text: bool) -> s
         with io.BufferedWriter(io.FileIO(descriptor_of(target), "w", closefd=False)) as file:
             file.write(data)
     return None
-
-
-def descriptor_of(file: Any) -> int:
-    return file if isinstance(file, int) else int(file.fileno())

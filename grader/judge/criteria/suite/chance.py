@@ -24,7 +24,9 @@ def habits_of(suites: list[str], files: SuiteFiles, sources: Sources) -> Habits:
     may_notice = facts.reads_the_systems_clock or sources.reads_the_systems_clock
     imported = {*sources.imported, *files.provided_imports}
     return Habits(
-        sleeps=math.inf if facts.reads_a_clock else may_notice * REAL_SLEEP_SECONDS,
+        sleeps=math.inf
+        if facts.reads_a_clock or facts.starts_programs
+        else may_notice * REAL_SLEEP_SECONDS,
         suite_seeds=facts.seeds,
         anyone_seeds=facts.seeds or files.provided_seeds or sources.seeds,
         suite_draws=not facts.modules.isdisjoint(DRAWING),
