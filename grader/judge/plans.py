@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from grader.assignment import Assignment
-from grader.probes import seeding, sleeping
+from grader.probes import by_path, seeding, sleeping
 from grader.sandbox import readable
 from grader.sandbox.machine import Machine
 from grader.sandbox.plan import Plan
@@ -57,7 +57,8 @@ def plan_for(
             ),
         ]
     )
-    preload = [seeding.__name__, sleeping.__name__, *settings.packages]
+    preload = [seeding.__name__, sleeping.__name__, by_path.__name__, *settings.packages]
+    preload += ["matplotlib.pyplot"] if "matplotlib" in names else []  # it first lists the fonts
     preload += ["secrets", "numpy.random"] if "numpy" in packages.folders else []
     preload += ["grader.judge.runner.shared:warm_up"] if shared else []
     return Plan(
@@ -81,4 +82,4 @@ def plan_for(
 
 def _suite_packages(files: SuiteFiles) -> set[str]:
     """Any suite may come to run in a sandbox, if only for a second opinion."""
-    return {*SHARED_PACKAGES, *files.packages_of(files.suites)}
+    return {*SHARED_PACKAGES, *files.packages_of(files.suites), *files.facts(files.suites).tools}

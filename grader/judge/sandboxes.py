@@ -17,7 +17,7 @@ from grader.assignment import Assignment
 from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.console import Discard, NoKeyboard
 from grader.judge.plans import VARIANTS, Variant, plan_for
-from grader.probes import seeding, sleeping
+from grader.probes import screenless, seeding, sleeping
 from grader.probes.parts import Parts, import_in_parts
 from grader.sandbox import jail
 from grader.sandbox.clock import HAS_STATES, clock
@@ -62,9 +62,15 @@ class SandboxFactory:
         if any(criterion.isolation == "shared" for criterion in self.files.criteria):
             self.launcher(shared=True)
 
+    def is_private(self, file: Path) -> bool:
+        """Whether it belongs to the class or its results, though it lies with the assignment."""
+        inside = [one for one in self._private if self.assignment.folder in one.resolve().parents]
+        return any(file.is_relative_to(folder.resolve()) for folder in inside)
+
     def enter_workspace(self) -> None:
         """Give suites in this process the student's working folder, and no terminal."""
         os.chdir(self.workspace.scratch)
+        os.environ.update([screenless.PLOTS_IN_MEMORY])
         tempfile.tempdir = str(self.workspace.scratch)
         vars(sys).update(stdin=NoKeyboard(), stdout=Discard(), stderr=Discard())
 

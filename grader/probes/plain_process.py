@@ -7,12 +7,14 @@ import threading
 from traceback import walk_tb
 from typing import Any
 
+from grader.probes import screenless
 from grader.probes.crashes import without_our_frames
 from grader.probes.process import Process, Program
 from grader.probes.tracebacks import KEPT_OUTER, Stack
 
 
 def main() -> None:
+    screenless.draw_nowhere()
     requests, replies = os.fdopen(int(sys.argv[1]), "wb"), os.fdopen(int(sys.argv[2]), "rb")
     turn, dump, load = threading.RLock(), pickle.dump, pickle.load
 

@@ -13,7 +13,7 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
-from grader.probes import random_state
+from grader.probes import linting, random_state
 from grader.probes.crashes import describe_crash, print_traceback
 from grader.probes.descriptors import make_input_a_file, open_streams
 from grader.probes.parts import compile_program, run_code
@@ -22,6 +22,7 @@ from grader.probes.shutdown import Shutdown
 from grader.probes.tracebacks import Stack
 
 RESERVE_BYTES = 8 << 20  # given up to report that memory ran out
+LIBRARY_PATH = sys.path[:]  # in a sandbox, before the student's folders are put on it
 CANNOT_OPEN = 2  # Python's own status
 
 
@@ -39,6 +40,9 @@ class Program(NamedTuple):
     random_state: bytes = b""
     timeout: float | None = None
     input_is_file: bool = False  # so it can be measured, mapped and read twice
+    code: str = ""  # for `python -c`
+    # For a linter, which imports nothing of the student's: the text of its files of settings.
+    linter_configs: tuple[tuple[str, str], ...] | None = None
 
 
 class Process:
@@ -55,6 +59,9 @@ class Process:
         first = os.path.dirname(self._path) or program.folder  # noqa: PTH120
         added = dict(program.environment).get("PYTHONPATH") or ""
         sys.path[:] = dict.fromkeys([first, *filter(None, added.split(os.pathsep)), *sys.path])
+        if program.linter_configs is not None:
+            sys.path[:] = LIBRARY_PATH
+            linting.tame_linters(dict(program.linter_configs), untrusted="")
         sys.argv[:] = program.arguments
         sys.excepthook = sys.__excepthook__  # a package that pytest uses may have replaced it
         open_streams(tell, typed=program.typed, unbuffered=program.unbuffered)
@@ -95,6 +102,8 @@ class Process:
             # `run_script` lets a file in a package use relative imports.
             main.__package__ = program.module.rpartition(".")[0] or None
             run_code(compile_program(self._source, path), vars(main))
+        elif program.code:
+            run_code(compile_program(program.code, "<string>"), vars(main))
         elif not program.file:
             runpy._run_module_as_main(program.module)  # type: ignore[attr-defined]
         elif program.module:

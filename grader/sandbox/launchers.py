@@ -87,6 +87,8 @@ def environment(plan: Plan) -> dict[str, str]:
     # Numerical libraries would reserve memory for a thread on every core.
     threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     usual = {"PATH": os.defpath, "LANG": "C.UTF-8", "SHELL": "/bin/sh", "TERM": "dumb"}
+    # matplotlib is loaded before the sandbox closes, so it must not read what code has written.
+    folders["MPLCONFIGDIR"] = str(Path(plan["root"], "matplotlib"))
     return usual | needed | folders | threads | HASH_SEED
 
 

@@ -12,6 +12,7 @@ from grader.source.imports import Import, called_name, imports_in
 
 _RUNNING_SCRIPTS = ("run_script", "runpy", "subprocess", "stdin", "argv")
 _LOADING_A_FILE = ("spec_from_file_location", "SourceFileLoader")
+TOOLS = ("black", "flake8", "mypy", "pycodestyle", "pydocstyle", "pyflakes", "pylint")
 _INSPECTING = frozenset("hasattr getattr dir vars find_spec".split())
 _READING_LOGS = frozenset("caplog assertLogs assertNoLogs".split())
 _READING_A_CLOCK = frozenset(
@@ -83,6 +84,18 @@ class Facts:
     def starts_programs(self) -> bool:
         """Such as run while it goes on, so that it may wait for them by sleeping."""
         return "Popen" in self.names
+
+    @functools.cached_property
+    def tools(self) -> frozenset[str]:
+        """Those that it may run as commands."""
+        words = {word for text in self.strings for word in text.split()[:3]}
+        return frozenset(words.intersection(TOOLS) if self.runs_scripts else ())
+
+    @property
+    def names_places(self) -> bool:
+        """Whether it may look for the student's files from its own, or as on Gradescope."""
+        names = ("__file__", "chdir", "rootdir", "rootpath", "check_submitted_files")
+        return not self.names.isdisjoint(names) or "autograder" in self.string_lines
 
     @property
     def reads_logs(self) -> bool:

@@ -19,9 +19,16 @@ def outside_files(root: Path, suites: Iterable[Path], facts: Facts, local: set[s
     `local` are the modules that come from elsewhere. Only code that knows its own place can reach
     out, and a folder is never taken whole, since it may hold anything.
     """
+    starts = [*(suite.parent for suite in suites), root, *root.parents[:LEVELS_ABOVE]]
+    return files_reached(starts, facts, local, lambda file: root not in file.parents)
+
+
+def files_reached(
+    starts: list[Path], facts: Facts, local: set[str], is_wanted: Callable[[Path], bool]
+) -> list[Path]:
+    """From these folders, the last of which holds all the others."""
     if "__file__" not in facts.names:
         return []
-    starts = [*(suite.parent for suite in suites), root, *root.parents[:LEVELS_ABOVE]]
     found: dict[Path, None] = {}
     while True:
         names = [name for name in facts.strings if 0 < len(name) < LONGEST_PATH]
@@ -33,13 +40,21 @@ def outside_files(root: Path, suites: Iterable[Path], facts: Facts, local: set[s
         new = [
             file
             for file in files
-            if file not in found and file.is_relative_to(starts[-1]) and root not in file.parents
+            if file not in found and file.is_relative_to(starts[-1]) and is_wanted(file)
         ]
         if not new:
             return sorted(found)
         found |= dict.fromkeys(new)
         texts = [decode(file.read_bytes()).text for file in new if file.suffix == ".py"]
         facts = combined([facts, *map(facts_of, texts)])
+
+
+def folders_named(starts: list[Path], facts: Facts) -> list[Path]:
+    """Those below the starts."""
+    names = [name for name in facts.strings if 0 < len(name) < LONGEST_PATH]
+    names += [name.partition("*")[0].rpartition("/")[0] for name in names if "*" in name]
+    found = _named(starts, names, Path.is_dir) if "__file__" in facts.names else []
+    return sorted({one for one in found if starts[-1] in one.parents and one not in starts})
 
 
 def _named(

@@ -11,16 +11,20 @@ from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment, module_name
 from grader.assignment.criteria import SuiteCriterion
+from grader.assignment.paths import SETTINGS_FILE
 from grader.assignment.selection import within
+from grader.probes.linting import CONFIG_FILES
 from grader.source.facts import Facts, combined, facts_of, mentions, parse
 from grader.source.notebooks.files import notebook_for
 from grader.source.notebooks.joining import convert_notebook
-from grader.source.outside_files import outside_files
+from grader.source.outside_files import files_reached, folders_named, outside_files
 from grader.text.decoding import decode
 from grader.text.files import files_under
 from grader.text.wording import did_you_mean
 
 HIDDEN_FOLDER = "hidden"
+OF_ANSWERS = ("solution", "starter", "wrong")
+MOST_BYTES_IN_A_FOLDER = 16 << 20  # a larger one is no test data, and is not copied
 
 
 class SuiteFiles:
@@ -34,6 +38,7 @@ class SuiteFiles:
         self.criteria = [c for c in assignment.settings.criteria if isinstance(c, SuiteCriterion)]
         self._texts: dict[Path, str] = {}
         self._beside: dict[str, list[Path]] = {}
+        self._named: dict[tuple[str, ...], list[Path]] = {}
         self._facts: dict[tuple[str, ...], Facts] = {}
 
     def beside(self, suite: str) -> list[Path]:
@@ -46,13 +51,70 @@ class SuiteFiles:
                 below = files_under(own, dot_files=True)
                 files += [f for f in below if HIDDEN_FOLDER not in f.relative_to(own).parts]
             suites = {self._folder / name for name in self.suites}
+            files = [file for file in files if file not in suites]
+            files += [file for file in self._loaded_by(suite) if self._may_see(suite, file)]
             # A solution that lies beside its tests must not take the student's place.
             self._beside[suite] = [
                 file
                 for file in dict.fromkeys(files)
-                if file not in suites and not self._is_namesake(file, above)
+                if file != self._folder / suite and not self._is_namesake(file, above)
             ]
         return self._beside[suite]
+
+    def _loaded_by(self, suite: str) -> list[Path]:
+        """With the modules in folders that it names, and so may have put on the import path."""
+        return [file for file in self._reached_inside(suite) if file.suffix == ".py"]
+
+    def _reached_inside(self, suite: str) -> list[Path]:
+        modules = self.reached_from([suite])
+        above = [self._folder / folder for folder in PurePosixPath(suite).parents]
+        local = {*self.modules, *sys.stdlib_module_names, "grader", "pytest"}
+        may_see = functools.partial(self._may_see, suite)
+        return [*modules, *files_reached(above, self.facts_in(modules), local, may_see)]
+
+    def named_by(self, suites: Iterable[str]) -> list[Path]:
+        """The assignment's files that these suites name, and those in the folders they name."""
+        key = tuple(suites)
+        if key not in self._named:
+            self._named[key] = [file for suite in key for file in self._named_by(suite)]
+        return self._named[key]
+
+    def _named_by(self, suite: str) -> Iterator[Path]:
+        files = self._reached_inside(suite)
+        above = [self._folder / folder for folder in PurePosixPath(suite).parents]
+        for folder in folders_named(above, self.facts_in(files)):
+            inside = [file for file in files_under(folder) if self._may_see(suite, file)]
+            if sum(file.stat().st_size for file in inside) <= MOST_BYTES_IN_A_FOLDER:
+                files += inside
+        visible = (file for file in files if self._may_see(suite, file))
+        return (file for file in visible if not self._is_namesake(file, above))
+
+    def _may_see(self, suite: str, file: Path) -> bool:
+        """Whether it may lie in a sandbox with this suite."""
+        if self._folder not in file.parents:
+            return False
+        path = file.relative_to(self._folder)
+        is_hidden = HIDDEN_FOLDER in path.parts or path.as_posix() in self._hidden_suites
+        is_answer = path.parts[0] in (*OF_ANSWERS, SETTINGS_FILE)
+        return not is_answer and (suite in self._hidden_suites or not is_hidden)
+
+    @functools.cached_property
+    def _hidden_suites(self) -> set[str]:
+        return set(self.suites) - set(self.public_suites)
+
+    @functools.cached_property
+    def has_namesakes(self) -> bool:
+        """Whether a file beside the suites has the name of one of the student's."""
+        folders = {folder for suite in self.suites for folder in PurePosixPath(suite).parents}
+        code = [file for file in self.assignment.settings.all_files if file.endswith(".py")]
+        code = [file for file in code if PurePosixPath(file).name != "__init__.py"]
+        return any((self._folder / folder / file).is_file() for folder in folders for file in code)
+
+    @functools.cached_property
+    def linter_configs(self) -> dict[str, str]:
+        folders = (self._folder, self._folder / "provided")
+        files = (folder / name for folder in folders for name in CONFIG_FILES)
+        return {file.name: self.text(file) for file in files if file.is_file()}
 
     def _is_namesake(self, file: Path, folders: list[Path]) -> bool:
         inside = [file.relative_to(folder) for folder in folders if file.is_relative_to(folder)]
@@ -96,7 +158,9 @@ class SuiteFiles:
     def packages_of(self, suites: Iterable[str]) -> set[str]:
         """The installed packages that the suites or their helpers import."""
         present = self._present(suites)
-        helpers = {file.stem for file in self.used_by(present) if file.suffix == ".py"}
+        python = [file for file in self.used_by(present) if file.suffix == ".py"]
+        helpers = {file.stem for file in python}
+        helpers.update(*(file.parent.relative_to(self._folder).parts for file in python))
         local = {*self.modules, *helpers, "."}
         return set(self.facts(present).modules - local - sys.stdlib_module_names)
 

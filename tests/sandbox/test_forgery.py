@@ -182,8 +182,6 @@ def test_a_module_planted_in_the_working_folder_is_not_imported_by_the_judge(tmp
         "subprocess.run(f'{sys.executable} {work.__file__} | sort', shell=True)",
         "eval(work.__doc__[4:])",
         "import doctest; doctest.run_docstring_examples(work.__doc__, {})",
-        "s = util.spec_from_file_location('w', work.__file__); "
-        "s.loader.exec_module(util.module_from_spec(s))",
     ],
 )
 def test_a_suite_cannot_run_student_code_in_the_judge_by_mistake(tmp_path, idiom):

@@ -8,8 +8,10 @@ import site
 import sys
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
+from typing import Any
 
 from grader.bridge.sandboxed import namesakes
+from grader.probes import screenless
 from grader.sandbox.plan import MEGABYTE, SECCOMP, Plan
 
 # What a thread's stack shrinks to when many threads run.
@@ -20,8 +22,19 @@ COMMONLY_IMPORTED = ("__future__", "linecache", "pkgutil", "tokenize")
 class AllowedPackages:
     """Finds the packages that the assignment allows, and none of their neighbours."""
 
-    def __init__(self, folders: dict[str, str]) -> None:
+    def __init__(self, folders: dict[str, str], readable: Sequence[str] = ()) -> None:
         self._folders = folders
+        self._records = [path for path in readable if path.endswith(".dist-info")]
+
+    def find_distributions(self, context: Any = None) -> list[Any]:
+        """For a package that looks up its version or its plugins, as flake8 does."""
+        from importlib.metadata import Distribution
+
+        def plain(name: str) -> str:
+            return name.lower().replace("-", "_").replace(".", "_")
+
+        found, name = map(Distribution.at, self._records), getattr(context, "name", None)
+        return [one for one in found if name is None or plain(one.metadata["Name"]) == plain(name)]
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: object = None
@@ -42,7 +55,8 @@ def prepare_interpreter(plan: Plan) -> None:
     """What is the same for every sandbox."""
     if plan["layers"]:
         make_up_for_confinement(plan)
-    sys.meta_path.append(AllowedPackages(plan["tools"] | plan["packages"]))
+    sys.meta_path.append(AllowedPackages(plan["tools"] | plan["packages"], plan["read"]))
+    screenless.draw_nowhere()
     for name in (*COMMONLY_IMPORTED, *plan["preload"]):
         module, _, function = name.partition(":")
         loaded = importlib.import_module(module)

@@ -27,6 +27,10 @@ RUN_IT_THERE = (
 
 # These run text that may be the student's, such as a docstring or an annotation.
 EVALUATING_MODULES = frozenset({"annotationlib", "code", "doctest", "inspect", "timeit", "typing"})
+RUNNING_CODE = (".pyc", "entry_points.txt")
+# The settings of these tools can name code to run.
+OBEYING_CODE = ("mypy", "pylint")
+CONFIGS = ("mypy.ini", "pylintrc", "pylintrc.toml", "pyproject.toml", "setup.cfg", "tox.ini")
 
 
 class Guard:
@@ -70,8 +74,11 @@ class Guard:
     def _check_opening(self, path: object, mode: object) -> None:
         if not isinstance(path, str | Path):
             return
-        if str(path).endswith(".pyc") and self.is_inside(path):
+        if str(path).endswith(RUNNING_CODE) and self.is_inside(path):
             raise PermissionError(path)
+        is_config = Path(path).name.removeprefix(".") in CONFIGS and mode in ("r", "rb")
+        if is_config and not sys.modules.keys().isdisjoint(OBEYING_CODE) and self.is_inside(path):
+            raise self._bridge.unsupported("has a linter read settings that may be the student's")
         if Path(path).name in self._names and mode in ("r", "rb") and not Path(path).exists():
             remedy = f"Its text is at the imported module's __file__. {RUN_IT_THERE}"
             raise self._bridge.unsupported(f"looks for {Path(path).name} by its path", remedy)

@@ -13,10 +13,13 @@ from grader.bridge.protocols import dunders
 from grader.bridge.trusted import endings, proxies
 from grader.bridge.trusted.connection import INTERFERED, Bridge, checked
 from grader.bridge.trusted.links import LINKS, link_of
+from grader.probes.screenless import library_turtle
 
 OWN_TO_MODULES = dunders("name spec loader package path file cached class warningregistry")
 # pytest gives these a meaning in a test module.
 STEERING_NAMES = ("pytest", "setup", "teardown", "setUp", "tearDown", "load_tests", "_")
+
+Loaded = tuple[int, str | None, bool]
 
 
 class ProxyModule(ModuleType):
@@ -26,7 +29,7 @@ class ProxyModule(ModuleType):
         if name in OWN_TO_MODULES or link is None or (name[:2] == "__" and not link.peer.running):
             return super().__getattribute__(name)
         if name == "__all__":
-            return self.__spec__.loader.star_names(self, sys._getframe(1))  # type: ignore[union-attr]
+            return importers[-1].star_names(self, sys._getframe(1))
         return proxies.get_attribute(self, name)
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -52,8 +55,12 @@ class StudentImporter:
     def covers(self, name: str) -> bool:
         return name.partition(".")[0] in self._bridge.plan["modules"]
 
+    def _is_in_sandbox(self, name: str) -> bool:
+        """The turtle that a suite asks about is the one that the student's code has moved."""
+        return self.covers(name) or (name == "turtle" and library_turtle() is not None)
+
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if self.covers(name) else None  # type: ignore[arg-type]
+        return ModuleSpec(name, self) if self._is_in_sandbox(name) else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return ProxyModule(spec.name)
@@ -62,19 +69,7 @@ class StudentImporter:
         __tracebackhide__ = True
         name = module.__name__
         how = "reload" if id(module) in LINKS else "afresh" if name in self._loaded else "once"
-        try:
-            loaded = self._bridge.request("load", name, how)
-            handle, _, is_package = checked(loaded, tuple[int, str | None, bool])
-        except Garbled:
-            raise self._bridge.stop(endings.problem("channel", INTERFERED)) from None
-        except SystemExit as error:  # it would end pytest's collection, not fail it
-            raised = self._bridge.activity.raised[id(error)][1]
-            raise self._bridge.stop(
-                endings.from_exception(error, raised, self._bridge.plan)
-            ) from None
-        except Exception:
-            self._bridge.activity.observed = True
-            raise
+        handle, is_package = load(self._bridge, name, how)
         self._loaded.add(name)
         # A path that the sandbox reported could send the suite to any of our files.
         place = f"{self._bridge.plan['code']}/{name.replace('.', '/')}"
@@ -96,6 +91,25 @@ class StudentImporter:
         ]
 
 
+importers: list[StudentImporter] = []
+
+
+def load(bridge: Bridge, name: str, how: str) -> tuple[int, bool]:
+    """Return the module's handle, and whether it is a package."""
+    __tracebackhide__ = True
+    try:
+        handle, _, is_package = checked(bridge.request("load", name, how), Loaded)
+    except Garbled:
+        raise bridge.stop(endings.problem("channel", INTERFERED)) from None
+    except SystemExit as error:  # it would end pytest's collection, not fail it
+        raised = bridge.activity.raised[id(error)][1]
+        raise bridge.stop(endings.from_exception(error, raised, bridge.plan)) from None
+    except Exception:
+        bridge.activity.observed = True
+        raise
+    return handle, is_package
+
+
 def names_used(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for constant in code.co_consts:
@@ -110,10 +124,12 @@ def student_imports(bridge: Bridge, shadowable: Collection[str]) -> Iterator[Non
     # An assignment's queue.py hides the library's from the suite, for as long as it runs.
     hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if importer.covers(name)}
     sys.meta_path.insert(0, importer)
+    importers.append(importer)
     try:
         yield
     finally:
-        sys.meta_path.remove(importer)
-        for name in list(filter(importer.covers, sys.modules)):
+        sys.meta_path.remove(importers.pop())
+        proxied = [name for name, module in sys.modules.items() if type(module) is ProxyModule]
+        for name in {*proxied, *filter(importer.covers, sys.modules)}:
             del sys.modules[name]
         sys.modules.update(hidden)

@@ -57,7 +57,7 @@ class ProgramRunner:
             pipes = Pipes(job.merges_errors)
             unless_started.callback(pipes.close)
             try:
-                program = self._start(pipes)
+                program = self._start(pipes, job)
             finally:
                 pipes.close_theirs()
             unless_started.callback(program.close)
@@ -110,7 +110,7 @@ class ProgramRunner:
         self._begin()
         terminal, program, status = Terminal(job), None, 1
         try:
-            program = self._start(terminal)
+            program = self._start(terminal, job)
             left = self.test.sandbox.left()
             timeout = job.program.timeout
             has_own_limit = timeout is not None and timeout < left.elapsed_seconds
@@ -136,9 +136,10 @@ class ProgramRunner:
         if self.test.ending:
             raise Ending(self.test.ending)
 
-    def _start(self, terminal: Console) -> ProgramBridge:
+    def _start(self, terminal: Console, job: Job) -> ProgramBridge:
         with unguarded():
-            launcher = self.sandboxes.launcher(shared=self.shared)
+            is_linter = job.program.linter_configs is not None  # and so needs the suite's packages
+            launcher = self.sandboxes.launcher(shared=self.shared or is_linter)
             return ProgramBridge(launcher, self.sandboxes.workspace, self.test, terminal)
 
     def _become_program(self, program: ProgramBridge, job: Job) -> None:

@@ -35,6 +35,7 @@ def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) 
     observer.watched = request.watched
     with leaving_no_trace(request.root), pytest.MonkeyPatch.context() as patches:
         patches.setattr(host, "current", observer)
+        sys.path.append(request.root)  # as under `python -m pytest` in the assignment's folder
         if request.draws:
             seed_randomness(" ".join(request.suites))
         try:

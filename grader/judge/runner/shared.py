@@ -17,13 +17,13 @@ from grader.bridge.channel import Garbled
 from grader.bridge.sandboxed import server
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
+from grader.judge.runner.adapting import as_at_home, locations_for
 from grader.judge.runner.blame import SKIPS, TestObserver, missing_name
 from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
 from grader.judge.runner.pytest_internals import PreparedPytest, waiting
 from grader.judge.runner.refusals import STARTS_PROGRAM, RefusalWatch
 from grader.judge.runner.session import run_pytest
 from grader.judge.runner.shared_programs import ProgramInTheJudge, ProgramService, ask_judge_to_run
-from grader.judge.runner.subprocesses import scripts_in_sandbox
 from grader.probes import random_state
 from grader.probes.crashes import Crash
 from grader.probes.programs import Replacements, run_afresh
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 NO_PROGRAMS = (
     "The suite starts another program, which no sandbox may do. "
-    "It can run `python FILE` on a student's file, with at most a shell's < and >."
+    "It can run Python, with at most a shell's < and >."
 )
 
 
@@ -83,7 +83,9 @@ def run_inside(request: bytes) -> None:
     """In the sandbox."""
     decoded = msgspec.json.decode(request, type=RunRequest)
     plan = server.running.plan
-    with scripts_in_sandbox(plan["modules"], plan["scratch"]):
+    locations = locations_for(decoded, plan)
+    locations.is_read_only = True
+    with as_at_home(decoded, plan, locations, is_shared=True):
         run_pytest(decoded, SharedObserver(decoded), Relay())
 
 

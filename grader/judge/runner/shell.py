@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.judge.runner.command_lines import Operator
+from grader.testing.redirecting import locate
 
 # The stream that each leads, and the mode of its file.
 REDIRECTIONS = {
@@ -50,7 +51,8 @@ class ShellLine:
             options["stderr"] = subprocess.STDOUT
         with contextlib.ExitStack() as opened:
             for stream, (path, mode) in self.files.items():
-                file = Path(os.devnull) if path == "/dev/null" else folder / path
+                found = locate(folder / path, "read" if mode == "rb" else "output")
+                file = Path(os.devnull if path == "/dev/null" else found)
                 options[stream] = opened.enter_context(file.open(mode))
             yield options
 

@@ -17,14 +17,15 @@ from grader.bridge.trusted.endings import Ending, Unsupported
 from grader.bridge.trusted.guards import guarded
 from grader.bridge.trusted.importing import student_imports
 from grader.bridge.trusted.links import is_proxy, link_of
+from grader.judge.runner.adapting import as_at_home, locations_for
 from grader.judge.runner.assertions import suite_place, tidy
 from grader.judge.runner.blame import TestObserver, missing_name
+from grader.judge.runner.by_path import student_files_by_path
 from grader.judge.runner.outcomes import Listener, Outcome, RunRequest
 from grader.judge.runner.patches import PatchForwarder
 from grader.judge.runner.programs import ProgramRunner
 from grader.judge.runner.pytest_internals import is_time_limit
 from grader.judge.runner.session import run_pytest
-from grader.judge.runner.subprocesses import scripts_in_sandbox
 from grader.judge.sandboxes import SandboxFactory
 from grader.probes.crashes import Crash
 from grader.probes.programs import Replacements
@@ -69,10 +70,18 @@ def run_split(
     patches = PatchForwarder(bridge, sandboxes.workspace, imported)
     programs = ProgramRunner(sandboxes, bridge, prepare=patches.repeat_in, unpatched=patches.lifted)
     observer = SplitObserver(bridge, sources, request, facts, patches, programs)
+
+    def on_doubt(name: str) -> None:
+        remedy = "Take it out of the assignment's folder, or list it under `data`."
+        raise bridge.unsupported(f"reads its own {name}, which student code has written", remedy)
+
+    locations = locations_for(request, bridge.plan)
+    locations.laid_out, locations.on_doubt = sandboxes.files.working_files, on_doubt
     with (
         contextlib.closing(programs),
-        # First, or this patch of ours would be taken for the suite's and sent to the student.
-        scripts_in_sandbox(bridge.plan["modules"], bridge.plan["scratch"]),
+        # First, or these patches of ours would be taken for the suite's and sent to the student.
+        as_at_home(request, bridge.plan, locations, is_shared=False),
+        student_files_by_path(bridge),
         patches.installed(facts, uses_packages=uses_packages),
         student_imports(bridge, shadowable),
         guarded(bridge, sources.texts, request.root, suite_text),

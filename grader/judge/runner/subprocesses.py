@@ -1,52 +1,46 @@
 """Let a suite's `python program.py`, however it starts that, run the program in a sandbox."""
 
 import contextlib
-import errno
 import inspect
 import io
 import os
-import re
 import stat
 import subprocess
 import sys
 from collections.abc import Collection, Iterator
-from os import getcwd  # bound now, so that a suite's patches do not reach it
-from pathlib import Path, PurePath
 from types import GenericAlias
-from typing import Any, NamedTuple
+from typing import Any
 
 import pytest
 
-from grader.judge.runner.command_lines import tokens_of
+from grader.judge.runner.commands import Command, Commands
 from grader.judge.runner.popen import TEXT_OPTIONS, Process, descriptor_of, timed_out
-from grader.judge.runner.shell import ShellLine, read_line
-from grader.probes.process import Program
 from grader.testing import host
 from grader.testing.jobs import Job, rebuild_error
 
-PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?", re.IGNORECASE)
-HARMLESS_FLAGS = ("-u", "-B", "-E", "-s", "-Bu", "-uB")
 POPEN_OPTIONS = list(inspect.signature(subprocess.Popen).parameters)[1:]
 
 
-class Command(NamedTuple):
-    flags: list[str]
-    target: str  # as the suite wrote it: a path, or after -m a module
-    is_module: bool
-    file: str  # the student's name for it
-    arguments: list[str]
-    shell: ShellLine = ShellLine([])
+def scripts_in_sandbox(
+    modules: Collection[str], scratch: str = ""
+) -> contextlib.AbstractContextManager[None]:
+    return commands_in_sandbox(Commands(modules, scratch))
 
 
 @contextlib.contextmanager
-def scripts_in_sandbox(modules: Collection[str], scratch: str = "") -> Iterator[None]:
+def commands_in_sandbox(commands: Commands) -> Iterator[None]:
     """Covers `subprocess`, `os.system` and `os.popen`. Any other way is stopped by the guards."""
     real_run, real_call = subprocess.run, subprocess.call
     real_popen, real_system = subprocess.Popen, os.system
 
     def of_the_suite(args: Any, options: dict[str, Any]) -> Command | None:
-        command = command_in(shells_part(args, options), modules, scratch)
-        return None if host.current.is_students_call() else command
+        return None if host.current.is_students_call() else commands.read(args, options)
+
+    def of_anyone(args: Any, options: dict[str, Any]) -> Command | None:
+        is_theirs = host.current.is_students_call()
+        return (commands._replace(runs_any_python=False) if is_theirs else commands).read(
+            args, options
+        )
 
     class Popen(Process):
         __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
@@ -62,7 +56,7 @@ def scripts_in_sandbox(modules: Collection[str], scratch: str = "") -> Iterator[
             assert command
             asked |= zip(POPEN_OPTIONS, more, strict=False)
             with command.shell.applied(asked) as options:
-                job = job_for(command, options, scratch or getcwd(), ())
+                job = job_for(command, options, commands, ())
                 super().__init__(args, host.current.start_program(job), asked, options)
 
     def system(command: Any) -> int:
@@ -74,13 +68,13 @@ def scripts_in_sandbox(modules: Collection[str], scratch: str = "") -> Iterator[
 
     def run(args: Any, **options: Any) -> Any:
         __tracebackhide__ = True
-        if (command := command_in(shells_part(args, options), modules, scratch)) is None:
+        if (command := of_anyone(args, options)) is None:
             return real_run(args, **options)
-        return carry_out(args, command, options, scratch or getcwd())
+        return carry_out(args, command, options, commands)
 
     def call(args: Any, **options: Any) -> Any:
         __tracebackhide__ = True
-        if command_in(shells_part(args, options), modules, scratch) is None:
+        if of_anyone(args, options) is None:
             return real_call(args, **options)
         return run(args, **options).returncode
 
@@ -92,49 +86,22 @@ def scripts_in_sandbox(modules: Collection[str], scratch: str = "") -> Iterator[
         yield
 
 
-def shells_part(args: Any, options: dict[str, Any]) -> Any:
-    is_one_line = options.get("shell") and isinstance(args, list | tuple) and len(args) == 1
-    return args[0] if is_one_line else args
-
-
-def command_in(args: Any, modules: Collection[str], scratch: str = "") -> Command | None:
-    """None unless it runs one of the student's files with Python."""
-    if isinstance(args, os.PathLike):
-        return None
-    if isinstance(args, str | bytes):
-        shell = read_line(tokens_of(os.fsdecode(args), [scratch or getcwd()]) or [])
-    else:
-        shell = ShellLine(list(map(os.fsdecode, args)))
-    words = shell.words[:] if shell else []
-    if not shell or not words or not PYTHON.fullmatch(PurePath(words.pop(0)).name):
-        return None
-    flags = []
-    while words and words[0] in HARMLESS_FLAGS:
-        flags.append(words.pop(0))
-    if words[:1] == ["-m"] and words[1:] and words[1].partition(".")[0] in modules:
-        return Command(flags, words[1], True, words[1].replace(".", "/") + ".py", words[2:], shell)
-    if words and words[0].endswith(".py"):
-        parts = PurePath(words[0]).parts
-        starts = [n for n, part in enumerate(parts) if part.removesuffix(".py") in modules]
-        if starts:
-            return Command(flags, words[0], False, "/".join(parts[starts[-1] :]), words[1:], shell)
-    return None
-
-
 def script_in(args: Any, modules: Collection[str]) -> list[str] | None:
     """The student's file and its arguments, if that is what the command runs."""
-    command = command_in(args, modules)
+    command = Commands(modules).read(args, {})
     return None if command is None else [command.file, *command.arguments]
 
 
 def completed(args: Any, script: list[str], options: dict[str, Any]) -> Any:
-    return carry_out(args, Command([], script[0], False, script[0], script[1:]), options, getcwd())
+    return carry_out(
+        args, Command([], script[0], False, script[0], script[1:]), options, Commands(())
+    )
 
 
-def carry_out(args: Any, command: Command, options: dict[str, Any], scratch: str) -> Any:
+def carry_out(args: Any, command: Command, options: dict[str, Any], commands: Commands) -> Any:
     __tracebackhide__ = True
     with command.shell.applied(options) as meant:
-        finished = host.current.run_program(job_for(command, meant, scratch, (input_of(meant),)))
+        finished = host.current.run_program(job_for(command, meant, commands, (input_of(meant),)))
         # Python leaves what a program had printed by its time-out as bytes.
         as_text = any(map(options.get, TEXT_OPTIONS)) and not finished.timed_out
         output = deliver("stdout", finished.output, meant, as_text)
@@ -157,38 +124,14 @@ def carry_out(args: Any, command: Command, options: dict[str, Any], scratch: str
 
 
 def job_for(
-    command: Command, options: dict[str, Any], scratch: str, lines: tuple[bytes, ...]
+    command: Command, options: dict[str, Any], commands: Commands, lines: tuple[bytes, ...]
 ) -> Job:
-    merges_errors = options.get("stderr") == subprocess.STDOUT
-    return Job(program_for(command, options, scratch), lines, merges_errors)
-
-
-def program_for(command: Command, options: dict[str, Any], scratch: str) -> Program:
-    def is_inside(path: Path) -> bool:
-        return path.resolve().is_relative_to(Path(scratch).resolve())
-
-    folder = Path(getcwd(), os.fsdecode(options.get("cwd") or ""))
-    if not is_inside(folder):  # such as the suite's own, where it expects the student's files
-        folder = Path(scratch)
-    if not folder.is_dir():
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), options.get("cwd"))
-    if command.is_module:
-        name, file = "-m", ""
-    elif is_inside(folder / command.target) and (folder / command.target).is_file():
-        name = file = command.target
-    else:
-        file = command.file
-        name = str(Path(scratch, file)) if PurePath(command.target).is_absolute() else file
-    return Program(
-        arguments=(name, *command.arguments),
-        file=file,
-        module=command.target if command.is_module else "",
-        folder=os.path.normpath(folder),
-        unbuffered=any("u" in flag for flag in command.flags),
+    program = commands.program(command, options)._replace(
         environment=host.current.environment_changes(options.get("env")),
         timeout=None if options.get("timeout") is None else float(options["timeout"]),
         input_is_file=is_file(options.get("stdin")),
     )
+    return Job(program, lines, merges_errors=options.get("stderr") == subprocess.STDOUT)
 
 
 def is_file(source: Any) -> bool:

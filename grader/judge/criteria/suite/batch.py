@@ -1,5 +1,6 @@
 """Run as many of a criterion's tests as one sandbox lasts for."""
 
+import itertools
 import signal
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -17,10 +18,11 @@ from grader.judge.forking import in_a_fork
 from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
 from grader.judge.runner.split import run_split
 from grader.judge.sandboxes import SandboxFactory
+from grader.probes.linting import LINTERS
 from grader.sandbox.clock import clock
 from grader.sandbox.watched import Allowance
 from grader.source.extra_imports import functions_in
-from grader.source.facts import parse
+from grader.source.facts import Facts, parse
 from grader.source.student_code import Sources
 from grader.source.suite_files import HIDDEN_FOLDER
 from grader.testing.host import ReplayRequest
@@ -92,8 +94,14 @@ def run_batch(task: Task, known: list[Collected], finished: Collection[int]) -> 
     runner = BatchRunner(task, known, finished)
     runner.begin_step(" ".join(task.suites), max(task.habits.sleeps, task.least_sleep))
     task.sandboxes.launcher(shared=task.is_shared)  # a fork could not keep one that it started
+    if not task.driver and task.sandboxes.files.facts(task.suites).tools:
+        task.sandboxes.launcher(shared=True)
     forks = task.sandboxes.machine.forks and not task.is_shared
     return in_a_fork(runner.run, Batch) if forks else runner.run()
+
+
+def uses_linter(facts: Facts) -> bool:
+    return not (facts.modules | facts.tools).isdisjoint(LINTERS)
 
 
 class BatchRunner:
@@ -139,6 +147,7 @@ class BatchRunner:
         # Without signals pytest-timeout could only end the whole judge.
         has_backstop = sandboxes.machine.forks and hasattr(signal, "SIGALRM") and not task.is_shared
         own = sandboxes.files.facts_in(assignment.folder / suite for suite in task.suites)
+        facts = sandboxes.files.facts(task.suites)
         return RunRequest(
             root=str(root),
             suites=task.suites,
@@ -154,6 +163,9 @@ class BatchRunner:
             draws=habits.suite_draws or not task.is_shared,
             extra_tests=self._importing_for_themselves(),
             modules=sandboxes.files.modules,
+            names_places=facts.names_places,
+            has_namesakes=facts.names_places and sandboxes.files.has_namesakes,
+            linter_configs=sandboxes.files.linter_configs if uses_linter(facts) else None,
         )
 
     def _importing_for_themselves(self) -> dict[str, list[str]]:
@@ -189,7 +201,8 @@ class BatchRunner:
         files, assignment = sandboxes.files, sandboxes.assignment
         outside = files.outside(task.suites)
         data = files.data_for(hidden=task.is_hidden).values()
-        shared = {path: path for path in (*files.used_by(task.suites), *data, *outside)}
+        named = itertools.filterfalse(sandboxes.is_private, files.named_by(task.suites))
+        shared = {path: path for path in (*files.used_by(task.suites), *named, *data, *outside)}
         if assignment.boards:
             for path in files_under(assignment.boards):
                 name = path.relative_to(assignment.boards)

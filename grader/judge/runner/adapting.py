@@ -1,0 +1,35 @@
+"""Let a suite find files, programs and linters as it did under the runner it was written for."""
+
+import contextlib
+from collections.abc import Iterator
+
+import pytest
+
+from grader.judge.runner.commands import Commands
+from grader.judge.runner.outcomes import RunRequest
+from grader.judge.runner.subprocesses import commands_in_sandbox
+from grader.probes.linting import tame_linters
+from grader.sandbox.plan import Plan
+from grader.testing.locations import Locations
+from grader.testing.redirecting import redirected
+
+
+def locations_for(request: RunRequest, plan: Plan) -> Locations:
+    folders = request.root, plan["scratch"], plan["code"]
+    return Locations(*folders, has_namesakes=request.has_namesakes)
+
+
+@contextlib.contextmanager
+def as_at_home(
+    request: RunRequest, plan: Plan, locations: Locations, *, is_shared: bool
+) -> Iterator[None]:
+    configs = request.linter_configs
+    commands = Commands(plan["modules"], plan["scratch"], plan["code"], configs or {}, is_shared)
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(commands_in_sandbox(commands))
+        if request.names_places:
+            stack.enter_context(redirected(locations))
+        if configs is not None:
+            patches = stack.enter_context(pytest.MonkeyPatch.context())
+            tame_linters(configs, plan["root"], patches.setattr)
+        yield

@@ -1,0 +1,153 @@
+"""Tell which of a suite's commands a sandbox can carry out, and as what program."""
+
+import errno
+import os
+import re
+from collections.abc import Collection, Mapping
+from os import getcwd  # bound now, so that a suite's patches do not reach it
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from grader.judge.runner.command_lines import tokens_of
+from grader.judge.runner.shell import ShellLine, read_line
+from grader.probes.linting import CONFIG_FILES, LINTERS
+from grader.probes.process import Program
+from grader.source.facts import TOOLS
+from grader.testing.locations import below, exists, joined
+from grader.testing.redirecting import locate
+
+PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?", re.IGNORECASE)
+HARMLESS_FLAGS = ("-u", "-B", "-E", "-s", "-Bu", "-uB")
+
+
+class Command(NamedTuple):
+    flags: list[str]
+    target: str  # as the suite wrote it: a path, or after -m a module
+    is_module: bool
+    file: str  # the student's name for it
+    arguments: list[str]
+    shell: ShellLine = ShellLine([])
+    code: str = ""  # after -c
+
+
+class Commands(NamedTuple):
+    modules: Collection[str]
+    scratch: str = ""
+    handed_in: str = ""
+    linter_configs: Mapping[str, str] = {}
+    # A suite's own script may hold answers or give a verdict, which student code could then forge.
+    runs_any_python: bool = False
+
+    @property
+    def work(self) -> str:
+        return self.scratch or getcwd()
+
+    def read(self, args: Any, options: Mapping[str, Any]) -> Command | None:
+        """None unless it runs one of the student's files with Python, or a linter."""
+        shell = self._shell_line(args, options)
+        if not (shell and shell.words):
+            return None
+        program, *words = shell.words
+        if (name := PurePath(program).stem) in TOOLS:
+            words = ["-m", name, *words]
+        elif not PYTHON.fullmatch(PurePath(program).name):
+            return None
+        flags = []
+        while words and words[0] in HARMLESS_FLAGS:
+            flags.append(words.pop(0))
+        match words:
+            case ["-m", module, *arguments]:
+                is_known = module.partition(".")[0] in self.modules or module in LINTERS
+                file = module.replace(".", "/") + ".py"
+                command = Command(flags, module, True, file, arguments, shell)
+                return command if is_known or self.runs_any_python else None
+            case ["-c", code, *arguments] if self.runs_any_python:
+                return Command(flags, "-c", False, "", arguments, shell, code or "pass")
+            case [target, *arguments] if target.endswith(".py"):
+                folder = Path(os.fsdecode(options.get("cwd") or ""), shell.folder)
+                file = self._script(target, folder)
+                return Command(flags, target, False, file, arguments, shell) if file else None
+        return None
+
+    def program(self, command: Command, options: Mapping[str, Any]) -> Program:
+        folder = Path(getcwd(), locate(options.get("cwd") or os.curdir, "start"))
+        if not self._is_inside(folder):  # where the suite expects the student's files
+            folder = Path(self.work)
+        if not folder.is_dir():
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), options.get("cwd"))
+        target = folder / command.target
+        if command.is_module or command.code:
+            name, file = "-c" if command.code else "-m", ""
+        elif self._is_inside(target) and target.is_file():
+            name = file = command.target
+        else:
+            file = command.file
+            name = str(Path(self.work, file)) if PurePath(command.target).is_absolute() else file
+        program = Program(
+            arguments=(name, *command.arguments),
+            file=file,
+            module=command.target if command.is_module else "",
+            folder=os.path.normpath(folder),
+            unbuffered=any("u" in flag for flag in command.flags),
+            code=command.code,
+        )
+        is_linter = program.module in LINTERS and program.module not in self.modules
+        return self._as_linter(program) if is_linter else program
+
+    def _shell_line(self, args: Any, options: Mapping[str, Any]) -> ShellLine | None:
+        if isinstance(args, os.PathLike):
+            return None
+        if options.get("shell") and isinstance(args, list | tuple) and len(args) == 1:
+            (args,) = args
+        if isinstance(args, str | bytes):
+            return read_line(tokens_of(os.fsdecode(args), [self.work]) or [])
+        return ShellLine(list(map(os.fsdecode, args)))
+
+    def _script(self, target: str, folder: Path) -> str:
+        parts = PurePath(target).parts
+        starts = [n for n, part in enumerate(parts) if part.removesuffix(".py") in self.modules]
+        if starts and parts[: starts[-1]][-1:] != ("solution",):
+            return "/".join(parts[starts[-1] :])
+        place = joined(getcwd(), locate(folder / target))
+        name = below(place, self.work) or below(place, self.handed_in or self.work) or ""
+        if name and exists(joined(self.handed_in or self.work, name)):
+            return name
+        return place if self.runs_any_python else ""
+
+    def _is_inside(self, path: Path) -> bool:
+        return path.resolve().is_relative_to(Path(self.work).resolve())
+
+    def _as_linter(self, program: Program) -> Program:
+        """It reads the files as they were handed in, which student code cannot tidy as it runs."""
+        configs, arguments = dict(self.linter_configs), []
+        words = iter(program.arguments)
+        for word in words:
+            if word.partition("=")[0] == "--config":
+                text = self._config(word.partition("=")[2] or next(words, ""))
+                configs = dict.fromkeys(CONFIG_FILES, text)
+            else:
+                arguments.append(self._as_handed_in(word) if Path(word).is_absolute() else word)
+        folder = self._as_handed_in(program.folder)
+        named = [word for word in arguments[1:] if exists(joined(program.folder, word))]
+        is_whole = all(exists(joined(folder, word)) for word in named)
+        return program._replace(
+            arguments=tuple(arguments),
+            folder=folder if is_whole else program.folder,
+            linter_configs=tuple(configs.items()),
+        )
+
+    def _as_handed_in(self, path: str) -> str:
+        found = locate(path)
+        is_folder = Path(found).is_dir()  # such as the assignment's, where the suite expects them
+        for place in (found, locate(path, "start")) if is_folder else (found,):
+            name = below(place, self.work)
+            name = below(place, self.handed_in) if name is None else name
+            if name is not None and self.handed_in and exists(joined(self.handed_in, name)):
+                return joined(self.handed_in, name)
+        return path
+
+    def _config(self, path: str) -> str:
+        file = Path(locate(path))
+        if self._is_inside(file) and file.name in CONFIG_FILES:
+            return self.linter_configs.get(file.name, "")
+        return self.linter_configs.get(file.name) or file.read_text("utf-8")

@@ -1,0 +1,175 @@
+"""Where a path leads that a suite wrote for another runner.
+
+There the tests and the student's files lay in one folder, which on Gradescope is /autograder.
+"""
+
+import os
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from os import getcwd, lstat  # bound now, so that neither our patches nor a suite's reach them
+from os.path import dirname, join, normpath, splitdrive
+from stat import S_ISDIR
+from typing import Literal
+
+SUBMISSION, SOURCE = normpath("/autograder/submission"), normpath("/autograder/source")
+
+# "output" is for a file that a program's output goes to, and "start" for the folder it starts in.
+Use = Literal["read", "write", "remove", "enter", "output", "start"]
+WRITING = ("write", "output")
+
+
+@dataclass
+class Locations:
+    root: str  # the assignment's folder
+    work: str  # the working folder
+    handed_in: str  # the student's files, out of the reach of their code
+    laid_out: Collection[str] = ()  # the data in the working folder
+    is_read_only: bool = False  # whether the assignment's folder is
+    has_namesakes: bool = False  # that holds files with the names of the student's
+    # Is told of a file that the assignment has, and that the student's code has written too.
+    on_doubt: Callable[[str], None] = lambda name: None
+    has_entered: bool = False  # the suite has changed to one of the assignment's folders
+    _written: set[str] = field(default_factory=set)
+
+    def concerns(self, path: str) -> bool:
+        """A quick look. A file in the working folder is nearly always just that."""
+        return (
+            self.has_entered or path.startswith((self.root, self.handed_in)) or "autograder" in path
+        )
+
+    def find(self, path: str, use: Use, suite: str = "") -> str:
+        """`suite` is the file that asks, if it is one of the assignment's."""
+        place = normpath(join(getcwd(), path))  # noqa: PTH118
+        if use == "start":
+            return self._start_in(place) or path
+        if (name := below(place, self.work)) is not None and below(place, self.root) is None:
+            is_other = suite and self.has_entered and use == "read" and name
+            found = self._after_entering(name, suite) if is_other else ""
+            self._written.update([name] if use in WRITING else [])
+        elif (name := below(place, self.root)) is not None:
+            found = self._in_assignment(name, use, suite) if suite else ""
+        elif (name := below(place, self.handed_in)) is not None:
+            found = self._in_work(name, use) if use == "enter" else ""
+        elif (name := below(splitdrive(place)[1], SUBMISSION)) is not None:
+            found = self._theirs(name) if use == "read" else ""
+            found = found or self._in_work(name, use)
+        elif (name := below(splitdrive(place)[1], SOURCE)) is not None:
+            found = self._in_source(name, use, place)
+        else:
+            found = ""
+        return found or path
+
+    def students_part(self, folder: str) -> str:
+        """The student's folder that a listing of one of the assignment's shows too, or ""."""
+        name = below(normpath(join(getcwd(), folder)), self.root)  # noqa: PTH118
+        if name is None or self.has_namesakes or not is_folder(joined(self.handed_in, name)):
+            return ""
+        return joined(self.handed_in, name)
+
+    def _start_in(self, place: str) -> str:
+        """Beside the student's files, where the suite takes them to be."""
+        if below(place, self.work) is not None and below(place, self.root) is None:
+            return ""
+        tops = [(place, self.root), (place, self.handed_in)]
+        tops += [(splitdrive(place)[1], top) for top in (SUBMISSION, SOURCE)]
+        for name in (below(*pair) for pair in tops):
+            if name is not None:
+                is_theirs = is_folder(joined(self.handed_in, name))
+                return joined(self.work, name) if is_theirs else self.work
+        return ""
+
+    def _in_assignment(self, name: str, use: Use, suite: str) -> str:
+        if use == "enter":
+            is_known = is_folder(joined(self.root, name)) or is_folder(joined(self.work, name))
+            return self._in_work(name, use) if is_known else ""
+        if use in WRITING:  # what the suite writes stays out of the student's sight, if it can
+            return self._in_work(name, use) if self.is_read_only or use == "output" else ""
+        if name in self._written:
+            return joined(self.work, name)
+        if exists(joined(self.root, name)) or self.has_namesakes:
+            return ""
+        return self._beside(name, use, suite)
+
+    def _in_source(self, name: str, use: Use, place: str) -> str:
+        if use != "read" or not name:
+            return self._in_work(name, use)
+        found = self._assignments(name) or self._theirs(name)
+        # On Gradescope the grader's own files are there.
+        return found or ("" if exists(place) else joined(self.work, name))
+
+    def _after_entering(self, name: str, suite: str) -> str:
+        if exists(joined(self.work, name)) and not exists(joined(self.root, name)):
+            return ""
+        return self._assignments(name) or self._beside(name, "read", suite)
+
+    def _assignments(self, name: str) -> str:
+        """The assignment's own file, unless the working folder has taken it over."""
+        own, working = joined(self.root, name), joined(self.work, name)
+        if not exists(own):
+            return ""
+        if is_folder(own) or not exists(working):
+            return own
+        if not (name in self.laid_out or name in self._written or self._is_handed_in(name)):
+            self.on_doubt(name)
+        return working
+
+    def _beside(self, name: str, use: Use, suite: str) -> str:
+        """The student's files may be taken to lie in the suite's folder, or in one above it."""
+        for folder in folders_down_to(below(dirname(suite), self.root) or ""):  # noqa: PTH120
+            if rest := below(name, folder):
+                found = self._theirs(rest) if use == "read" else joined(self.work, rest)
+                if found and exists(found):
+                    return found
+        return ""
+
+    def _theirs(self, name: str) -> str:
+        folders = (self.work,) if name in self._written else (self.handed_in, self.work)
+        is_code = name.endswith(".py") or is_folder(joined(self.handed_in, name))
+        places = [joined(folder, name) for folder in (folders if is_code else folders[::-1])]
+        return next(filter(exists, places), "")
+
+    def _is_handed_in(self, name: str) -> bool:
+        return exists(joined(self.handed_in, name))
+
+    def _in_work(self, name: str, use: Use) -> str:
+        folder = name if use == "enter" else dirname(name)  # noqa: PTH120
+        if use != "read" and is_folder(joined(self.root, folder)):
+            os.makedirs(joined(self.work, folder), exist_ok=True)  # noqa: PTH103
+        self.has_entered |= use == "enter"
+        self._written.update([name] if use in WRITING else [])
+        return joined(self.work, name)
+
+
+def below(path: str, folder: str) -> str | None:
+    """The rest of a path that lies in the folder; "" for the folder itself."""
+    if path == folder or not folder:
+        return path[len(folder) :]
+    return path[len(folder) + 1 :].replace(os.sep, "/") if is_below(path, folder) else None
+
+
+def is_below(path: str, folder: str) -> bool:
+    return path.startswith((folder + os.sep, folder + "/"))
+
+
+def folders_down_to(folder: str) -> Iterator[str]:
+    parts = folder.split("/") if folder else []
+    return ("/".join(parts[:end]) for end in range(len(parts) + 1))
+
+
+def joined(folder: str, name: str) -> str:
+    return normpath(join(folder, name))  # noqa: PTH118
+
+
+def mode_of(path: str) -> int:
+    try:
+        return lstat(path).st_mode
+    except (OSError, ValueError):
+        return 0
+
+
+def exists(path: str) -> bool:
+    return bool(mode_of(path))
+
+
+def is_folder(path: str) -> bool:
+    return S_ISDIR(mode_of(path))
