@@ -269,6 +269,8 @@ MOVED = {
     "pytest_run.standby:Standby": "judge.runner.pytest_internals:PreparedPytest",
     "pytest_run.standby:take_standby": "judge.runner.pytest_internals:take_prepared",
     "pytest_run.subprocesses": "judge.runner.subprocesses",
+    "pytest_run.subprocesses:HARMLESS_FLAGS": "judge.runner.commands:HARMLESS_FLAGS",
+    "pytest_run.subprocesses:PYTHON": "judge.runner.commands:PYTHON",
     "pytest_run.warming": "judge.runner.warming",
     "recursion": "probes",
     "recursion.memos": "probes.memos",

@@ -341,6 +341,7 @@ class SolutionRun(Struct, kw_only=True, omit_defaults=True):
     skipped: list[str] = []
     fault: str = ""  # why it failed, with the remedy
     suites: dict[str, list[SuiteTest]] = {}  # the tests of each, where there are several
+    worth: Points = 0  # the sum of the weights of the ordinary tests that counted
 
 
 class SolutionCheck(Struct, kw_only=True, omit_defaults=True):

@@ -27,8 +27,9 @@ def tame_linters(
         if not is_linters_call():
             return real_read(parser, filenames, encoding)
         found = []
-        for path in [filenames] if isinstance(filenames, str | os.PathLike) else filenames:
-            name = os.path.basename(str(path))  # noqa: PTH119
+        is_one = isinstance(filenames, str | bytes | os.PathLike)
+        for path in map(os.fsdecode, [filenames] if is_one else filenames):
+            name = os.path.basename(path)  # noqa: PTH119
             if name not in (*CONFIG_FILES, USERS_CONFIG) or not os.path.realpath(path).startswith(
                 untrusted
             ):

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 SUITE = """
     import sys, unittest
     import pytest
-    from gradescope_utils.autograder_utils.decorators import weight
+    from gradescope_utils.autograder_utils.decorators import number, weight
     import work
 
     class TestBuffered(unittest.TestCase):
@@ -24,6 +24,7 @@ SUITE = """
             print("set up")
 
         @weight(2)
+        @number("1.10")
         def test_output(self):
             work.greet("Ann")
             self.assertEqual(sys.stdout.getvalue(), "set up\\nHi Ann\\n")
@@ -32,6 +33,7 @@ SUITE = """
             sys.stdout = sys.__stdout__
 
         @weight(3)
+        @number("1.9")
         def test_truncated(self):
             self.assertEqual(sys.stdout.getvalue(), "set up\\n")
             sys.stdout.truncate(0)
@@ -126,6 +128,17 @@ def test_each_criterion_runs_and_counts_its_own_tests(tmp_path):
         "no_errors": [3, 3, 0, 6, 1],
         "squares": [5, 3, 10, 2, 1],
     }
+    assert [test["name"] for test in graded["right"]["criteria"][0]["tests"]] == [
+        "1.9) TestBuffered.test_truncated",
+        "1.10) TestBuffered.test_output",
+    ]
+    assert [one["worth"] for one in graded.results["solution"]["criteria"].values()] == [
+        5,
+        3,
+        5,
+        3,
+        1,
+    ]
     assert [len(one["tests"]) for one in graded["right"]["criteria"]] == [2, 1, 2, 3, 1]
     assert [one["id"] for one in graded["right"]["criteria"] if one.get("shared_isolation")] == [
         "shared"

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import pytest
 
-from grader.judge.runner.outcomes import Collected
+from grader.judge.runner.outcomes import LONGEST_NUMBER, Collected
 from grader.results import Later
 
 MOST_POINTS = 1_000_000
@@ -19,10 +19,13 @@ def describe_test(item: pytest.Item, root: Path) -> Collected:
     weight = declared(item, "__weight__")
     visibility = declared(item, "__visibility__")
     is_leaderboard = declared(item, "__leaderboard_column__") is not None
+    title = f"{lines[0]} {parameters}".strip() if lines else name.replace("::", ".")
+    number = str(declared(item, "__number__") or "")[:LONGEST_NUMBER]
     return Collected(
         suite=item.path.relative_to(root).as_posix() if item.path.is_relative_to(root) else "",
         name=name,
-        title=f"{lines[0]} {parameters}".strip() if lines else name.replace("::", "."),
+        title=f"{number}) {title}" if number else title,
+        number=number,
         weight=0 if is_leaderboard else None if weight is None else float(weight),
         hidden=visibility not in (None, "visible"),
         visibility=visibility if visibility in get_args(Later) else None,

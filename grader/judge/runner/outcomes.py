@@ -1,11 +1,13 @@
 """What a run of pytest is asked to do, and what it reports back."""
 
-from typing import Literal, Protocol
+from typing import Annotated, Literal, Protocol
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from grader.results import Later, Picture, Problem, RecursionEvidence
 from grader.testing.host import ReplayRequest
+
+LONGEST_NUMBER = 40
 
 
 class RunRequest(Struct, kw_only=True):
@@ -38,6 +40,7 @@ class Collected(Struct, kw_only=True):
     hidden: bool = False
     visibility: Later | None = None
     error_text: str | None = None  # shown in place of any failure
+    number: Annotated[str, Meta(max_length=LONGEST_NUMBER)] = ""  # such as "1.2"
 
     @property
     def id(self) -> str:

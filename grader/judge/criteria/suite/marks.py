@@ -14,7 +14,7 @@ from grader.results import CriterionResult, Problem, Status, SuiteTest, TestResu
 from grader.source.listed_tests import listed_tests
 from grader.source.suite_files import SuiteFiles
 from grader.text.numbers import points
-from grader.text.wording import did_you_mean
+from grader.text.wording import did_you_mean, natural_order
 
 HIDDEN_FAILURE = "Your code failed a hidden test."
 PART_OF_ITS_POINTS = "This test gave part of its points."
@@ -144,6 +144,7 @@ def mark(
     criterion: SuiteCriterion, runs: list[TestRun], *, public_only: bool = False
 ) -> CriterionResult:
     """`runs` holds each test that counts, with no outcome if it never ran."""
+    runs = sorted(runs, key=lambda run: (not run[0].number, natural_order(run[0].number)))
     ordinary = [run for run in runs if not is_extra(run[0], criterion)]
     extra = [run for run in runs if is_extra(run[0], criterion)]
     result = _mark_ordinary(criterion, ordinary) if ordinary else _untried(criterion, public_only)

@@ -1,6 +1,7 @@
 """Run a criterion's suites on the reference solution, and let that choose the isolation."""
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -9,9 +10,9 @@ from grader.bridge.trusted.endings import USE_SHARED
 from grader.judge.case import Case
 from grader.judge.criteria.suite import marks
 from grader.judge.criteria.suite.check import SuiteCheck
-from grader.judge.runner.outcomes import Outcome
+from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.solution_faults import describe, fault_of
-from grader.results import Problem, SolutionRun, SuiteTest
+from grader.results import Problem, SolutionRun, SuiteTest, as_points
 from grader.sandbox.clock import clock
 
 
@@ -21,6 +22,9 @@ class Attempt:
     skipped: list[str] = field(default_factory=list)
     failed: dict[str, Outcome] = field(default_factory=dict)  # by test; "" for the whole suite
     suites: dict[str, list[SuiteTest]] = field(default_factory=dict)
+    ordinary: list[Collected] = field(
+        default_factory=list
+    )  # those that count, but for extra credit
 
 
 def ask_solution(criterion: SuiteCriterion, case: Case) -> SolutionRun:
@@ -49,6 +53,7 @@ def ask_solution(criterion: SuiteCriterion, case: Case) -> SolutionRun:
         skipped=attempt.skipped,
         fault=fault,
         suites=attempt.suites,
+        worth=as_points(sum(marks.weights_of(attempt.ordinary, criterion), Fraction())),
     )
 
 
@@ -64,10 +69,13 @@ def _attempt(criterion: SuiteCriterion, case: Case, seconds: float) -> Attempt:
                 SuiteTest(test.name, test.weight, test.hidden) for test in counted
             )
         for test, outcome in run.results:
+            is_skipped = outcome and outcome.problem and outcome.problem.cause == "skipped"
+            if not (is_skipped or run.task.extra or (outcome and outcome.status == "excused")):
+                attempt.ordinary.append(test)
             if outcome is None:
                 if not attempt.failed or run.seconds_left <= 0:
                     attempt.failed[test.id] = _out_of_time()
-            elif outcome.problem and outcome.problem.cause == "skipped":
+            elif is_skipped:
                 attempt.skipped.append(test.id)
             elif marks.share_earned(test, outcome) == 1:
                 attempt.passed += 1
