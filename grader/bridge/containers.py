@@ -7,11 +7,16 @@ shows what it really holds.
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
+from functools import partial
 from itertools import chain
+from math import prod
+from operator import index
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from grader.bridge.values import plain_dtype
+from grader.bridge import frames
+from grader.bridge.bounds import LONGEST_RANGE, plain_dtype
+from grader.bridge.channel import TooLarge
 
 
 class ContainerType(NamedTuple):
@@ -20,10 +25,16 @@ class ContainerType(NamedTuple):
     create: Callable[..., Any]
     recipe: Callable[[Any], tuple[Any, ...]] = lambda _: ()  # the arguments of `create`
     raw: bool = False  # `read` gives fresh bytes, to be compared by value
+    fresh: bool = False  # `read` gives fresh bytes and text among the objects that it holds
     entry: int = 0  # the items in each entry: 1 for a set, 2 for a mapping, 0 for a sequence
     laid_out_as: type | None = None  # the built-in type whose memory holds all that `read` gives
     put: Callable[..., None] | None = None  # takes the container and an entry
     remove: Callable[[Any, Any], None] | None = None  # takes the container and a key
+
+    @property
+    def can_be_empty(self) -> bool:
+        """Whether `write` takes no items as well as any."""
+        return not (self.raw or self.fresh)
 
 
 def write_list(target: list[Any], items: list[Any]) -> None:
@@ -78,6 +89,18 @@ def write_numpy(target: Any, items: list[Any]) -> None:
 
     if target.size:
         target[...] = numpy.frombuffer(items[0], target.dtype).reshape(target.shape)
+
+
+def create_objects(shape: tuple[int, ...]) -> Any:
+    import numpy
+
+    if prod(map(index, shape)) > LONGEST_RANGE:  # these pages are touched
+        raise TooLarge(f"it is an array of more than {LONGEST_RANGE:,} objects")
+    return numpy.empty(shape, object)
+
+
+def write_objects(target: Any, items: list[Any]) -> None:
+    target[...] = frames.object_array(items).reshape(target.shape)
 
 
 DICT = mapping_type(dict, dict)
@@ -136,6 +159,17 @@ BY_NAME: dict[str, ContainerType] = {
         lambda source: (source.dtype.str, source.shape),
         raw=True,
     ),
+    "numpy.objects": ContainerType(
+        lambda source: source.ravel().tolist(),
+        write_objects,
+        create_objects,
+        lambda source: (source.shape,),
+        fresh=True,
+    ),
+    **{
+        name: ContainerType(frames.read, frames.write, partial(frames.create, name), fresh=True)
+        for name in frames.MIRRORED
+    },
 }
 
 
@@ -144,6 +178,6 @@ def container_name(value: Any) -> str | None:
     cls = type(value)
     if name := NAMES.get(cls):
         return name
-    if (cls.__module__, cls.__name__) == ("numpy", "ndarray") and value.dtype.kind not in "OVT":
-        return "numpy.ndarray"
-    return None
+    if (cls.__module__, cls.__name__) == ("numpy", "ndarray") and value.dtype.kind not in "VT":
+        return "numpy.objects" if value.dtype.kind == "O" else "numpy.ndarray"
+    return frames.mirrored_name(value)

@@ -50,6 +50,8 @@ OTHERS = dunders("call get hash bool bytes fspath enter exit await aiter aenter"
 
 # The special methods of a student's class that its proxy forwards.
 SPECIAL = COMPARISONS | ARITHMETIC | CONVERSIONS | TEXT | COLLECTING | OTHERS
+# Those of a suite's class itself, such as an enumeration, that the sandbox's proxy forwards.
+OF_CLASSES = dunders("call iter len getitem contains reversed repr")
 
 # An instance of a subclass of one of these also crosses as a snapshot of its base.
 IMMUTABLE_BASES: dict[type, Any] = {

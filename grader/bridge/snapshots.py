@@ -51,6 +51,20 @@ class Snapshot:
         raise ValueError("an edit of a short container")
 
 
+class Fresh(Snapshot):
+    """Of a container that is read anew each time, as a frame is. It is sent whole."""
+
+    __slots__ = ()
+
+    def differs(self, container: Any, access: Access) -> bool:
+        items = self.kind.read(container)
+        others = compress(zip(items, self.items, strict=False), map(is_not, items, self.items))
+        return len(items) != len(self.items) or any(
+            type(now) not in (bytes, str) or type(then) is not type(now) or now != then
+            for now, then in others
+        )
+
+
 class Sequence(Snapshot):
     """The numbers of an edit are, for each splice, a start, an end and a count of new items."""
 
@@ -281,6 +295,8 @@ class Table(Snapshot):
 
 
 def snapshot_of(kind: ContainerType, items: list[Any]) -> Snapshot:
+    if kind.fresh:
+        return Fresh(kind, items)
     if kind.raw:
         return (Buffer if len(items[0]) > LONG * WORD else Snapshot)(kind, items)
     return (Snapshot if len(items) <= LONG else Table if kind.entry else Sequence)(kind, items)

@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime as dt
+from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -9,44 +10,24 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from grader.bridge.channel import TooLarge
-
-# A few bytes must not buy minutes of the judge's time.
-MOST_BITS = 1 << 22
-MOST_FRACTION_BITS = 1 << 17
-LONGEST_RANGE = 10**7
-LARGEST_EXPONENT = 10**5
+from grader.bridge import frames
+from grader.bridge.bounds import (  # noqa: F401  (the limits are released names of this module)
+    LARGEST_EXPONENT,
+    LONGEST_RANGE,
+    MOST_BITS,
+    MOST_FRACTION_BITS,
+    join_decimal,
+    join_fraction,
+    join_int,
+    join_range,
+    join_zone,
+    plain_dtype,
+)
 
 
 class ValueType(NamedTuple):
     split: Callable[[Any], Sequence[Any]]
     join: Callable[..., Any]
-
-
-def join_int(digits: str) -> int:
-    if len(digits) * 4 > MOST_BITS:
-        raise TooLarge("it is a number of more than a million digits")
-    return int(digits, 16)
-
-
-def join_range(start: int, stop: int, step: int) -> range:
-    numbers = range(start, stop, step)
-    if numbers[LONGEST_RANGE:]:
-        raise TooLarge(f"it is a range of more than {LONGEST_RANGE:,} numbers")
-    return numbers
-
-
-def join_decimal(text: str) -> Decimal:
-    number = Decimal(str.strip(text))
-    if len(text) > LARGEST_EXPONENT or abs(number.adjusted()) > LARGEST_EXPONENT:
-        raise TooLarge(f"it is a decimal of more than {LARGEST_EXPONENT:,} digits")
-    return number
-
-
-def join_fraction(numerator: int, denominator: int) -> Fraction:
-    if max(int.bit_length(numerator), int.bit_length(denominator)) > MOST_FRACTION_BITS:
-        raise TooLarge("it is a fraction of more than 39,000 digits")
-    return Fraction(numerator, denominator)
 
 
 def split_time(moment: dt.time | dt.datetime) -> tuple[Any, ...]:
@@ -60,12 +41,6 @@ def split_time(moment: dt.time | dt.datetime) -> tuple[Any, ...]:
     return *clock, zone, moment.fold
 
 
-def join_zone(key: str) -> dt.tzinfo:
-    from zoneinfo import ZoneInfo
-
-    return ZoneInfo(key)
-
-
 def join_uuid(number: int) -> object:
     from uuid import UUID
 
@@ -76,13 +51,6 @@ def join_numpy_scalar(dtype: str, data: bytes) -> object:
     import numpy
 
     return numpy.frombuffer(data, plain_dtype(dtype))[0] if data else numpy.dtype(dtype).type()
-
-
-def plain_dtype(name: str) -> str:
-    """Refuse arrays of objects, whose bytes are pointers."""
-    if name[1] not in "biufcSUMm" or "," in name or len(name) > 16:
-        raise ValueError(name)
-    return name
 
 
 def path_type(cls: type) -> ValueType:
@@ -98,7 +66,7 @@ BY_TYPE: dict[type, ValueType] = {
     tuple: ValueType(tuple, lambda *items: items),
     # One at a time, so that colliding hashes cannot hold the judge beyond its time limit.
     frozenset: ValueType(list, lambda *items: frozenset(item for item in items)),
-    bytes: ValueType(lambda data: [data.decode("latin-1")], lambda text: text.encode("latin-1")),
+    bytes: ValueType(lambda data: [b2a_base64(data, newline=False).decode()], a2b_base64),
     complex: ValueType(lambda number: (number.real, number.imag), complex),
     range: ValueType(lambda span: (span.start, span.stop, span.step), join_range),
     slice: ValueType(lambda span: (span.start, span.stop, span.step), slice),
@@ -132,6 +100,7 @@ BY_NAME: dict[str, ValueType] = {
     "zoneinfo.ZoneInfo": ValueType(lambda zone: [zone.key], join_zone),
     "uuid.UUID": ValueType(lambda uuid: [uuid.int], join_uuid),
     "numpy.generic": ValueType(lambda one: (one.dtype.str, one.tobytes()), join_numpy_scalar),
+    **{name: ValueType(*pair) for name, pair in frames.VALUES.items()},
 }
 ORDERED_VIEWS = {f"odict_{part}": f"dict_{part}" for part in ("keys", "values", "items")}
 
@@ -144,5 +113,7 @@ def value_name(cls: type) -> str | None:
         return ORDERED_VIEWS.get(cls.__name__)
     if cls.__module__ == "numpy" and cls.__name__ not in ("void", "object_"):
         return "numpy.generic" if any(base.__name__ == "generic" for base in cls.__mro__) else None
+    if frames.is_of_pandas(cls):
+        return frames.value_name(cls)
     name = f"{cls.__module__}.{cls.__name__}"
     return name if name in BY_NAME else None

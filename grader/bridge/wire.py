@@ -7,8 +7,9 @@ list that starts with a tag:
     ["c", number, type name, recipe, items]  a container that the other side does not have yet
     ["r", number]                          a container that it has
 
-Each side adds tags for its own objects. Every message also carries the numbers of the containers
-that the sender no longer holds, and the changes to the others since the last message:
+Each side adds tags for its own objects, and `nesting` for deep values. Every message also
+carries the numbers of the containers that the sender no longer holds, and the changes to the others
+since the last message:
 
     [number, items]           all that it now holds
     [number, items, numbers]  an edit, as `snapshots` describes
@@ -20,13 +21,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from grader.bridge import containers, values
+from grader.bridge import containers, nesting, values
 from grader.bridge.channel import Garbled, TooLarge
 from grader.bridge.memory import addresses_in as addresses_in  # a released name
 from grader.bridge.mirrors import Mirror, Mirrors
+from grader.bridge.patches import Patches
 from grader.bridge.snapshots import LONG, snapshot_of
 
-DEEPEST = 150
+SHALLOW = 40  # below this depth, containers and tuples are taken apart
+DEEPEST = 150  # for what cannot be, such as frozen sets
 # Shared parts count each time that they appear, as they would in a repr or a comparison.
 MOST_PARTS = 20_000_000
 MANY_PARTS = 10_000
@@ -44,13 +47,16 @@ class Wire:
         self.mirrors = Mirrors()
         self._changes: deque[Any] = deque()  # received, and not yet made
         self._dropped_by_them: list[int] = []
-        self._parts = 0  # of the message that is being decoded
+        self.parts = 0  # of the message that is being decoded
         self._work = 0  # the parts that have crossed since the last message was packed
         self._patience = MANY_PARTS
         self.on_long_message: Callable[[], None] = lambda: None  # called early in packing one
         self.changes_received = 0
         # Hashing a key can call the other side in the middle of a message, in or out.
         self.unpacking = 0
+        self.patches = Patches()
+        self._deep: nesting.DeepEncoder | None = None  # while a deep value is being encoded
+        self._deep_decoder = nesting.DeepDecoder(self)
 
     def encode_known(self, value: object) -> list[Any] | None:
         """The short form of an object that the other side already knows."""
@@ -71,10 +77,15 @@ class Wire:
         collecting = gc.isenabled()
         gc.disable()
         self.unpacking += 1
+        lifted = self.patches.originals and self.patches.lift()
+        outer, self._deep = self._deep, None
         try:
             changes = self._encode_changes() if compares else []
             encoded = self.encode_all(payload, 0)
         finally:
+            self._deep = outer
+            if lifted:
+                self.patches.restore(lifted)
             self.unpacking -= 1
             if collecting:
                 gc.enable()
@@ -88,8 +99,9 @@ class Wire:
         outermost, collecting = not self.unpacking, gc.isenabled()
         gc.disable()
         self.unpacking += 1
+        lifted = self.patches.originals and self.patches.lift()
         if outermost:
-            self._parts = 0
+            self.parts = 0
         try:
             changes, encoded, dropped = packed
             # Edits build on each other, so those of an inner message wait for the outer one.
@@ -109,12 +121,14 @@ class Wire:
         except Exception as error:
             raise Garbled(f"{type(error).__name__} in a value ({error!s:.100})") from None
         finally:
+            if lifted:
+                self.patches.restore(lifted)
             self.unpacking -= 1
             if collecting:
                 gc.enable()
         while self._dropped_by_them and outermost:
             self.mirrors.forget(self._dropped_by_them.pop())
-        if self._parts > LONG:
+        if self.parts > LONG:
             self._keep_large(payload)
         return payload
 
@@ -128,6 +142,8 @@ class Wire:
             return ["r", mirror.number]
         if known := self.encode_known(value):
             return known
+        if depth > SHALLOW and (apart := self._encode_deep(value, depth)):
+            return apart
         if name := values.value_name(cls):
             return ["v", name, *self.encode_all(values.BY_NAME[name].split(value), depth)]
         if name := containers.container_name(value):
@@ -152,13 +168,11 @@ class Wire:
     ) -> list[Any]:
         self._count += 1
         number = self._count * self._sign
-        return [
-            tag,
-            number,
-            name,
-            recipe,
-            self._encode_items(self.mirrors.add(number, value, name), depth),
-        ]
+        mirror = self.mirrors.add(number, value, name)
+        if self._deep and mirror.kind.can_be_empty:
+            self._deep.unfilled.append(mirror)
+            return [tag, number, name, recipe, []]
+        return [tag, number, name, recipe, self.encode_items(mirror, depth)]
 
     def decode(self, encoded: Any, depth: int) -> Any:
         if type(encoded) in IN_JSON:
@@ -172,19 +186,21 @@ class Wire:
             return values.BY_NAME[fields[0]].join(*self.decode_all(fields[1:], depth))
         if tag == "r":
             mirror = self.mirrors.by_number[fields[0]]
-            self._count_parts(mirror.parts)
+            self.count_parts(mirror.parts)
             return mirror.container
         if tag == "c":
             number, name, recipe, items = fields
             kind = containers.BY_NAME[name]
             empty = kind.create(*self.decode_all(recipe, depth)) if recipe else kind.create()
             return self.decode_container(empty, number, name, items, depth)
+        if tag in nesting.TAGS:
+            return self._deep_decoder.decode(tag, fields, depth)
         return self.decode_object(tag, fields, depth)
 
     def decode_all(self, items: list[Any], depth: int) -> list[Any]:
         if type(items) is not list:
             raise TypeError(type(items))
-        self._count_parts(len(items))
+        self.count_parts(len(items))
         self._work += len(items)
         return [item if type(item) in IN_JSON else self.decode(item, depth + 1) for item in items]
 
@@ -192,8 +208,16 @@ class Wire:
         is_known = number in self.mirrors.by_number or id(empty) in self.mirrors.by_id
         if type(number) is not int or number * self._sign >= 0 or is_known:
             raise ValueError(number)
-        self._decode_items(self.mirrors.add(number, empty, name), items, depth)
+        self.decode_items(self.mirrors.add(number, empty, name), items, depth)
         return empty
+
+    def _encode_deep(self, value: Any, depth: int) -> list[Any] | None:
+        """None if it is to be encoded in the usual way."""
+        if self._deep:
+            return self._deep.encode_tuple(value, depth) if issubclass(type(value), tuple) else None
+        self._deep = nesting.DeepEncoder(self)
+        encoded, self._deep = self._deep.encode(value, depth), None
+        return encoded
 
     def _encode_changes(self) -> list[Any]:
         changes = []
@@ -201,12 +225,12 @@ class Wire:
             assert mirror.agreed is not None
             edit = mirror.agreed.take_edit(mirror.container, self.mirrors.access)
             if edit is None:
-                changes.append([mirror.number, self._encode_items(mirror, 0)])
+                changes.append([mirror.number, self.encode_items(mirror, 0)])
             elif edit[0]:
                 changes.append([mirror.number, self.encode_all(edit[1], 0), edit[0]])
         return changes
 
-    def _encode_items(self, mirror: Mirror, depth: int) -> list[Any]:
+    def encode_items(self, mirror: Mirror, depth: int) -> list[Any]:
         items = mirror.kind.read(mirror.container)
         mirror.agreed = snapshot_of(mirror.kind, items)
         if len(items) > LONG:
@@ -221,21 +245,21 @@ class Wire:
             if numbers:
                 self._decode_edit(mirror, items, *numbers)
             else:
-                self._decode_items(mirror, items, 0)
+                self.decode_items(mirror, items, 0)
             self.changes_received += 1
 
-    def _decode_items(self, mirror: Mirror, items: list[Any], depth: int) -> None:
-        before, mirror.agreed = self._parts, None
+    def decode_items(self, mirror: Mirror, items: list[Any], depth: int) -> None:
+        before, mirror.agreed = self.parts, None
         agreed = snapshot_of(mirror.kind, self.decode_all(items, depth))
         agreed.write(mirror.container, self.mirrors.access)
-        mirror.agreed, mirror.parts = agreed, self._parts - before
+        mirror.agreed, mirror.parts = agreed, self.parts - before
 
     def _decode_edit(self, mirror: Mirror, items: list[Any], numbers: Any) -> None:
-        before, agreed, mirror.agreed = self._parts, mirror.agreed, None
+        before, agreed, mirror.agreed = self.parts, mirror.agreed, None
         assert agreed is not None
         decoded = self.decode_all(items, 0)
-        added, length = self._parts - before, len(agreed)
-        self._count_parts(length)  # a short edit may move or compare all of them
+        added, length = self.parts - before, len(agreed)
+        self.count_parts(length)  # a short edit may move or compare all of them
         agreed.apply(mirror.container, numbers, decoded, self.mirrors.access)
         # What went is taken to have been of average size.
         kept = max(0, len(agreed) - len(decoded))
@@ -244,9 +268,9 @@ class Wire:
             mirror.parts * min(kept, length) // (length or 1) + added,
         )
 
-    def _count_parts(self, parts: int) -> None:
-        self._parts += parts
-        if self._parts > MOST_PARTS:
+    def count_parts(self, parts: int) -> None:
+        self.parts += parts
+        if self.parts > MOST_PARTS:
             raise TooLarge(f"it has more than {MOST_PARTS:,} parts")
 
     def _keep_large(self, payload: list[Any]) -> None:

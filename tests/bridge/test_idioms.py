@@ -37,12 +37,7 @@ def test_idiom(monkeypatch):
 # Each passes under plain pytest. With it is a word of the message that stops it.
 STOPPED = {
     "subclass": ("on top of", "class Circle(work.Shape): area = 1\nassert Circle().area"),
-    "fake object": ("attribute", "class Dog: name = 'Rex'\nassert work.name_of(Dog()) == 'Rex'"),
-    "mock attribute": ("attribute", "assert work.name_of(mock.Mock(name='x'))"),
-    "patched module": (
-        "attribute",
-        "with mock.patch('work.datetime') as fake:\n    assert work.today() is fake.date.today()",
-    ),
+    "library object": ("attribute", "assert work.name_of(threading.Thread(name='Rex')) == 'Rex'"),
     "own int": ("own kind", "class N(enum.IntEnum): A = 1\nassert work.same(N.A) is N.A"),
     "async": ("awaits", "assert asyncio.run(work.later()) == 1"),
     "pickle": ("pickles", "assert pickle.loads(pickle.dumps(work.Card(1))) == work.Card(1)"),
@@ -114,6 +109,25 @@ def test_other_idioms_stop_in_split_isolation_and_work_in_shared(tmp_path, isola
     assert (result["score"], {c["status"] for c in result["criteria"]}) == (None, {"error"})
     for (word, _), message in zip(STOPPED.values(), result["error"].split("\n"), strict=True):
         assert word in message and 'isolation = "shared"' in message
+
+
+@pytest.mark.parametrize("isolation", ["split", pytest.param("shared", marks=pytest.mark.slowest)])
+@pytest.mark.parametrize(
+    ("topic", "top"),
+    [("objects", ""), pytest.param("frames", 'packages = ["pandas"]', marks=pytest.mark.slowest)],
+)
+def test_the_suites_objects_and_frames_give_plain_pytests_verdict(tmp_path, topic, top, isolation):
+    work = {f"{topic}_work.py": (IDIOMS / f"{topic}_work.py").read_bytes()}
+    toml = settings(top, f'all_or_nothing = false\nisolation = "{isolation}"', files=work)
+    suite = (IDIOMS / f"{topic}_test.py").read_bytes()
+    assignment, source, output = build(tmp_path, suite, {"a": work}, toml)
+    graded = grade_folder(assignment, source, output)
+    assert graded["a"]["error"] == ""
+    verdicts = {name: test["status"] == "passed" for name, test in graded.tests("a").items()}
+    assert len(verdicts) > 10
+    assert [name for name, passed in verdicts.items() if passed == ("fails" in name)] == []
+    if isolation == "split":
+        assert verdicts == plain_verdicts(assignment, source / "a")
 
 
 def test_an_own_equality_with_plain_data_fails_with_its_reason_and_is_listed(tmp_path):

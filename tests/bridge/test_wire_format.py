@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import functools
 import json
 import os
 import random
@@ -97,6 +98,58 @@ def test_containers_stay_alike_whichever_side_changes_them(steps):
     assert shape(lists[0]) == shape(lists[1]) == shape(model)
 
 
+WRAPPERS = [
+    lambda inner: (inner, 1),
+    lambda inner: [inner],
+    lambda inner: {0: inner},
+    lambda inner: collections.deque([inner, (2, (3,))]),
+]
+
+
+def wrapped(choices, inner=None):
+    for choice in choices:
+        inner = WRAPPERS[choice](inner)
+    return inner
+
+
+@settings(seeded, max_examples=30)
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(1, 300)), max_size=5), st.booleans())
+def test_a_deep_value_crosses_whole(runs, from_student):
+    value = wrapped(choice for choice, length in runs for _ in range(length))
+    crossed = cross(*wires()[:: -1 if from_student else 1], value)
+    while value is not None:
+        assert (type(crossed), len(crossed)) == (type(value), len(value))
+        value, crossed = value[0], crossed[0]
+    assert crossed is None
+
+
+CELLS = st.sampled_from(
+    [
+        (st.integers(-(2**63), 2**63 - 1), "int64"),
+        (st.floats(), "float64"),
+        (st.none() | st.integers(0, 255), "UInt8"),
+        (st.none() | st.text(max_size=3), "string"),
+        (st.none() | st.sampled_from("abc"), "category"),
+        (st.none() | st.dates() | st.lists(st.integers(), max_size=2), "object"),
+    ]
+)
+
+
+@pytest.mark.slow
+@settings(seeded, max_examples=25)
+@given(st.data(), st.integers(0, 3), st.lists(CELLS, min_size=1, max_size=3))
+def test_a_frame_crosses_whole(data, rows, kinds):
+    import pandas
+
+    columns = [
+        pandas.Series([data.draw(cells) for _ in range(rows)], dtype=dtype)
+        for cells, dtype in kinds
+    ]
+    frame = pandas.concat(columns, axis=1)
+    frame = frame.set_index(0) if len(kinds) > 1 and kinds[0][1] != "object" else frame
+    pandas.testing.assert_frame_equal(cross(*wires()[::-1], frame), frame, check_exact=True)
+
+
 def doubling(times):
     nested = [0]
     for _ in range(times):
@@ -110,6 +163,9 @@ def doubling(times):
         lambda: range(10**15),
         lambda: 1 << 10**7,
         lambda: doubling(60),
+        lambda: wrapped([1] * 50, doubling(60)),
+        lambda: wrapped([1] * 50, functools.reduce(lambda pair, _: (pair, pair), range(60))),
+        lambda: wrapped([0] * 21_000),
         lambda: values.Decimal("1e999999"),
     ],
 )
@@ -130,6 +186,7 @@ def sample_messages():
     point = collections.namedtuple("Point", "x y")(1, 2)
     samples = [Shape([1]), Refused("no"), OSError(2, "gone"), point, len, int, object(), iter([])]
     samples += [{1: [2]}, collections.defaultdict(list), range(3), b"ab", {frozenset()}, 2**70]
+    samples += [wrapped([0, 0, 1] * 15)]
     return [json.dumps(wires()[1].pack((one, one))) for one in samples]
 
 
@@ -145,7 +202,11 @@ def mutate(node, dice, words):
 
 def test_the_decoder_refuses_or_accepts_and_does_nothing_else():
     dice = random.Random(20261225)
-    words = [*values.BY_NAME, *containers.BY_NAME, *"v c r o k oc g nt marker".split()]
+    words = [
+        *values.BY_NAME,
+        *containers.BY_NAME,
+        *"v c r o k oc g nt marker deep tuples p".split(),
+    ]
     words += "builtins os unittest SkipTest eval type __eq__ __hash__ __del__ ValueError".split()
     messages, accepted = sample_messages(), 0
     for _ in range(ROUNDS):

@@ -1,17 +1,15 @@
 """How objects cross, seen from the sandbox: its own as handles, the suite's as proxies."""
 
-import builtins
-import contextlib
 import functools
 import importlib
 import sys
 from collections import namedtuple
-from collections.abc import Callable
 from typing import Any
 
 from grader.bridge import containers
 from grader.bridge.mirrors import unheld
 from grader.bridge.protocols import IMMUTABLE_BASES, SPECIAL, plain_base
+from grader.bridge.sandboxed.proxies import ProxyMaker, Use, instance_of, proxy_exception
 from grader.bridge.wire import Wire
 
 # Attributes of built-in exceptions that their arguments do not restore.
@@ -19,19 +17,16 @@ EXCEPTION_DETAILS = ("name", "filename", "filename2")
 DEFAULT_METHODS = {id(own): n for n, own in vars(object).items() if n in {*SPECIAL, "__init__"}}
 FEW_PROXIES = 1000
 
-# Asks the judge to use one of its objects: its number, the operation, arguments and keywords.
-Use = Callable[[int, str, tuple[Any, ...], dict[str, Any]], Any]
-
 
 class StudentWire(Wire):
     def __init__(self, use: Use) -> None:
         super().__init__(sign=-1)
-        self._use = use
         self.objects: dict[int, object] = {}
         self._handles: dict[int, int] = {}  # by id() of the object
         self._handle_count = 0
         self._proxies: dict[int, object] = {}
         self._proxy_numbers: dict[int, int] = {}  # by id() of the proxy
+        self._maker = ProxyMaker(use, self._proxy_numbers)
         self._next_sweep = FEW_PROXIES
 
     def take_released(self) -> list[int]:
@@ -102,6 +97,8 @@ class StudentWire(Wire):
         if tag == "nt":
             return self.decode(fields[0], depth + 1)._make(self.decode_all(fields[1], depth))
         number, *description = fields
+        if number in self._proxies and tag in ("instance", "exception"):
+            self.decode_all(description[-1], depth)  # its arguments may hold something new
         if number not in self._proxies:
             proxy = self._proxies[number] = self._make_proxy(tag, number, description, depth)
             self._proxy_numbers[id(proxy)] = number
@@ -109,28 +106,21 @@ class StudentWire(Wire):
 
     def _make_proxy(self, tag: str, number: int, description: list[Any], depth: int) -> object:
         if tag == "function":
-            return self._proxy_function(number, *description)
+            return self._maker.function(number, *description)
         if tag == "tuple class":
             return namedtuple(description[0], description[1], rename=True)
+        if tag == "class":
+            return self._maker.cls(self.decode_all(description[0], depth), **description[1])
+        if tag == "instance":
+            arguments = self.decode_all(description[1], depth)
+            return instance_of(self.decode(description[0], depth + 1), arguments)
         if tag == "exception":
             name, base, arguments = description
             return proxy_exception(
                 name, self.decode(base, depth), self.decode_all(arguments, depth)
             )
-        name, operations = description
-        methods = {name: self._proxy_method(number, name) for name in operations}
-        return type(name, (), methods)()
-
-    def _proxy_function(self, number: int, name: str, doc: str | None, module: str) -> object:
-        def function(*arguments: Any, **keywords: Any) -> Any:
-            return self._use(number, "__call__", arguments, keywords)
-
-        function.__name__ = function.__qualname__ = name
-        function.__doc__, function.__module__ = doc, module
-        return function
-
-    def _proxy_method(self, number: int, name: str) -> object:
-        return lambda _, /, *arguments, **keywords: self._use(number, name, arguments, keywords)
+        name, operations, spec = description
+        return self._maker.single(name, operations, self.decode(spec, depth + 1))
 
 
 def resolve(module: str, path: str) -> Any:
@@ -165,13 +155,3 @@ def exception_state(error: BaseException) -> tuple[Any, ...]:
     if notes := vars(error).get("__notes__"):
         details["__notes__"] = tuple(map(str, notes))
     return tuple(error.args), tuple(details.items()), error.__cause__
-
-
-def proxy_exception(name: str, base: type[BaseException], arguments: list[Any]) -> BaseException:
-    cls: Any = base if name == base.__name__ else type(name, (base,), {})
-    error: BaseException = cls.__new__(cls)
-    if vars(builtins).get(base.__name__) is base:
-        with contextlib.suppress(TypeError):  # a subclass with arguments of its own
-            base.__init__(error, *arguments)
-    error.args = tuple(arguments)
-    return error

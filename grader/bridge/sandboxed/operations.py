@@ -8,8 +8,10 @@ import runpy
 import sys
 from collections.abc import Callable
 from copy import copy, deepcopy
+from types import ModuleType
 from typing import Any, Protocol
 
+from grader.bridge.patches import ABSENT, Patches, keep_builtins, put
 from grader.bridge.protocols import Callback
 from grader.bridge.sandboxed.objects import resolve
 from grader.bridge.sandboxed.program import become_program
@@ -26,7 +28,6 @@ from grader.probes.tester import TesterProbe, import_without_files
 from grader.probes.tracebacks import StudentFiles
 from grader.probes.tracer import Method, Tracer
 
-ABSENT = object()
 OWN_FRAMES = 20  # the bridge's frames must not count against the student
 
 
@@ -40,18 +41,29 @@ class Operations:
     def __init__(self, files: StudentFiles, handle_of: Callable[[object], int], ask: Ask) -> None:
         self._files = files
         self._handle_of, self._ask = handle_of, ask
-        self._unpatched: dict[tuple[str, str, str], object] = {}
+        self.patches = Patches()
         self.emitted: list[object] = []  # warnings, and log records as tuples
         self.attach_log_handler: Callable[[], None] = lambda: None
         self.set_recursion_limit(sys.getrecursionlimit())
 
     get = staticmethod(getattr)
-    set = staticmethod(setattr)
     delete = staticmethod(delattr)
     names = staticmethod(dir)
     shallow_copy = staticmethod(copy)
     deep_copy = staticmethod(deepcopy)
     load_definitions = staticmethod(load_definitions)
+
+    def set(self, target: object, name: str, value: object) -> None:
+        if self._is_library(target):  # as in patch("work.np.mean"), by way of the student's import
+            keep_builtins()
+            key, patch = (id(target), name), (target, name, vars(target).get(name, ABSENT))
+            if self.patches.originals.setdefault(key, patch)[2] is value:
+                del self.patches.originals[key]
+        setattr(target, name, value)
+
+    def _is_library(self, target: object) -> bool:
+        is_module = type(target) is ModuleType
+        return is_module and not self._files.is_staged(vars(target).get("__file__") or "")
 
     def call(self, function: Any, keywords: tuple[str, ...] | None, *values: Any) -> Any:
         """The last of the values go with the keywords."""
@@ -169,12 +181,9 @@ class Operations:
         """Repeat a suite's patch of a library; with no value, undo it."""
         owner, key = resolve(module, path), (module, path, name)
         if value:
-            self._unpatched.setdefault(key, vars(owner).get(name, ABSENT))
-            setattr(owner, name, value[0])
-        elif (original := self._unpatched.pop(key)) is ABSENT:
-            delattr(owner, name)
-        else:
-            setattr(owner, name, original)
+            keep_builtins()
+            self.patches.originals.setdefault(key, (owner, name, vars(owner).get(name, ABSENT)))
+        put(owner, name, value[0] if value else self.patches.originals.pop(key)[2])
 
     def set_environment(self, *changes: tuple[str, str | None]) -> None:
         for name, value in changes:

@@ -5,10 +5,12 @@ import threading
 import warnings
 from collections import deque
 from os import _exit
+from sys import getrecursionlimit, setrecursionlimit
 from time import thread_time  # bound now, so that a suite's patches do not reach it
 from typing import Any, Literal, NoReturn, get_args
 
 from grader.bridge.channel import Channel, Closed, Garbled, TooLarge
+from grader.bridge.patches import keep_builtins
 from grader.bridge.protocols import (
     IMMUTABLE_BASES,
     REMEMBERED_ARGUMENTS,
@@ -27,6 +29,7 @@ from grader.sandbox.plan import MEGABYTE, Plan
 
 OPERATIONS = get_args(Operation)
 FLUSH_CHARACTERS = 1 << 16
+FRAMES_FOR_A_MESSAGE = 200
 MOST_WARNINGS = 100
 RESERVE_BYTES = 8 * MEGABYTE
 
@@ -38,6 +41,7 @@ class Server:
         self._files = StudentFiles(plan)
         self._wire = StudentWire(lambda *use: self.ask("use", *use))
         self._operations = Operations(self._files, self._wire.handle_of, self.ask)
+        self._wire.patches = self._operations.patches
         self._methods = {name: getattr(self._operations, name) for name in OPERATIONS}
         self._arguments: deque[object] = deque(maxlen=REMEMBERED_ARGUMENTS)
         self._lookups = Lookups(self._wire.mirrors.by_id)
@@ -71,11 +75,18 @@ class Server:
     def ask(self, name: Callback, /, *arguments: object) -> Any:
         """Make a request of the judge, and serve its own until it answers."""
         with self._turn:
-            self._began = thread_time()
-            self._send(name, arguments)
-            while (message := self._receive())[0] not in ("return", "raise"):
-                self._answer(message)
-            self._spent += thread_time() - self._began
+            # Code at the end of its stack must get its RecursionError here, not inside a message.
+            setrecursionlimit(limit := getrecursionlimit())
+            setrecursionlimit(limit + FRAMES_FOR_A_MESSAGE)
+            try:
+                self._began = thread_time()
+                self._send(name, arguments)
+                while (message := self._receive())[0] not in ("return", "raise"):
+                    self._answer(message)
+                self._spent += thread_time() - self._began
+            finally:
+                if getrecursionlimit() == limit + FRAMES_FOR_A_MESSAGE:
+                    setrecursionlimit(limit)
         kind, (answer,) = message
         if kind == "raise":
             raise answer
@@ -185,6 +196,7 @@ class Server:
             self._operations.emitted.append(warning)
 
 
+keep_builtins()  # on import, so that a zygote does it once for all its sandboxes
 running: Server  # for a suite that runs in here
 
 

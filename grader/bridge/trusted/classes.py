@@ -6,7 +6,7 @@ import sys
 from types import ModuleType
 from typing import Any
 
-from grader.bridge import containers, protocols, values
+from grader.bridge import containers, frames, protocols, values
 from grader.bridge.trusted.links import Shape, is_proxy, link_of
 from grader.bridge.trusted.proxies import make_class
 
@@ -34,7 +34,14 @@ def library_class(module: str, name: str, packages: frozenset[str]) -> type | No
 def is_rebuilt(cls: type) -> bool:
     """Whether the judge makes real instances of a library's class."""
     is_data = cls in SIMPLE_TYPES or values.value_name(cls) or cls in containers.NAMES
+    is_data = is_data or is_table(cls)
     return bool(is_data) or cls in (SystemExit, BaseException) or issubclass(cls, Exception)
+
+
+def is_table(cls: type) -> bool:
+    """Whether it is NumPy's array, or pandas' frame or series."""
+    top = cls.__module__.partition(".")[0]
+    return not is_proxy(cls) and f"{top}.{cls.__name__}" in ("numpy.ndarray", *frames.MIRRORED)
 
 
 def proxy_class(

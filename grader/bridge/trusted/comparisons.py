@@ -5,12 +5,16 @@ gives another verdict than under plain pytest in silence: where its answer would
 reason to pass, the test fails and says why.
 """
 
-from collections import UserList, UserString
+from collections import UserList, UserString, deque
 from collections.abc import Mapping, Set
+from copy import deepcopy
 from numbers import Number
+from types import SimpleNamespace
 from typing import Any
 
 from grader.bridge import containers, values
+from grader.bridge.trusted.attributes import is_open
+from grader.bridge.trusted.exports import Expected
 from grader.bridge.trusted.links import ask_special, is_proxy, link_of, shape_of
 from grader.results import Problem
 
@@ -106,9 +110,15 @@ def detached(value: Any) -> Any:
         return value
     if isinstance(value, dict):
         return {key: detached(item) for key, item in value.items()}
-    if type(value) in (list, tuple):
+    if type(value) in (list, tuple, set, frozenset, deque):
         return type(value)(map(detached, value))
-    return value.__class__(value) if type(value) in (set, bytearray) else value
+    if type(value) is SimpleNamespace:
+        return SimpleNamespace(**detached(vars(value)))
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return value._make(map(detached, value))
+    if containers.container_name(value):
+        return deepcopy(value)
+    return Expected(value) if is_open(value) else value
 
 
 def refusal(proxy: object, how: str) -> BaseException:

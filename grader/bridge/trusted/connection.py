@@ -15,8 +15,9 @@ import msgspec
 
 from grader.bridge.channel import Channel, Closed, Garbled, TooLarge, framed
 from grader.bridge.protocols import REMEMBERED_ARGUMENTS, Callback, Operation, Reply, immutable
-from grader.bridge.trusted import console, endings, exports
+from grader.bridge.trusted import console, endings, exports, spies
 from grader.bridge.trusted.activity import Activity, Call
+from grader.bridge.trusted.attributes import Attributes, Refused
 from grader.bridge.trusted.cores import SharedCore
 from grader.bridge.trusted.endings import USE_SHARED, Ending, Unsupported
 from grader.bridge.trusted.links import is_proxy, link_of
@@ -35,6 +36,7 @@ START_UP = Allowance(processor_seconds=60, elapsed_seconds=120, output_bytes=1 <
 LONG_WAIT_SECONDS = 0.02
 # After the kind and the values: printing, time spent, freed exports, whether a name was rebound.
 MESSAGE_FIELDS = [list, int, list, bool]
+NAMING_AN_ATTRIBUTE = ("__getattr__", "__setattr__", "__delattr__")
 KILLED = -9
 INTERFERED = "Your code interfered with the grader's connection to it, so it was stopped."
 
@@ -53,6 +55,7 @@ class Bridge:
         self._files = files
         self._packages = frozenset(self.plan["packages"])
         self.wire = JudgeWire(self, self._packages)
+        self._attributes = Attributes()
         self._arguments: deque[object] = deque(maxlen=REMEMBERED_ARGUMENTS)
         self._lock = threading.RLock()
         self._found: dict[tuple[int, str], object] = {}  # by a module's handle, and a name in it
@@ -281,17 +284,45 @@ class Bridge:
             return "raise", error
 
     def _use(self, *request: Any) -> Any:
-        number, operation = checked(request[:2], tuple[int, str])
-        target, allowed = self.wire.exported.get(number, (None, frozenset()))
-        if operation not in allowed or len(request) != 4 or type(request[3]) is not dict:
+        if len(request) != 4:
+            raise Garbled("use")
+        number, operation, arguments, keywords = request
+        export = self.wire.exported.get(number) if type(number) is int else None
+        is_call = (type(operation), type(arguments), type(keywords)) == (str, tuple, dict)
+        if not (export and is_call and operation in export.operations):
+            raise Garbled("a use of the suite's object")
+        target = export.target
+        if operation in NAMING_AN_ATTRIBUTE and (not arguments or type(arguments[0]) is not str):
             raise Garbled(operation)
-        if operation != "__getattr__":
-            return exports.carry_out(target, operation, *request[2:])
-        (name,) = checked(request[2], tuple[str])
-        if exports.would_have(target, name):
+        try:
+            if export.is_open and operation in self._attributes.operations:
+                return self._attributes.operations[operation](target, *arguments)
+            if operation == "__getattr__":
+                return exports.closed_attribute(target, *arguments)
+        except Refused as reason:
             kind = type(target).__name__
-            raise self.unsupported(f"hands over a {kind} object, whose attribute the student reads")
-        raise AttributeError(f"{type(target).__name__!r} object has no attribute {name!r}")
+            raise self.unsupported(f"hands over a {kind} object, whose {reason!s:.200}") from None
+        if operation != "__call__":
+            return exports.carry_out(target, operation, arguments, keywords)
+        given = [*arguments, *keywords.values()]
+        with (
+            spies.calling_in_sandbox(target, self._is_library, self._call_there),
+            spies.opening_only_in(self.plan["scratch"], given, self._opens_elsewhere),
+        ):
+            return exports.carry_out(target, operation, arguments, keywords)
+
+    def _is_library(self, function: object) -> bool:
+        lifted = self.wire.patches.lift()
+        try:
+            return exports.library_name(function, self._packages) is not None
+        finally:
+            self.wire.patches.restore(lifted)
+
+    def _call_there(self, function: object, /, *arguments: object, **keywords: object) -> Any:
+        return self.request("call", function, tuple(keywords), *arguments, *keywords.values())
+
+    def _opens_elsewhere(self) -> BaseException:
+        return self.unsupported("opens a file outside the working folder at the student's request")
 
     def _read(self, *request: Any) -> str:
         method, size, places = checked(request, tuple[str, int, list[Place]])

@@ -1,9 +1,10 @@
 """What student code may do with an export: an object that the suite hands it.
 
-It may call it, loop over it and use it as a stream. It may never read an attribute: from almost
-any object, attributes lead to the judge's frames and so to the expected answers.
+It may call it, loop over it and use it as a stream. From most objects, attributes lead to the
+judge's frames and so to the expected answers; `attributes` says which are open all the same.
 """
 
+import functools
 import inspect
 import io
 import operator
@@ -11,7 +12,11 @@ import sys
 from collections.abc import Callable, Generator
 from enum import Enum
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
+
+from grader.bridge.protocols import ARITHMETIC, COMPARISONS, CONVERSIONS, OF_CLASSES, dunders
+from grader.bridge.trusted import attributes
+from grader.bridge.trusted.attributes import would_have as would_have  # a released name
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "__call__": lambda target, /, *arguments, **keywords: target(*arguments, **keywords),
@@ -35,20 +40,70 @@ METHODS = frozenset(f"__{name}__" for name in f"{BINARY} enter exit".split())
 STREAM = frozenset(
     "read readline readlines write writelines seek tell flush close getvalue".split()
 )
+STREAM_DETAILS = ("name", "mode", "encoding", "closed")
 GENERATOR = frozenset({"send", "close"})
+OF_OPEN_OBJECTS = ARITHMETIC | COMPARISONS | CONVERSIONS | dunders("format bytes fspath")
+
+
+class Export(NamedTuple):
+    target: object
+    operations: frozenset[str]
+    is_open: bool = False
+
+
+class Expected:
+    """Marks an object that student code is shown only because the suite compares with it."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+def export_of(target: object) -> Export:
+    if not attributes.is_open(target):
+        return Export(target, allowed_operations(target))
+    cls: Any = type(target)
+    if issubclass(cls, type):
+        return Export(target, OF_CLASSES | attributes.OPERATIONS, is_open=True)
+    if attributes.mock_classes(target):
+        allowed = special_methods(cls, OF_OPEN_OBJECTS) | attributes.OPERATIONS
+        return Export(target, allowed, is_open=True)
+    return Export(target, operations_on_instances(cls), is_open=True)
+
+
+@functools.lru_cache(maxsize=1000)
+def operations_on_instances(cls: type) -> frozenset[str]:
+    """Of one of the suite's own classes."""
+    if issubclass(cls, BaseException):  # Python itself sets their attributes, and compares them
+        return frozenset({"__getattr__", "__str__"})
+    return special_methods(cls, OF_OPEN_OBJECTS) | attributes.OPERATIONS | attributes.COPYING
 
 
 def allowed_operations(target: object) -> frozenset[str]:
-    cls = type(target)
-    inherited = {name for base in cls.__mro__[:-1] for name, own in vars(base).items() if own}
-    allowed = inherited & (OPERATIONS.keys() | METHODS)
-    if "__eq__" in allowed and cls.__hash__ is not None:
-        allowed.add("__hash__")
+    """On an object whose attributes are closed."""
+    allowed = special_methods(type(target))
     if isinstance(target, io.IOBase) or is_mock_file(target):
         allowed |= STREAM.intersection(dir(target))
     if isinstance(target, Generator):
         allowed |= GENERATOR
+    return allowed
+
+
+def special_methods(cls: type, more: frozenset[str] = frozenset()) -> frozenset[str]:
+    inherited = {name for base in cls.__mro__[:-1] for name, own in vars(base).items() if own}
+    allowed = inherited & (OPERATIONS.keys() | METHODS | more)
+    if cls.__hash__ is None:
+        allowed.discard("__hash__")
+    elif "__eq__" in allowed:
+        allowed.add("__hash__")
     return frozenset({*allowed, "__repr__", "__getattr__"})
+
+
+def closed_attribute(target: object, name: str) -> object:
+    if name in STREAM_DETAILS and isinstance(target, io.IOBase):
+        return getattr(target, name)
+    if would_have(target, name):
+        raise attributes.Refused(f"attribute {name} the student reads")
+    raise attributes.no_attribute(target, name)
 
 
 def is_mock_file(target: object) -> bool:
@@ -59,15 +114,6 @@ def carry_out(target: Any, name: str, arguments: Any, keywords: Any) -> Any:
     if name in OPERATIONS:
         return OPERATIONS[name](target, *arguments, **keywords)
     return getattr(target, name)(*arguments, **keywords)
-
-
-def would_have(target: object, name: str) -> bool:
-    """Whether the suite may have meant student code to read this attribute."""
-    if name.startswith("__") or isinstance(target, Generator):
-        return False
-    missing = object()
-    found = inspect.getattr_static(target, name, missing)
-    return found is not missing or hasattr(type(target), "__getattr__")
 
 
 def library_name(value: Any, packages: frozenset[str]) -> tuple[str, str] | None:

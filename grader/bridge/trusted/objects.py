@@ -2,7 +2,6 @@
 
 import dataclasses
 import inspect
-import sys
 import weakref
 from types import BuiltinMethodType, MethodType
 from typing import Any
@@ -11,11 +10,13 @@ from grader.bridge import containers
 from grader.bridge.channel import TooLarge
 from grader.bridge.mirrors import unheld
 from grader.bridge.protocols import SPECIAL
-from grader.bridge.trusted import classes, exports
+from grader.bridge.trusted import attributes, classes, exports
+from grader.bridge.trusted.exports import Expected, Export
 from grader.bridge.trusted.links import LINKS, Link, Peer, Shape, is_proxy, link_of
 from grader.bridge.wire import Wire
 
-MOST_CLASSES = 5000
+MOST_CLASSES = MOST_MOCKS = 5000
+BUILT_IN_VALUES = (int, float, str, bytes, tuple, list, dict, set, frozenset)
 LONGEST_NAME = 200
 FEW_PROXIES = 1000
 MARKERS = {name: vars(dataclasses)[name] for name in ("MISSING", "_FIELD")}
@@ -31,9 +32,10 @@ class JudgeWire(Wire):
         self._proxies: dict[int, Any] = {}  # by handle: a weak reference, or the like
         self._classes: dict[int, type] = {}
         self._released: set[int] = set()
-        self.exported: dict[int, tuple[object, frozenset[str]]] = {}  # and what may be done to each
+        self.exported: dict[int, Export] = {}
         self._export_numbers: dict[object, int] = {}  # by id() of the object
-        self._export_count = 0
+        self._export_count = self._mock_count = 0
+        self._described: set[int] = set()  # the numbers of the suite's classes that have crossed
         self._unused_exports: set[int] = set()
         self._pinned: dict[int, object] = {}  # by handle: proxies that allow no weak reference
         self._next_sweep = FEW_PROXIES
@@ -42,8 +44,10 @@ class JudgeWire(Wire):
         """Free the exports that the sandbox has no proxy for any more."""
         self._unused_exports.update(self.exported.keys() & numbers)
         while self._unused_exports and not self.unpacking:
-            value, _ = self.exported.pop(self._unused_exports.pop())
-            del self._export_numbers[export_key(value)]
+            number = self._unused_exports.pop()
+            key = export_key(self.exported.pop(number).target)
+            if self._export_numbers.get(key) == number:
+                del self._export_numbers[key]
 
     def take_released(self) -> list[int]:
         """The handles whose proxies have gone, so that the sandbox can free their objects."""
@@ -84,12 +88,14 @@ class JudgeWire(Wire):
     def encode_object(self, value: Any, depth: int) -> list[Any]:
         if name := exports.library_name(value, self._packages):
             return ["name", *name]
-        cls = type(value)
+        cls: Any = type(value)
+        if cls is Expected:
+            return self._encode_expected(value.value, depth)
         if is_named_tuple(cls):
             return ["nt", self.encode(cls, depth + 1), self.encode_all(value, depth)]
         if is_named_tuple(value):
             return ["tuple class", self._export(value), value.__name__, value._fields]
-        if inspect.isroutine(value) and type(getattr(value, "__name__", None)) is str:
+        if is_routine(value) and type(getattr(value, "__name__", None)) is str:
             return [
                 "function",
                 self._export(value),
@@ -97,23 +103,62 @@ class JudgeWire(Wire):
                 inspect.getdoc(value),
                 str(getattr(value, "__module__", "")),
             ]
-        if isinstance(value, BaseException):
+        if issubclass(cls, type) and attributes.is_suites_class(value):
+            return self._encode_class(value, depth)
+        if attributes.is_suites_class(cls):
+            arguments = self.encode_all(value.args if issubclass(cls, BaseException) else (), depth)
+            return ["instance", self._export(value), self._encode_class(cls, depth), arguments]
+        if issubclass(cls, BaseException):
             base = next(b for b in cls.__mro__ if exports.library_name(b, self._packages))
             described = cls.__name__, self.encode(base, depth), self.encode_all(value.args, depth)
             return ["exception", self._export(value), *described]
-        if isinstance(value, int | float | str | bytes | tuple | list | dict | set | frozenset):
+        if issubclass(cls, BUILT_IN_VALUES):
             raise self._peer.unsupported(f"passes a {cls.__name__}, its own kind of built-in value")
         number = self._export(value)
-        return ["export", number, cls.__name__, sorted(self.exported[number][1])]
+        # A mock with a `spec` passes for an instance of it.
+        spec = self.encode(value._spec_class, depth + 1) if attributes.mock_classes(value) else None
+        return ["export", number, cls.__name__, sorted(self.exported[number].operations), spec]
+
+    def _encode_class(self, cls: type, depth: int) -> list[Any]:
+        if (number := self._export(cls)) in self._described:
+            return ["class", number]
+        self._described.add(number)
+        bases = [
+            base
+            for base in cls.__bases__
+            if attributes.is_suites_class(base) or issubclass(base, BaseException)
+        ]
+        interfaces = [base for base in cls.__mro__ if base.__module__ == "collections.abc"]
+        fields = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else None
+        description = {
+            "name": cls.__name__,
+            "operations": sorted(exports.operations_on_instances(cls)),
+            "fields": None if fields is None else [[one.name, one.init] for one in fields],
+            "match_args": list(getattr(cls, "__match_args__", ())),
+        }
+        return ["class", number, self.encode_all([*bases, *interfaces], depth), description]
+
+    def _encode_expected(self, value: object, depth: int) -> list[Any]:
+        """Were it open, a student's `__eq__` could change it or copy it, and then be equal."""
+        if export_key(value) in self._export_numbers:  # it has been handed over anyway
+            return self.encode_object(value, depth)
+        number = self._add_export(Export(value, frozenset({"__getattr__"})))
+        return ["export", number, type(value).__name__, ["__getattr__"], None]
 
     def _export(self, value: object) -> int:
         key = export_key(value)
         if key not in self._export_numbers:
-            self._export_numbers[key] = self._export_count
-            self.exported[self._export_count] = value, exports.allowed_operations(value)
-            self._export_count += 1
+            self._mock_count += bool(attributes.mock_classes(value))
+            if self._mock_count > MOST_MOCKS:  # each that student code asks for stays, and is large
+                raise TooLarge(f"it has more than {MOST_MOCKS:,} mocks")
+            self._export_numbers[key] = self._add_export(exports.export_of(value))
         self._unused_exports.discard(self._export_numbers[key])
         return self._export_numbers[key]
+
+    def _add_export(self, export: Export) -> int:
+        self.exported[self._export_count] = export
+        self._export_count += 1
+        return self._export_count - 1
 
     def decode_object(self, tag: str, fields: list[Any], depth: int) -> Any:
         if tag == "o":
@@ -127,9 +172,9 @@ class JudgeWire(Wire):
                 raise TypeError(name)
             return self.decode_container(proxy, number, name, items, depth)
         if tag == "g":
-            return self.exported[fields[0]][0]
+            return self.exported[fields[0]].target
         if tag == "nt":
-            cls: Any = self.exported[fields[0]][0]
+            cls: Any = self.exported[fields[0]].target
             if not is_named_tuple(cls):
                 raise TypeError(tag)
             return cls._make(self.decode_all(fields[1], depth))
@@ -150,10 +195,16 @@ class JudgeWire(Wire):
                 return instance
         else:
             if not is_proxy(cls):  # a bare object(), or data of a kind that does not cross
+                self._refuse_table(cls)
                 cls = self._plain_proxy(cls)
             instance = classes.instantiate(cls, link_of(cls).shape.base, snapshot)
         self.adopt(instance, handle)
         return instance
+
+    def _refuse_table(self, cls: type) -> None:
+        """A proxy for one would fail the library's own comparisons."""
+        if classes.is_table(cls):
+            raise self._peer.unsupported(f"examines a {cls.__name__} of a kind that cannot cross")
 
     def _plain_proxy(self, cls: type) -> type:
         handle = -id(cls)
@@ -177,13 +228,8 @@ class JudgeWire(Wire):
         if own and classes.is_rebuilt(own):
             self._classes[handle] = own
             return own
-        top = module.partition(".")[0]
-        if (
-            top in self._packages
-            and top in sys.modules
-            and name in ("DataFrame", "Series", "ndarray")
-        ):
-            raise self._peer.unsupported(f"examines a {top} {name} of a kind that cannot cross")
+        for ancestor in ancestors:
+            self._refuse_table(ancestor)
         self._classes[handle], shape = classes.proxy_class(module, name, ancestors, methods, own)
         self.adopt(self._classes[handle], handle, shape)
         return self._classes[handle]
@@ -196,3 +242,8 @@ def export_key(value: object) -> object:
 
 def is_named_tuple(cls: object) -> bool:
     return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")
+
+
+def is_routine(value: object) -> bool:
+    """`inspect` also counts a mock of a function, and any object that has `__get__`."""
+    return inspect.isroutine(value) and not attributes.is_open(value)

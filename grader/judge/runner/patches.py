@@ -20,6 +20,7 @@ from typing import Any
 import pytest
 
 from grader.assignment import module_name
+from grader.bridge.patches import ABSENT, keep_builtins, keep_in_library
 from grader.bridge.protocols import Operation
 from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.exports import library_name
@@ -30,7 +31,6 @@ from grader.source.facts import Facts
 from grader.testing.host import SET_BY_PYTEST
 from grader.testing.surroundings import OFTEN_ASSIGNED
 
-ABSENT = object()
 # For each thing, the names of which a suite must use one to change it.
 LOOKED_FOR = {
     **{name: {name} for name in OFTEN_ASSIGNED},
@@ -92,6 +92,7 @@ class PatchForwarder:
             modules = [module for module in libraries if type(module) is ModuleType]
             if "builtins" in named:
                 modules.append(builtins)
+                keep_builtins()
             self._namespaces = [(module, dict(vars(module))) for module in modules]
             self._bridge.before_request = self.forward
             try:
@@ -112,8 +113,8 @@ class PatchForwarder:
             return
         self._busy, observed = True, self._bridge.activity.observed
         try:
-            self._workspace.share_scratch()
             self._find_patches()
+            self._workspace.share_scratch()
             if self._looks_at_process:
                 self._find_process_changes()
             self._find_other_changes()
@@ -183,6 +184,10 @@ class PatchForwarder:
             if (value := vars(owner).get(key[2], ABSENT)) is not sent:
                 self._patched[key][2] = value
                 replacement = () if value is original or value is ABSENT else (value,)
+                if replacement:
+                    self._bridge.wire.patches.originals[key] = owner, key[2], original
+                else:
+                    self._bridge.wire.patches.originals.pop(key, None)
                 if replacement or sent is not original:
                     self._queue("patch", *key, *replacement)
 
@@ -219,6 +224,9 @@ class PatchForwarder:
 
     def _watch(self, owner: object, name: str, original: object = ABSENT) -> None:
         """Called just before a patch is applied, or with the original just after."""
+        if owner is builtins:
+            keep_builtins()
+            keep_in_library(name)
         if is_proxy(owner) or not (place := library_name(owner, self._packages)):
             return
         key = (*place, name)

@@ -25,6 +25,7 @@ from _pytest.monkeypatch import derive_importpath
 from _pytest.runner import runtestprotocol
 
 from grader.bridge.trusted.console import Discard
+from grader.bridge.trusted.exact_types import use_exact_types
 from grader.sandbox.clock import clock
 from grader.testing.buffering import BufferedUnittest
 
@@ -90,14 +91,17 @@ class PreparedPytest:
 
     def rewrite_asserts(self, file: Path, *_: object) -> CodeType:
         """Kept in memory: a cache on disk would keep a copied assignment's old paths."""
-        if edit := self.edits.get(file):
-            source = file.read_bytes()
-            edit(tree := ast.parse(source, str(file)))
-            rewrite.rewrite_asserts(tree, source, str(file), self.config)
-            return compile(tree, str(file), "exec", dont_inherit=True)
-        if file not in rewritten:
-            rewritten[file] = rewrite._rewrite_test(file, self.config)[1]
-        return rewritten[file]
+        edit = self.edits.get(file)
+        if file in rewritten and not edit:
+            return rewritten[file]
+        source = file.read_bytes()
+        tree = ast.parse(source, str(file))
+        if edit:
+            edit(tree)
+        use_exact_types(tree)
+        rewrite.rewrite_asserts(tree, source, str(file), self.config)
+        code = compile(tree, str(file), "exec", dont_inherit=True)
+        return code if edit else rewritten.setdefault(file, code)
 
     def run(self, suites: list[str], plugin: object, backstop_seconds: float) -> None:
         config, session = self.config, self.session
