@@ -25,7 +25,7 @@ class Draft:
     gates: Table = field(default_factory=lambda: {"scope": "criterion"})
     limits: Table = field(default_factory=dict)
     criteria: list[Table] = field(default_factory=list)
-    # The criteria that are worth a point a test. Their `points` are put right once the tests ran.
+    # Criteria worth a point a test, or their tests' weights. `points` is put right once they ran.
     point_a_test: set[str] = field(default_factory=set)
 
     written: Files = field(default_factory=dict)  # by their path in the assignment's folder
@@ -35,6 +35,8 @@ class Draft:
     # By where they lie: other versions, of which one may be the solution. None is ever a starter.
     other_work: dict[str, Files] = field(default_factory=dict)
 
+    # Those of `data` that look like expected results. They stay there only if they must.
+    expected_data: list[str] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)  # helpers of the tests that hold a solution
     test_packages: list[str] = field(default_factory=list)  # that only the tests import
     notes: list[str] = field(default_factory=list)  # whole sentences

@@ -9,10 +9,11 @@ from pathlib import PurePosixPath
 
 from grader.assignment import module_name
 from grader.authoring.importing import packages
-from grader.authoring.importing.draft import Draft, LeftOut
+from grader.authoring.importing.data import add_data
+from grader.authoring.importing.draft import Draft
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import is_named_as_test, is_suite, is_test_folder
-from grader.authoring.importing.uses import Use, Uses, is_named, loads_by_name
+from grader.authoring.importing.uses import Use, Uses, is_work_folder, loads_by_name
 from grader.authoring.importing.versions import (
     defined_in,
     is_reference,
@@ -28,9 +29,11 @@ from grader.text.wording import listed
 
 _MACHINERY = packages.TEST_TOOLS | {"unittest"}
 _RUNNING = {"importlib", "multiprocessing", "runpy", "signal", "subprocess"}
-_NEVER_DATA = re.compile(r"(?i)(.*/)?(\..*|.*\.(py|pyc|ipynb|sh)|assignment\.toml)|\..*")
-OUR_FOLDERS = ("provided", "solution", "starter", "wrong")
 ROOT_CONFTEST = b"# With this file here, pytest lets the suites import from this folder.\n"
+_ADDS_FOLDER = "import sys\n\nsys.path.append(__file__.removesuffix('conftest.py') + {!r})\n"
+_FORWARDS = (
+    '"""Another name for {0}."""\n\nimport sys\n\nimport {0}\n\nsys.modules[__name__] = {0}\n'
+)
 
 
 def draft_for(
@@ -76,6 +79,15 @@ def is_for_students(source: Source, path: str) -> bool:
     return bool(defined_in(source, path)) and not is_staffs and not is_machinery
 
 
+def _refuse_namesakes(one: Use, other: Use) -> None:
+    if one.is_import and one.path and other.path and one.path != other.path:
+        folders = listed(posixpath.dirname(use.path) or "the top" for use in (one, other))
+        raise InputError(
+            f"The tests in {folders} each import a {one.seen_as} of their own, so they are several "
+            "exercises. Nothing was written. Import each folder alone."
+        )
+
+
 class _Roles:
     def __init__(self, source: Source, solution: Files, rest_is_given: bool) -> None:
         self.source, self.solution, self.rest_is_given = source, solution, rest_is_given
@@ -85,6 +97,7 @@ class _Roles:
         self.provided: dict[str, str] = {}
         self.tests: dict[str, str] = {}  # by their path in the source, with that other path
         self.answers: list[str] = []  # helpers that hold a solution
+        self.aliases: dict[str, str] = {}  # second names of the student's files
         self.missing: set[str] = set()  # modules that are nowhere
 
     def follow_tests(self, suites: list[str], students: Iterable[str]) -> None:
@@ -103,12 +116,24 @@ class _Roles:
                     if use.path and self._is_helper(use):
                         self.tests[use.path] = use.seen_as
                     elif use.is_import or use.seen_as not in found:
+                        _refuse_namesakes(found.get(use.seen_as, use), use)
                         found[use.seen_as] = use
+        for use in found.values():
+            places = [*self.students.items(), *((one.seen_as, one.path) for one in found.values())]
+            longer = [
+                name
+                for name, path in places
+                if path == use.path and name.endswith(f"/{use.seen_as}")
+            ]
+            if use.is_import and use.path and longer:
+                self.aliases[use.seen_as] = longer[0]
+        found = {name: use for name, use in found.items() if name not in self.aliases}
         self._share_out([use for use in found.values() if not self._is_known(use, found)])
 
     def _is_known(self, use: Use, found: dict[str, Use]) -> bool:
         """Whether a string only names a file that is known under another path."""
         others = [*self.students, *(one.seen_as for one in found.values() if one.is_import)]
+        others += [name for name in found if name.endswith(f"/{use.seen_as}")]
         name = posixpath.basename(use.seen_as)
         return not use.is_import and name in map(posixpath.basename, others)
 
@@ -126,14 +151,12 @@ class _Roles:
         return any(pattern.fullmatch(PurePosixPath(path).stem) for path in self.tests)
 
     def _share_out(self, found: list[Use]) -> None:
-        plain = [use for use in found if not is_reference(use.seen_as)]
-        solved = any(
-            locate(name, self.solution) for name in [*self.students, *(u[1] for u in plain)]
-        )
-        others = bool(self.students) or any(not u.seen_as.endswith("__init__.py") for u in plain)
+        plain = [use for use in found if not self._is_answer(use, found)]
+        names = [*self.students, *(use.seen_as for use in plain)]
+        solved = any(locate(name, self.solution) for name in names)
         for use in found:
             is_lacked = solved and not locate(use.seen_as, self.solution)
-            if use.path and use not in plain and others:
+            if use not in plain:
                 self.tests |= {path: path for path in self.uses.closure([use.path])}
                 self.answers.append(use.path)
             elif use.path and (self.rest_is_given or is_lacked):
@@ -146,6 +169,18 @@ class _Roles:
         if not self.students and not self.provided:  # the tests find the work by themselves
             python = [name for name in self.solution if name.endswith(".py")]
             self.students = {name: "" for name in python if name not in self.tests}
+
+    def _is_answer(self, use: Use, found: list[Use]) -> bool:
+        """Whether the tests compare the student's work with it. Students write solution.py too."""
+        if not (use.path and is_reference(use.seen_as)):
+            return False
+        others = [one.path for one in found if not is_reference(one.seen_as)]
+        others = [
+            one for one in (*others, *self.students.values()) if not one.endswith("__init__.py")
+        ]
+        own = defined_in(self.source, use.path)
+        is_twin = any(not path or own & defined_in(self.source, path) for path in others)
+        return is_twin or (self.rest_is_given and bool(others))
 
     def _give(self, use: Use) -> None:
         """One that the work imports is provided in any case, later."""
@@ -169,6 +204,8 @@ class _Roles:
 
     def add_work(self, draft: Draft) -> None:
         present = {name: path for name, path in self.students.items() if path}
+        if not all(self._is_in_place(name, path) for name, path in present.items()):
+            self.students, present = dict.fromkeys(self.students, ""), {}
         work = version_at(self.source, present, self.tests)
         if self.solution:
             draft.solution = self._solution(work)
@@ -185,6 +222,17 @@ class _Roles:
             draft.other_work = {place: self._own(files) for place, files in versions.items()}
         for name, path in self.provided.items():
             draft.written[f"provided/{name}"] = self.source.files[path]
+        for name, file in self.aliases.items():
+            draft.written[f"provided/{name}"] = _FORWARDS.format(module_name(file)).encode()
+
+    def _is_in_place(self, name: str, path: str) -> bool:
+        """Whether it lies where students work, and not among answers or sample submissions."""
+        folder = path.removesuffix(name).rstrip("/")
+        if is_reference(folder):
+            return False
+        has_rivals = any(one != path and one.endswith(f"/{name}") for one in self.source.files)
+        is_by_tests = any(one.startswith(f"{folder}/") for one in self.tests)
+        return is_work_folder(folder) or is_by_tests or not has_rivals
 
     def _own(self, files: Files) -> Files:
         return {name: data for name, data in files.items() if name not in self.provided}
@@ -227,27 +275,22 @@ class _Roles:
         for path in [*self.tests, *(mark for mark in marks if mark in self.source.files)]:
             if path not in self.provided.values():
                 draft.written[path] = self.source.files[path]
-        from_top = [
-            path for path, seen in self.tests.items() if path == seen and path not in suites
-        ]
-        if from_top and all("/" in suite for suite in suites):
-            draft.written.setdefault("conftest.py", ROOT_CONFTEST)
+        folders = {
+            path.removesuffix(seen).rstrip("/")
+            for path, seen in self.tests.items()
+            if path not in suites and not path.endswith("conftest.py")
+        }
+        if any(posixpath.dirname(suite) != folder for suite in suites for folder in folders):
+            added = "".join(_ADDS_FOLDER.format(folder) for folder in sorted(folders) if folder)
+            draft.written.setdefault("conftest.py", ROOT_CONFTEST + added.encode())
         at_top = self._facts(self.tests).imported_at_top
         code = [name for name in self.students if name.endswith(".py")]
         if scripts := [name for name in code if module_name(name).split(".")[-1] not in at_top]:
             draft.gates["scripts"] = scripts
 
     def add_data(self, draft: Draft) -> None:
-        facts = combined([self._facts(self.tests), self._work_facts(draft)])
-        theirs = {*self.students, *self.students.values()}
-        for path in [*self.source.files, *self.source.unread]:
-            if path in theirs or _NEVER_DATA.fullmatch(path) or not is_named(path, facts):
-                continue
-            if path in self.source.unread:
-                draft.left_out.append(LeftOut(f"The file {path}", self.source.unread[path]))
-            elif path.partition("/")[0] not in OUR_FOLDERS:
-                draft.written[path] = self.source.files[path]
-                draft.data.append(path)
+        of_tests, of_work = self._facts(self.tests), self._work_facts(draft)
+        add_data(draft, self.source, self.solution, of_tests, of_work, is_given=self.rest_is_given)
 
     def add_packages(self, draft: Draft) -> None:
         versions = [*draft.work, *draft.solution, *self.students, *self.provided]

@@ -10,6 +10,7 @@ from pathlib import Path
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.draft import Draft
 from grader.authoring.importing.packages import is_installed, pip_name
+from grader.authoring.importing.relative_imports import serve_relative_imports
 from grader.authoring.importing.source import Source, read_source, read_work
 from grader.authoring.importing.trial import Trial
 from grader.authoring.importing.uses import Uses
@@ -34,6 +35,7 @@ def import_assignment(
         reasons = [f"  {what}, because {why}." for what, why in draft.left_out]
         heading = f"{path} is {format.name}, but no test can be brought over. Nothing was written."
         raise InputError("\n".join([heading, *reasons]))
+    serve_relative_imports(draft)
     _hide_answers(draft)
     with tempfile.TemporaryDirectory(prefix="grader-import-") as spare:
         folder = Path(spare).resolve() / "assignment"

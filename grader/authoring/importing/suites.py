@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from grader.authoring.importing.draft import Draft, Table
-from grader.authoring.importing.source import Source
+from grader.authoring.importing.source import WORKFLOWS, Source
 from grader.source.listed_tests import listed_tests
 from grader.text.wording import natural_order
 
@@ -47,7 +47,8 @@ def is_test_folder(name: str) -> bool:
 
 
 def is_in_test_folder(path: str) -> bool:
-    return "/" in path and is_test_folder(path.partition("/")[0])
+    top, slash, _ = path.removeprefix(f"{WORKFLOWS}/").partition("/")
+    return bool(slash) and is_test_folder(top)
 
 
 def count_tests(source: Source, suites: Iterable[str]) -> int:

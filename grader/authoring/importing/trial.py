@@ -10,14 +10,18 @@ from grader.authoring.importing.versions import is_unfinished
 from grader.authoring.importing.writing import write_draft
 from grader.authoring.remarks import Remark, failures_of, problems_of
 from grader.authoring.verifier import Verifier
-from grader.grading.unstored import ask_solution
+from grader.grading.workers.messages import Setup
+from grader.grading.workers.scheduling import judge_entries
 from grader.loading import load_assignment
 from grader.report.solution_notes import shared_note
 from grader.results import SolutionCheck, SubmissionResult
 from grader.sandbox.machine import Machine
+from grader.submission import Entry
 from grader.text.files import Files
 from grader.text.numbers import out_of
-from grader.text.wording import counted
+from grader.text.wording import counted, listed
+
+LONG_TIMEOUT = 60
 
 
 class Tried(NamedTuple):
@@ -26,7 +30,23 @@ class Tried(NamedTuple):
 
     @property
     def passes(self) -> bool:
-        return self.result.passes_ordinary_work
+        return self.result.passes_ordinary_work or self.passes_in_part
+
+    @property
+    def passes_in_part(self) -> bool:
+        """No test fails, but some give only part of their points, as `set_score` can."""
+        is_tried = self.check.criteria.keys() == {one.id for one in self.result.criteria}
+        earns_most = 2 * (self.result.score or 0) > self.result.max_score
+        return is_tried and earns_most and not self.check.faults
+
+    @property
+    def is_in_doubt(self) -> bool:
+        is_ours = self.result.status != "graded" or bool(self.result.disputes)
+        return is_ours or self.is_slow
+
+    @property
+    def is_slow(self) -> bool:
+        return any(problem.cause == "timeout" for _, problem in problems_of(self.result))
 
     @property
     def score(self) -> str:
@@ -47,6 +67,20 @@ class Trial:
             yield from self._find_solution()
         if draft.work and draft.work != draft.solution and not draft.starter:
             yield from self._consider_starter()
+        yield from self._withhold_expected_data()
+
+    def _withhold_expected_data(self) -> Iterator[Remark]:
+        """Students' code can read declared data, and a suite may do without that."""
+        draft, declared = self._draft, self._draft.data
+        if not draft.expected_data:
+            return
+        draft.data = [path for path in declared if path not in draft.expected_data]
+        if not (draft.solution and self._judge(draft.solution).passes):
+            draft.data = declared
+            advice = "To prevent that, open it from Path(__file__), and take it out of `data`."
+            yield Remark(
+                "note", f"Students' code can read {listed(draft.expected_data)}.", [advice]
+            )
 
     def _find_solution(self) -> Iterator[Remark]:
         draft = self._draft
@@ -59,16 +93,28 @@ class Trial:
                 yield from self._report(tried, f"{name} is the solution. It")
                 return
             failed.append((name, tried))
+            if files == draft.work and tried.is_in_doubt and not is_unfinished(files):
+                draft.work = {}  # the fault may be ours, and a kit must not give a solution away
         for name, tried in failed:
             is_graded = tried.result.status == "graded"
             fares = f"gets {tried.score}" if is_graded else "ends in a grader error"
             is_plain = is_graded and is_unfinished(versions[name])
             details = [] if is_plain else failures_of(tried.result)[:3]
             yield Remark("note", f"{name} {fares}, so it is not taken for the solution.", details)
+        for _, tried in failed[:1]:
+            yield from self._keep_isolation(tried.check)
         advice = "Put one in solution/, and run `grader verify`. It guards against false zeros."
         yield Remark(
             "note", "There is no solution, so nothing shows that the tests pass.", [advice]
         )
+
+    def _keep_isolation(self, check: SolutionCheck) -> Iterator[Remark]:
+        """With no solution to choose it, "auto" would be split, where these tests cannot run."""
+        for criterion in self._draft.criteria:
+            if why := check.shared.get(criterion["id"]):
+                criterion["isolation"] = "shared"
+                headline = f"{criterion['id']!r} is set to shared isolation, which can be forged."
+                yield Remark("note", headline, [why])
 
     def _consider_starter(self) -> Iterator[Remark]:
         draft = self._draft
@@ -82,23 +128,28 @@ class Trial:
 
     def _try(self, files: Files) -> Tried:
         tried = self._judge(files)
-        is_slow = any(problem.cause == "timeout" for _, problem in problems_of(tried.result))
-        if is_slow and files == self._draft.solution:
+        if tried.is_slow and files == self._draft.solution:
             for criterion in self._draft.criteria:
-                criterion["timeout"] = max(60, criterion.get("timeout", 0))
+                if criterion.get("kind") != "style":
+                    criterion["timeout"] = max(LONG_TIMEOUT, criterion.get("timeout", 0))
             tried = self._judge(files)
-        return self._judge(files) if self._count_points(tried.result) else tried
+        return self._judge(files) if self._count_points(tried.check) else tried
 
     def _judge(self, files: Files) -> Tried:
         write_draft(self._folder, replace(self._draft, solution=files), "")
         assignment = load_assignment(self._folder)
-        check = ask_solution(assignment, self._machine)
-        (result,) = Verifier(assignment, self._machine, 1).following(check).judge([files])
+        checks = [SolutionCheck()]
+        entries = [Entry("solution", self._folder / "solution")]
+        setup = Setup(assignment=assignment, machine=self._machine)
+        (judged,) = judge_entries(entries, setup, jobs=1, on_solution=checks.append)
+        check, result = checks[-1], judged.result
+        if check.faults:  # each of them was a grader error, and is to be shown as a failure
+            (result,) = Verifier(assignment, self._machine, 1).following(check).judge([files])
         return Tried(check, result)
 
-    def _count_points(self, result: SubmissionResult) -> bool:
-        """Returns whether the source had shown another number of tests."""
-        counts = {one.id: len(one.tests) for one in result.criteria if one.tests}
+    def _count_points(self, check: SolutionCheck) -> bool:
+        """Returns whether the source had shown other tests or weights than those that ran."""
+        counts = {id: run.worth for id, run in check.criteria.items() if run.worth}
         changed = [
             criterion
             for criterion in self._draft.criteria
@@ -113,7 +164,7 @@ class Trial:
         result = tried.result
         if tried.passes:
             tests = counted(sum(len(criterion.tests) for criterion in result.criteria), "test")
-            yield Remark("ok", f"{subject} gets {tried.score}, from {tests}.")
+            yield Remark("ok", f"{subject} gets {tried.score}, from {tests}.", failures_of(result))
         else:
             is_graded = result.status == "graded"
             fares = f"gets only {tried.score}" if is_graded else "ends in a grader error"

@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from grader.authoring.importing.packages import is_package, is_standard
 from grader.authoring.importing.source import Source
-from grader.source.facts import Facts, mentions
+from grader.source.facts import Facts
 from grader.source.imports import Finder, Import
 
 _LOADING = frozenset("import_module __import__ importorskip run_module find_spec patch".split())
 _PROGRAM = re.compile(r"(?:^|[\s\"'=])((?:[\w.-]*/)*\w[\w-]*\.py)(?=$|[\"';]| +[<>|&\w-])")
+_WORK_FOLDER = re.compile(
+    r"(?i)|src|lib|app|code|(.*[/_-])?(start|templ|skel|stub|handout|student).*"
+)
 LONGEST_COMMAND = 200
 
 
@@ -26,7 +29,9 @@ class Uses:
     def __init__(self, source: Source) -> None:
         self.source = source
         folders = {posixpath.dirname(path) for path in source.python}
-        self._folders = sorted(folders, key=lambda one: (one != "src", one.count("/"), one))
+        self._folders = sorted(
+            folders, key=lambda one: (not is_work_folder(one), one.count("/"), one)
+        )
         self._finders: dict[str, Finder] = {}
 
     def imported_by(self, path: str, anywhere: bool = True) -> Iterator[Use]:
@@ -94,15 +99,10 @@ class Uses:
         return found
 
 
+def is_work_folder(folder: str) -> bool:
+    """Whether its name says that students work in it, or begin with it."""
+    return bool(_WORK_FOLDER.fullmatch(folder))
+
+
 def loads_by_name(facts: Facts) -> bool:
     return not facts.names.isdisjoint(_LOADING) or "-m" in facts.strings
-
-
-def is_named(path: str, facts: Facts) -> bool:
-    """Whether some code may open this file: by its name, its folder's, or a pattern."""
-    file = PurePosixPath(path)
-    if mentions(facts.string_lines, file.name):
-        return True
-    pieces = {piece for one in facts.strings for piece in re.split(r"[\\/]", one[:LONGEST_COMMAND])}
-    by_ending = re.search(rf"(?m)(?:^|[*?}}]|%[sd]){re.escape(file.suffix)}$", facts.string_lines)
-    return file.parent.name in pieces - {""} or bool(file.suffix and by_ending)

@@ -60,12 +60,18 @@ def other_versions(
     while len(versions) < MOST_VERSIONS:
         likely = [path for path in rest if is_reference(path)]
         found = {name: locate(name, likely) or locate(name, rest) for name in students}
+        if len(found) == 1 and not any(found.values()):  # such as solution1.py
+            found = dict.fromkeys(found, next((one for one in likely if _is_bare_answer(one)), ""))
         if not (places := {name: path for name, path in found.items() if path}):
             break
         kept = {name: path for name, path in students.items() if path}
         versions[next(iter(places.values()))] = version_at(source, kept | places, tests)
         rest = [path for path in rest if path not in places.values()]
     return versions
+
+
+def _is_bare_answer(path: str) -> bool:
+    return path.endswith(".py") and is_reference(PurePosixPath(path).stem)
 
 
 def defined_in(source: Source, path: str) -> set[str]:

@@ -1,6 +1,7 @@
 """Make criteria of suites whose tests carry gradescope-utils' weights, numbers and visibility."""
 
 import ast
+import re
 from collections.abc import Sequence
 
 from grader.authoring.importing.draft import Draft
@@ -10,6 +11,10 @@ from grader.results import total
 from grader.source.imports import called_name
 from grader.source.listed_tests import WEIGHING, listed_tests
 from grader.text.wording import listed, natural_order
+
+_OTHER_WEIGHTS = ("weight", "partial_credit", "points", "max_score", "score")
+_NUMBER = re.compile(r"[0-9]{1,4}(\.[0-9]+)?")
+_SECRET = re.compile(r"(?i)(?<![a-z])(hidden|private|secret)(_?tests?)?(/|\.py$)|(^|/)test_hidden_")
 
 
 def has_weights(source: Source, suite: str) -> bool:
@@ -23,30 +28,53 @@ def add_weighted_suites(
     """With `hidden`, a test is hidden unless it says that it is visible."""
     suites = sorted(suites, key=lambda suite: _first_number(source, suite))
     first = len(draft.criteria)
-    if any(has_weights(source, suite) for suite in suites):
+    if any(has_weights(source, suite) or _marked(source, suite) for suite in suites):
         for suite in suites:
-            points = total(
-                max(0, one.weight or 0) * one.cases for one in listed_tests(source.text(suite))
-            )
-            draft.add(suite_criterion(id_for(suite), points, [suite]))
+            _add_weighted(draft, source, suite)
     else:
         add_suites(draft, source, suites)
     mixed = []
     for criterion, suite in zip(draft.criteria[first:], suites, strict=True):
         tests, said = listed_tests(source.text(suite)), _said(source, suite, "visibility")
         unsaid = [one.name for one in tests if hidden and one.name.split("::")[-1] not in said]
+        if "gradescope_utils" not in source.facts(suite).modules:  # the engine reads no other's
+            marked = {name for name, visibility in said.items() if visibility != "visible"}
+            unsaid += [one.name for one in tests if one.name.split("::")[-1] in marked]
         secret = [one for one in tests if one.hidden or one.name in unsaid]
-        if secret == tests and (tests or hidden):
+        if (secret == tests and (tests or hidden)) or (_SECRET.search(suite) and not said):
             criterion["hidden"] = True
         elif secret:
             mixed.append(suite)
-            if unsaid:
-                criterion["tests"] = {name: {"hidden": True} for name in unsaid}
+            for name in unsaid:
+                criterion.setdefault("tests", {}).setdefault(name, {})["hidden"] = True
     if mixed:
         draft.notes.append(
             f"Visible and hidden tests share a file, in {listed(mixed)}. Reports keep them apart, "
             "but `grader kit` needs the hidden ones in a file of their own."
         )
+
+
+def _add_weighted(draft: Draft, source: Source, suite: str) -> None:
+    tests, marked = listed_tests(source.text(suite)), _marked(source, suite)
+    weights = {one.name: max(0, one.weight or 0) for one in tests}
+    if marked:
+        usual = int("pytest" in source.facts(suite).modules)
+        weights = {name: marked.get(name.split("::")[-1], usual) for name in weights}
+    points = total(weights[one.name] * one.cases for one in tests)
+    criterion = suite_criterion(id_for(suite), points, [suite])
+    if marked:
+        criterion["tests"] = {name: {"weight": weight} for name, weight in weights.items()}
+    id = draft.add(criterion)
+    if points or has_weights(source, suite):
+        draft.point_a_test.add(id)
+
+
+def _marked(source: Source, suite: str) -> dict[str, float]:
+    """By function, the weights that pytest's marks or another library's decorators give."""
+    if "gradescope_utils" in source.facts(suite).modules and has_weights(source, suite):
+        return {}
+    said = [pair for name in _OTHER_WEIGHTS for pair in _said(source, suite, name).items()]
+    return {name: total([float(text)]) for name, text in said if _NUMBER.fullmatch(text)}
 
 
 def _first_number(source: Source, suite: str) -> tuple[bool, list[tuple[int, str]]]:
@@ -55,11 +83,14 @@ def _first_number(source: Source, suite: str) -> tuple[bool, list[tuple[int, str
 
 
 def _said(source: Source, suite: str, decorator: str) -> dict[str, str]:
-    """By function, what this decorator is given."""
-    return {
-        node.name: ast.unparse(call.args[0]).strip("'")
-        for node in ast.walk(source.tree(suite))
-        if isinstance(node, ast.FunctionDef)
-        for call in node.decorator_list
-        if isinstance(call, ast.Call) and called_name(call) == decorator and call.args
-    }
+    """By function, what this decorator is given: 5 for `@weight(5)` and `@mark.weight_5`."""
+    found = {}
+    functions = [one for one in ast.walk(source.tree(suite)) if isinstance(one, ast.FunctionDef)]
+    for function in functions:
+        for node in function.decorator_list:
+            match node:
+                case ast.Call(args=[given, *_]) if called_name(node) == decorator:
+                    found[function.name] = ast.unparse(given).strip("'")
+                case ast.Attribute(attr=mark) if mark.startswith(f"{decorator}_"):
+                    found[function.name] = mark.removeprefix(f"{decorator}_")
+    return found

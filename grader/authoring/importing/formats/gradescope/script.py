@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -14,13 +15,15 @@ from grader.authoring.importing.selecting import (
 )
 from grader.authoring.importing.shell import Command, commands_in
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import is_suite, suites_in
+from grader.authoring.importing.suites import is_suite, is_test_folder, suites_in
 from grader.authoring.importing.uses import Uses
+from grader.errors import InputError
 from grader.source.imports import called_name, constant_text
 from grader.text.wording import listed, natural_order
 
 SCRIPT = "run_autograder"
 SOURCE, SUBMISSION = "/autograder/source", "/autograder/submission"
+OWN_SCORES = "{} may work out scores in a way of its own. Compare the points with Gradescope's."
 _COPYING = ("cp", "mv", "ln", "rsync")
 _HARMLESS = frozenset(
     "[ [[ . cat cd chmod chown done echo exit fi for ls mkdir pip pip3 pwd rm set source test "
@@ -40,7 +43,7 @@ class Plan:
 
 def plan_of(source: Source) -> Plan:
     plan, folder, unknown = Plan(), "/autograder", []
-    is_python = "python" in source.text(SCRIPT).partition("\n")[0]
+    is_python = bool(re.match(r"#!.*python", source.text(SCRIPT)))
     plan.runners = [SCRIPT] if is_python else []
     for command in () if is_python else _commands(source, SCRIPT, set()):
         tool, *words = command.tool
@@ -53,6 +56,7 @@ def plan_of(source: Source) -> Plan:
             with contextlib.suppress(CannotImport):  # then every test file is taken
                 plan.suites += select(list(map(_inside, words)), source).suites
             plan.suites = plan.suites or suites_in(source)
+            plan.notes.append(OWN_SCORES.format(SCRIPT))
         elif runner := _file_run_by(command.python or command.words, source, ".py"):
             plan.runners.append(runner)
         elif tool not in _HARMLESS:
@@ -141,4 +145,19 @@ def _read_runner(plan: Plan, source: Source, runner: str) -> None:
         ]
     found = [path for path in found if path.endswith(".py") and is_suite(source, path, named=True)]
     starts_tests = not facts.modules.isdisjoint({"unittest", "pytest", "gradescope_utils"})
-    plan.suites += found or (suites_in(source) if starts_tests else [])
+    if not found and starts_tests:
+        found = suites_in(source)
+        _refuse_several(found)
+    plan.suites += found
+    if starts_tests and "JSONTestRunner" not in facts.names:
+        plan.notes.append(OWN_SCORES.format(runner))
+
+
+def _refuse_several(suites: list[str]) -> None:
+    """The script may go into each folder in turn, where one name means another file."""
+    folders = sorted({path.partition("/")[0] for path in suites if "/" in path})
+    if len(folders) > 1 and not any(map(is_test_folder, folders)):
+        raise InputError(
+            f"The autograder holds several exercises: {listed(folders)}. Nothing was written. "
+            "Import each folder alone."
+        )
