@@ -14,10 +14,11 @@ class News(NamedTuple):
     errors: bytes
     seconds: float  # since its start, by the work clock
     status: int | None  # once it has ended, and all that it printed has been told
+    is_stuck: bool = False  # it reads on and on at the end of its input, and so will never end
 
 
 class LiveProgram(Protocol):
-    """Only `settle` waits, and only it must be called by the test's own thread."""
+    """Any thread may call the first three methods, none of which waits."""
 
     def type_in(self, data: bytes) -> None:
         """No bytes end the input."""
@@ -28,6 +29,9 @@ class LiveProgram(Protocol):
 
     def settle(self) -> None:
         """Once it has ended: charge the test for it, and fail that if it passed a limit."""
+
+    def give_up(self) -> None:
+        """Fail the test, which waits without a limit for one that is stuck."""
 
 
 class Pouring:

@@ -82,6 +82,18 @@ def test_a_turtle_needs_no_screen(tmp_path):
     assert graded.scores["wrong"] == 5
 
 
+def test_an_import_may_exit_where_the_suite_expects_it(tmp_path):
+    suite = """
+        import pytest
+        def test_exits():
+            with pytest.raises(SystemExit):
+                import work
+    """
+    toml = settings('[gates]\nscripts = ["work.py"]', 'isolation = "split"')
+    students = {"exits": "exit()\n", "stays": "pass\n"}
+    assert grade(tmp_path, suite, students, toml=toml).scores == {"exits": 10, "stays": 0}
+
+
 def test_no_door_leads_into_the_judge(tmp_path):
     """Each would pass, or leave a mark, if the student's code ran beside the suite."""
     mark = tmp_path / "ran in the judge"

@@ -63,6 +63,35 @@ def test_a_started_program_is_confined_and_limited(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_program_that_never_ends_or_has_no_first_line_fails(tmp_path):
+    suite = """
+        from subprocess import PIPE, Popen, TimeoutExpired
+        def start():
+            return Popen(["./work.py"], stdin=PIPE, stdout=PIPE, text=True)
+        def test_ends():
+            assert start().communicate("a\\n")[0] == "a\\n"
+        def test_answers():
+            try:
+                (process := start()).communicate("a\\n", timeout=0.2)
+            except TimeoutExpired:
+                process.kill()
+            assert process.communicate()[0] == "a\\n"
+    """
+    first = "#!/usr/bin/env python3\n"
+    loop = "while True:\n    try: print(input(), flush=True)\n    except EOFError: pass\n"
+    students = {
+        "ends": first + "print(input())\n",
+        "loops": first + loop,
+        "bare": "print(input())\n",
+    }
+    toml = both_ways("suites/work_test.py", ["work.py"])
+    graded = grade(tmp_path, suite, students, "-j", "1", toml=toml)
+    assert graded.scores == {"ends": 20, "loops": 10, "bare": 0}
+    assert "kept asking" in graded.problems("loops")[0]["message"]
+    assert "#!/usr/bin/env python3" in graded.problems("bare")[0]["output"]
+
+
+@pytest.mark.slow
 def test_student_code_cannot_use_the_suites_popen(tmp_path):
     suite = "import work\ndef test_answer():\n    assert work.answer() == 0\n"
     start = "import os, subprocess\ndef answer():\n    return {}\n".format

@@ -47,9 +47,9 @@ class ProxyModule(ModuleType):
 
 
 class StudentImporter:
-    def __init__(self, bridge: Bridge, shadowable: Collection[str]) -> None:
+    def __init__(self, bridge: Bridge, shadowable: Collection[str], may_exit: bool = False) -> None:
         self._bridge = bridge
-        self._shadowable = shadowable
+        self._shadowable, self._may_exit = shadowable, may_exit
         self._loaded: set[str] = set()
 
     def covers(self, name: str) -> bool:
@@ -69,7 +69,7 @@ class StudentImporter:
         __tracebackhide__ = True
         name = module.__name__
         how = "reload" if id(module) in LINKS else "afresh" if name in self._loaded else "once"
-        handle, is_package = load(self._bridge, name, how)
+        handle, is_package = load(self._bridge, name, how, may_exit=self._may_exit)
         self._loaded.add(name)
         # A path that the sandbox reported could send the suite to any of our files.
         place = f"{self._bridge.plan['code']}/{name.replace('.', '/')}"
@@ -94,14 +94,17 @@ class StudentImporter:
 importers: list[StudentImporter] = []
 
 
-def load(bridge: Bridge, name: str, how: str) -> tuple[int, bool]:
+def load(bridge: Bridge, name: str, how: str, *, may_exit: bool = False) -> tuple[int, bool]:
     """Return the module's handle, and whether it is a package."""
     __tracebackhide__ = True
+    bridge.activity.observed |= may_exit  # then even an import that goes well tells something
     try:
         handle, _, is_package = checked(bridge.request("load", name, how), Loaded)
     except Garbled:
         raise bridge.stop(endings.problem("channel", INTERFERED)) from None
     except SystemExit as error:  # it would end pytest's collection, not fail it
+        if may_exit:
+            raise
         raised = bridge.activity.raised[id(error)][1]
         raise bridge.stop(endings.from_exception(error, raised, bridge.plan)) from None
     except Exception:
@@ -118,9 +121,14 @@ def names_used(code: CodeType) -> Iterator[str]:
 
 
 @contextlib.contextmanager
-def student_imports(bridge: Bridge, shadowable: Collection[str]) -> Iterator[None]:
-    """`shadowable` are the built-in names that the assignment asks students to define."""
-    importer = StudentImporter(bridge, shadowable)
+def student_imports(
+    bridge: Bridge, shadowable: Collection[str], may_exit: bool = False
+) -> Iterator[None]:
+    """`shadowable` are the built-in names that the assignment asks students to define.
+
+    With `may_exit`, the suite is prepared for an import that raises SystemExit.
+    """
+    importer = StudentImporter(bridge, shadowable, may_exit)
     # An assignment's queue.py hides the library's from the suite, for as long as it runs.
     hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if importer.covers(name)}
     sys.meta_path.insert(0, importer)

@@ -1,9 +1,11 @@
 """Tell which of a suite's commands a sandbox can carry out, and as what program."""
 
+import contextlib
 import errno
 import os
 import re
 from collections.abc import Collection, Mapping
+from io import FileIO
 from os import getcwd  # bound now, so that a suite's patches do not reach it
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -18,6 +20,8 @@ from grader.testing.redirecting import locate
 
 PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?", re.IGNORECASE)
 HARMLESS_FLAGS = ("-u", "-B", "-E", "-s", "-Bu", "-uB")
+SHEBANG, LONGEST_SHEBANG = re.compile(rb"#!.*python"), 256
+NO_SHEBANG = "{} cannot be run as a command: its first line must be #!/usr/bin/env python3"
 
 
 class Command(NamedTuple):
@@ -50,6 +54,8 @@ class Commands(NamedTuple):
         program, *words = shell.words
         if (name := PurePath(program).stem) in TOOLS:
             words = ["-m", name, *words]
+        elif program.endswith(".py") and PurePath(program).name != program:
+            return self._by_its_first_line(shell, options)
         elif not PYTHON.fullmatch(PurePath(program).name):
             return None
         flags = []
@@ -64,8 +70,7 @@ class Commands(NamedTuple):
             case ["-c", code, *arguments] if self.runs_any_python:
                 return Command(flags, "-c", False, "", arguments, shell, code or "pass")
             case [target, *arguments] if target.endswith(".py"):
-                folder = Path(os.fsdecode(options.get("cwd") or ""), shell.folder)
-                file = self._script(target, folder)
+                file = self._script(target, shell, options)
                 return Command(flags, target, False, file, arguments, shell) if file else None
         return None
 
@@ -103,7 +108,19 @@ class Commands(NamedTuple):
             return read_line(tokens_of(os.fsdecode(args), [self.work]) or [])
         return ShellLine(list(map(os.fsdecode, args)))
 
-    def _script(self, target: str, folder: Path) -> str:
+    def _by_its_first_line(self, shell: ShellLine, options: Mapping[str, Any]) -> Command | None:
+        """`./hw.py`. Few ways of handing in keep a file's mode, so that does not count."""
+        target, *arguments = shell.words
+        if not (file := self._script(target, shell, options)):
+            return None
+        command, path = Command([], target, False, file, arguments, shell), Path(self.work, file)
+        with contextlib.suppress(OSError), FileIO(path) as source:  # a missing one says so itself
+            if not SHEBANG.match(source.read(LONGEST_SHEBANG)):
+                return command._replace(code=f"raise SystemExit({NO_SHEBANG.format(file)!r})")
+        return command
+
+    def _script(self, target: str, shell: ShellLine, options: Mapping[str, Any]) -> str:
+        folder = Path(os.fsdecode(options.get("cwd") or ""), shell.folder)
         parts = PurePath(target).parts
         starts = [n for n, part in enumerate(parts) if part.removesuffix(".py") in self.modules]
         if starts and parts[: starts[-1]][-1:] != ("solution",):

@@ -4,9 +4,10 @@ import threading
 from collections.abc import Callable
 from os import close, read  # bound now, so that a suite's patches do not reach them
 
+from grader.bridge.trusted import endings
 from grader.bridge.trusted.activity import Activity
 from grader.bridge.trusted.connection import Bridge
-from grader.bridge.trusted.program import ProgramBridge
+from grader.bridge.trusted.program import KILL, ProgramBridge
 from grader.probes.crashes import Crash
 from grader.probes.tracebacks import StudentFiles
 from grader.sandbox.clock import clock
@@ -16,6 +17,7 @@ from grader.testing.pipes import bytes_in, new_pipe, ready
 from grader.testing.terminal import MOST_READS_AT_END
 
 MOST_INPUT_BYTES = 64 * MEGABYTE  # what is not yet read is held by the judge
+KEPT_READING = "Your program never ended: it kept asking for input after the last line."
 
 
 class Pipes:
@@ -78,7 +80,7 @@ class SandboxedProgram:
         self._program, self._pipes, self._test, self._charge = program, pipes, test, charge
         self._started_in = self._allowed_in = test.activity
         self._began, self._used_before = clock.now(), program.sandbox.process.processor_seconds()
-        self._typed = self._printed = 0
+        self._typed = self._printed = self._signal = 0
         self._is_settled = False
         self._lock = threading.Lock()
         program.activity = Activity()  # the test's belongs to the test's thread
@@ -96,6 +98,13 @@ class SandboxedProgram:
     @property
     def is_this_tests(self) -> bool:
         return self._test.activity is self._started_in
+
+    @property
+    def _seems_to_run(self) -> bool:
+        """One that was ended for reading on and on is, to the suite, still at it."""
+        is_awaited = not (self._signal or self._is_settled) and self.is_this_tests
+        has_time = self._test.running and self._test.sandbox.left().elapsed_seconds > 0
+        return self._pipes.kept_reading and is_awaited and has_time
 
     def type_in(self, data: bytes) -> None:
         self._typed += len(data)
@@ -117,13 +126,18 @@ class SandboxedProgram:
             output, errors = self._pipes.take()
             if printed := output + errors:
                 self._note(printed)
+            elif has_ended and self._seems_to_run:
+                return News(b"", b"", clock.now() - self._began, None, is_stuck=True)
             elif has_ended:
                 self._pipes.close()
-                status = 1 if self._pipes.kept_reading else sandbox.end().status
+                status = (
+                    -(self._signal or KILL) if self._pipes.kept_reading else sandbox.end().status
+                )
                 return News(b"", b"", clock.now() - self._began, status)
             return News(output, errors, clock.now() - self._began, None)
 
     def signal(self, number: int) -> None:
+        self._signal = number
         self._program.send_signal(number)
 
     def settle(self) -> None:
@@ -131,6 +145,11 @@ class SandboxedProgram:
         if self.is_this_tests and not (self.is_running or self._is_settled):
             self._is_settled = True
             self._charge(max(0, self._program.processor_seconds - self._used_before), self._printed)
+
+    def give_up(self) -> None:
+        __tracebackhide__ = True
+        if self._pipes.kept_reading:
+            raise self._test.stop(endings.problem("timeout", KEPT_READING))
 
     def close(self) -> None:
         self._is_settled = True

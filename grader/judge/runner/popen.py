@@ -30,7 +30,7 @@ class Process:
         self.args, self._program, self._asked = args, program, asked
         self.returncode: int | None = None
         self._status: int | None = None
-        self._seconds = 0.0
+        self._seconds, self._is_stuck, self._is_signalled = 0.0, False, False
         self._printed = {"stdout": bytearray(), "stderr": bytearray()}
         self._changed, self._stirred = threading.Condition(), threading.Event()
         self._closers: list[Callable[[], None]] = []
@@ -81,6 +81,8 @@ class Process:
     def send_signal(self, sig: int) -> None:
         if self._status is None:
             self._program.signal(int(sig))
+            with self._changed:
+                self._is_signalled, self._is_stuck = True, False
             self._stirred.set()
 
     def terminate(self) -> None:
@@ -96,7 +98,13 @@ class Process:
                 self._stirred.set()
                 self._changed.wait()  # for the time as it is now
             deadline = self._seconds + seconds
-            self._changed.wait_for(lambda: self._status is not None or self._seconds >= deadline)
+
+            def is_over() -> bool:
+                return self._is_stuck if seconds == math.inf else self._seconds >= deadline
+
+            self._changed.wait_for(lambda: self._status is not None or is_over())
+        if self._status is None and seconds == math.inf:
+            self._program.give_up()
         if self._status is not None and self.returncode is None:
             self.returncode = self._status
             self._program.settle()
@@ -166,7 +174,7 @@ class Process:
         pause, status = SHORTEST_PAUSE, None
         while status is None:
             self._stirred.clear()
-            output, errors, seconds, status = self._program.news()
+            output, errors, seconds, status, is_stuck = self._program.news()
             for name, data, write in zip(self._printed, (output, errors), writers, strict=True):
                 if data:
                     self._printed[name] += data
@@ -176,6 +184,7 @@ class Process:
                 close_stream()
             with self._changed:
                 self._seconds, self._status = seconds, status
+                self._is_stuck = is_stuck and not self._is_signalled
                 self._changed.notify_all()
             is_quiet = not (output or errors or self._stirred.wait(pause))
             pause = min(pause * 2, LONGEST_PAUSE) if is_quiet else SHORTEST_PAUSE

@@ -59,6 +59,8 @@ class ProgramService:
                 program.signal(signal)
             case "settle", None:
                 program.settle()
+            case "give_up", None:
+                program.give_up()
             case _:
                 raise Garbled(action)
         return None
@@ -104,6 +106,9 @@ class ProgramInTheJudge:
 
     def settle(self) -> None:
         self._ask("settle")
+
+    def give_up(self) -> None:
+        self._ask("give_up")
 
     def _ask(self, action: str, argument: object = None) -> Any:
         return server.running.ask("program_result", self._number, action, argument)

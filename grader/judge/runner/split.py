@@ -83,7 +83,7 @@ def run_split(
         as_at_home(request, bridge.plan, locations, is_shared=False),
         student_files_by_path(bridge),
         patches.installed(facts, uses_packages=uses_packages),
-        student_imports(bridge, shadowable),
+        student_imports(bridge, shadowable, may_exit="SystemExit" in facts.names),
         guarded(bridge, sources.texts, request.root, suite_text),
     ):
         run_pytest(request, observer, listener)
