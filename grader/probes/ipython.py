@@ -1,15 +1,15 @@
-"""Stand in for what IPython and Colab give a notebook. None of it does or prints anything."""
+"""Stand in for what IPython, Colab and otter give a notebook. None of it does anything."""
 
 import builtins
 from collections.abc import Callable, Iterator
 from typing import Any
 
 BUILT_IN = ("display", "get_ipython")
-PACKAGES = ("IPython", "google.colab")
+PACKAGES = ("IPython", "google.colab", "otter")
 
 
 class Inert:
-    __all__ = "Audio HTML Image Latex Markdown Math clear_output display".split()
+    __all__ = "Audio HTML Image Latex Markdown Math Notebook clear_output display".split()
 
     def __call__(self, *arguments: object, **keywords: object) -> "Inert":
         return self

@@ -99,7 +99,7 @@ class Finder:
 class Loader(SourceFileLoader):
     def __init__(self, name: str, path: str, parts: Parts) -> None:
         super().__init__(name, path)
-        self._parts = parts
+        self.parts = parts
 
     def get_code(self, fullname: str) -> CodeType:
         """For `runpy`, which runs the file whole, and cannot await."""
@@ -107,7 +107,7 @@ class Loader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         body = ast.parse(self.get_data(self.path), self.path).body
-        run_parts(body, self.path, self._parts, vars(module))
+        run_parts(body, self.path, self.parts, vars(module))
 
 
 def run_parts(body: list[ast.stmt], path: str, parts: Parts, names: dict[str, Any]) -> None:

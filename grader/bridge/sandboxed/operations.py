@@ -105,11 +105,11 @@ class Operations:
     def run_main(self, module: str, replacements: Replacements = ()) -> None:
         run_afresh(module, self._files.is_staged, replacements)
 
-    def begin_session(self, module: str) -> None:
-        self._session = Session(module, self._files.is_staged)
+    def begin_session(self, module: str, *how: bool) -> None:
+        self._session = Session(module, self._files.is_staged, *how)
 
-    def run_example(self, source: str) -> None:
-        self._session.run(source)
+    def run_example(self, source: str, *how: bool) -> None:
+        self._session.run(source, *how)
 
     def example_error(self) -> str:
         return self._session.last_error()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from grader.assignment.criteria import BaseCriterion
 from grader.judge.case import NEVER_TESTED, Case
 from grader.judge.gates.imports import NOT_IMPORTED, RUNS_ON_IMPORT, ImportFindings, check_imports
 from grader.judge.gates.parts import defined_below, top_level_places, without
@@ -18,6 +19,7 @@ REST_OF_FILE = (
 )
 NEVER_REACHED = "{} stopped at line {}, so what it defines below that line could not be tested. {}"
 REST_OF_CELL = "The other cells were run, and so were this one's functions and constants."
+OTHER_CELLS = "The other cells were run."
 
 
 def import_files(case: Case, files: Sequence[str], *, go_on: bool) -> Iterator[ImportFindings]:
@@ -60,7 +62,14 @@ def _leave_out(found: ImportFindings, case: Case) -> bool:
     return False
 
 
+def _is_otters(criterion: BaseCriterion) -> bool:
+    """Its tests see no more of a cell than Jupyter runs."""
+    return getattr(criterion, "format", "") == "otter"
+
+
 def _note(case: Case, place: Frame, cause: str, outcome: str) -> None:
+    if outcome == REST_OF_CELL and any(map(_is_otters, case.assignment.settings.criteria)):
+        outcome = OTHER_CELLS
     told = shorten(one_line(cause), 200).rstrip(".")
     note = f"{place.file}, line {place.line}, failed when it was loaded. {told}. {outcome}"
     if note not in case.submission.notes:

@@ -1,21 +1,25 @@
 """A criterion that the examples in the instructor's docstrings decide."""
 
+import contextlib
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
+import msgspec
 from msgspec.structs import replace
 
-from grader.assignment import Assignment
+from grader.assignment import Assignment, module_name
 from grader.assignment.cases import CasesCriterion
 from grader.errors import InputError
+from grader.judge.criteria.doctest.sessions import Format, Session
 from grader.judge.criteria.kind import WITHHELD, Check, Kind, Needs
 from grader.judge.criteria.validation import check_places, check_program, check_test_names
 from grader.text.notebook_names import python_name
 from grader.text.wording import did_you_mean, listed
 
 if TYPE_CHECKING:
-    from grader.judge.criteria.doctest.examples import Session
     from grader.source.suite_files import SuiteFiles
+
+TO_HIDE = "Move its examples to `hidden_examples`."
 
 Option = Literal[
     "ELLIPSIS", "NORMALIZE_WHITESPACE", "IGNORE_EXCEPTION_DETAIL", "DONT_ACCEPT_TRUE_FOR_1"
@@ -28,7 +32,15 @@ class DoctestCriterion(CasesCriterion, kw_only=True, frozen=True, tag="doctest")
     file: str = ""  # the student's; by default the one that is named like `examples`
     only: tuple[str, ...] = ()  # functions and classes; by default all that have examples
     options: tuple[Option, ...] = ()
+    format: Format = "doctest"
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] | None = None  # otter's, for every cell
+    seed_variable: str = ""  # it is given the seed, in place of the generators
     sessions: dict[str, str] = {}  # set in a kit, since the file of examples may be the solution
+    has_hidden_cases: bool = False  # read from `examples`
+
+    @property
+    def has_hidden_tests(self) -> bool:
+        return self.has_hidden_cases or super().has_hidden_tests
 
     @property
     def places(self) -> tuple[str, str]:
@@ -40,6 +52,16 @@ class DoctestCriterion(CasesCriterion, kw_only=True, frozen=True, tag="doctest")
 
 
 def _complete(criterion: DoctestCriterion, assignment: Assignment) -> DoctestCriterion:
+    criterion = replace(criterion, file=criterion.file or _file_for(criterion, assignment))
+    if criterion.format != "doctest" and not criterion.sessions:
+        with contextlib.suppress(InputError):  # `validate` says so
+            check_places(criterion, "examples")
+            found = sessions_in(criterion.examples, criterion, assignment)
+            return replace(criterion, has_hidden_cases=any(one.hidden for one in found))
+    return criterion
+
+
+def _file_for(criterion: DoctestCriterion, assignment: Assignment) -> str:
     """Of several files of that name, it takes the one whose folders agree furthest."""
     wanted = PurePosixPath(python_name(criterion.examples)).parts[::-1]
 
@@ -48,18 +70,34 @@ def _complete(criterion: DoctestCriterion, assignment: Assignment) -> DoctestCri
         return next((n for n, (a, b) in pairs if a != b), len(PurePosixPath(file).parts))
 
     nearest = max(assignment.settings.all_files, key=agreement, default="")
-    return replace(criterion, file=criterion.file or (nearest if agreement(nearest) else ""))
+    is_only = criterion.format != "doctest" and len(assignment.settings.all_files) == 1
+    return nearest if agreement(nearest) or is_only else ""
 
 
-def sessions_in(place: str, criterion: DoctestCriterion, assignment: Assignment) -> list["Session"]:
-    from grader.judge.criteria.doctest.examples import read_sessions, session_of
+def sessions_in(place: str, criterion: DoctestCriterion, assignment: Assignment) -> list[Session]:
+    from grader.judge.criteria.doctest.examples import session_of
+    from grader.judge.criteria.doctest.reading import read_sessions
 
     if place == WITHHELD:
         return []
+    if criterion.sessions and criterion.format != "doctest":
+        return [_decoded(text) for text in criterion.sessions.values()]
     if criterion.sessions:
         return [session_of(name, text, place) for name, text in criterion.sessions.items()]
-    found = read_sessions(assignment.folder, place)
+    module = module_name(criterion.file) if criterion.file else ""
+    found = read_sessions(assignment.folder, place, criterion.format, module)
     return [one for one in found if not criterion.only or any(map(one.is_of, criterion.only))]
+
+
+def _decoded(text: str) -> Session:
+    try:
+        return msgspec.json.decode(text, type=Session)
+    except msgspec.DecodeError:
+        raise InputError("`sessions` is damaged. Get the kit again.") from None
+
+
+def _encoded(session: Session, format: Format) -> str:
+    return session.as_text() if format == "doctest" else msgspec.json.encode(session).decode()
 
 
 def validate(criterion: DoctestCriterion, assignment: Assignment) -> None:
@@ -79,8 +117,17 @@ def validate(criterion: DoctestCriterion, assignment: Assignment) -> None:
         if not any(one.is_of(name) for one in found):
             remedy = did_you_mean(name, names, f"These have: {listed(names)}.")
             raise InputError(f"`only`: {name!r} has no examples in {listed(places)}. {remedy}")
-    chosen = [one.name for place in places for one in sessions_in(place, criterion, assignment)]
-    check_test_names(criterion, chosen, "Move its examples to `hidden_examples`.")
+    chosen = [one for place in places for one in sessions_in(place, criterion, assignment)]
+    check_test_names(criterion, [one.name for one in chosen], TO_HIDE)
+    for one in chosen:
+        if one.obstacle:
+            raise InputError(
+                f"{one.name} cannot be run, because {one.obstacle}. Name the others in `only`."
+            )
+    if criterion.options and criterion.format == "ok":
+        raise InputError("ok has no `options`. Take them out.")
+    if (criterion.seed is not None or criterion.seed_variable) and criterion.format != "otter":
+        raise InputError('`seed` and `seed_variable` are for format = "otter". Take them out.')
 
 
 def _load_check() -> Check[DoctestCriterion]:
@@ -91,10 +138,11 @@ def _load_check() -> Check[DoctestCriterion]:
 
 def _public_part(criterion: DoctestCriterion, files: "SuiteFiles") -> DoctestCriterion:
     found = [] if criterion.hidden else sessions_in(criterion.examples, criterion, files.assignment)
+    found = [one for one in found if not one.hidden]
     if not found:
         nothing = replace(criterion, only=(), tests={}, hint="", hidden_examples="")
         return replace(nothing, examples=WITHHELD, hidden=True)
-    sessions = {one.name: one.as_text() for one in found}
+    sessions = {one.name: _encoded(one, criterion.format) for one in found}
     return replace(
         criterion,
         sessions=sessions,
@@ -112,7 +160,8 @@ def _needs(criterion: DoctestCriterion, files: "SuiteFiles") -> Needs:
 
 def _secret_files(criterion: DoctestCriterion) -> list[str]:
     """Students need the starter, even where the criterion that reads it is hidden."""
-    return [one for one in criterion.hidden_places if PurePosixPath(one).parts[0] != "starter"]
+    places = criterion.hidden_places + [criterion.examples] * criterion.has_hidden_cases
+    return [one for one in places if PurePosixPath(one).parts[0] != "starter"]
 
 
 KIND = Kind(

@@ -1,9 +1,12 @@
 """Type each example into the student's module, and compare the result here in the judge."""
 
+import ast
 import doctest
 import functools
 import io
 import sys
+
+from msgspec.structs import replace
 
 from grader.assignment import module_name
 from grader.bridge.trusted import endings
@@ -11,16 +14,17 @@ from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.console import Discard
 from grader.judge.case import Case
 from grader.judge.criteria.dialogues import shortened
-from grader.judge.criteria.doctest import DoctestCriterion, sessions_in
-from grader.judge.criteria.doctest.definitions import definition_of, prints_its_result
-from grader.judge.criteria.doctest.examples import Session, as_typed
+from grader.judge.criteria.doctest import DoctestCriterion, ok, otter, sessions, sessions_in
+from grader.judge.criteria.doctest.definitions import definition_of, last_binding, prints_its_result
 from grader.judge.criteria.doctest.order import differ_only_in_order, differ_only_in_type
+from grader.judge.criteria.doctest.sessions import Example, Session, as_typed
 from grader.judge.criteria.suite.batch import Task
 from grader.judge.criteria.suite.check import check_of
 from grader.judge.runner.assertions import around_difference
 from grader.judge.runner.blame import missing_name
 from grader.judge.runner.outcomes import Collected, Listener, Outcome
 from grader.judge.runner.refusals import refusal_behind
+from grader.probes.sessions import run_until
 from grader.results import CriterionResult, Frame, Passage, Problem
 from grader.testing.scripts import standard_streams
 
@@ -45,22 +49,50 @@ PRINTS_FOR_STAFF = (
     "and so passes."
 )
 SHOWS_NOTHING = "The last example below should have shown nothing."
+NOT_TRUE = "The last check below did not hold."
+UNANSWERED = "{} is still `...`. Put your answer in its place."
+ONLY_BLANKS = "The only difference is in blanks at the end of a line."
+OF_QUESTION = "It belongs to {}."
 
 
 def check_doctest(criterion: DoctestCriterion, case: Case) -> CriterionResult:
-    driver = functools.partial(_run_sessions, criterion)
-    return check_of(criterion.as_suite(), case, driver).result()
+    driver = functools.partial(_run_sessions, criterion, case.public_only)
+    places = filter(None, criterion.places)
+    found = [one for place in places for one in sessions_in(place, criterion, case.assignment)]
+    result = check_of(criterion.as_suite(), case, driver).result()
+    questions = {one.name: one.question for one in found if criterion.format == "otter"}
+    for test in result.tests:
+        if test.hidden and test.problem and (name := questions.get(test.id.partition("::")[2])):
+            test.problem.hint = f"{OF_QUESTION.format(name)} {test.problem.hint}".strip()
+    result.shared_isolation = any(one.is_function for test in found for one in test.cases)
+    return result
 
 
 def _run_sessions(
-    criterion: DoctestCriterion, task: Task, listener: Listener, bridge: Bridge
+    criterion: DoctestCriterion, public_only: bool, task: Task, listener: Listener, bridge: Bridge
 ) -> None:
     (place,) = task.suites
-    sessions = sessions_in(place, criterion, task.sandboxes.assignment)
-    tests = [Collected(suite=place, name=one.name, title=one.name) for one in sessions]
+    found = sessions_in(place, criterion, task.sandboxes.assignment)
+    stops: dict[str, int] = {}
+    if criterion.format == "otter" and (tree := task.sources.trees.get(criterion.file)):
+        stops = otter.stops_in(tree, [one.question for one in found])
+        found = sorted(found, key=lambda one: stops[one.question])
+    if public_only and not any(one.weight for one in found if not one.hidden):
+        found = [replace(one, weight=None) for one in found]  # the hidden ones have all the points
+    tests = [
+        Collected(
+            suite=place,
+            name=one.name,
+            title=one.title or one.name,
+            weight=one.weight,
+            hidden=one.hidden,
+        )
+        for one in found
+    ]
     for position in listener.collected(tests):
         listener.begin(position)
-        run = SessionRun(sessions[position], criterion, task, bridge)
+        session = found[position]
+        run = SessionRun(session, criterion, task, bridge, stops.get(session.question))
         problem = run.first_problem()
         raised = [error for error, _ in bridge.activity.raised.values()]
         refused = next(filter(None, map(refusal_behind, raised)), "")
@@ -76,8 +108,16 @@ def _run_sessions(
 
 class SessionRun:
     def __init__(
-        self, session: Session, criterion: DoctestCriterion, task: Task, bridge: Bridge
+        self,
+        session: Session,
+        criterion: DoctestCriterion,
+        task: Task,
+        bridge: Bridge,
+        stop: int | None,
     ) -> None:
+        """`stop` is how many of a notebook's statements are run before it."""
+        self._criterion, self._task, self._stop = criterion, task, stop
+        self._is_ok = criterion.format == "ok"
         self._session, self._bridge, self._file = session, bridge, criterion.file
         self._module = module_name(criterion.file)
         self._tree = task.sources.trees.get(criterion.file)
@@ -87,29 +127,53 @@ class SessionRun:
         self.attention: list[str] = []
 
     def first_problem(self) -> Problem | None:
-        bridge = self._bridge
-        failure = bridge.attempt("begin_session", self._module)
-        if isinstance(failure, Problem):
-            return failure
-        bridge.begin(bridge.sandbox.allowance)  # importing is no part of an example
-        for example in self._session.examples:
-            self._shown.append(Passage("typed", as_typed(example.source)))
-            if problem := self._try(example):
-                problem.dialogue = shortened([one for one in self._shown if one.text])
+        bridge, allowance = self._bridge, self._bridge.sandbox.allowance
+        if self._stop is not None and (problem := self._run_notebook(self._stop)):
+            return problem
+        module = "" if self._is_ok else self._module  # ok's examples import it for themselves
+        for number, case in enumerate(self._session.cases):
+            afresh = number == 0 and self._stop is None
+            failure = bridge.attempt("begin_session", module, afresh, case.is_function)
+            if isinstance(failure, Problem):
+                return failure
+            bridge.begin(allowance)  # importing is no part of an example
+            if problem := self._first_problem_in(case):
                 return problem
         if prints_its_result(self._session.name, self._tree, self._solution):
             self.attention.append(PRINTS_FOR_STAFF.format(self._session.name))
         return None
 
-    def _try(self, example: doctest.Example) -> Problem | None:
+    def _run_notebook(self, stop: int) -> Problem | None:
+        sandboxes, criterion = self._task.sandboxes, self._criterion
+        seconds = sandboxes.limits.import_seconds
+        self._bridge.begin(sandboxes.allowance(seconds, self._task.seconds_left))
+        probe = run_until.__module__, run_until.__name__
+        arguments = self._module, stop, criterion.seed, criterion.seed_variable
+        with standard_streams(sys.stdin, Discard(), Discard()):
+            failure = self._bridge.attempt("call_library", *probe, *arguments)
+        return failure if isinstance(failure, Problem) else None
+
+    def _first_problem_in(self, case: sessions.Case) -> Problem | None:
+        self._shown = []
+        for example in case.examples:
+            self._shown.append(Passage("typed", as_typed(example.source)))
+            if problem := self._try(example):
+                problem.dialogue = shortened([one for one in self._shown if one.text])
+                hints = (self._unanswered(example) or problem.hint, case.hint)
+                problem.hint = " ".join(filter(None, hints))
+                return problem
+        return None
+
+    def _try(self, example: Example) -> Problem | None:
+        is_loose = self._is_ok or not example.is_compared
         with standard_streams(sys.stdin, screen := io.StringIO(), Discard()):
-            failure = self._bridge.attempt("run_example", example.source)
-        got = screen.getvalue()
+            failure = self._bridge.attempt("run_example", example.source, is_loose)
+        got = ok.shown(screen.getvalue()) if self._is_ok else screen.getvalue()
         got += "\n" if got and not got.endswith("\n") else ""
         if isinstance(failure, Problem):
             self._shown.append(Passage("printed", got))
             return self._after_an_error(example, failure)
-        if self._agree(example, example.want, got):
+        if not example.is_compared or self._agree(example, example.want, got):
             self._shown.append(Passage("printed", got))
             return None
         self._shown.append(Passage("unwanted", got))
@@ -118,6 +182,8 @@ class SessionRun:
         problem = self._wrong(example, WRONG if example.want else SHOWS_NOTHING, example.want, got)
         if not got:
             problem.actual, problem.hint = "None", NO_RESULT
+        elif _trimmed(example.want) == _trimmed(got):
+            problem.hint = ONLY_BLANKS
         elif differ_only_in_order(example.want, got):
             problem.hint = OTHER_ORDER
             self.attention.append(ORDER_FOR_STAFF.format(self._session.name))
@@ -126,15 +192,24 @@ class SessionRun:
             self.attention.append(TYPE_FOR_STAFF.format(self._session.name))
         return problem
 
-    def _after_an_error(self, example: doctest.Example, failure: Problem) -> Problem | None:
+    def _after_an_error(self, example: Example, failure: Problem) -> Problem | None:
         if not self._bridge.running or not self._bridge.activity.raised:
             return failure
         error, raised = list(self._bridge.activity.raised.values())[-1]
+        if self._is_ok and example.is_compared:
+            told = self._bridge.attempt("example_error")
+            if type(told) is str and ok.error_agrees(example, told):
+                self._shown.append(Passage("printed", told))
+                return None
+        if not raised.places and type(error) is AssertionError and example.exc_msg is None:
+            problem = endings.problem("wrong_answer", f"{NOT_TRUE} {raised.message}".strip())
+            problem.frames = self._definition(example)
+            return problem
         if not raised.places and (missing := self._missing_name(error)):
             return missing
         told = None if example.exc_msg is None else self._bridge.attempt("example_error")
         if example.exc_msg is None or type(told) is not str:
-            failure.frames = failure.frames or ([] if failure.cycle else self._definition())
+            failure.frames = failure.frames or ([] if failure.cycle else self._definition(example))
             return failure
         # doctest names the module of an exception, except where that was run as a program.
         wanted, told = (one.removeprefix(f"{self._module}.") for one in (example.exc_msg, told))
@@ -158,13 +233,15 @@ class SessionRun:
             self._file, name, defined, lambda other: [Frame(self._file, defined[other], other)]
         )
 
-    def _flags_for(self, example: doctest.Example) -> int:
+    def _flags_for(self, example: Example) -> int:
         flags = self._flags
         for flag, is_on in example.options.items():
             flags = flags | flag if is_on else flags & ~flag
         return flags
 
-    def _agree(self, example: doctest.Example, wanted: str, got: str) -> bool:
+    def _agree(self, example: Example, wanted: str, got: str) -> bool:
+        if self._is_ok:
+            return ok.agrees(wanted, got)
         ways = {got, got.replace(f"{self._module}.", "__main__.")}
         # Nobody can see a blank at the end of a line, and editors strip it from a docstring.
         pairs = [(wanted, one) for one in ways] + [
@@ -173,21 +250,34 @@ class SessionRun:
         check = doctest.OutputChecker().check_output
         return any(check(*pair, self._flags_for(example)) for pair in pairs)
 
-    def _wrong(self, example: doctest.Example, message: str, wanted: str, got: str) -> Problem:
+    def _wrong(self, example: Example, message: str, wanted: str, got: str) -> Problem:
         problem = endings.problem("wrong_answer", message)
         wanted = wanted.replace(doctest.BLANKLINE_MARKER, "")
         problem.expected, problem.actual = around_difference(
             wanted.removesuffix("\n"), got.removesuffix("\n")
         )
-        problem.frames = self._definition()
+        problem.frames = self._definition(example)
         problem.call = example.source.strip() if example.source.count("\n") == 1 else ""
         return problem
 
-    def _definition(self) -> list[Frame]:
+    def _definition(self, example: Example) -> list[Frame]:
         """Where the student defines what these examples are about."""
         name = self._session.name
         found = definition_of(name, self._tree)
-        return [Frame(self._file, found.lineno, name.rpartition(".")[2])] if found else []
+        if self._session.title or not found:  # a question is not named after its subject
+            name, found = self._subject(example)
+        function = name.rpartition(".")[2] if hasattr(found, "name") else ""
+        return [Frame(self._file, found.lineno, function)] if found else []
+
+    def _subject(self, example: Example) -> tuple[str, ast.stmt | None]:
+        body = self._tree.body[: self._stop] if self._tree and self._session.question else []
+        return last_binding(example.names, body)
+
+    def _unanswered(self, example: Example) -> str:
+        match self._subject(example):
+            case name, ast.Assign(value=ast.Constant(value)) if value is ...:
+                return UNANSWERED.format(name)
+        return ""
 
 
 def _trimmed(text: str) -> str:

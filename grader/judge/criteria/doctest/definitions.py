@@ -14,6 +14,16 @@ def definition_of(name: str, tree: ast.Module | None) -> ast.stmt | None:
     return found
 
 
+def last_binding(names: set[str], body: list[ast.stmt]) -> tuple[str, ast.stmt | None]:
+    """The last of these statements that defines or assigns one of the names, and that name."""
+    for statement in body[::-1]:
+        targets = getattr(statement, "targets", [])
+        bound = [getattr(node, "id", "") for target in targets for node in ast.walk(target)]
+        if found := [name for name in (getattr(statement, "name", ""), *bound) if name in names]:
+            return found[0], statement
+    return "", None
+
+
 def prints_its_result(name: str, tree: ast.Module | None, solution: Path) -> bool:
     """Whether it prints and returns nothing, where the solution's returns and does not print."""
     theirs = definition_of(name, tree)

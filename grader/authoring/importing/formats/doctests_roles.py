@@ -1,0 +1,33 @@
+"""Work out the files of an assignment whose tests are examples, and so run beside the work."""
+
+from dataclasses import replace
+
+from grader.authoring.importing.draft import Draft
+from grader.authoring.importing.roles import draft_for
+from grader.authoring.importing.source import Source
+from grader.judge.criteria.doctest.sessions import Session
+from grader.source.facts import parse
+from grader.text.files import Files
+
+EXAMPLES = "examples"  # the folder for the instructor's copy of a file with docstrings
+_ALL_EXAMPLES = "_all_examples.py"
+
+
+def draft_for_examples(
+    source: Source, students: list[str], sessions: list[Session], solution: Files
+) -> Draft:
+    """Whatever else the examples or the work import is provided."""
+    sources = dict.fromkeys(one.source for session in sessions for one in session.examples)
+    code = "\n".join(one for one in sources if parse(one).body).encode(errors="replace")
+    joined = replace(source, files=source.files | {_ALL_EXAMPLES: code})
+    draft = draft_for(
+        joined, [], solution, students=students, helpers=[_ALL_EXAMPLES], rest_is_given=True
+    )
+    for path in [one for one in draft.written if one.endswith(".py")]:
+        if not path.startswith("provided/"):
+            data = draft.written.pop(path)
+            if path in source.files:
+                draft.written[f"provided/{path}"] = data
+    draft.files = list(students)
+    draft.gates.pop("scripts", None)
+    return draft

@@ -1,0 +1,222 @@
+"""A notebook for otter-grader: as students get it, as `otter assign` writes it, or its zip."""
+
+import contextlib
+import json
+import posixpath
+import re
+from dataclasses import replace
+from typing import Any
+
+from grader.authoring.importing import packages
+from grader.authoring.importing.draft import Draft, Format, LeftOut, Table
+from grader.authoring.importing.formats.doctests_roles import draft_for_examples
+from grader.authoring.importing.source import Source
+from grader.errors import InputError
+from grader.judge.criteria.doctest import otter
+from grader.judge.criteria.doctest.reading import sessions_of
+from grader.judge.criteria.doctest.sessions import Session
+from grader.probes.ipython import PACKAGES as STOOD_IN_FOR
+from grader.results import total
+from grader.source.facts import facts_of
+from grader.source.notebooks.files import as_python, notebooks_in
+from grader.text.files import Files
+from grader.text.notebook_names import is_notebook, python_name
+from grader.text.wording import counted, listed, natural_order
+
+SETTINGS = "otter_config.json"
+TESTS, SUPPORT = "tests", "files"
+FOR_STAFF, FOR_STUDENTS = "autograder", "student"
+LIMITS = {"import_seconds": 60, "memory_mb": 2048}  # a notebook runs whole, and otter sets none
+TIMEOUT = 30
+# Otter's image has these without being asked. They are allowed where no notebook says more.
+USUAL_PACKAGES = ("datascience", "matplotlib", "numpy", "pandas", "scipy", "seaborn", "sklearn")
+NOT_FOLLOWED = {
+    "score_threshold": "a criterion has no pass mark",
+    "plugins": "they are part of otter, which is not run",
+    "grade_from_log": "the notebook itself is run",
+}
+NOT_ASSIGNED = (
+    "{} is a master notebook, whose tests are still cells. Nothing was written. "
+    "Run `otter assign` on it, and import the folder that it writes."
+)
+_MASTER = re.compile(r"(?im)^(# BEGIN TESTS\s*$|```\s*\nBEGIN QUESTION$)")
+_BY_HAND = re.compile(r"<!--\s*BEGIN QUESTION\s*-->")
+
+
+def recognise(source: Source) -> bool:
+    if _is_assigned(source):
+        return True
+    if _test_files(source):
+        return bool(_notebooks(source)) or (SETTINGS in source.files and not source.chosen)
+    return any(
+        otter.tests_in_notebook(source.files[path]) or _is_master(source, path)
+        for path in _notebooks(source)
+    )
+
+
+def read(source: Source, solution: Files) -> Draft:
+    if _is_assigned(source):
+        staffs, students = source.under(FOR_STAFF), source.under(FOR_STUDENTS)
+        draft = read(replace(staffs, name=source.name), solution)
+        own = {*draft.files, *_test_files(students)}
+        draft.starter = {name: data for name, data in students.files.items() if name in own}
+        draft.solution = draft.solution or _as_work(staffs.files, draft.files[0])
+        draft.work, draft.other_work = {}, {}
+        return draft
+    settings = _settings(source)
+    if settings.get("lang", "python") != "python":
+        raise InputError(f"{SETTINGS} is for R, and only Python is graded. Nothing was written.")
+    support = source.under(SUPPORT).files if SETTINGS in source.files else {}
+    source = replace(source, files=support | source.files)
+    name = _students_file(source, solution, settings)
+    if _is_master(source, name):
+        raise InputError(NOT_ASSIGNED.format(name))
+    sessions, tests, left_out = _tests(source, name)
+    draft = _draft(source, name, sessions, solution, support)
+    draft.written |= tests
+    draft.left_out += [*left_out, *_not_followed(source, name, settings)]
+    if sessions:
+        place = TESTS if _test_files(source) else next(iter(tests))
+        draft.add(_criterion(place, sessions, settings))
+    if any(one.hidden for one in sessions) and not _test_files(source):
+        draft.other_work, draft.work = {name: draft.work}, {}
+        draft.notes.append(f"{name} holds hidden tests, so it is not made the starter.")
+    return draft
+
+
+def _is_assigned(source: Source) -> bool:
+    has_both = not source.chosen and {FOR_STAFF, FOR_STUDENTS} <= set(source.folders)
+    return has_both and recognise(source.under(FOR_STAFF))
+
+
+def _notebooks(source: Source) -> list[str]:
+    paths = [path for path in source.files if is_notebook(path) and "/" not in path]
+    return [path for path in paths if source.chosen in ("", path)]
+
+
+def _test_files(source: Source) -> list[str]:
+    paths = [path for path in source.python if re.fullmatch(rf"{TESTS}/[^/._][^/]*", path)]
+    is_otters = any(otter.is_test_file(source.tree(path)) for path in paths)
+    return sorted(paths, key=natural_order) if is_otters else []
+
+
+def _texts(source: Source, path: str) -> list[str]:
+    found = notebooks_in({path: source.files[path]}) if path in source.files else {}
+    return [cell.text for notebook in found.values() for cell in notebook.cells]
+
+
+def _is_master(source: Source, path: str) -> bool:
+    return any(map(_MASTER.search, _texts(source, path))) and not _test_files(source)
+
+
+def _settings(source: Source) -> dict[str, Any]:
+    if SETTINGS not in source.files:
+        return {}
+    with contextlib.suppress(ValueError, RecursionError):
+        if isinstance(settings := json.loads(source.text(SETTINGS)), dict):
+            return settings
+    raise InputError(f"{SETTINGS} is not a JSON object. Nothing was written. Mend it.")
+
+
+def _students_file(source: Source, solution: Files, settings: dict[str, Any]) -> str:
+    found = _notebooks(source)
+    with_tests = [path for path in found if otter.tests_in_notebook(source.files[path])]
+    checked = [path for path in found if "otter" in facts_of(_code(source.files, path)).modules]
+    named = [path for path in found if posixpath.splitext(path)[0] == source.name]
+    found = with_tests or checked or found
+    found = [path for path in found if path in named] or found
+    if found[1:]:
+        raise InputError(
+            f"Any of {listed(found)} may be the student's notebook. Nothing was written. "
+            "Name one of them as SOURCE."
+        )
+    given = [posixpath.basename(path) for path in solution if is_notebook(path)]
+    stem = re.sub(r"\W+", "_", str(settings.get("assignment_name") or "notebook"))
+    return [*found, *given, f"{stem}.ipynb"][0]
+
+
+def _code(files: Files, path: str) -> str:
+    converted = as_python({path: files[path]}) if path in files else {}
+    return converted.get(python_name(path), b"").decode()
+
+
+def _as_work(files: Files, name: str) -> Files:
+    """The notebook among these, or else the one Python file."""
+    same = [path for path in files if posixpath.basename(path) in (name, python_name(name))]
+    others = list(filter(is_notebook, files)) or [path for path in files if path.endswith(".py")]
+    found = same or (others if len(others) == 1 else [])
+    return {name if is_notebook(path) else python_name(name): files[path] for path in found[:1]}
+
+
+def _tests(source: Source, notebook: str) -> tuple[list[Session], Files, list[LeftOut]]:
+    """The tests, and the files that hold them. As for otter, tests/ wins over the metadata."""
+    if not (paths := _test_files(source)):
+        place, data = f"{TESTS}/{notebook}", source.files[notebook]
+        return sessions_of(data, notebook, "otter", ""), {place: data}, []
+    sessions, files, left_out = [], {}, []
+    for path in paths:
+        try:
+            sessions += sessions_of(source.files[path], path, "otter", "")
+            files[path] = source.files[path]
+        except InputError as error:
+            left_out.append(LeftOut(f"The test {path}", str(error).rstrip(".")))
+    return sessions, files, left_out
+
+
+def _draft(
+    source: Source, name: str, sessions: list[Session], solution: Files, support: Files
+) -> Draft:
+    solved = _as_work(solution, name)
+    if solution and not solved:
+        raise InputError(f"The solution has no {name}. Nothing was written. Name the notebook.")
+    code = _code(source.files, name).encode() + b"".join(as_python(solved).values())
+    others = {
+        p: d for p, d in source.files.items() if not p.startswith((f"{TESTS}/", f"{SUPPORT}/"))
+    }
+    script = python_name(name)
+    as_script = replace(source, files=(others if support else source.files) | {script: code})
+    draft = draft_for_examples(as_script, [script], sessions, {})
+    draft.title = posixpath.splitext(name)[0] if name in source.files else draft.title
+    draft.files, draft.limits = [name], dict(LIMITS)
+    draft.work = {name: source.files[name]} if name in source.files else {}
+    draft.solution, draft.other_work = solved, {}
+    for path, data in support.items():
+        draft.written[f"provided/{path}" if path.endswith(".py") else path] = data
+        draft.data += [] if path.endswith(".py") or path in draft.data else [path]
+    usual = [] if code else filter(packages.is_installed, USUAL_PACKAGES)
+    unwanted = {one.partition(".")[0] for one in STOOD_IN_FOR}
+    draft.packages = sorted({*draft.packages, *usual} - unwanted)
+    draft.test_packages = [one for one in draft.test_packages if one not in unwanted]
+    return draft
+
+
+def _criterion(place: str, sessions: list[Session], settings: dict[str, Any]) -> Table:
+    """One for all the questions, since the notebook is run once for each criterion."""
+    points = settings.get("points_possible") or total(one.weight or 0 for one in sessions)
+    table = {
+        "id": "questions",
+        "kind": "doctest",
+        "format": "otter",
+        "points": points,
+        "examples": place,
+        "all_or_nothing": False,
+        "timeout": TIMEOUT,
+    }
+    keys = ("seed", "seed_variable") if settings.get("seed") is not None else ()
+    return table | {key: settings[key] for key in keys if settings.get(key) is not None}
+
+
+def _not_followed(source: Source, notebook: str, settings: dict[str, Any]) -> list[LeftOut]:
+    found = [LeftOut(f"`{key}`", why) for key, why in NOT_FOLLOWED.items() if settings.get(key)]
+    if count := sum(len(_BY_HAND.findall(text)) for text in _texts(source, notebook)):
+        why = 'otter keeps no points for marking by hand; add a criterion with kind = "manual"'
+        found.append(LeftOut(counted(count, "written question"), why))
+    return found
+
+
+FORMAT = Format(
+    name="an otter-grader notebook",
+    looks_for=f"a notebook with otter's tests in its metadata or in {TESTS}/, or {SETTINGS}",
+    recognise=recognise,
+    read=read,
+)

@@ -1,0 +1,178 @@
+"""An exercise of Helsinki's TestMyCode. A point is earned when all the tests that name it pass."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.authoring.importing.draft import Draft, Format, Table
+from grader.authoring.importing.roles import draft_for
+from grader.authoring.importing.source import Source
+from grader.authoring.importing.suites import TIMEOUT, slug
+from grader.authoring.importing.uses import Uses
+from grader.errors import InputError
+from grader.judge.criteria.doctest.questions import assigned
+from grader.source.facts import combined
+from grader.source.listed_tests import listed_tests
+from grader.text.files import Files
+from grader.text.wording import listed
+
+SETTINGS = ".tmcproject.yml"
+RUNNER = "tmc/points.py"
+WITHOUT_POINTS = "other_tests"
+MEMORY_WITH_PACKAGES_MB = 2048
+_SUITE = re.compile(r"test/(\w+/)*test\w*\.py")
+_NOT_DATA = (".py", ".pyc", ".ipynb")
+_HIDDEN_FILE = re.compile(r"^\s*#\s*HIDDEN\s+FILE\s*$", re.MULTILINE)
+_HIDDEN_LINES = re.compile(r"#\s*(BEGIN|END)\s+HIDDEN")
+
+
+class Test(NamedTuple):
+    suite: str
+    name: str  # such as "SumTest::test_empty"
+    points: tuple[str, ...]
+    hidden: bool = False
+
+
+def recognise(source: Source) -> bool:
+    suites = _suites(source)
+    return not source.chosen and any("tmc" in source.facts(one).modules for one in suites)
+
+
+def read(source: Source, solution: Files) -> Draft:
+    if RUNNER not in source.files:
+        raise InputError(
+            "The tests import tmc, but the exercise has no tmc/ folder. Nothing was written. "
+            "Copy that folder in from another exercise of the course."
+        )
+    if _setting("django", source):
+        raise InputError(f"{SETTINGS} asks for Django's runner, which cannot be brought over.")
+    suites = _suites(source)
+    used = Uses(source).closure(suites)
+    helpers = [path for path in used if path.startswith(("tmc/", "test/")) and path not in suites]
+    students = _students(source, [*suites, *(one for one in helpers if one.startswith("test/"))])
+    draft = draft_for(source, suites, solution, students=students, helpers=helpers)
+    draft.title = source.name
+    if "test/__init__.py" in source.files and "conftest.py" not in source.files:
+        draft.written.pop("conftest.py", None)  # pytest finds tmc/ without it
+    # The tests import the work for themselves, once they have replaced input().
+    draft.gates["scripts"] = list(draft.files)
+    if draft.packages:
+        draft.limits["memory_mb"] = MEMORY_WITH_PACKAGES_MB
+    _add_data(draft, source)
+    tests = [test for suite in suites for test in _tests_in(source, suite)]
+    for point in dict.fromkeys(point for test in tests for point in test.points):
+        chosen = [test for test in tests if point in test.points]
+        name = point if re.fullmatch(r"\w[\w.-]*", point) else slug(point)
+        draft.add({"id": name, "points": 1} | _running(chosen, tests, source))
+    if others := [test for test in tests if not test.points]:
+        draft.add({"id": WITHOUT_POINTS, "points": 0} | _running(others, tests, source))
+        draft.notes.append(f"Tests with no @points earn none: {listed(t.name for t in others)}.")
+    return draft
+
+
+def _suites(source: Source) -> list[str]:
+    return [path for path in source.python if _SUITE.fullmatch(path)]
+
+
+def _setting(key: str, source: Source) -> str:
+    text = source.text(SETTINGS) if SETTINGS in source.files else ""
+    found = re.search(rf"(?m)^{key}\s*:[ \t]*([^\s#]+)", text)
+    return found[1] if found else ""
+
+
+def _students(source: Source, tests: list[str]) -> list[str]:
+    """The modules of src/ that the tests name. Any others are a student's own helpers."""
+    facts = combined(map(source.facts, tests))
+    names = [*sorted(facts.strings), *sorted(one.module for one in facts.imports)]
+    found = (re.match(r"src\.(\w+)(\.\w+)*$", name) for name in names)
+    named = list(dict.fromkeys(f"src/{one[1]}.py" for one in found if one))
+    present = [path for path in source.python if re.fullmatch(r"src/(?!__)\w+\.py", path)]
+    return [path for path in named if path in present] or present or named
+
+
+def _add_data(draft: Draft, source: Source) -> None:
+    """The runner leaves every file in place, and tests often compute their names."""
+    for path, data in source.files.items():
+        is_data = not path.endswith(_NOT_DATA) and "/." not in path
+        if is_data and path.startswith(("src/", "test/")) and path not in draft.data:
+            draft.written[path] = data
+            draft.data.append(path)
+
+
+def _tests_in(source: Source, suite: str) -> Iterator[Test]:
+    tree, text = source.tree(suite), source.text(suite)
+    classes = {one.name: one for one in tree.body if isinstance(one, ast.ClassDef)}
+    hidden = set(_hidden_lines(text))
+    for test in listed_tests(text):
+        owner, _, method = test.name.rpartition("::")
+        if owner not in classes:  # unittest runs no function outside a class
+            continue
+        nodes = [classes[owner], *(n for n in classes[owner].body if _name(n) == method)]
+        points = (point for node in nodes for point in _points(node, tree, suite))
+        yield Test(suite, test.name, tuple(points), nodes[-1].lineno in hidden)
+
+
+def _name(node: ast.AST) -> str:
+    return getattr(node, "name", "") or getattr(node, "id", "") or getattr(node, "attr", "")
+
+
+def _points(node: ast.stmt, tree: ast.Module, suite: str) -> Iterator[str]:
+    for decorator in getattr(node, "decorator_list", ()):
+        if isinstance(decorator, ast.Call) and _name(decorator.func) == "points":
+            for argument in decorator.args:
+                value = assigned(argument.id, tree) if isinstance(argument, ast.Name) else argument
+                if not (isinstance(value, ast.Constant) and isinstance(value.value, str)):
+                    raise InputError(
+                        f"{suite}, line {argument.lineno}: the name of the point is computed, and "
+                        "the file is not run. Nothing was written. Write the name out."
+                    )
+                yield value.value
+
+
+def _hidden_lines(text: str) -> Iterator[int]:
+    """TMC cuts what lies between these comments out of the students' copy."""
+    is_inside = False
+    for number, line in enumerate(text.split("\n"), 1):
+        if mark := _HIDDEN_LINES.fullmatch(line.strip()):
+            is_inside = mark[1] == "BEGIN"
+        elif is_inside:
+            yield number
+
+
+def _running(chosen: list[Test], tests: list[Test], source: Source) -> Table:
+    """The keys with which a criterion runs these tests."""
+    suites = list(dict.fromkeys(test.suite for test in chosen))
+    hidden = [one for one in suites if "Hidden" in one or _HIDDEN_FILE.search(source.text(one))]
+    public = [one for one in suites if one not in hidden]
+    table: Table = {"suite": _one_or_all(public or hidden)}
+    if hidden:
+        table |= {"hidden_suite": _one_or_all(hidden)} if public else {"hidden": True}
+    if others := [test for test in tests if test.suite in suites and test not in chosen]:
+        table["only"] = list(dict.fromkeys(_shortest_name(test, others) for test in chosen))
+    milliseconds = _setting("tests_timeout_ms", source)
+    table["timeout"] = max(
+        TIMEOUT, int(milliseconds[:9]) // 1000 if milliseconds.isdecimal() else 0
+    )
+    if singles := {test.name: {"hidden": True} for test in chosen if test.hidden}:
+        table["tests"] = singles
+    return table
+
+
+def _one_or_all(paths: list[str]) -> str | list[str]:
+    return paths if paths[1:] else paths[0]
+
+
+def _shortest_name(test: Test, others: list[Test]) -> str:
+    """One that means none of the others."""
+    taken = {name for one in others for name in (one.name, *one.name.split("::"))}
+    ways = (*test.name.split("::"), test.name)
+    return next((name for name in ways if name not in taken), f"{test.suite}::{test.name}")
+
+
+FORMAT = Format(
+    name="a TMC exercise",
+    looks_for="test/test*.py that import tmc, with src/ and tmc/ beside test/",
+    recognise=recognise,
+    read=read,
+)
