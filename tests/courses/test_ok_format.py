@@ -132,7 +132,7 @@ def test_every_question_that_is_not_brought_over_is_named(tmp_path):
         "shout": 1,
         "sums": 4,
     }
-    told = {what: why for what, why in draft.left_out}
+    told = dict(draft.left_out)
     assert "locked" in told.pop("The question sums, suite 3")
     assert "display" in told.pop("The question quiz")
     assert sorted(told) == [
