@@ -306,3 +306,17 @@ def test_weights_and_visibility_in_pytests_marks_are_written_out():
         "test_b": {"weight": 2.5},
         "test_c": {"weight": 1},
     }
+
+
+def test_with_no_finished_work_whatever_looks_like_input_is_data():
+    others = dict.fromkeys(["words.txt", "data/a.json", "requirements.txt", "solutions.txt"], "")
+    assert read({"test_hw.py": TEST, "hw.py": STUB} | others).data == ["data/a.json", "words.txt"]
+
+
+def test_a_helper_with_tests_of_its_own_is_no_suite_but_a_class_that_inherits_them_is():
+    files = {
+        "tests/base.py": "class Base(TestCase):\n    def test_it(self): assert self.f()",
+        "tests/test_hw.py": "import hw, base\nclass TestIt(base.Base):\n    f = hw.f",
+    }
+    draft = read(files)
+    assert ([one["suite"] for one in draft.criteria], draft.left_out) == (["tests/test_hw.py"], [])

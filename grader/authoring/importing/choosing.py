@@ -8,6 +8,7 @@ from grader.assignment.paths import SETTINGS_FILE
 from grader.authoring.importing.draft import Format
 from grader.authoring.importing.formats import FORMATS
 from grader.authoring.importing.source import WORKFLOWS, Source
+from grader.authoring.importing.suites import is_named_as_test, syntax_fault
 from grader.errors import InputError
 from grader.text.wording import natural_order, one_line
 
@@ -49,6 +50,9 @@ def _several(found: dict[str, tuple[Format, Source]], path: Path) -> str:
 def _unknown(source: Source, path: Path) -> str:
     sought = [f"  {one.name}: {one.looks_for}" for one in FORMATS]
     unread = [f"{name} was not read, because {why}." for name, why in source.unread.items()]
+    tests = [name for name in source.python if is_named_as_test(name) or name == source.chosen]
+    faults = {name: syntax_fault(source, name) for name in tests}
+    unread += [f"{name} was passed over, because {why}." for name, why in faults.items() if why]
     heading = (
         f"{path} is nothing that can be imported, and nothing was written. It was searched for"
     )

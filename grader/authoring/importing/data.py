@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 
 from grader.authoring.importing.draft import Draft, LeftOut
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import is_test_folder
-from grader.authoring.importing.versions import is_reference, locate
+from grader.authoring.importing.suites import is_named_as_test, is_test_folder
+from grader.authoring.importing.versions import is_reference, is_unfinished, locate
 from grader.source.facts import Facts, combined, mentions, strings_in
 from grader.source.imports import called_name
 from grader.text.files import Files
@@ -18,6 +18,10 @@ LONGEST_PATH = 200
 _NEVER_DATA = re.compile(r"(?i)(.*/)?(\.[^/]*|.*\.pyc?|assignment\.toml)")
 _DOCUMENTS = (".md", ".rst", ".sql", ".sh", ".html", ".css", ".js", ".ipynb", ".pdf")
 _EXPECTED = re.compile(r"(?i)(?<![a-z])(expected|golden|correct|out|outputs?|ans)(?![a-z])")
+_INPUT = re.compile(
+    r"(?i)((data|inputs?|files|assets|resources)/.*|(?!requirements|readme|license|runtime)[^/]*)"
+    r"\.(txt|csv|tsv|dat)|data/.*"
+)
 _WRITING = frozenset("savefig savetxt to_csv to_excel to_json write_text write_bytes".split())
 
 
@@ -33,8 +37,11 @@ def add_data(
     """`is_given` says that the source holds no work of the student's."""
     facts = combined([of_tests, of_work])
     outputs = {name for files in (draft.work, draft.solution) for name in _written_by(files)}
+    versions = [draft.solution, draft.work, *draft.other_work.values()]
+    is_blind = all(map(is_unfinished, versions))  # no work shows what students' code opens
     for path in [*source.files, *source.unread]:
-        if path in draft.files or _NEVER_DATA.fullmatch(path) or not is_named(path, facts):
+        is_needed = is_named(path, facts) or (is_blind and _looks_like_input(path))
+        if path in draft.files or _NEVER_DATA.fullmatch(path) or not is_needed:
             continue
         file = PurePosixPath(path)
         with_tests = is_given or any(map(is_test_folder, file.parts[:-1]))
@@ -55,6 +62,11 @@ def add_data(
         if is_own and is_named(path, facts) and PurePosixPath(path).name not in outputs:
             draft.solution.setdefault(path, data)
     draft.data = _by_folders(draft.data, draft)
+
+
+def _looks_like_input(path: str) -> bool:
+    is_staffs = _EXPECTED.search(path) or is_reference(path) or is_named_as_test(path)
+    return bool(_INPUT.fullmatch(path)) and not is_staffs
 
 
 def _is_document(path: str, source: Source, solution: Files, tests: Facts, work: Facts) -> bool:

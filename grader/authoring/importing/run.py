@@ -4,11 +4,12 @@ import shlex
 import shutil
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from grader.authoring.importing.choosing import choose
-from grader.authoring.importing.draft import Draft
+from grader.authoring.importing.draft import Draft, Format, LeftOut
 from grader.authoring.importing.packages import is_installed, pip_name
 from grader.authoring.importing.relative_imports import serve_relative_imports
 from grader.authoring.importing.source import Source, read_source, read_work
@@ -29,8 +30,7 @@ def import_assignment(
     refuse_if_in_use(output)
     if path.is_dir() and output.resolve().is_relative_to(path.resolve()):
         raise InputError(f"{output} is inside {path}, which is never changed. Name another folder.")
-    format, source = choose(read_source(path), path)
-    draft = format.read(source, read_work(solution) if solution else {})
+    format, draft = _read(path, solution)
     if not draft.criteria:
         reasons = [f"  {what}, because {why}." for what, why in draft.left_out]
         heading = f"{path} is {format.name}, but no test can be brought over. Nothing was written."
@@ -43,6 +43,21 @@ def import_assignment(
         write_draft(folder, draft, format.name)
         _move(folder, output)
     return [_summary(draft, format.name), *_cautions(draft), *tried]
+
+
+def _read(path: Path, solution: Path | None) -> tuple[Format, Draft]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # those of the source's own code, as it is parsed
+            format, source = choose(read_source(path), path)
+            draft = format.read(source, read_work(solution) if solution else {})
+    except (RecursionError, MemoryError):
+        raise InputError(f"{path} holds code that is nested too deeply. Simplify it.") from None
+    for name, why in source.unread.items() if not source.chosen else ():
+        unread = LeftOut(f"the file {name}", why)
+        if PurePosixPath(name).suffix in ("", ".py") and unread not in draft.left_out:
+            draft.left_out.append(unread)
+    return format, draft
 
 
 def _hide_answers(draft: Draft) -> None:

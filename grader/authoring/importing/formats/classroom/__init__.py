@@ -8,6 +8,7 @@ from grader.authoring.importing.formats.classroom.scripts import with_scripts_as
 from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.selecting import CannotImport, Selection
 from grader.authoring.importing.source import Source
+from grader.authoring.importing.suites import note_unused_tests
 from grader.text.files import Files
 from grader.text.numbers import points
 
@@ -43,6 +44,7 @@ def read(source: Source, solution: Files) -> Draft:
     )
     draft.left_out[:0] = left_out
     add_criteria(draft, source, understood)
+    note_unused_tests(draft, source, "no command that was brought over runs it")
     return draft
 
 

@@ -58,6 +58,8 @@ def checks_of(test: Test, source: Source) -> list[Check]:
         return [pytest_selection(["*_test.py"], source)]
     if test.action not in ("command", "io"):
         raise CannotImport(f"the action autograding-{test.action}-grader is not known")
+    if test.match not in ("trimmed", "contains", "search"):
+        raise CannotImport(f"its comparison is {test.match!r}, and not exact, contains or regex")
     pipelines, test = _without_verdict(_pipelines(test.command), test)
     checks: list[Check] = []
     folder = ""

@@ -58,7 +58,7 @@ def tests_of(source: Source) -> list[Test]:
 
 def _listed(source: Source, path: str) -> Iterator[Test]:
     try:
-        listing = json.loads(source.text(path), parse_float=str, parse_int=str)
+        listing = json.loads(source.text(path), parse_float=str, parse_int=str, parse_constant=str)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}. Correct it.") from None
     entries = _part(listing, "tests", list)
@@ -67,7 +67,7 @@ def _listed(source: Source, path: str) -> Iterator[Test]:
     for number, entry in enumerate(entries, 1):
         name, typed = _text(entry, "name") or f"Test {number}", _text(entry, "input")
         expected = _text(entry, "output")
-        match = _COMPARISONS.get(_text(entry, "comparison"), "contains")
+        match = _COMPARISONS.get(_text(entry, "comparison").strip().lower(), "contains")
         yield Test(
             name,
             _text(entry, "run"),
@@ -89,6 +89,7 @@ def _steps(source: Source, path: str) -> Iterator[Test]:
     for step in (step for job in jobs for step in _part(job, "steps", list)):
         if action := _ACTION.fullmatch(_text(step, "uses")):
             given = _part(step, "with", dict)
+            method = _text(given, "comparison-method").strip()
             name = _text(given, "test-name") or _text(step, "name") or _text(step, "id") or "Tests"
             yield Test(
                 name,
@@ -97,7 +98,7 @@ def _steps(source: Source, path: str) -> Iterator[Test]:
                 _text(given, "setup-command"),
                 _text(given, "input").strip(),
                 _text(given, "expected-output").strip(),
-                _COMPARISONS.get(_text(given, "comparison-method"), "contains"),
+                _COMPARISONS.get(method, method) if action[1] == "io" else "contains",
                 action[1],
             )
 

@@ -27,6 +27,7 @@ def add_criteria(draft: Draft, source: Source, understood: Understood) -> None:
             _add_runs(draft, source, group)
         elif isinstance(checks[0], Style):
             draft.add({"id": slug(test.name), "points": test.points} | checks[0].settings)
+            draft.test_packages.append(checks[0].settings["tool"])
             if config := checks[0].settings.get("config"):
                 draft.written[config] = source.files[config]
         else:
@@ -92,8 +93,8 @@ def _add_case(draft: Draft, source: Source, path: str, run: Run) -> None:
     for part, text in parts.items():
         if text or part == "out":
             draft.written[f"{path}.{part}"] = (text.removesuffix("\n") + "\n").encode()
-    for name in (word.removeprefix("./") for word in run.arguments):
-        if name in source.files and name not in draft.files:
+    for name in (word.removeprefix("./") for word in (*run.arguments, *run.typed.split())):
+        if name in source.files and name not in (*draft.files, *draft.work):
             draft.written[f"{path}.given/{name}"] = source.files[name]
 
 

@@ -7,7 +7,7 @@ from grader.authoring.importing.draft import Draft, Format, LeftOut
 from grader.authoring.importing.formats.gradescope.script import SCRIPT, Plan, plan_of
 from grader.authoring.importing.roles import draft_for, is_for_students
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import suites_in
+from grader.authoring.importing.suites import note_unused_tests
 from grader.authoring.importing.uses import Uses
 from grader.authoring.importing.versions import defined_in, locate
 from grader.authoring.importing.weights import add_weighted_suites
@@ -37,10 +37,7 @@ def read(source: Source, solution: Files) -> Draft:
     if rest_is_given and not solution:
         _provide_the_rest(draft, source, plan)
     add_weighted_suites(draft, source, plan.suites, hidden=plan.hidden)
-    unused = [path for path in suites_in(source) if path not in draft.written]
-    draft.left_out += [
-        LeftOut(f"the test file {path}", f"{SCRIPT} does not run it") for path in unused
-    ]
+    note_unused_tests(draft, source, f"{SCRIPT} does not run it")
     return draft
 
 
