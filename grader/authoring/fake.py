@@ -1,19 +1,22 @@
-"""Find the tests that are passed by a fake, whose every answer claims to equal anything."""
+"""Find the tests that pass work which computes nothing: an outline, or an always-equal fake."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import indent
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.assignment import Gates
+from grader.assignment import Assignment, Gates
 from grader.assignment.criteria import PartsCriterion, SuiteCriterion
 from grader.authoring.remarks import Remark, failures_of, first_few
 from grader.authoring.verifier import Verifier
 from grader.judge.criteria.doctest import DoctestCriterion
-from grader.results import CriterionResult
+from grader.results import CriterionResult, SubmissionResult
+from grader.source.checks import has_a_check
 from grader.source.facts import parse
 from grader.source.notebooks.files import as_python
+from grader.source.suite_files import SuiteFiles
 from grader.text.decoding import decode
 from grader.text.files import Files
 from grader.text.wording import counted, listed
@@ -36,7 +39,24 @@ class _AlwaysEqual:
             raise AttributeError(name)
         return _AlwaysEqual()
 """
+NOTHING = """
+class _Nothing:
+    def __init__(self, *args, **kwargs): pass
+"""
 EXCEPTION_ENDINGS = ("Error", "Exception", "Warning")
+ONLY_A_FAILURE_COUNTS = "What a test prints or returns costs nothing. Check answers with `assert`."
+
+
+class Style(NamedTuple):
+    """Of a module that has the solution's names and none of its code."""
+
+    prelude: str
+    base: str  # of its classes
+    answer: str
+
+
+FAKE = Style(ALWAYS_EQUAL, "_AlwaysEqual", "_AlwaysEqual()")
+OUTLINE = Style(NOTHING, "_Nothing", "None")
 
 
 def check_fake(verifier: Verifier, solution: Files, starter: Files) -> Iterator[Remark]:
@@ -51,8 +71,14 @@ def check_fake(verifier: Verifier, solution: Files, starter: Files) -> Iterator[
         criteria=tuple(replace(one, all_or_nothing=False, required=False) for one in suites),
         gates=Gates(scripts=settings.gates.scripts),
     )
-    (result,) = thorough.judge([_fake_of(solution, starter)])
-    judged = list(zip(suites, result.criteria, strict=False))
+    result, outline = thorough.judge([_fake_of(solution, starter, one) for one in (FAKE, OUTLINE)])
+    idle = dict(_idle_criteria(verifier.assignment, suites, outline))
+    yield from idle.values()
+    if broken := next((one for one in (outline, result) if one.status != "graded"), None):
+        name = "Work whose functions do nothing" if broken is outline else "An always-equal fake"
+        yield Remark("fault", f"{name} gets a grader error, and so no score.", failures_of(broken))
+        return
+    judged = [pair for pair in zip(suites, result.criteria, strict=False) if pair[0].id not in idle]
     shared = verifier.solution.shared if verifier.solution else {}
     remarks = [one for pair in judged for one in _remarks_on(*pair, pair[0].id in shared)]
     yield from remarks
@@ -61,13 +87,36 @@ def check_fake(verifier: Verifier, solution: Files, starter: Files) -> Iterator[
         causes = replace(result, criteria=[one for one in result.criteria if not one.tests])
         headline = f"The fake could not be tried on {listed(untried)}."
         yield Remark("note", headline, failures_of(causes))
-    elif not remarks:
+    elif not (remarks or idle):
         yield Remark("ok", "An always-equal fake passes no test.")
 
 
-def _fake_of(solution: Files, starter: Files) -> Files:
+def _idle_criteria(
+    assignment: Assignment, criteria: Sequence[PartsCriterion], outline: SubmissionResult
+) -> Iterator[tuple[str, Remark]]:
+    """Those whose points wrong work gets too, by their ids."""
+    files = SuiteFiles(assignment)
+    results = {one.id: one for one in outline.criteria}
+    for criterion in (one for one in criteria if one.points):
+        if isinstance(criterion, SuiteCriterion):
+            modules = files.reached_from([*criterion.first_suites, *criterion.hidden_suites])
+            if not any(has_a_check(parse(files.text(module))) for module in modules):
+                headline = f"The tests of {criterion.id!r} check nothing, so wrong work passes."
+                yield criterion.id, Remark("fault", headline, [ONLY_A_FAILURE_COUNTS])
+                continue
+        if criterion.id in results and _passes_in_full(criterion, results[criterion.id]):
+            headline = f"Work whose functions do nothing passes {criterion.id!r} in full."
+            yield criterion.id, Remark("fault", headline, [ONLY_A_FAILURE_COUNTS])
+
+
+def _passes_in_full(criterion: PartsCriterion, result: CriterionResult) -> bool:
+    ordinary = [test.status for test in result.tests if not test.extra_credit]
+    return set(ordinary) == {"passed"} if criterion.all_or_nothing else result.status == "passed"
+
+
+def _fake_of(solution: Files, starter: Files, style: Style) -> Files:
     return {
-        name: fake_source(parse(decode(data).text)).encode()
+        name: fake_source(parse(decode(data).text), style).encode()
         if name.endswith(".py")
         else starter.get(name) or b"Anything\n"
         for name, data in as_python(solution).items()
@@ -82,9 +131,7 @@ def _remarks_on(
     if not passed:
         return
     total = len(result.tests)
-    all_pass = all(test.status == "passed" for test in result.tests if not test.extra_credit)
-    in_full = all_pass if criterion.all_or_nothing else result.status == "passed"
-    if in_full:
+    if _passes_in_full(criterion, result):
         headline = f"An always-equal fake passes {criterion.id!r} in full."
         yield Remark("note" if was_told else "fault", headline, [*first_few(passed), REMEDY])
     else:
@@ -92,28 +139,28 @@ def _remarks_on(
         yield Remark("note", f"An always-equal fake passes {share} in {criterion.id!r}:", passed)
 
 
-def fake_source(tree: ast.Module) -> str:
-    """A module that has the same names, does nothing, and agrees with everything."""
+def fake_source(tree: ast.Module, style: Style = FAKE) -> str:
+    """A module that has the same names, and does nothing."""
     # Imports stay, since a package may pass on the names of its modules.
     imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-    return "\n".join([*map(ast.unparse, imports), ALWAYS_EQUAL, *_definitions(tree), ""])
+    return "\n".join([*map(ast.unparse, imports), style.prelude, *_definitions(tree, style), ""])
 
 
-def _definitions(scope: ast.AST) -> Iterator[str]:
+def _definitions(scope: ast.AST, style: Style) -> Iterator[str]:
     for node in ast.iter_child_nodes(scope):
         match node:
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
                 if not name.startswith("__") and not _is_property(node):
                     keyword = "async def" if isinstance(node, ast.AsyncFunctionDef) else "def"
-                    yield f"{keyword} {name}(*args, **kwargs): return _AlwaysEqual()"
+                    yield f"{keyword} {name}(*args, **kwargs): return {style.answer}"
             case ast.ClassDef(name):
-                body = "\n".join(_definitions(node)) or "pass"
-                yield f"class {name}({_base(node)}):\n{indent(body, '    ')}"
+                body = "\n".join(_definitions(node, style)) or "pass"
+                yield f"class {name}({_base(node) or style.base}):\n{indent(body, '    ')}"
             case ast.Name(name, ast.Store()):
                 if not name.startswith("__"):
-                    yield f"{name} = _AlwaysEqual()"
+                    yield f"{name} = {style.answer}"
             case _:
-                yield from _definitions(node)
+                yield from _definitions(node, style)
 
 
 def _is_property(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
@@ -125,6 +172,4 @@ def _is_property(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
 def _base(cls: ast.ClassDef) -> str:
     """`pytest.raises` needs an exception class to stay one."""
     names = [cls.name, *map(ast.unparse, cls.bases)]
-    return (
-        "Exception" if any(name.endswith(EXCEPTION_ENDINGS) for name in names) else "_AlwaysEqual"
-    )
+    return "Exception" if any(name.endswith(EXCEPTION_ENDINGS) for name in names) else ""

@@ -42,7 +42,7 @@ def check_mutants(verifier: Verifier, solution: Files) -> Iterator[Remark]:
     total = counted(len(mutants), "mutant")
     if errors:
         headline = f"A grader error, and so no score, for {len(errors)} of {total}:"
-        yield Remark("note", headline, errors)
+        yield Remark("fault", headline, errors)
     if survivors:
         yield Remark("note", f"{len(survivors)} of {total} survived.", [ADVICE, *survivors])
     else:

@@ -14,6 +14,7 @@ from grader.authoring.wrong import check_wrong
 from grader.authoring.wrong_folder import read_wrong
 from grader.errors import InputError
 from grader.grading.unstored import ask_solution
+from grader.handout.kit.building import why_refused
 from grader.report.failures import fails_a_gate
 from grader.report.solution_notes import shared_note
 from grader.results import SubmissionResult
@@ -57,6 +58,7 @@ def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
         yield from check_without_extra(verifier, solution)
         yield from check_wrong(verifier, wrong)
         yield from check_fake(verifier, solution, starter)
+        yield check_kit(verifier)
         if mutants:
             yield from check_mutants(verifier, solution)
 
@@ -79,6 +81,13 @@ def check_notebooks(solution: Files, starter: Files, result: SubmissionResult) -
     if shown := [name for name, one in notebooks_in(starter).items() if one.has_outputs]:
         advice = "Students will see them. If they come from the solution, clear them."
         yield Remark("note", f"starter/ has saved outputs, in {listed(shown)}.", [advice])
+
+
+def check_kit(verifier: Verifier) -> Remark:
+    """A note, since a course need not hand out a kit."""
+    if refusal := why_refused(verifier.assignment, verifier.machine):
+        return Remark("note", "`grader kit` would refuse this assignment.", [refusal])
+    return Remark("ok", "A kit can be built from the public files.")
 
 
 def check_starter(result: SubmissionResult) -> Remark:

@@ -71,7 +71,8 @@ def plain_verdicts(assignment, work):
     ).stdout
     (work / "words.txt").unlink()
     verdicts = {}
-    for verdict, name in re.findall(r"^(PASSED|\w*FAILED|ERROR).*?_test\.py::(\S+)", printed, re.M):
+    line = r"^(PASSED|\w*FAILED|ERROR).*?_test\.py::([\w:]+(?:\[.*?\])?)"
+    for verdict, name in re.findall(line, printed, re.M):
         verdicts[name] = verdicts.get(name, True) and verdict == "PASSED"
     return verdicts
 

@@ -26,13 +26,9 @@ def write_kit(
     warn: Callable[[str], None] = lambda text: None,
 ) -> Files:
     _refuse_if_in_use(folder)
-    if faults := list(SuiteFiles(assignment).faults(public_only=True)):
-        raise InputError(" ".join(faults))
-    _refuse_solved_starter(assignment)
+    _refuse_unfit(assignment)
     solution = ask_solution(assignment, machine)
-    assignment = with_isolation(assignment, solution)
-    files = kit_files(assignment)
-    _try_out(assignment, files, machine)
+    files = _tried_files(with_isolation(assignment, solution), machine)
     if existing := next((name for name in files if (folder / name).exists()), ""):
         raise InputError(f"{folder} already holds {existing}. Name a new or empty folder.")
     write_files(folder, files)
@@ -41,13 +37,31 @@ def write_kit(
     return files
 
 
+def why_refused(assignment: Assignment, machine: Machine) -> str:
+    """What `write_kit` would say of an assignment whose isolation has been chosen; or nothing."""
+    try:
+        _refuse_unfit(assignment)
+        _tried_files(assignment, machine)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
 def _refuse_if_in_use(folder: Path) -> None:
     # A fresh repository, with only .git and the like, counts as empty.
     if folder.is_file() or any(not path.name.startswith(".") for path in folder.glob("*")):
         raise InputError(f"{folder} is in use, so nothing was written. Name a new or empty folder.")
 
 
-def _refuse_solved_starter(assignment: Assignment) -> None:
+def _tried_files(assignment: Assignment, machine: Machine) -> Files:
+    files = kit_files(assignment)
+    _try_out(assignment, files, machine)
+    return files
+
+
+def _refuse_unfit(assignment: Assignment) -> None:
+    if faults := list(SuiteFiles(assignment).faults(public_only=True)):
+        raise InputError(" ".join(faults))
     starter, solution = (
         as_python(read_files(assignment.folder / name)) for name in ("starter", "solution")
     )
