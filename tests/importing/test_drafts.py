@@ -320,3 +320,10 @@ def test_a_helper_with_tests_of_its_own_is_no_suite_but_a_class_that_inherits_th
     }
     draft = read(files)
     assert ([one["suite"] for one in draft.criteria], draft.left_out) == (["tests/test_hw.py"], [])
+
+
+def test_requirements_give_students_their_libraries_and_not_the_runners():
+    frozen = "pytest==7.2\npluggy==1.0\nNumPy>=1\nno-such-thing\n# pandas\n"
+    draft = read({"test_hw.py": TEST, "hw.py": STUB, "requirements.txt": frozen})
+    assert draft.packages == ["numpy"]
+    assert "pip install no-such-thing`" in draft.notes[0]

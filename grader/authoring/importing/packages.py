@@ -1,7 +1,9 @@
 """Tell installed packages from the source's own modules, and name what pip must install."""
 
 import re
+import shlex
 import sys
+from collections.abc import Iterable
 from importlib.util import find_spec
 
 from grader.authoring.importing.source import Source
@@ -10,6 +12,12 @@ from grader.authoring.importing.source import Source
 TEST_TOOLS = frozenset(
     "_pytest flake8 freezegun grader gradescope_utils hypothesis mock nose parameterized "
     "pycodestyle pyflakes pylint pytest pytest_mock pytest_timeout timeout_decorator".split()
+)
+# What `pip freeze` lists beside them.
+_THEIR_NEEDS = frozenset(
+    "astroid attrs black colorama coverage exceptiongroup greenlet iniconfig isort mccabe mypy "
+    "packaging pip pluggy py pygments pyparsing ruff setuptools six toml tomli typing_extensions "
+    "wheel".split()
 )
 _PIP_NAMES = {
     "bs4": "beautifulsoup4",
@@ -58,6 +66,16 @@ def required(source: Source) -> list[str]:
     ]
     imported_as = {pip: module for module, pip in _PIP_NAMES.items()}
     return [imported_as.get(name, name.replace("-", "_")) for name in names]
+
+
+def for_students(source: Source) -> list[str]:
+    """Those of its requirements that students' code may import."""
+    others = TEST_TOOLS | _THEIR_NEEDS
+    return [one for one in required(source) if one not in others and not one.startswith("pytest")]
+
+
+def install_command(modules: Iterable[str]) -> str:
+    return shlex.join([sys.executable, "-m", "pip", "install", *map(pip_name, modules)])
 
 
 def pip_name(module: str) -> str:

@@ -301,13 +301,18 @@ class _Roles:
             return {one for one in modules if one != "." and not packages.is_standard(one)} - local
 
         of_tests = among(self._facts(self.tests).modules) - {"grader"}
-        listed = of_tests.union(packages.required(self.source)) - packages.TEST_TOOLS
+        allowed = (of_tests - packages.TEST_TOOLS).union(packages.for_students(self.source))
         of_work = among(self._work_facts(draft).modules)
         of_work = {
             one for one in of_work if draft.solution or packages.is_package(one, self.source)
         }
-        draft.packages = sorted(of_work.union(filter(packages.is_installed, listed)))
+        draft.packages = sorted(of_work.union(filter(packages.is_installed, allowed)))
         draft.test_packages = sorted((of_tests | self.missing) - of_work)
+        if lacked := sorted(allowed.difference(draft.packages, draft.test_packages)):
+            draft.notes.append(
+                f"The requirements list {listed(lacked)}, not installed here. If students may use "
+                f"that, run `{packages.install_command(lacked)}`, and import again."
+            )
 
     def _facts(self, paths: Iterable[str]) -> Facts:
         return combined(self.source.facts(path) for path in paths if path.endswith(".py"))

@@ -1,8 +1,6 @@
 """Import an assignment: read it, try it in a spare folder, and only then write it."""
 
-import shlex
 import shutil
-import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
@@ -10,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.draft import Draft, Format, LeftOut
-from grader.authoring.importing.packages import is_installed, pip_name
+from grader.authoring.importing.packages import install_command, is_installed
 from grader.authoring.importing.relative_imports import serve_relative_imports
 from grader.authoring.importing.source import Source, read_source, read_work
 from grader.authoring.importing.trial import Trial
@@ -79,8 +77,7 @@ def _lacking(draft: Draft) -> Iterator[Remark]:
     missing = [one for one in (*draft.packages, *draft.test_packages) if not is_installed(one)]
     if not missing:
         return
-    command = shlex.join([sys.executable, "-m", "pip", "install", *map(pip_name, missing)])
-    details = [f"Run: {command}", "Then import again, or run `grader verify`."]
+    details = [f"Run: {install_command(missing)}", "Then import again, or run `grader verify`."]
     yield Remark("fault", f"Nothing was graded, since {listed(missing)} is not installed.", details)
     if is_unfinished(draft.work):
         draft.starter = draft.starter or draft.work
