@@ -327,3 +327,16 @@ def test_requirements_give_students_their_libraries_and_not_the_runners():
     draft = read({"test_hw.py": TEST, "hw.py": STUB, "requirements.txt": frozen})
     assert draft.packages == ["numpy"]
     assert "pip install no-such-thing`" in draft.notes[0]
+
+
+def test_the_python_action_takes_pytests_own_files_where_none_ends_in_test():
+    workflow = "jobs: {a: {steps: [{uses: education/autograding-python-grader@v1}]}}"
+    draft = read({".github/workflows/c.yml": workflow, "test_hw.py": TEST})
+    assert [one["suite"] for one in draft.criteria] == ["test_hw.py"]
+
+
+def test_one_test_file_is_read_with_the_work_above_its_folder(tmp_path):
+    write_tree(tmp_path, {"tests/test_hw.py": TEST, "tests/test_b.py": TEST, "hw.py": WORK})
+    format, source = choose(read_source(tmp_path / "tests/test_hw.py"), tmp_path)
+    draft = format.read(source, {})
+    assert (list(draft.written), list(draft.work)) == (["tests/test_hw.py"], ["hw.py"])

@@ -18,6 +18,7 @@ from grader.text.decoding import decode, decode_source
 from grader.text.files import TOOLS_FILES, Files
 
 WORKFLOWS = ".github"  # the one hidden folder that is read
+_TEST_FOLDERS = ("test", "tests")
 
 
 @dataclass(frozen=True)
@@ -57,15 +58,18 @@ class Source:
 
 
 def read_source(path: Path) -> Source:
-    """A folder, a zip, or one file together with what lies beside it."""
+    """A folder, a zip, or one file together with what lies beside it or its tests/ folder."""
     path = _existing(path)
     if path.is_dir() or is_zip(path.name):
         return _read_whole(path)
+    in_tests = [one for one in list(path.parents)[:2] if one.name.lower() in _TEST_FOLDERS]
+    top = in_tests[-1].parent if in_tests else path.parent
     try:
-        beside = _read(path.parent.name, _listed(path.parent))
+        beside = _read(top.name, _listed(top))
     except (Refusal, OSError):  # such as a home folder
-        beside = Source(path.parent.name, {})
-    return replace(beside, files=beside.files | read_work(path), chosen=path.name)
+        beside = Source(top.name, {})
+    chosen = path.relative_to(top).as_posix()
+    return replace(beside, files=beside.files | {chosen: read_work(path)[path.name]}, chosen=chosen)
 
 
 def read_work(path: Path) -> Files:
@@ -99,7 +103,7 @@ def _read_whole(path: Path) -> Source:
 
 
 def _is_wrapper(source: Source) -> bool:
-    return source.folders[0].lower() not in (WORKFLOWS, "test", "tests")
+    return source.folders[0].lower() not in (WORKFLOWS, *_TEST_FOLDERS)
 
 
 def _listed(folder: Path) -> Iterator[Listed]:

@@ -55,7 +55,9 @@ Check = Selection | Run | Script | Style
 def checks_of(test: Test, source: Source) -> list[Check]:
     """All of them must pass. Raises CannotImport."""
     if test.action == "python":
-        return [pytest_selection(["*_test.py"], source)]
+        # With no such file, that action leaves the search to pytest.
+        is_found = any(path.endswith("_test.py") for path in source.python)
+        return [pytest_selection(["*_test.py"] if is_found else [], source)]
     if test.action not in ("command", "io"):
         raise CannotImport(f"the action autograding-{test.action}-grader is not known")
     if test.match not in ("trimmed", "contains", "search"):
