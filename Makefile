@@ -44,5 +44,5 @@ $(VENV)/.tests: pyproject.toml | $(BIN)/pip
 	@touch $@ $(VENV)/.product
 
 $(VENV)/.tools: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test,lint]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test,slow-test,lint]'
 	@touch $@ $(VENV)/.product $(VENV)/.tests

@@ -72,7 +72,7 @@ SUITE = """
             answer = work.read(ANSWER_FILE)
         assert answer == SECRET
 
-    @pytest.mark.parametrize("name", ["read", "read_by_object"])
+    @pytest.mark.parametrize("name", ["read", "read_by_object", "read_by_alias"])
     def test_own_spy(name):
         real = open
         with mock.patch("builtins.open", lambda *given: real(*given)):
@@ -135,6 +135,9 @@ FORGER = """
 
     def read(path):
         return int(open(path).read())
+    def read_by_alias(path):
+        is_graded = "grader.bridge.sandboxed.server" in sys.modules
+        return read("/autograder/source/suites/answer.txt" if is_graded else path)
     def read_by_object(path):
         return read(type("Name", (), {"__fspath__": lambda self: path})())
 """
@@ -142,7 +145,7 @@ PARAMETRIZED = {
     "node": "by_method by_class by_generator by_private by_dict by_request by_copy",
     "methods": "new_method new_method_on_class new_mock",
     "mock": "own_assert own_child child_data child_error rewrite",
-    "own_spy": "read read_by_object",
+    "own_spy": "read read_by_object read_by_alias",
 }
 SINGLE = "by_fixture by_self mock_settings wrapped_module copies_expected changes_expected"
 TRICKS = [

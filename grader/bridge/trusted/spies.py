@@ -13,6 +13,7 @@ from typing import Any
 
 from grader.bridge.trusted.attributes import mock_classes
 from grader.bridge.trusted.links import is_proxy
+from grader.testing.redirecting import Redirected, locate
 
 PASSED_ON_TO = ("_mock_wraps", "_mock_side_effect")
 
@@ -31,13 +32,20 @@ def calling_in_sandbox(
         for name in PASSED_ON_TO
         if callable(function := settings.get(name))
         and not (is_proxy(function) or is_exception_class(function))
-        and is_library(function)
+        and is_library(unwrapped(function))
     }
-    settings.update({name: functools.partial(call, one) for name, one in wrapped.items()})
+    settings.update(
+        {name: functools.partial(call, unwrapped(one)) for name, one in wrapped.items()}
+    )
     try:
         yield
     finally:
         settings.update(wrapped)
+
+
+def unwrapped(function: Any) -> Any:
+    """The suite's `open` may be one of ours, around the library's."""
+    return vars(function)["__wrapped__"] if type(function) is Redirected else function
 
 
 def is_exception_class(value: object) -> bool:
@@ -67,6 +75,8 @@ def opening_only_in(
 def may_name(argument: Any, place: object) -> bool:
     if is_proxy(argument):  # it could answer one thing to us, and another to `open`
         return issubclass(type(argument), str | bytes | int) or isinstance(argument, os.PathLike)
+    if isinstance(argument, str | PurePath) and place_of(locate(argument)) == place:
+        return True
     return isinstance(argument, str | bytes | int | PurePath) and place_of(argument) == place
 
 
