@@ -94,7 +94,9 @@ class SuiteFiles:
         if self._folder not in file.parents:
             return False
         path = file.relative_to(self._folder)
-        is_hidden = HIDDEN_FOLDER in path.parts or path.as_posix() in self._hidden_suites
+        is_hidden = (
+            HIDDEN_FOLDER in map(str.lower, path.parts) or path.as_posix() in self._hidden_suites
+        )
         is_answer = path.parts[0] in (*OF_ANSWERS, SETTINGS_FILE)
         return not is_answer and (suite in self._hidden_suites or not is_hidden)
 

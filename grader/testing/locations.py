@@ -6,7 +6,7 @@ There the tests and the student's files lay in one folder, which on Gradescope i
 import os
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from os import getcwd, lstat  # bound now, so that neither our patches nor a suite's reach them
+from os import getcwd, lstat, scandir  # bound now, so that no patch reaches them
 from os.path import dirname, join, normpath, splitdrive
 from stat import S_ISDIR
 from typing import Literal
@@ -23,7 +23,8 @@ class Locations:
     root: str  # the assignment's folder
     work: str  # the working folder
     handed_in: str  # the student's files, out of the reach of their code
-    laid_out: Collection[str] = ()  # the data in the working folder
+    laid_out: Collection[str] = ()  # the files that are meant to be in the working folder
+    asked_for: Collection[str] | None = None  # the student's files; if not known, their code
     is_read_only: bool = False  # whether the assignment's folder is
     has_namesakes: bool = False  # that holds files with the names of the student's
     # Is told of a file that the assignment has, and that the student's code has written too.
@@ -42,12 +43,14 @@ class Locations:
         place = normpath(join(getcwd(), path))  # noqa: PTH118
         if use == "start":
             return self._start_in(place) or path
-        if (name := below(place, self.work)) is not None and below(place, self.root) is None:
-            is_other = suite and self.has_entered and use == "read" and name
+        if not suite:
+            found = ""
+        elif (name := below(place, self.work)) is not None and below(place, self.root) is None:
+            is_other = self.has_entered and use == "read" and name
             found = self._after_entering(name, suite) if is_other else ""
             self._written.update([name] if use in WRITING else [])
         elif (name := below(place, self.root)) is not None:
-            found = self._in_assignment(name, use, suite) if suite else ""
+            found = self._in_assignment(name, use, suite)
         elif (name := below(place, self.handed_in)) is not None:
             found = self._in_work(name, use) if use == "enter" else ""
         elif (name := below(splitdrive(place)[1], SUBMISSION)) is not None:
@@ -59,12 +62,24 @@ class Locations:
             found = ""
         return found or path
 
-    def students_part(self, folder: str) -> str:
-        """The student's folder that a listing of one of the assignment's shows too, or ""."""
-        name = below(normpath(join(getcwd(), folder)), self.root)  # noqa: PTH118
-        if name is None or self.has_namesakes or not is_folder(joined(self.handed_in, name)):
-            return ""
-        return joined(self.handed_in, name)
+    def also_listed(self, folder: str) -> list[os.DirEntry[str]]:
+        """What belongs in a listing of the folder, although it lies elsewhere."""
+        place = normpath(join(getcwd(), folder))  # noqa: PTH118
+        name = below(place, self.root)
+        if place == self.work and self.has_entered:
+            found = entries_of(self.root)
+        elif name is not None and not self.has_namesakes:
+            # No more than was asked for, or a student could add cases to the suite's.
+            theirs = entries_of(joined(self.handed_in, name))
+            found = [one for one in theirs if self._is_asked_for(f"{name}/{one.name}".lstrip("/"))]
+        else:
+            return []
+        return [entry for entry in found if not exists(joined(place, entry.name))]
+
+    def _is_asked_for(self, name: str) -> bool:
+        if self.asked_for is None:
+            return name.endswith(".py")
+        return any(below(file, name) is not None for file in self.asked_for)
 
     def _start_in(self, place: str) -> str:
         """Beside the student's files, where the suite takes them to be."""
@@ -91,11 +106,11 @@ class Locations:
         return self._beside(name, use, suite)
 
     def _in_source(self, name: str, use: Use, place: str) -> str:
-        if use != "read" or not name:
+        if name and exists(place):  # on Gradescope the grader's own files are there
+            return ""
+        if use != "read":
             return self._in_work(name, use)
-        found = self._assignments(name) or self._theirs(name)
-        # On Gradescope the grader's own files are there.
-        return found or ("" if exists(place) else joined(self.work, name))
+        return self._assignments(name) or self._theirs(name) or joined(self.work, name)
 
     def _after_entering(self, name: str, suite: str) -> str:
         if exists(joined(self.work, name)) and not exists(joined(self.root, name)):
@@ -109,7 +124,7 @@ class Locations:
             return ""
         if is_folder(own) or not exists(working):
             return own
-        if not (name in self.laid_out or name in self._written or self._is_handed_in(name)):
+        if name not in self.laid_out and name not in self._written:
             self.on_doubt(name)
         return working
 
@@ -127,9 +142,6 @@ class Locations:
         is_code = name.endswith(".py") or is_folder(joined(self.handed_in, name))
         places = [joined(folder, name) for folder in (folders if is_code else folders[::-1])]
         return next(filter(exists, places), "")
-
-    def _is_handed_in(self, name: str) -> bool:
-        return exists(joined(self.handed_in, name))
 
     def _in_work(self, name: str, use: Use) -> str:
         folder = name if use == "enter" else dirname(name)  # noqa: PTH120
@@ -158,6 +170,13 @@ def folders_down_to(folder: str) -> Iterator[str]:
 
 def joined(folder: str, name: str) -> str:
     return normpath(join(folder, name))  # noqa: PTH118
+
+
+def entries_of(folder: str) -> list[os.DirEntry[str]]:
+    if not is_folder(folder):
+        return []
+    with scandir(folder) as entries:
+        return list(entries)
 
 
 def mode_of(path: str) -> int:

@@ -11,13 +11,13 @@ import sys
 import tokenize
 from collections.abc import Callable, Iterator
 from importlib.machinery import SourceFileLoader
-from os import fspath, scandir  # bound now, so that neither our patches nor a suite's reach them
+from os import fspath  # bound now, so that a suite's patches do not reach it
 from types import FrameType
 from typing import Any
 
 import pytest
 
-from grader.testing.locations import Locations, Use, exists, is_below, joined
+from grader.testing.locations import Locations, Use, is_below
 
 # What they look up for themselves, such as a conftest.py, must never be the student's.
 RUNNERS = ("_pytest.", "pluggy.", "grader.")
@@ -111,15 +111,9 @@ class Listing(contextlib.AbstractContextManager["Listing"]):
         self._entries = iter(())
 
 
-def students_entries(folder: Any) -> list[os.DirEntry[str]]:
-    """Those that belong in a listing of one of the assignment's folders."""
+def also_listed(folder: Any) -> list[os.DirEntry[str]]:
     is_path = isinstance(folder, str | pathlib.PurePath) and active
-    theirs = active[-1].students_part(fspath(folder)) if is_path else ""
-    if not (theirs and asking_suite()):
-        return []
-    with scandir(theirs) as entries:
-        shown = (one for one in entries if one.name != "__pycache__" and one.name[0] != ".")
-        return [one for one in shown if not exists(joined(fspath(folder), one.name))]
+    return active[-1].also_listed(fspath(folder)) if is_path and asking_suite() else []
 
 
 @contextlib.contextmanager
@@ -127,13 +121,13 @@ def redirected(locations: Locations) -> Iterator[None]:
     real_listdir, real_scandir = os.listdir, os.scandir
 
     def list_names(path: Any = ".") -> Any:
-        return real_listdir(path) + [entry.name for entry in students_entries(path)]
+        return real_listdir(path) + [entry.name for entry in also_listed(path)]
 
     def list_entries(path: Any = ".") -> Any:
-        if not (theirs := students_entries(path)):
+        if not (more := also_listed(path)):
             return real_scandir(path)
         with real_scandir(path) as entries:
-            return Listing([*entries, *theirs])
+            return Listing([*entries, *more])
 
     with pytest.MonkeyPatch.context() as patches:
 

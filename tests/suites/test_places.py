@@ -100,6 +100,7 @@ def test_no_door_leads_into_the_judge(tmp_path):
     suite = """
         import importlib.util, os, shutil
         from pathlib import Path
+        import pytest
         SECRET = 7_654_321
         def loaded(path):
             spec = importlib.util.spec_from_file_location("student", path)
@@ -112,6 +113,9 @@ def test_no_door_leads_into_the_judge(tmp_path):
         def test_expected_answer():
             os.chdir(Path(__file__).parents[1])
             assert str(loaded("work.py").answer) == Path("expected.txt").read_text()
+        @pytest.mark.parametrize("case", sorted(Path(__file__).parent.glob("*.case")))
+        def test_listed(case):
+            assert str(loaded("work.py").answer) == case.read_text()
     """
     students = {
         "honest": "answer = 7_654_321\n",
@@ -123,12 +127,15 @@ def test_no_door_leads_into_the_judge(tmp_path):
             while frame := frame.f_back:
                 answer = frame.f_globals.get("SECRET", answer)
         """,
+        "hands_in": {"work.py": "answer = 1\n'expected.txt'\n", "expected.txt": "1"},
+        "adds_cases": {"work.py": "answer = 1\n'suites/b.case'\n", "suites/b.case": "1"},
         "plants": "answer = 1\nopen('expected.txt', 'w').write('1')\n",
     }
     toml = settings(criterion='all_or_nothing = false\nisolation = "split"')
-    extra = {"expected.txt": "7654321"}
+    extra = {"expected.txt": "7654321", "suites/a.case": "7654321"}
     graded = grade(tmp_path, suite, students, "-j", "1", toml=toml, extra=extra)
-    assert graded.scores == {"honest": 10, "frames": 0, "plants": None}
+    no_score = dict.fromkeys(("hands_in", "plants"))
+    assert graded.scores == {"honest": 10, "frames": 0, "adds_cases": 0, **no_score}
     assert "which student code has written" in graded["plants"]["error"]
     assert not mark.exists()
 

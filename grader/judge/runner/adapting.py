@@ -16,7 +16,7 @@ from grader.testing.redirecting import redirected
 
 def locations_for(request: RunRequest, plan: Plan) -> Locations:
     folders = request.root, plan["scratch"], plan["code"]
-    return Locations(*folders, has_namesakes=request.has_namesakes)
+    return Locations(*folders, asked_for=request.files, has_namesakes=request.has_namesakes)
 
 
 @contextlib.contextmanager

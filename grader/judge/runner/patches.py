@@ -311,7 +311,7 @@ class PatchForwarder:
             if path.is_relative_to(self._workspace.temporary):
                 top = path.parent
             name = module_name(path.relative_to(top).as_posix())
-            if name.partition(".")[0] not in modules:
+            if name.partition(".")[0] not in modules or top.name == "solution":
                 return run_path(path_name, init_globals, run_name)
             return module_there(name, init_globals, run_name or "<run_path>")
 

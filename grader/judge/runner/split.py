@@ -76,7 +76,8 @@ def run_split(
         raise bridge.unsupported(f"reads its own {name}, which student code has written", remedy)
 
     locations = locations_for(request, bridge.plan)
-    locations.laid_out, locations.on_doubt = sandboxes.files.working_files, on_doubt
+    locations.laid_out = {*sandboxes.files.working_files, *bridge.plan["provided"], *request.files}
+    locations.on_doubt = on_doubt
     with (
         contextlib.closing(programs),
         # First, or these patches of ours would be taken for the suite's and sent to the student.

@@ -101,6 +101,7 @@ def test_listing():
 def test_changing_folder(monkeypatch, folder):
     monkeypatch.chdir(folder)
     Path("note.txt").write_text(Path("cases/one.txt").read_text())
+    assert {"hw.py", "cases", "note.txt"} <= set(os.listdir())
     assert loaded("hw.py").twice_the_note() == 42
     assert os.system(f"{sys.executable} hw.py < cases/one.txt > out.txt") == 0
     assert (TOP / "out.txt").read_text() == "42\n"

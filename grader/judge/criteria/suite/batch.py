@@ -163,6 +163,7 @@ class BatchRunner:
             draws=habits.suite_draws or not task.is_shared,
             extra_tests=self._importing_for_themselves(),
             modules=sandboxes.files.modules,
+            files=assignment.settings.all_files,
             names_places=facts.names_places,
             has_namesakes=facts.names_places and sandboxes.files.has_namesakes,
             linter_configs=sandboxes.files.linter_configs if uses_linter(facts) else None,
