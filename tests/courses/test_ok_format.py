@@ -101,7 +101,7 @@ def drafted(folder, files):
     return format.read(source, {})
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_an_imported_assignment_scores_as_ok_does_and_its_kit_hides_what_is_hidden(tmp_path):
     made = run("import", write_tree(tmp_path / "source", SOURCE), "-o", tmp_path / "new")
     assert made.returncode == 0, made.stdout + made.stderr
@@ -133,13 +133,13 @@ def test_every_question_that_is_not_brought_over_is_named(tmp_path):
         "sums": 4,
     }
     told = dict(draft.left_out)
-    assert "locked" in told.pop("The question sums, suite 3")
+    assert "locked" in told.pop("The question sums (suite 3)")
     assert "display" in told.pop("The question quiz")
     assert sorted(told) == [
         "The file tests/helpers.py",
         "The file tests/sizes.py",
-        "The optional spare",
         "The question gone",
+        "The question spare",
     ]
     assert {"provided/rules.py", "provided/tests/helpers.py"} <= draft.written.keys()
 

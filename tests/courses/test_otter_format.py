@@ -76,7 +76,7 @@ def drafted(folder, files, solution=None):
     return format.read(source, solution or {})
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_an_autograder_zip_scores_as_otter_does_and_its_kit_hides_what_is_hidden(tmp_path):
     with zipfile.ZipFile(tmp_path / "autograder.zip", "w") as packed:
         files = TESTS | {

@@ -62,14 +62,14 @@ def read(source: Source, path: str, solution: Files) -> Draft:
     wanted = settings.default_tests or list(questions)
     left_out += [LeftOut(f"The question {n}", NO_EXAMPLES) for n in wanted if n not in questions]
     if others := [name for name in questions if name not in wanted]:
-        left_out.append(LeftOut(f"The optional {listed(others, len(others))}", NOT_COUNTED))
+        left_out.append(LeftOut(_named(others), NOT_COUNTED))
     questions = {name: questions[name] for name in wanted if name in questions}
     sessions = [one for question in questions.values() for one in question.sessions]
     draft = draft_for_examples(source, students, sessions, solution)
     draft.title = settings.name or draft.title
     for name, question in questions.items():
         _add(draft, source, name, question)
-    draft.left_out += left_out
+    draft.left_out += [*_not_run(questions), *left_out]
     return draft
 
 
@@ -106,14 +106,28 @@ def _questions_in(source: Source, path: str, kind: str) -> dict[str, Question]:
     return {PurePosixPath(path).stem: Question(path, worth, sessions)}
 
 
+def _not_run(questions: dict[str, Question]) -> list[LeftOut]:
+    """One entry for each reason."""
+    lost: dict[str, list[str]] = {}
+    for name, question in questions.items():
+        for why in dict.fromkeys(one.obstacle for one in question.sessions if one.obstacle):
+            numbers = [
+                one.name.rpartition(".")[2] for one in question.sessions if one.obstacle == why
+            ]
+            is_whole = len(numbers) == len(question.sessions)
+            lost.setdefault(why, []).append(
+                name if is_whole else f"{name} (suite {', '.join(numbers)})"
+            )
+    return [LeftOut(_named(names), why) for why, names in lost.items()]
+
+
+def _named(questions: list[str]) -> str:
+    lead = "Each of the questions" if questions[1:] else "The question"
+    return f"{lead} {listed(questions, len(questions))}"
+
+
 def _add(draft: Draft, source: Source, name: str, question: Question) -> None:
     kept = [one for one in question.sessions if not one.obstacle]
-    lost = [one for one in question.sessions if one.obstacle]
-    for why in dict.fromkeys(one.obstacle for one in lost):
-        numbers = [one.name.rpartition(".")[2] for one in lost if one.obstacle == why]
-        is_all = len(numbers) == len(question.sessions)
-        what = f"The question {name}" + ("" if is_all else f", suite {listed(numbers)}")
-        draft.left_out.append(LeftOut(what, why))
     if not kept:
         return
     is_docstring = kept[0].name == name
@@ -131,7 +145,7 @@ def _add(draft: Draft, source: Source, name: str, question: Question) -> None:
         draft.written.setdefault(f"provided/{question.path}", source.files[question.path])
     if draft.files[1:] and not (is_docstring and question.path in draft.files):
         criterion["file"] = _subject(draft.files, kept)
-    if is_docstring or lost:
+    if is_docstring or kept != question.sessions:
         criterion["only"] = [one.name for one in kept]
     if kept[1:]:
         criterion["all_or_nothing"] = False

@@ -28,8 +28,9 @@ TESTS, SUPPORT = "tests", "files"
 FOR_STAFF, FOR_STUDENTS = "autograder", "student"
 LIMITS = {"import_seconds": 60, "memory_mb": 2048}  # a notebook runs whole, and otter sets none
 TIMEOUT = 30
-# Otter's image has these without being asked. They are allowed where no notebook says more.
-USUAL_PACKAGES = ("datascience", "matplotlib", "numpy", "pandas", "scipy", "seaborn", "sklearn")
+ENVIRONMENT = "environment.yml"
+WITH_OTTER = ("numpy", "pandas")  # installing otter brings them
+ITS_TOOLS = ("pip", "jupyter_server", "nb_conda_kernels")
 NOT_FOLLOWED = {
     "score_threshold": "a criterion has no pass mark",
     "plugins": "they are part of otter, which is not run",
@@ -131,7 +132,10 @@ def _students_file(source: Source, solution: Files, settings: dict[str, Any]) ->
             "Name one of them as SOURCE."
         )
     given = [posixpath.basename(path) for path in solution if is_notebook(path)]
-    stem = re.sub(r"\W+", "_", str(settings.get("assignment_name") or "notebook"))
+    packed, is_zips, _ = source.name.partition("-autograder")  # as `otter assign` names its zip
+    stem = re.sub(
+        r"[^\w-]+", "_", str(settings.get("assignment_name") or (is_zips and packed) or "notebook")
+    )
     return [*found, *given, f"{stem}.ipynb"][0]
 
 
@@ -176,18 +180,28 @@ def _draft(
     script = python_name(name)
     as_script = replace(source, files=(others if support else source.files) | {script: code})
     draft = draft_for_examples(as_script, [script], sessions, {})
-    draft.title = posixpath.splitext(name)[0] if name in source.files else draft.title
+    draft.title = posixpath.splitext(name)[0]
     draft.files, draft.limits = [name], dict(LIMITS)
     draft.work = {name: source.files[name]} if name in source.files else {}
     draft.solution, draft.other_work = solved, {}
     for path, data in support.items():
         draft.written[f"provided/{path}" if path.endswith(".py") else path] = data
         draft.data += [] if path.endswith(".py") or path in draft.data else [path]
-    usual = [] if code else filter(packages.is_installed, USUAL_PACKAGES)
+    usual = [] if code else _in_environment(source)
     unwanted = {one.partition(".")[0] for one in STOOD_IN_FOR}
     draft.packages = sorted({*draft.packages, *usual} - unwanted)
     draft.test_packages = [one for one in draft.test_packages if one not in unwanted]
     return draft
+
+
+def _in_environment(source: Source) -> list[str]:
+    """The installed packages that otter's image has, for when no notebook says what is used."""
+    text = source.text(ENVIRONMENT) if ENVIRONMENT in source.files else ""
+    entries = "\n".join(re.findall(r"(?m)^\s*- (.*)", text)).encode()
+    names = packages.required(Source("", {"requirements.txt": entries}))
+    return [
+        one for one in (*WITH_OTTER, *names) if one not in ITS_TOOLS and packages.is_installed(one)
+    ]
 
 
 def _criterion(place: str, sessions: list[Session], settings: dict[str, Any]) -> Table:

@@ -96,9 +96,15 @@ def _sessions(name: str, question: Question, cases: list[Case], place: str) -> l
     for case, table in zip(cases, tables, strict=True):
         case.hint = table.failure_message or ""
     if question.all_or_nothing and cases:
-        return Session(name, cases, name, name, sum(points)).with_public_part()
+        return Session(name, cases, name, question.name or name, sum(points)).with_public_part()
     return [
-        Session(f"{name}.{n}", [case], name, f"{name}, {table.name or f'case {n}'}", weight)
+        Session(
+            f"{name}.{n}",
+            [case],
+            name,
+            f"{question.name or name}, {table.name or f'case {n}'}",
+            weight,
+        )
         for n, (case, table, weight) in enumerate(zip(cases, tables, points, strict=True), 1)
     ]
 
