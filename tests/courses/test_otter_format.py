@@ -37,7 +37,7 @@ FUNCTIONS = """
 from otter.test_files import test_case
 OK_FORMAT = False
 name = "q5"
-SECRET = 613
+SECRET = int(open("n.txt").read())
 def half(n):
     return n // 2
 
@@ -82,7 +82,7 @@ def test_an_autograder_zip_scores_as_otter_does_and_its_kit_hides_what_is_hidden
         files = TESTS | {
             "otter_config.json": '{"seed": 42}',
             "run_autograder": "",
-            "files/n.txt": "",
+            "files/n.txt": "613",
         }
         for name, text in files.items():
             packed.writestr(name, text)
@@ -101,7 +101,7 @@ def test_an_autograder_zip_scores_as_otter_does_and_its_kit_hides_what_is_hidden
     graded = grade_folder(tmp_path / "new", tmp_path / "class", tmp_path / "out", "-j", "1")
     assert graded.scores == {"unanswered": 9, "stops_early": 10.5, "small_only": 5, "triples": 4}
     public, hidden = graded.problems("unanswered")
-    assert public["hint"] == "size is still `...`. Put your answer in its place. Count up."
+    assert public["hint"] == "size still holds `...` where your answer belongs. Count up."
     assert public["frames"][0]["file"] == "hw.ipynb, cell 2"
     assert hidden["hint"] == "It belongs to q1."
     assert "Half of it should be 4." in graded.tests("triples")["q5.1"]["problem"]["message"]
@@ -110,7 +110,8 @@ def test_an_autograder_zip_scores_as_otter_does_and_its_kit_hides_what_is_hidden
     assert run("kit", tmp_path / "new", "-o", tmp_path / "kit").returncode == 0
     given = b"".join(one.read_bytes() for one in (tmp_path / "kit").rglob("*") if one.is_file())
     assert b"size > 0" in given
-    assert not any(secret in given for secret in (b"== 731", b"double(977)", b"SECRET = 613"))
+    assert not any(secret in given for secret in (b"== 731", b"double(977)", b"SECRET = int"))
+    assert not list((tmp_path / "kit").rglob("n.txt"))
     (rubric,) = (tmp_path / "kit").rglob("assignment.toml")
     checked = run("check", rubric, tmp_path / "class/triples")
     assert checked.returncode == 1
@@ -172,6 +173,13 @@ def test_what_cannot_be_used_is_refused(tmp_path, files, message):
 def test_a_question_shares_its_points_as_in_otter(whole, own, expected):
     test = table(whole, *(case("x", points=one) for one in own))
     assert [one.weight for one in otter.of_test("q", test, "q.py")] == expected
+
+
+def test_a_case_that_cannot_be_read_is_named_and_costs_no_other(tmp_path):
+    tests = {"q1": table(2, case("x"), case("x +")), "q2": table(1, case("x"))}
+    draft = drafted(tmp_path, {"hw.ipynb": notebook(metadata={"otter": {"tests": tests}})})
+    assert (draft.criteria[0]["points"], draft.criteria[0]["only"]) == (2, ["q1.1", "q2"])
+    assert [one.what for one in draft.left_out] == ["The test q, case 2"]
 
 
 def test_a_case_that_does_not_say_otherwise_is_hidden():

@@ -87,6 +87,13 @@ def test_each_test_is_in_a_criterion_under_its_shortest_name(tmp_path):
     assert (draft.files, draft.data, draft.packages) == (["src/greet.py"], ["src/word.txt"], [])
 
 
+def test_the_courses_own_copy_gives_a_solution_and_a_starter(tmp_path):
+    marked = "def f():\n    # BEGIN SOLUTION\n    return 1\n    # END SOLUTION\n    # STUB: pass\n"
+    draft = drafted(tmp_path, SOURCE | {"src/greet.py": marked})
+    assert draft.solution == {"src/greet.py": marked.encode()}
+    assert draft.starter == {"src/greet.py": b"def f():\n    pass\n"}
+
+
 def test_what_tmc_keeps_from_students_is_hidden(tmp_path):
     marked = SUITE.replace("    def test_nothing", "    # BEGIN HIDDEN\n    def test_nothing")
     files = {"test/test_greet.py": marked + "# END HIDDEN", "test/test_Hidden.py": SUITE}

@@ -10,7 +10,11 @@ from msgspec import Struct
 
 from grader.assignment import module_name
 from grader.authoring.importing.draft import Draft, LeftOut, Table
-from grader.authoring.importing.formats.doctests_roles import EXAMPLES, draft_for_examples
+from grader.authoring.importing.formats.doctests_roles import (
+    EXAMPLES,
+    draft_for_examples,
+    for_hidden_cases,
+)
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import TIMEOUT, slug
 from grader.errors import InputError
@@ -69,6 +73,8 @@ def read(source: Source, path: str, solution: Files) -> Draft:
     draft.title = settings.name or draft.title
     for name, question in questions.items():
         _add(draft, source, name, question)
+    if draft.criteria and (secret := for_hidden_cases(source, students, sessions, solution)):
+        draft.criteria[-1]["hidden_files"] = secret
     draft.left_out += [*_not_run(questions), *left_out]
     return draft
 

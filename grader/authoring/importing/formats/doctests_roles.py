@@ -13,6 +13,19 @@ EXAMPLES = "examples"  # the folder for the instructor's copy of a file with doc
 _ALL_EXAMPLES = "_all_examples.py"
 
 
+def for_hidden_cases(
+    source: Source, students: list[str], sessions: list[Session], solution: Files
+) -> list[str]:
+    """The files of the draft that nothing but a hidden case uses."""
+    public = [one for one in sessions if not one.hidden]
+    if public == sessions:
+        return []
+    some, every = (
+        draft_for_examples(source, students, one, solution) for one in (public, sessions)
+    )
+    return sorted(every.written.keys() - some.written.keys())
+
+
 def draft_for_examples(
     source: Source, students: list[str], sessions: list[Session], solution: Files
 ) -> Draft:

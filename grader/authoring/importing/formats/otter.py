@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.authoring.importing import packages
 from grader.authoring.importing.draft import Draft, Format, LeftOut, Table
-from grader.authoring.importing.formats.doctests_roles import draft_for_examples
+from grader.authoring.importing.formats.doctests_roles import draft_for_examples, for_hidden_cases
 from grader.authoring.importing.source import Source
 from grader.errors import InputError
 from grader.judge.criteria.doctest import otter
@@ -63,6 +63,8 @@ def read(source: Source, solution: Files) -> Draft:
         draft.starter = {name: data for name, data in students.files.items() if name in own}
         draft.solution = draft.solution or _as_work(staffs.files, draft.files[0])
         draft.work, draft.other_work = {}, {}
+        given = [one for one in draft.written if one in draft.data or one.startswith("provided/")]
+        _hide(draft, [one for one in given if one.removeprefix("provided/") not in students.files])
         return draft
     settings = _settings(source)
     if settings.get("lang", "python") != "python":
@@ -73,16 +75,28 @@ def read(source: Source, solution: Files) -> Draft:
     if _is_master(source, name):
         raise InputError(NOT_ASSIGNED.format(name))
     sessions, tests, left_out = _tests(source, name)
-    draft = _draft(source, name, sessions, solution, support)
+    draft, secret = _draft(source, name, sessions, solution, support)
     draft.written |= tests
     draft.left_out += [*left_out, *_not_followed(source, name, settings)]
-    if sessions:
+    draft.left_out += [
+        LeftOut(f"The test {one.title}", one.obstacle) for one in sessions if one.obstacle
+    ]
+    if not all(one.obstacle for one in sessions):
         place = TESTS if _test_files(source) else next(iter(tests))
         draft.add(_criterion(place, sessions, settings))
-    if any(one.hidden for one in sessions) and not _test_files(source):
-        draft.other_work, draft.work = {name: draft.work}, {}
-        draft.notes.append(f"{name} holds hidden tests, so it is not made the starter.")
+    _hide(draft, secret)
+    if draft.work and (SETTINGS in source.files or _has_hidden_tests(source, name)):
+        draft.other_work, draft.work = {name: draft.work}, {}  # the staff's copy is no starter
     return draft
+
+
+def _hide(draft: Draft, files: list[str]) -> None:
+    for criterion in draft.criteria if files else ():
+        criterion["hidden_files"] = sorted({*criterion.get("hidden_files", ()), *files})
+
+
+def _has_hidden_tests(source: Source, notebook: str) -> bool:
+    return any(one.hidden for one in sessions_of(source.files[notebook], notebook, "otter", ""))
 
 
 def _is_assigned(source: Source) -> bool:
@@ -169,16 +183,20 @@ def _tests(source: Source, notebook: str) -> tuple[list[Session], Files, list[Le
 
 def _draft(
     source: Source, name: str, sessions: list[Session], solution: Files, support: Files
-) -> Draft:
+) -> tuple[Draft, list[str]]:
+    """All but its tests, and those of its files that only hidden cases use."""
     solved = _as_work(solution, name)
     if solution and not solved:
         raise InputError(f"The solution has no {name}. Nothing was written. Name the notebook.")
     code = _code(source.files, name).encode() + b"".join(as_python(solved).values())
+    # A notebook names itself for otter, and must not be taken for data on that account.
     others = {
-        p: d for p, d in source.files.items() if not p.startswith((f"{TESTS}/", f"{SUPPORT}/"))
+        path: data
+        for path, data in source.files.items()
+        if not (is_notebook(path) or (support and path.startswith(f"{SUPPORT}/")))
     }
     script = python_name(name)
-    as_script = replace(source, files=(others if support else source.files) | {script: code})
+    as_script = replace(source, files=others | {script: code})
     draft = draft_for_examples(as_script, [script], sessions, {})
     draft.title = posixpath.splitext(name)[0]
     draft.files, draft.limits = [name], dict(LIMITS)
@@ -191,7 +209,7 @@ def _draft(
     unwanted = {one.partition(".")[0] for one in STOOD_IN_FOR}
     draft.packages = sorted({*draft.packages, *usual} - unwanted)
     draft.test_packages = [one for one in draft.test_packages if one not in unwanted]
-    return draft
+    return draft, for_hidden_cases(as_script, [script], sessions, {})
 
 
 def _in_environment(source: Source) -> list[str]:
@@ -206,7 +224,8 @@ def _in_environment(source: Source) -> list[str]:
 
 def _criterion(place: str, sessions: list[Session], settings: dict[str, Any]) -> Table:
     """One for all the questions, since the notebook is run once for each criterion."""
-    points = settings.get("points_possible") or total(one.weight or 0 for one in sessions)
+    kept = [one for one in sessions if not one.obstacle]
+    points = settings.get("points_possible") or total(one.weight or 0 for one in kept)
     table = {
         "id": "questions",
         "kind": "doctest",
@@ -216,6 +235,9 @@ def _criterion(place: str, sessions: list[Session], settings: dict[str, Any]) ->
         "all_or_nothing": False,
         "timeout": TIMEOUT,
     }
+    if faulty := {one.question for one in sessions if one.obstacle}:
+        names = (one.name if one.question in faulty else one.question for one in kept)
+        table["only"] = list(dict.fromkeys(names))
     keys = ("seed", "seed_variable") if settings.get("seed") is not None else ()
     return table | {key: settings[key] for key in keys if settings.get(key) is not None}
 

@@ -14,6 +14,7 @@ from grader.errors import InputError
 from grader.judge.criteria.doctest.questions import assigned
 from grader.source.facts import combined
 from grader.source.listed_tests import listed_tests
+from grader.text.decoding import decode_source
 from grader.text.files import Files
 from grader.text.wording import listed
 
@@ -23,8 +24,9 @@ WITHOUT_POINTS = "other_tests"
 MEMORY_WITH_PACKAGES_MB = 2048
 _SUITE = re.compile(r"test/(\w+/)*test\w*\.py")
 _NOT_DATA = (".py", ".pyc", ".ipynb")
-_HIDDEN_FILE = re.compile(r"^\s*#\s*HIDDEN\s+FILE\s*$", re.MULTILINE)
-_HIDDEN_LINES = re.compile(r"#\s*(BEGIN|END)\s+HIDDEN")
+_HIDDEN_FILE = re.compile(r"^[ \t]*#\s*HIDDEN\s+FILE\s*$", re.MULTILINE)
+_SOLUTION_FILE = re.compile(r"^[ \t]*#\s*SOLUTION\s+FILE\s*$", re.MULTILINE)
+_STUB = re.compile(r"^(\s*)#\s*STUB:[ \t]*")
 
 
 class Test(NamedTuple):
@@ -60,6 +62,7 @@ def read(source: Source, solution: Files) -> Draft:
     if draft.packages:
         draft.limits["memory_mb"] = MEMORY_WITH_PACKAGES_MB
     _add_data(draft, source)
+    _part_solution_from_stub(draft)
     tests = [test for suite in suites for test in _tests_in(source, suite)]
     for point in dict.fromkeys(point for test in tests for point in test.points):
         chosen = [test for test in tests if point in test.points]
@@ -100,10 +103,26 @@ def _add_data(draft: Draft, source: Source) -> None:
             draft.data.append(path)
 
 
+def _part_solution_from_stub(draft: Draft) -> None:
+    """In the course's own copy, comments mark what students do not get."""
+    texts = {name: decode_source(data).text for name, data in draft.work.items()}
+    stubs = {name: "\n".join(_stub_lines(text)) for name, text in texts.items()}
+    if stubs != texts:
+        draft.starter = {name: text.encode() for name, text in stubs.items()}
+        draft.solution, draft.work = draft.solution or draft.work, {}
+
+
+def _stub_lines(text: str) -> Iterator[str]:
+    if not _SOLUTION_FILE.search(text):
+        cut = set(_marked_lines(text, "SOLUTION"))
+        lines = (line for number, line in enumerate(text.split("\n"), 1) if number not in cut)
+        yield from (_STUB.sub(r"\1", line) for line in lines)
+
+
 def _tests_in(source: Source, suite: str) -> Iterator[Test]:
     tree, text = source.tree(suite), source.text(suite)
     classes = {one.name: one for one in tree.body if isinstance(one, ast.ClassDef)}
-    hidden = set(_hidden_lines(text))
+    hidden = set(_marked_lines(text, "HIDDEN"))
     for test in listed_tests(text):
         owner, _, method = test.name.rpartition("::")
         if owner not in classes:  # unittest runs no function outside a class
@@ -130,13 +149,13 @@ def _points(node: ast.stmt, tree: ast.Module, suite: str) -> Iterator[str]:
                 yield value.value
 
 
-def _hidden_lines(text: str) -> Iterator[int]:
-    """TMC cuts what lies between these comments out of the students' copy."""
+def _marked_lines(text: str, word: str) -> Iterator[int]:
+    """Those from `# BEGIN word` to `# END word`, which TMC cuts out of the students' copy."""
     is_inside = False
     for number, line in enumerate(text.split("\n"), 1):
-        if mark := _HIDDEN_LINES.fullmatch(line.strip()):
+        if mark := re.fullmatch(rf"#\s*(BEGIN|END)\s+{word}", line.strip()):
             is_inside = mark[1] == "BEGIN"
-        elif is_inside:
+        if mark or is_inside:
             yield number
 
 

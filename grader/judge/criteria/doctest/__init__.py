@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.assignment import Assignment, module_name
 from grader.assignment.cases import CasesCriterion
+from grader.assignment.paths import check_path
 from grader.errors import InputError
 from grader.judge.criteria.doctest.sessions import Format, Session
 from grader.judge.criteria.kind import WITHHELD, Check, Kind, Needs
@@ -35,6 +36,7 @@ class DoctestCriterion(CasesCriterion, kw_only=True, frozen=True, tag="doctest")
     format: Format = "doctest"
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] | None = None  # otter's, for every cell
     seed_variable: str = ""  # it is given the seed, in place of the generators
+    hidden_files: tuple[str, ...] = ()  # data and provided files that a kit leaves out
     sessions: dict[str, str] = {}  # set in a kit, since the file of examples may be the solution
     has_hidden_cases: bool = False  # read from `examples`
 
@@ -124,6 +126,12 @@ def validate(criterion: DoctestCriterion, assignment: Assignment) -> None:
             raise InputError(
                 f"{one.name} cannot be run, because {one.obstacle}. Name the others in `only`."
             )
+    for name in criterion.hidden_files:
+        check_path("`hidden_files`", name)
+        if not (assignment.folder / name).exists():
+            raise InputError(
+                f"`hidden_files`: there is no {name!r}. Give its path from this folder."
+            )
     if criterion.options and criterion.format == "ok":
         raise InputError("ok has no `options`. Take them out.")
     if (criterion.seed is not None or criterion.seed_variable) and criterion.format != "otter":
@@ -137,6 +145,7 @@ def _load_check() -> Check[DoctestCriterion]:
 
 
 def _public_part(criterion: DoctestCriterion, files: "SuiteFiles") -> DoctestCriterion:
+    criterion = replace(criterion, hidden_files=())
     found = [] if criterion.hidden else sessions_in(criterion.examples, criterion, files.assignment)
     found = [one for one in found if not one.hidden]
     if not found:
@@ -160,7 +169,8 @@ def _needs(criterion: DoctestCriterion, files: "SuiteFiles") -> Needs:
 
 def _secret_files(criterion: DoctestCriterion) -> list[str]:
     """Students need the starter, even where the criterion that reads it is hidden."""
-    places = criterion.hidden_places + [criterion.examples] * criterion.has_hidden_cases
+    places = [*criterion.hidden_places, *criterion.hidden_files]
+    places += [criterion.examples] * criterion.has_hidden_cases
     return [one for one in places if PurePosixPath(one).parts[0] != "starter"]
 
 

@@ -50,7 +50,7 @@ PRINTS_FOR_STAFF = (
 )
 SHOWS_NOTHING = "The last example below should have shown nothing."
 NOT_TRUE = "The last check below did not hold."
-UNANSWERED = "{} is still `...`. Put your answer in its place."
+UNANSWERED = "{} still holds `...` where your answer belongs."
 ONLY_BLANKS = "The only difference is in blanks at the end of a line."
 OF_QUESTION = "It belongs to {}."
 
@@ -244,9 +244,8 @@ class SessionRun:
             return ok.agrees(wanted, got)
         ways = {got, got.replace(f"{self._module}.", "__main__.")}
         # Nobody can see a blank at the end of a line, and editors strip it from a docstring.
-        pairs = [(wanted, one) for one in ways] + [
-            (_trimmed(wanted), _trimmed(one)) for one in ways
-        ]
+        trimmed = [(_trimmed(wanted), _trimmed(one)) for one in ways]
+        pairs = [(wanted, one) for one in ways] + trimmed * (self._criterion.format == "doctest")
         check = doctest.OutputChecker().check_output
         return any(check(*pair, self._flags_for(example)) for pair in pairs)
 

@@ -31,9 +31,9 @@ def of_question(name: str, question: Question) -> list[Session]:
         title = question.name or name
         title += f", suite {number}" if question.suites[1:] else ""
         obstacle = _obstacle(suite)
-        cases = [] if obstacle else list(_cases(suite))
+        cases = [Case([], obstacle=obstacle)] if obstacle else list(_cases(suite))
         is_scored = suite.type not in OTHER_SUITES if suite.scored is None else suite.scored
-        session = Session(f"{name}.{number}", cases, name, title, int(is_scored), obstacle)
+        session = Session(f"{name}.{number}", cases, name, title, int(is_scored))
         sessions += session.with_public_part()
     return sessions
 

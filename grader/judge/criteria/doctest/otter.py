@@ -22,6 +22,7 @@ from grader.text.decoding import decode
 DECORATOR = "test_case"
 ITS_PARAMETERS = ("name", "points", "hidden", "success_message", "failure_message")
 ALL_VARIABLES = "env"
+UNREADABLE = "it has an example that doctest cannot read, and so no work passes it"
 NEED_A_FUNCTION = (ast.Return, ast.Yield, ast.YieldFrom, ast.Nonlocal, ast.Global)
 
 
@@ -68,11 +69,15 @@ def _of_table(name: str, question: Question, place: str) -> list[Session]:
     suite = question.suites[0] if len(question.suites) == 1 else None
     if not suite or suite.type != "doctest" or suite.setup or suite.teardown:
         raise InputError(f"{place}: otter takes one suite of doctests, with no setup or teardown.")
-    cases = [
-        Case(examples_in(dedent(one.code), name, place), one.hidden is not False)
-        for one in suite.cases
-    ]
-    return _sessions(name, question, cases, place)
+    return _sessions(name, question, [_case(one, name, place) for one in suite.cases], place)
+
+
+def _case(table: CaseTable, name: str, place: str) -> Case:
+    hidden = table.hidden is not False
+    try:
+        return Case(examples_in(dedent(table.code), name, place), hidden)
+    except InputError:
+        return Case([], hidden, obstacle=UNREADABLE)
 
 
 def _of_functions(name: str, tree: ast.Module, place: str) -> list[Session]:

@@ -32,6 +32,7 @@ class Case(Struct, omit_defaults=True):
     examples: list[Example]
     hidden: bool = False
     hint: str = ""
+    obstacle: str = ""  # why it cannot be run, worded to follow "because"
     is_function: bool = (
         False  # it finds the student's variables in `env`, and gives its own verdict
     )
@@ -45,7 +46,6 @@ class Session(Struct, omit_defaults=True):
     question: str = ""  # in ok's and otter's formats
     title: str = ""
     weight: float | None = None
-    obstacle: str = ""  # why it cannot be run, worded to follow "because"
 
     def is_of(self, name: str) -> bool:
         if self.question:
@@ -55,6 +55,10 @@ class Session(Struct, omit_defaults=True):
     @property
     def examples(self) -> list[Example]:
         return [example for case in self.cases for example in case.examples]
+
+    @property
+    def obstacle(self) -> str:
+        return next((case.obstacle for case in self.cases if case.obstacle), "")
 
     @property
     def hidden(self) -> bool:
@@ -70,7 +74,7 @@ class Session(Struct, omit_defaults=True):
     def with_public_part(self) -> list["Session"]:
         """A hidden case hides the whole test, so its other cases are shown apart, for no points."""
         public = [case for case in self.cases if not case.hidden]
-        if not (public and self.hidden):
+        if not (public and self.hidden) or self.obstacle:
             return [self]
         return [Session(f"{self.name}.public", public, self.question, self.title, 0), self]
 
