@@ -58,7 +58,7 @@ def drafted(folder, files):
     return format.read(source, {})
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_a_point_is_earned_when_all_its_tests_pass(tmp_path):
     made = run("import", write_tree(tmp_path / "source", SOURCE), "-o", tmp_path / "new")
     assert "gets 2 / 2" in made.stdout, made.stdout + made.stderr
