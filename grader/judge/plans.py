@@ -58,7 +58,7 @@ def plan_for(
         ]
     )
     preload = [seeding.__name__, sleeping.__name__, by_path.__name__, *settings.packages]
-    preload += ["matplotlib.pyplot"] if "matplotlib" in names else []  # it first lists the fonts
+    preload += ["matplotlib.pyplot"] if "matplotlib" in packages.folders else []  # to list fonts
     preload += ["secrets", "numpy.random"] if "numpy" in packages.folders else []
     preload += ["grader.judge.runner.shared:warm_up"] if shared else []
     return Plan(

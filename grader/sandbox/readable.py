@@ -91,7 +91,8 @@ def modules_alone(wanted: Iterable[str]) -> Packages:
     """Those that are installed, without the search for what they depend on, which is slow."""
     folders = {}
     trees: list[Path] = []
-    for name in sorted(filter(str.isidentifier, wanted)):
+    # A name may begin with a digit, as that of the code which mypyc compiles for a package does.
+    for name in sorted(name for name in wanted if name and f"_{name}".isidentifier()):
         spec = importlib.util.find_spec(name)
         places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
         for place in map(Path, filter(None, places)):

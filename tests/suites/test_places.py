@@ -161,3 +161,13 @@ def test_a_suites_own_script_needs_shared_isolation_and_sees_no_answers(tmp_path
     graded = grade(tmp_path, suite, students, "-j", "1", toml=toml, extra=extra)
     assert graded.scores == {"right": 21, "wrong": 0}
     assert all(one["shared_isolation"] for one in graded["right"]["criteria"])
+
+
+def test_a_compiled_package_can_be_imported(tmp_path):
+    """mypyc leaves a package's code in a top-level module whose name is no identifier."""
+    pytest.importorskip("tomli")
+    suite = "import work\ndef test_read():\n    assert work.read('a = 1') == {'a': 1}\n"
+    work = "from tomli import loads as read\n"
+    assert grade(tmp_path, suite, {"a": work}, toml=settings('packages = ["tomli"]')).scores == {
+        "a": 10
+    }

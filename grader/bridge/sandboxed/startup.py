@@ -7,7 +7,7 @@ import signal
 import site
 import sys
 from collections.abc import Callable, Sequence
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, PathFinder
 from typing import Any
 
 from grader.bridge.sandboxed import namesakes
@@ -43,9 +43,10 @@ class AllowedPackages:
             return None
         from importlib.util import spec_from_file_location
 
-        # The folder itself may not be listed, so look for the usual two forms directly.
+        # The folder itself may not be listed, so look for the usual forms directly.
         place = os.path.join(self._folders[name], name)  # noqa: PTH118
-        for file in (f"{place}{os.sep}__init__.py", f"{place}.py"):
+        endings = (*EXTENSION_SUFFIXES, ".py")
+        for file in (stem + end for stem in (f"{place}{os.sep}__init__", place) for end in endings):
             if os.path.exists(file):  # noqa: PTH110
                 return spec_from_file_location(name, file)
         return PathFinder.find_spec(name, [self._folders[name]])
