@@ -82,7 +82,7 @@ def installed_packages(names: Iterable[str]) -> Packages:
     """The named packages and all that they depend on."""
     wanted = set(names)
     trees = list(distribution_trees(wanted - {"grader"})) if wanted else []
-    wanted |= {tree.name.partition(".")[0] for tree in trees if "-" not in tree.name}
+    wanted |= {tree.name.partition(".")[0] for tree in trees}
     found = modules_alone(wanted)
     return found._replace(trees=[*trees, *found.trees])
 
