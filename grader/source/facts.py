@@ -144,6 +144,21 @@ def combined(several: Iterable[Facts]) -> Facts:
     )
 
 
+def in_use(callers: Facts, helpers: Iterable[str]) -> Facts:
+    """With the texts of helper modules, but for the functions in them that nothing names."""
+    facts, waiting = callers, []
+    for node in (node for text in helpers for node in parse(text).body):
+        own = facts_of(ast.unparse(node))
+        if isinstance(node, ast.FunctionDef) and not node.decorator_list:
+            waiting.append((node.name, own))
+        else:
+            facts = combined([facts, own])
+    while named := [own for name, own in waiting if name in facts.names]:
+        waiting = [(name, own) for name, own in waiting if name not in facts.names]
+        facts = combined([facts, *named])
+    return facts
+
+
 def is_seeding(name: str) -> bool:
     return "seed" in name or name in ("setstate", "set_state")
 

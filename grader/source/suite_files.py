@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment, module_name
@@ -14,7 +15,7 @@ from grader.assignment.criteria import SuiteCriterion
 from grader.assignment.paths import SETTINGS_FILE
 from grader.assignment.selection import within
 from grader.probes.linting import CONFIG_FILES
-from grader.source.facts import Facts, combined, facts_of, mentions, parse
+from grader.source.facts import Facts, combined, facts_of, in_use, mentions, parse
 from grader.source.notebooks.files import notebook_for
 from grader.source.notebooks.joining import convert_notebook
 from grader.source.outside_files import files_reached, folders_named, outside_files
@@ -138,7 +139,14 @@ class SuiteFiles:
         """About these suites, and every helper that they may use."""
         key = tuple(suites)
         if key not in self._facts:
-            self._facts[key] = self.facts_in(self.used_by(self._present(key)))
+            files = [file for file in self.used_by(self._present(key)) if file.suffix == ".py"]
+            facts = self.facts_in(files)
+            if facts.measures_with:  # which costs split isolation, so look more closely
+                own = {self._folder / suite for suite in key}
+                callers = [file for file in files if file in own or file.name == "conftest.py"]
+                helpers = [self.text(file) for file in files if file not in callers]
+                facts = replace(facts, used=in_use(self.facts_in(callers), helpers).used)
+            self._facts[key] = facts
         return self._facts[key]
 
     def facts_in(self, files: Iterable[Path]) -> Facts:
