@@ -46,10 +46,6 @@ def classroom(*tests, **files):
     return read({LISTING: json.dumps({"tests": listed}), "hw.py": WORK, "test_hw.py": TEST} | files)
 
 
-def provided(draft):
-    return [name[9:] for name in draft.written if name.startswith("provided/")]
-
-
 def test_a_module_that_the_solution_lacks_is_provided_and_a_twin_of_it_is_not():
     draft = read(
         {
@@ -61,7 +57,7 @@ def test_a_module_that_the_solution_lacks_is_provided_and_a_twin_of_it_is_not():
         },
         {"hw_solution.py": WORK},
     )
-    assert (draft.files, provided(draft), draft.answers) == (["hw.py"], ["node.py"], ["checker.py"])
+    assert (draft.files, draft.provided, draft.answers) == (["hw.py"], ["node.py"], ["checker.py"])
     assert (draft.solution, draft.work) == ({"hw.py": WORK.encode()}, {"hw.py": STUB.encode()})
 
 
@@ -170,7 +166,7 @@ def test_gradescope_keeps_weights_order_and_visibility():
         }
     )
     assert (draft.files, draft.optional_files) == (["hw.py"], ["notes.txt"])
-    assert provided(draft) == ["deck.py"]
+    assert draft.provided == ["deck.py"]
     assert [(c["id"], c["points"], c.get("hidden") or c["tests"]) for c in draft.criteria] == [
         ("b", 1, {"T::test_z": {"hidden": True}}),
         ("a", 2.5, True),
@@ -340,3 +336,28 @@ def test_one_test_file_is_read_with_the_work_above_its_folder(tmp_path):
     format, source = choose(read_source(tmp_path / "tests/test_hw.py"), tmp_path)
     draft = format.read(source, {})
     assert (list(draft.written), list(draft.work)) == (["tests/test_hw.py"], ["hw.py"])
+
+
+def test_a_solution_that_tests_try_first_is_left_out_of_their_reach():
+    start = "try:\n    from solution import f\nexcept ImportError:\n    from hw import f\n"
+    draft = read({"test_it.py": start + "def test_f(): f()", "solution.py": WORK, "hw.py": STUB})
+    assert (draft.files, list(draft.written)) == (["hw.py"], ["test_it.py"])
+    assert draft.other_work == {"solution.py": {"hw.py": WORK.encode()}}
+
+
+def test_where_a_whole_submission_is_copied_what_the_work_imports_is_still_provided():
+    files = {
+        "run_autograder": "cp -r submission/* source/; python3 -m unittest",
+        "setup.sh": "pip3 install -r requirements.txt course-kit==2",
+        "test_all.py": "import deck, course_kit\n" + TEST,
+        "hw.py": "import deck\n" + WORK,
+        "deck.py": "class Deck: pass",
+    }
+    draft = read(files)
+    assert (draft.files, draft.provided) == (["hw.py"], ["deck.py"])
+    assert draft.test_packages == ["course_kit"]
+
+
+def test_a_tested_file_that_the_solution_lacks_is_still_the_students():
+    files = {"test_hw.py": TEST, "test_b.py": TEST.replace("hw", "b"), "b.py": "def g(): 1"}
+    assert read(files, {"hw.py": WORK}).files == ["b.py", "hw.py"]

@@ -19,7 +19,7 @@ if __name__ == "__main__":
     print("Is", double(int(input())))
 """
 WRONG = RIGHT.replace("n * 2", "n + 2")
-STUB = "def double(n):\n    pass\n"
+STUB = "import tools\ndef double(n):\n    pass\n"
 
 
 def scores(tmp_path):
@@ -56,6 +56,7 @@ def test_a_classroom_repository_keeps_its_scores(tmp_path):
     assert scores(tmp_path) == {"right": 63, "wrong": 1 + 4 + 16}
 
 
+@pytest.mark.slowest
 def test_failing_work_is_the_starter_and_tests_are_counted_as_they_run(tmp_path):
     suite = """
         import pytest
@@ -64,10 +65,12 @@ def test_failing_work_is_the_starter_and_tests_are_counted_as_they_run(tmp_path)
         def test_double(n):
             assert double(n) == 2 * n
     """
-    files = {"__init__.py": "", "test_hw.py": suite, "hw.py": STUB, "solution/hw.py": RIGHT}
+    files = {"__init__.py": "", "test_hw.py": suite, "solution/hw.py": RIGHT}
+    files |= {"hw.py": STUB, "tools.py": "TWO = 2"}
     done = run("import", write_tree(tmp_path / "source", files), "-o", tmp_path / "new")
     written = read_files(tmp_path / "new")
     assert written["starter/hw.py"] == STUB.encode(), done.stdout
+    assert written["provided/tools.py"] == b"TWO = 2"
     assert [name for name in written if written[name] == RIGHT.encode()] == ["solution/hw.py"]
     assert scores(tmp_path) == {"right": 3, "wrong": 1}
 
@@ -89,6 +92,7 @@ def test_a_missing_package_is_named_and_a_folder_in_use_is_left_alone(tmp_path):
     assert not (source / "new").exists()
 
 
+@pytest.mark.slowest
 def test_a_gradescope_zip_keeps_its_scores_and_its_answers_stay_out_of_the_kit(tmp_path):
     start = (
         "import unittest, hw\n"
@@ -113,3 +117,18 @@ def test_a_gradescope_zip_keeps_its_scores_and_its_answers_stay_out_of_the_kit(t
     assert scores(tmp_path) == {"right": 3.5, "wrong": 0.5}
     public = PublicFiles(load_assignment(tmp_path / "new")).for_suites()
     assert list(public) == ["test_files.py"]
+
+
+@pytest.mark.slowest
+def test_tests_that_reach_the_solution_in_place_of_the_work_are_a_fault(tmp_path):
+    suite = """
+        try:
+            from solution.hw import double
+        except ImportError:
+            from hw import double
+        def test_it():
+            assert double(3) == 6
+    """
+    source = write_tree(tmp_path / "source", {"test_it.py": suite, "hw.py": RIGHT})
+    done = run("import", source, "-o", tmp_path / "new")
+    assert (done.returncode, "Empty files get full marks too" in done.stdout) == (1, True)

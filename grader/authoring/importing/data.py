@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterator
 from pathlib import PurePosixPath
 
 from grader.authoring.importing.draft import Draft, LeftOut
+from grader.authoring.importing.names import is_reference
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import is_named_as_test, is_test_folder
-from grader.authoring.importing.versions import is_reference, is_unfinished, locate
+from grader.authoring.importing.versions import is_unfinished, locate
 from grader.source.facts import Facts, combined, mentions, strings_in
 from grader.source.imports import called_name
 from grader.text.files import Files

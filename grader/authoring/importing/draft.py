@@ -42,6 +42,11 @@ class Draft:
     notes: list[str] = field(default_factory=list)  # whole sentences
     left_out: list[LeftOut] = field(default_factory=list)
 
+    @property
+    def provided(self) -> list[str]:
+        start = "provided/"
+        return [name.removeprefix(start) for name in self.written if name.startswith(start)]
+
     def add(self, criterion: Table) -> str:
         """Add a criterion, under an id that no other has. Returns that id."""
         taken = {one["id"].casefold() for one in self.criteria}

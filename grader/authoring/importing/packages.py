@@ -19,6 +19,8 @@ _THEIR_NEEDS = frozenset(
     "packaging pip pluggy py pygments pyparsing ruff setuptools six toml tomli typing_extensions "
     "wheel".split()
 )
+_INSTALLING = re.compile(r"setup\.sh|\.github/(classroom|workflows)/[^/]*")
+_TOOL_NAME = re.compile(r"pytest|unittest|gradescope|autograd")
 _PIP_NAMES = {
     "bs4": "beautifulsoup4",
     "cv2": "opencv-python",
@@ -53,17 +55,22 @@ def is_installed(module: str) -> bool:
 
 def is_package(module: str, source: Source) -> bool:
     is_known = module in TEST_TOOLS or module in _PIP_NAMES or module in _COMMON
+    is_known = is_known or bool(_TOOL_NAME.search(module))
     return is_known or module in required(source) or is_installed(module)
 
 
 def required(source: Source) -> list[str]:
-    """The import names of what its requirements files list."""
+    """The import names of what its requirements list, and its scripts install."""
     paths = [path for path in source.files if re.fullmatch(r"requirements[\w.-]*\.txt", path)]
     names = [
         name.lower()
         for path in paths
         for name in re.findall(r"(?m)^\s*([A-Za-z][\w.-]*)(?![\w.-]*[:+])", source.text(path))
     ]
+    for path in filter(_INSTALLING.fullmatch, source.files):
+        for words in re.findall(r"\bpip3? install ([^\n\"&;|]*)", source.text(path)):
+            words = re.sub(r"-[re] +\S+", "", words)
+            names += re.findall(r"(?<!\S)'?([a-z][\w-]*)(?![\w./:+-])", words.lower())
     imported_as = {pip: module for module, pip in _PIP_NAMES.items()}
     return [imported_as.get(name, name.replace("-", "_")) for name in names]
 
@@ -71,7 +78,7 @@ def required(source: Source) -> list[str]:
 def for_students(source: Source) -> list[str]:
     """Those of its requirements that students' code may import."""
     others = TEST_TOOLS | _THEIR_NEEDS
-    return [one for one in required(source) if one not in others and not one.startswith("pytest")]
+    return [one for one in required(source) if one not in others and not _TOOL_NAME.search(one)]
 
 
 def install_command(modules: Iterable[str]) -> str:

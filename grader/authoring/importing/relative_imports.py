@@ -20,10 +20,7 @@ import sys
 
 
 def serve_relative_imports(draft: Draft) -> None:
-    provided = [
-        name.removeprefix("provided/") for name in draft.written if name.startswith("provided/")
-    ]
-    theirs = [name for name in (*draft.files, *provided) if name.endswith(".py")]
+    theirs = [name for name in (*draft.files, *draft.provided) if name.endswith(".py")]
     tests = [
         name for name in draft.written if name.endswith(".py") and not name.startswith("provided/")
     ]

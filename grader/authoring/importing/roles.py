@@ -1,8 +1,6 @@
 """Work out what each file of a source is: the student's, provided, a test's helper, or data."""
 
-import ast
 import posixpath
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -11,24 +9,16 @@ from grader.assignment import module_name
 from grader.authoring.importing import packages
 from grader.authoring.importing.data import add_data
 from grader.authoring.importing.draft import Draft
+from grader.authoring.importing.following import Roles
+from grader.authoring.importing.names import is_reference, is_work_folder
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import is_named_as_test, is_suite, is_test_folder
-from grader.authoring.importing.uses import Use, Uses, is_work_folder, loads_by_name
-from grader.authoring.importing.versions import (
-    defined_in,
-    is_reference,
-    locate,
-    other_versions,
-    version_at,
-)
+from grader.authoring.importing.versions import locate, other_versions, version_at
 from grader.errors import InputError
 from grader.source.facts import Facts, combined, facts_of
 from grader.text.decoding import decode_source
 from grader.text.files import Files
 from grader.text.wording import listed
 
-_MACHINERY = packages.TEST_TOOLS | {"unittest"}
-_RUNNING = {"importlib", "multiprocessing", "runpy", "signal", "subprocess"}
 ROOT_CONFTEST = b"# With this file here, pytest lets the suites import from this folder.\n"
 _ADDS_FOLDER = "import sys\n\nsys.path.append(__file__.removesuffix('conftest.py') + {!r})\n"
 _FORWARDS = (
@@ -50,14 +40,15 @@ def draft_for(
     `students` are files that are known to be the student's, and `helpers` those known to be part of
     the tests. With `rest_is_given`, no other module of the source is the student's.
     """
-    roles = _Roles(source, solution, rest_is_given)
+    roles = _Contents(source, solution, rest_is_given)
     roles.follow_tests([*suites, *helpers], students)
     if not roles.students:
         raise InputError(
             f"No student's file was found: {listed(suites) or 'the source'} neither imports nor "
             "runs one. Nothing was written. Give the work that is tested with --solution."
         )
-    draft = Draft(source.name.replace("_", " ") or "Assignment", files=list(roles.students))
+    draft = Draft(source.name.replace("_", " ") or "Assignment", optional_files=roles.optional)
+    draft.files = [name for name in roles.students if name not in roles.optional]
     roles.add_work(draft)
     roles.add_tests(draft, suites)
     draft.answers = [*roles.answers, *filter(is_reference, roles.tests.keys() - suites)]
@@ -68,139 +59,8 @@ def draft_for(
     return draft
 
 
-def is_for_students(source: Source, path: str) -> bool:
-    """Whether a module looks like a library, and not like answers, cases or part of a runner."""
-    runs = any(
-        isinstance(one, ast.Expr) and isinstance(one.value, ast.Call)
-        for one in source.tree(path).body
-    )
-    is_staffs = is_reference(path) or is_named_as_test(path) or runs
-    is_machinery = not source.facts(path).modules.isdisjoint(_MACHINERY | _RUNNING)
-    return bool(defined_in(source, path)) and not is_staffs and not is_machinery
-
-
-def _refuse_namesakes(one: Use, other: Use) -> None:
-    if one.is_import and one.path and other.path and one.path != other.path:
-        folders = listed(posixpath.dirname(use.path) or "the top" for use in (one, other))
-        raise InputError(
-            f"The tests in {folders} each import a {one.seen_as} of their own, so they are several "
-            "exercises. Nothing was written. Import each folder alone."
-        )
-
-
-class _Roles:
-    def __init__(self, source: Source, solution: Files, rest_is_given: bool) -> None:
-        self.source, self.solution, self.rest_is_given = source, solution, rest_is_given
-        self.uses = Uses(source)
-        # Each by the path that the tests know it by, with its path in the source.
-        self.students: dict[str, str] = {}
-        self.provided: dict[str, str] = {}
-        self.tests: dict[str, str] = {}  # by their path in the source, with that other path
-        self.answers: list[str] = []  # helpers that hold a solution
-        self.aliases: dict[str, str] = {}  # second names of the student's files
-        self.missing: set[str] = set()  # modules that are nowhere
-
-    def follow_tests(self, suites: list[str], students: Iterable[str]) -> None:
-        self.students = {name: self.uses.program(name).path for name in students}
-        above = [folder for suite in suites for folder in PurePosixPath(suite).parents]
-        implied = [(folder / "conftest.py").as_posix() for folder in above]
-        self.tests = {path: path for path in [*suites, *implied] if path in self.source.files}
-        known, found, done = set(self.students), dict[str, Use](), 0
-        while done < len(self.tests):
-            loads = loads_by_name(self._facts(self.tests))
-            done = len(self.tests)
-            for path in [one for one in self.tests if one.endswith(".py")]:
-                for use in (*self.uses.imported_by(path), *self.uses.named_by(path, loads)):
-                    if use.seen_as in known or use.path in self.tests:
-                        continue
-                    if use.path and self._is_helper(use):
-                        self.tests[use.path] = use.seen_as
-                    elif use.is_import or use.seen_as not in found:
-                        _refuse_namesakes(found.get(use.seen_as, use), use)
-                        found[use.seen_as] = use
-        for use in found.values():
-            places = [*self.students.items(), *((one.seen_as, one.path) for one in found.values())]
-            longer = [
-                name
-                for name, path in places
-                if path == use.path and name.endswith(f"/{use.seen_as}")
-            ]
-            if use.is_import and use.path and longer:
-                self.aliases[use.seen_as] = longer[0]
-        found = {name: use for name, use in found.items() if name not in self.aliases}
-        self._share_out([use for use in found.values() if not self._is_known(use, found)])
-
-    def _is_known(self, use: Use, found: dict[str, Use]) -> bool:
-        """Whether a string only names a file that is known under another path."""
-        others = [*self.students, *(one.seen_as for one in found.values() if one.is_import)]
-        others += [name for name in found if name.endswith(f"/{use.seen_as}")]
-        name = posixpath.basename(use.seen_as)
-        return not use.is_import and name in map(posixpath.basename, others)
-
-    def _is_helper(self, use: Use) -> bool:
-        in_tests = any(map(is_test_folder, use.path.split("/")[:-1]))
-        if is_suite(self.source, use.path) or (in_tests and not self._is_subject(use)):
-            return True
-        is_machinery = not self.source.facts(use.path).modules.isdisjoint(_MACHINERY)
-        return is_machinery and not self._is_subject(use)
-
-    def _is_subject(self, use: Use) -> bool:
-        """Whether a test file is named after it."""
-        stem = re.escape(PurePosixPath(use.path).stem)
-        pattern = re.compile(rf"(?i)tests?_?{stem}|{stem}_?tests?")
-        return any(pattern.fullmatch(PurePosixPath(path).stem) for path in self.tests)
-
-    def _share_out(self, found: list[Use]) -> None:
-        plain = [use for use in found if not self._is_answer(use, found)]
-        names = [*self.students, *(use.seen_as for use in plain)]
-        solved = any(locate(name, self.solution) for name in names)
-        for use in found:
-            is_lacked = solved and not locate(use.seen_as, self.solution)
-            if use not in plain:
-                self.tests |= {path: path for path in self.uses.closure([use.path])}
-                self.answers.append(use.path)
-            elif use.path and (self.rest_is_given or is_lacked):
-                self._give(use)
-            elif not use.path and is_lacked:
-                self.missing |= {module_name(use.seen_as).split(".")[0]} if use.is_import else set()
-            elif not (use.path.endswith("__init__.py") and not self.source.tree(use.path).body):
-                self.students[use.seen_as] = use.path
-        self.tests = {p: seen for p, seen in self.tests.items() if p not in self.students.values()}
-        if not self.students and not self.provided:  # the tests find the work by themselves
-            python = [name for name in self.solution if name.endswith(".py")]
-            self.students = {name: "" for name in python if name not in self.tests}
-
-    def _is_answer(self, use: Use, found: list[Use]) -> bool:
-        """Whether the tests compare the student's work with it. Students write solution.py too."""
-        if not (use.path and is_reference(use.seen_as)):
-            return False
-        others = [one.path for one in found if not is_reference(one.seen_as)]
-        others = [
-            one for one in (*others, *self.students.values()) if not one.endswith("__init__.py")
-        ]
-        own = defined_in(self.source, use.path)
-        is_twin = any(not path or own & defined_in(self.source, path) for path in others)
-        return is_twin or (self.rest_is_given and bool(others))
-
-    def _give(self, use: Use) -> None:
-        """One that the work imports is provided in any case, later."""
-        asked = {
-            name
-            for one in self._facts(self.tests).imports
-            if one.module != module_name(use.seen_as)
-            for name in one.names
-        }
-        solution = Source("solution", self.solution)
-        for path in solution.python:
-            asked |= set() if locate(use.seen_as, [path]) else defined_in(solution, path)
-        is_twin = not defined_in(self.source, use.path).isdisjoint(asked - {"main"})
-        if use.path.endswith("__init__.py") or (
-            is_for_students(self.source, use.path) and not is_twin
-        ):
-            self.provided[use.seen_as] = use.path
-        else:
-            self.tests |= {path: path for path in self.uses.closure([use.path])}
-            self.answers += [use.path] if is_twin else []
+class _Contents(Roles):
+    """Fills a draft with the files whose roles are known."""
 
     def add_work(self, draft: Draft) -> None:
         present = {name: path for name, path in self.students.items() if path}
@@ -208,7 +68,7 @@ class _Roles:
             self.students, present = dict.fromkeys(self.students, ""), {}
         work = version_at(self.source, present, self.tests)
         if self.solution:
-            draft.solution = self._solution(work)
+            draft.solution = self._solution()
         for name, path in self._imported_by_work(work, draft.solution).items():
             is_kept = draft.solution and draft.solution.get(name) in (None, self.source.files[path])
             has_changed = any(work.get(one) != draft.solution.get(one) for one in self.students)
@@ -237,7 +97,7 @@ class _Roles:
     def _own(self, files: Files) -> Files:
         return {name: data for name, data in files.items() if name not in self.provided}
 
-    def _solution(self, work: Files) -> Files:
+    def _solution(self) -> Files:
         given = Source("solution", self.solution)
         places = {name: locate(name, self.solution) for name in self.students}
         if not any(places.values()) and len(self.solution) == 1:
@@ -313,9 +173,6 @@ class _Roles:
                 f"The requirements list {listed(lacked)}, not installed here. If students may use "
                 f"that, run `{packages.install_command(lacked)}`, and import again."
             )
-
-    def _facts(self, paths: Iterable[str]) -> Facts:
-        return combined(self.source.facts(path) for path in paths if path.endswith(".py"))
 
     def _work_facts(self, draft: Draft) -> Facts:
         versions = [draft.work, draft.solution, *draft.other_work.values()]

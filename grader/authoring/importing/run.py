@@ -97,11 +97,10 @@ def _move(folder: Path, output: Path) -> None:
 
 
 def _summary(draft: Draft, origin: str) -> Remark:
-    provided = [name[9:] for name in draft.written if name.startswith("provided/")]
     found = {
         "Students hand in": draft.files,
         "They may hand in": draft.optional_files,
-        "Provided": provided,
+        "Provided": draft.provided,
         "Data": draft.data,
         "Packages": draft.packages,
         "Criteria": [criterion["id"] for criterion in draft.criteria],

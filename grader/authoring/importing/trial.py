@@ -17,6 +17,8 @@ from grader.report.solution_notes import shared_note
 from grader.results import SolutionCheck, SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.submission import Entry
+from grader.source.facts import combined, facts_of
+from grader.text.decoding import decode_source
 from grader.text.files import Files
 from grader.text.numbers import out_of
 from grader.text.wording import counted, listed
@@ -58,6 +60,7 @@ class Trial:
 
     def __init__(self, draft: Draft, folder: Path, machine: Machine) -> None:
         self._draft, self._folder, self._machine = draft, folder, machine
+        self._passed: SolutionCheck | None = None  # the solution's, if it passes
 
     def run(self) -> Iterator[Remark]:
         draft = self._draft
@@ -68,6 +71,26 @@ class Trial:
         if draft.work and draft.work != draft.solution and not draft.starter:
             yield from self._consider_starter()
         yield from self._withhold_expected_data()
+        yield from self._try_empty_files()
+        unasked = draft.solution.keys() - {*draft.files, *draft.optional_files}
+        if modules := listed(sorted(name for name in unasked if name.endswith(".py"))):
+            advice = "If students are given that, move it from solution/ to provided/."
+            yield Remark("note", f"The solution's {modules} is taken for its own.", [advice])
+
+    def _try_empty_files(self) -> Iterator[Remark]:
+        """Where answers lie beside the tests, these may never reach the student's work."""
+        draft = self._draft
+        tests = [draft.written[name] for name in draft.written if name.endswith(".py")]
+        facts = combined(facts_of(decode_source(data).text) for data in tests)
+        may_reach = draft.answers or draft.provided or "solution" in facts.names
+        if not (may_reach and self._passed):
+            return
+        write_draft(self._folder, draft, "")
+        verifier = Verifier(load_assignment(self._folder), self._machine, 1).following(self._passed)
+        (result,) = verifier.judge([dict.fromkeys(draft.files, b"")])
+        if result.passes_ordinary_work:
+            advice = "Check `files` and provided/: the tests may be testing another file."
+            yield Remark("fault", "Empty files get full marks too.", [advice])
 
     def _withhold_expected_data(self) -> Iterator[Remark]:
         """Students' code can read declared data, and a suite may do without that."""
@@ -121,10 +144,27 @@ class Trial:
         if draft.solution and not is_unfinished(draft.work) and self._try(draft.work).passes:
             yield Remark("note", "The work in the source passes too, so there is no starter.")
             return
-        draft.starter = draft.work
+        draft.starter = dict(draft.work)
+        yield from self._provide_finished_modules()
         advice = "Students get starter/ in their kit. Check that it holds no answers."
         details = [] if is_unfinished(draft.work) else [advice]
         yield Remark("note", "The work in the source is the starter.", details)
+
+    def _provide_finished_modules(self) -> Iterator[Remark]:
+        """Those that only the starter imports, since students are not asked to hand them in."""
+        draft = self._draft
+        asked = {name: draft.starter[name] for name in draft.files if name in draft.starter}
+        finished = [
+            name
+            for name, data in draft.starter.items()
+            if name.endswith(".py") and name not in (*asked, *draft.optional_files)
+            if not is_unfinished({name: data}) and draft.solution.get(name, data) == data
+        ]
+        if finished and is_unfinished(asked):
+            for name in finished:
+                draft.written[f"provided/{name}"] = draft.starter.pop(name)
+                draft.solution.pop(name, None)
+            yield Remark("note", f"Students' changes to {listed(finished)} will have no effect.")
 
     def _try(self, files: Files) -> Tried:
         tried = self._judge(files)
@@ -163,6 +203,7 @@ class Trial:
     def _report(self, tried: Tried, subject: str) -> Iterator[Remark]:
         result = tried.result
         if tried.passes:
+            self._passed = tried.check
             tests = counted(sum(len(criterion.tests) for criterion in result.criteria), "test")
             yield Remark("ok", f"{subject} gets {tried.score}, from {tests}.", failures_of(result))
         else:

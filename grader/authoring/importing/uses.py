@@ -1,21 +1,20 @@
 """Follow what code imports, runs and opens, among the files of a source."""
 
+import ast
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from grader.authoring.importing.names import is_reference, is_work_folder
 from grader.authoring.importing.packages import is_package, is_standard
 from grader.authoring.importing.source import Source
 from grader.source.facts import Facts
-from grader.source.imports import Finder, Import
+from grader.source.imports import Finder, Import, imports_in
 
 _LOADING = frozenset("import_module __import__ importorskip run_module find_spec patch".split())
 _PROGRAM = re.compile(r"(?:^|[\s\"'=])((?:[\w.-]*/)*\w[\w-]*\.py)(?=$|[\"';]| +[<>|&\w-])")
-_WORK_FOLDER = re.compile(
-    r"(?i)|src|lib|app|code|(.*[/_-])?(start|templ|skel|stub|handout|student).*"
-)
 LONGEST_COMMAND = 200
 
 
@@ -36,8 +35,28 @@ class Uses:
 
     def imported_by(self, path: str, anywhere: bool = True) -> Iterator[Use]:
         """With `anywhere`, any folder is searched, as a runner may have put it on the path."""
-        for wanted in sorted(self.source.facts(path).imports):
+        for wanted in sorted(self.source.facts(path).imports - self._passed_over(path)):
             yield from self.find(wanted, path, anywhere)
+
+    def _passed_over(self, path: str) -> set[Import]:
+        """Of imports that stand in for one another: the solution, or one that is not there."""
+        if ast.ExceptHandler not in self.source.facts(path).statements:
+            return set()
+        unwanted: set[Import] = set()
+        for node in ast.walk(self.source.tree(path)):
+            if not isinstance(node, ast.Try):
+                continue
+            bodies = [node.body, *(handler.body for handler in node.handlers)]
+            choices = [choice for body in bodies if (choice := set(imports_in(body)))]
+            choices.sort(key=lambda one: self._drawbacks(one, path))
+            for choice in choices[1:]:
+                if any(self._drawbacks(choice, path)):
+                    unwanted |= choice - choices[0]
+        return unwanted
+
+    def _drawbacks(self, imports: set[Import], path: str) -> tuple[bool, bool]:
+        is_absent = any(not use.path for one in imports for use in self.find(one, path, True))
+        return any(is_reference(one.module) for one in imports), is_absent
 
     def named_by(self, path: str, loads: bool) -> Iterator[Use]:
         """Programs, and if some code `loads` by name, modules too."""
@@ -97,11 +116,6 @@ class Uses:
             used = self.imported_by(path, False) if path.endswith(".py") else ()
             found += dict.fromkeys(use.path for use in used if use.path and use.path not in found)
         return found
-
-
-def is_work_folder(folder: str) -> bool:
-    """Whether its name says that students work in it, or begin with it."""
-    return bool(_WORK_FOLDER.fullmatch(folder))
 
 
 def loads_by_name(facts: Facts) -> bool:

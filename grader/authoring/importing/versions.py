@@ -2,10 +2,10 @@
 
 import ast
 import posixpath
-import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
+from grader.authoring.importing.names import is_reference, without_affix
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.uses import Uses
 from grader.source.facts import parse
@@ -13,14 +13,6 @@ from grader.text.decoding import decode_source
 from grader.text.files import Files
 
 MOST_VERSIONS = 4
-_ANSWERS = "solutions?|solved|soln?s?|reference|ref|answers?|model|correct|instructor|staff|oracle"
-_REFERENCE = re.compile(rf"(?i)(?<![a-z])(?:{_ANSWERS.replace('|model', '')})(?![a-z])")
-_AFFIX = re.compile(rf"(?i)^(?:{_ANSWERS})[_-]?|[_.-]?(?:{_ANSWERS}|key)$")
-
-
-def is_reference(path: str) -> bool:
-    """Whether its name says that it holds answers."""
-    return bool(_REFERENCE.search(path))
 
 
 def locate(name: str, files: Collection[str]) -> str:
@@ -29,7 +21,7 @@ def locate(name: str, files: Collection[str]) -> str:
 
     def is_version(path: str) -> bool:
         other = PurePosixPath(path)
-        return other.suffix == file.suffix and file.stem in (other.stem, _AFFIX.sub("", other.stem))
+        return other.suffix == file.suffix and file.stem in (other.stem, without_affix(other.stem))
 
     def rank(path: str) -> tuple[bool, bool, int, str]:
         return not f"/{path}".endswith(f"/{name}"), path != name, path.count("/"), path

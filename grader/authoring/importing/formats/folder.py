@@ -3,10 +3,10 @@
 import posixpath
 
 from grader.authoring.importing.draft import Draft, Format
+from grader.authoring.importing.names import is_reference
 from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import is_in_test_folder, note_unused_tests, suites_in
-from grader.authoring.importing.versions import is_reference
 from grader.authoring.importing.weights import add_weighted_suites
 from grader.text.files import Files
 

@@ -4,10 +4,12 @@ import ast
 import posixpath
 
 from grader.authoring.importing.draft import Draft, Format, LeftOut
+from grader.authoring.importing.following import is_for_students, is_subject
 from grader.authoring.importing.formats.gradescope.script import SCRIPT, Plan, plan_of
-from grader.authoring.importing.roles import draft_for, is_for_students
+from grader.authoring.importing.names import is_reference
+from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import note_unused_tests
+from grader.authoring.importing.suites import is_named_as_test, note_unused_tests
 from grader.authoring.importing.uses import Uses
 from grader.authoring.importing.versions import defined_in, locate
 from grader.authoring.importing.weights import add_weighted_suites
@@ -29,10 +31,13 @@ def read(source: Source, solution: Files) -> Draft:
     rest_is_given = bool(plan.copied) and not plan.copies_all
     if plan.copies_all or not plan.copied:
         students += _replaced_by_work(source, plan.suites, solution, students)
+        is_known = bool(students or solution) or _lacks_a_module(source, plan.suites)
+        students += _tested_modules(source, plan.suites, solution, is_known)
         rest_is_given = bool(students) or _lacks_a_module(source, plan.suites)
     draft = draft_for(source, plan.suites, solution, students=students, rest_is_given=rest_is_given)
     code = [name for name in draft.files if name.endswith((".py", ".ipynb"))] or draft.files
-    draft.files, draft.optional_files = code, [name for name in draft.files if name not in code]
+    draft.optional_files += [name for name in draft.files if name not in code]
+    draft.files = code
     draft.notes += plan.notes
     if rest_is_given and not solution:
         _provide_the_rest(draft, source, plan)
@@ -73,6 +78,24 @@ def _replaced_by_work(
         for path in modules
         if (found := locate(path, solution)) and solution[found] != source.files[path]
     ]
+
+
+def _tested_modules(
+    source: Source, suites: list[str], solution: Files, is_known: bool
+) -> list[str]:
+    """Those of the source that look like the instructor's answer, which a student's replaces."""
+    uses = Uses(source)
+    modules = [
+        path
+        for path in uses.closure(suites)
+        if not (is_named_as_test(path) or is_reference(path) or "/" in path)
+        and source.facts(path).modules.isdisjoint({"gradescope_utils", "pytest", "unittest"})
+    ]
+    subjects = [path for path in modules if is_subject(path, suites)]
+    if subjects or is_known:
+        return [path for path in subjects if not solution or locate(path, solution)]
+    imported = {path for module in modules for path in uses.closure([module])[1:]}
+    return [path for path in modules if path not in imported and defined_in(source, path)]
 
 
 def _lacks_a_module(source: Source, suites: list[str]) -> bool:
