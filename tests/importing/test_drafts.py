@@ -341,7 +341,7 @@ def test_one_test_file_is_read_with_the_work_above_its_folder(tmp_path):
 def test_a_solution_that_tests_try_first_is_left_out_of_their_reach():
     start = "try:\n    from solution import f\nexcept ImportError:\n    from hw import f\n"
     draft = read({"test_it.py": start + "def test_f(): f()", "solution.py": WORK, "hw.py": STUB})
-    assert (draft.files, list(draft.written)) == (["hw.py"], ["test_it.py"])
+    assert (draft.files, list(draft.written)) == (["hw.py"], ["test_it.py", "conftest.py"])
     assert draft.other_work == {"solution.py": {"hw.py": WORK.encode()}}
 
 

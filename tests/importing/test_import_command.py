@@ -120,7 +120,7 @@ def test_a_gradescope_zip_keeps_its_scores_and_its_answers_stay_out_of_the_kit(t
 
 
 @pytest.mark.slowest
-def test_tests_that_reach_the_solution_in_place_of_the_work_are_a_fault(tmp_path):
+def test_tests_never_reach_the_solution_in_place_of_the_work_unannounced(tmp_path):
     suite = """
         try:
             from solution.hw import double
@@ -130,5 +130,7 @@ def test_tests_that_reach_the_solution_in_place_of_the_work_are_a_fault(tmp_path
             assert double(3) == 6
     """
     source = write_tree(tmp_path / "source", {"test_it.py": suite, "hw.py": RIGHT})
-    done = run("import", source, "-o", tmp_path / "new")
+    assert run("import", source, "-o", tmp_path / "new").returncode == 0
+    assert scores(tmp_path) == {"right": 1, "wrong": 0}
+    done = run("import", write_tree(source, {"conftest.py": ""}), "-o", tmp_path / "other")
     assert (done.returncode, "Empty files get full marks too" in done.stdout) == (1, True)

@@ -21,6 +21,7 @@ from grader.text.wording import listed
 
 ROOT_CONFTEST = b"# With this file here, pytest lets the suites import from this folder.\n"
 _ADDS_FOLDER = "import sys\n\nsys.path.append(__file__.removesuffix('conftest.py') + {!r})\n"
+_HIDES_SOLUTION = "import sys\n\nsys.modules['solution'] = None  # not for the tests\n"
 _FORWARDS = (
     '"""Another name for {0}."""\n\nimport sys\n\nimport {0}\n\nsys.modules[__name__] = {0}\n'
 )
@@ -140,8 +141,9 @@ class _Contents(Roles):
             for path, seen in self.tests.items()
             if path not in suites and not path.endswith("conftest.py")
         }
-        if any(posixpath.dirname(suite) != folder for suite in suites for folder in folders):
-            added = "".join(_ADDS_FOLDER.format(folder) for folder in sorted(folders) if folder)
+        added = "".join(_ADDS_FOLDER.format(folder) for folder in sorted(folders) if folder)
+        added += _HIDES_SOLUTION if "solution" in self._passed_over() - theirs else ""
+        if added or any(posixpath.dirname(one) != folder for one in suites for folder in folders):
             draft.written.setdefault("conftest.py", ROOT_CONFTEST + added.encode())
         at_top = self._facts(self.tests).imported_at_top
         code = [name for name in self.students if name.endswith(".py")]
@@ -160,7 +162,7 @@ class _Contents(Roles):
         def among(modules: Iterable[str]) -> set[str]:
             return {one for one in modules if one != "." and not packages.is_standard(one)} - local
 
-        of_tests = among(self._facts(self.tests).modules) - {"grader"}
+        of_tests = among(self._facts(self.tests).modules) - {"grader", *self._passed_over()}
         allowed = (of_tests - packages.TEST_TOOLS).union(packages.for_students(self.source))
         of_work = among(self._work_facts(draft).modules)
         of_work = {
@@ -173,6 +175,15 @@ class _Contents(Roles):
                 f"The requirements list {listed(lacked)}, not installed here. If students may use "
                 f"that, run `{packages.install_command(lacked)}`, and import again."
             )
+
+    def _passed_over(self) -> set[str]:
+        """The modules that tests try, and are to do without."""
+        code = [path for path in self.tests if path.endswith(".py")]
+        tried = {one for path in code for one in self.uses.passed_over(path)}
+        used = self._facts(code).imports - tried
+        return {one.module.partition(".")[0] for one in tried} - {
+            one.module.partition(".")[0] for one in used
+        }
 
     def _work_facts(self, draft: Draft) -> Facts:
         versions = [draft.work, draft.solution, *draft.other_work.values()]

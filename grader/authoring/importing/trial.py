@@ -16,8 +16,8 @@ from grader.loading import load_assignment
 from grader.report.solution_notes import shared_note
 from grader.results import SolutionCheck, SubmissionResult
 from grader.sandbox.machine import Machine
-from grader.submission import Entry
 from grader.source.facts import combined, facts_of
+from grader.submission import Entry
 from grader.text.decoding import decode_source
 from grader.text.files import Files
 from grader.text.numbers import out_of

@@ -35,10 +35,10 @@ class Uses:
 
     def imported_by(self, path: str, anywhere: bool = True) -> Iterator[Use]:
         """With `anywhere`, any folder is searched, as a runner may have put it on the path."""
-        for wanted in sorted(self.source.facts(path).imports - self._passed_over(path)):
+        for wanted in sorted(self.source.facts(path).imports - self.passed_over(path)):
             yield from self.find(wanted, path, anywhere)
 
-    def _passed_over(self, path: str) -> set[Import]:
+    def passed_over(self, path: str) -> set[Import]:
         """Of imports that stand in for one another: the solution, or one that is not there."""
         if ast.ExceptHandler not in self.source.facts(path).statements:
             return set()
