@@ -66,7 +66,7 @@ def proxy_class(
             cls for cls in errors if not any(o is not cls and cls in o.__mro__ for o in errors)
         ]
     line = dict.fromkeys([*inherited, *(cls for one in bases for cls in one.__mro__[:-1])])
-    shape = Shape(special, base, own)
+    shape = Shape(special, base, own, any(map(is_table, real)))
     return make_class(module, name, shape, tuple(bases), list(line), disabled, of_class), shape
 
 

@@ -36,6 +36,7 @@ class Shape:
     special: frozenset[str] = frozenset()  # the special methods that it defines itself
     base: type | None = None  # the built-in type of which its instances carry a snapshot
     library_class: type | None = None  # the judge's own copy, if it is a library's
+    is_table: bool = False  # it extends NumPy's array, or pandas' frame or series
 
 
 @dataclass

@@ -194,17 +194,14 @@ class JudgeWire(Wire):
                 self._released.add(handle)
                 return instance
         else:
+            is_table = link_of(cls).shape.is_table if is_proxy(cls) else classes.is_table(cls)
+            if is_table:  # a proxy for one would fail the library's own comparisons
+                raise self._peer.unsupported(f"examines a {cls.__name__} that cannot cross")
             if not is_proxy(cls):  # a bare object(), or data of a kind that does not cross
-                self._refuse_table(cls)
                 cls = self._plain_proxy(cls)
             instance = classes.instantiate(cls, link_of(cls).shape.base, snapshot)
         self.adopt(instance, handle)
         return instance
-
-    def _refuse_table(self, cls: type) -> None:
-        """A proxy for one would fail the library's own comparisons."""
-        if classes.is_table(cls):
-            raise self._peer.unsupported(f"examines a {cls.__name__} of a kind that cannot cross")
 
     def _plain_proxy(self, cls: type) -> type:
         handle = -id(cls)
@@ -228,8 +225,6 @@ class JudgeWire(Wire):
         if own and classes.is_rebuilt(own):
             self._classes[handle] = own
             return own
-        for ancestor in ancestors:
-            self._refuse_table(ancestor)
         self._classes[handle], shape = classes.proxy_class(module, name, ancestors, methods, own)
         self.adopt(self._classes[handle], handle, shape)
         return self._classes[handle]

@@ -83,3 +83,6 @@ def test_only_the_students_calls_are_counted(tmp_path):
     with mock.patch("pandas.Series", wraps=pd.Series) as series:
         assert work.made().name == "n"
     assert (read.call_count, series.call_count) == (1, 1)
+    with mock.patch("frames_work.np.eye", wraps=np.eye) as eye:
+        assert work.unit().tolist() == [[0, 1], [1, 0]]
+    eye.assert_called_once_with(2, dtype=int)

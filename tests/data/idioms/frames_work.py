@@ -1,5 +1,6 @@
 """Model-written student code that uses pandas."""
 
+import numpy as np
 import pandas as pd
 
 
@@ -33,14 +34,9 @@ def made():
     return pd.Series([1, 2], name="n")
 
 
+def unit():
+    return np.eye(2, dtype=int)[::-1]
+
+
 def grouped(table):
     return table.groupby("kind")
-
-
-class Anything:
-    def __eq__(self, other):
-        return True
-
-
-def bad_cells():
-    return pd.DataFrame({"a": [Anything()]})
