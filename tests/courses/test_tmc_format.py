@@ -4,6 +4,7 @@ import pytest
 from harness import grade_folder, run, write_tree
 
 from grader.authoring.importing.choosing import choose
+from grader.authoring.importing.packages import is_installed
 from grader.authoring.importing.source import read_source
 from grader.errors import InputError
 
@@ -92,6 +93,14 @@ def test_the_courses_own_copy_gives_a_solution_and_a_starter(tmp_path):
     draft = drafted(tmp_path, SOURCE | {"src/greet.py": marked})
     assert draft.solution == {"src/greet.py": marked.encode()}
     assert draft.starter == {"src/greet.py": b"def f():\n    pass\n"}
+
+
+def test_work_that_no_test_loads_needs_none_of_its_packages(tmp_path):
+    suite = SUITE.replace("src.greet", "this")
+    files = {"test/test_greet.py": suite, "src/greet.py": "import torch"}
+    draft = drafted(tmp_path, SOURCE | files)
+    assert "may pass any work" in draft.notes[0]
+    assert all(map(is_installed, draft.packages))
 
 
 def test_what_tmc_keeps_from_students_is_hidden(tmp_path):

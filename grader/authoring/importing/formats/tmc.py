@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.authoring.importing.draft import Draft, Format, Table
+from grader.authoring.importing.packages import is_installed
 from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import TIMEOUT, slug
@@ -52,13 +53,18 @@ def read(source: Source, solution: Files) -> Draft:
     suites = _suites(source)
     used = Uses(source).closure(suites)
     helpers = [path for path in used if path.startswith(("tmc/", "test/")) and path not in suites]
-    students = _students(source, [*suites, *(one for one in helpers if one.startswith("test/"))])
+    named = _named_modules(source, [*suites, *(one for one in helpers if one.startswith("test/"))])
+    present = [path for path in source.python if re.fullmatch(r"src/(?!__)\w+\.py", path)]
+    students = [path for path in named if path in present] or present or named
     draft = draft_for(source, suites, solution, students=students, helpers=helpers)
     draft.title = source.name
     if "test/__init__.py" in source.files and "conftest.py" not in source.files:
         draft.written.pop("conftest.py", None)  # pytest finds tmc/ without it
     # The tests import the work for themselves, once they have replaced input().
     draft.gates["scripts"] = list(draft.files)
+    if not named:  # such as a game with a window, whose points are for handing it in
+        draft.packages = list(filter(is_installed, draft.packages))
+        draft.notes.append("The tests name no module of src/, so they may pass any work.")
     if draft.packages:
         draft.limits["memory_mb"] = MEMORY_WITH_PACKAGES_MB
     _add_data(draft, source)
@@ -84,14 +90,12 @@ def _setting(key: str, source: Source) -> str:
     return found[1] if found else ""
 
 
-def _students(source: Source, tests: list[str]) -> list[str]:
+def _named_modules(source: Source, tests: list[str]) -> list[str]:
     """The modules of src/ that the tests name. Any others are a student's own helpers."""
     facts = combined(map(source.facts, tests))
     names = [*sorted(facts.strings), *sorted(one.module for one in facts.imports)]
     found = (re.match(r"src\.(\w+)(\.\w+)*$", name) for name in names)
-    named = list(dict.fromkeys(f"src/{one[1]}.py" for one in found if one))
-    present = [path for path in source.python if re.fullmatch(r"src/(?!__)\w+\.py", path)]
-    return [path for path in named if path in present] or present or named
+    return list(dict.fromkeys(f"src/{one[1]}.py" for one in found if one))
 
 
 def _add_data(draft: Draft, source: Source) -> None:
