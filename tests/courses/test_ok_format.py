@@ -7,6 +7,7 @@ import pytest
 from harness import grade_folder, run, write_tree
 
 from grader.authoring.importing.choosing import choose
+from grader.authoring.importing.packages import is_installed
 from grader.authoring.importing.source import read_source
 from grader.errors import InputError
 from grader.judge.criteria.doctest import ok
@@ -57,6 +58,8 @@ def spare():
 '''
 RULES = """
 import ast
+def serve():
+    import django
 def has_loop(path):
     return any(isinstance(node, ast.For) for node in ast.walk(ast.parse(open(path).read())))
 """
@@ -141,6 +144,7 @@ def test_every_question_that_is_not_brought_over_is_named(tmp_path):
         "The question gone",
         "The question spare",
     ]
+    assert all(map(is_installed, draft.packages))
     assert {"provided/rules.py", "provided/tests/helpers.py"} <= draft.written.keys()
 
 

@@ -16,6 +16,7 @@ from tmc import points
 from tmc.utils import get_stdout
 
 SECOND = "1.greet-2"
+LISTED = ["figure.py"]
 
 def greeted(name):
     with patch("builtins.input", return_value=name):
@@ -116,6 +117,7 @@ def test_what_tmc_keeps_from_students_is_hidden(tmp_path):
     [
         ({name: text for name, text in SOURCE.items() if name[:4] != "tmc/"}, "no tmc/ folder"),
         (SOURCE | {".tmcproject.yml": "django: site"}, "Django"),
+        (SOURCE | {"test/test_book.py": "import tmc, nbformat"}, "run the student's notebook"),
         (SOURCE | {"test/test_greet.py": SUITE.replace('"1.greet-2"', "name()")}, "is computed"),
     ],
 )

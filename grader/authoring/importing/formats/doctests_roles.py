@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from grader.authoring.importing.draft import Draft
+from grader.authoring.importing.packages import is_installed
 from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.source import Source
 from grader.judge.criteria.doctest.sessions import Session
-from grader.source.facts import parse
+from grader.source.facts import combined, facts_of, parse
+from grader.text.decoding import decode_source
 from grader.text.files import Files
 
 EXAMPLES = "examples"  # the folder for the instructor's copy of a file with docstrings
@@ -42,5 +44,10 @@ def draft_for_examples(
             if path in source.files:
                 draft.written[f"provided/{path}"] = data
     draft.files = list(students)
+    own = [source.facts(path) for path in students if path in source.files]
+    own += [facts_of(decode_source(data).text) for data in (code, *draft.solution.values())]
+    # A given module may import what only its window or its server needs.
+    needed = combined(own).modules
+    draft.packages = [one for one in draft.packages if one in needed or is_installed(one)]
     draft.gates.pop("scripts", None)
     return draft

@@ -51,6 +51,11 @@ def read(source: Source, solution: Files) -> Draft:
     if _setting("django", source):
         raise InputError(f"{SETTINGS} asks for Django's runner, which cannot be brought over.")
     suites = _suites(source)
+    if any("nbformat" in source.facts(path).modules for path in suites):
+        raise InputError(
+            "The tests run the student's notebook themselves, outside any sandbox. Nothing was "
+            "written. Have them import it as a module, and set the assignment with `grader new`."
+        )
     used = Uses(source).closure(suites)
     helpers = [path for path in used if path.startswith(("tmc/", "test/")) and path not in suites]
     named = _named_modules(source, [*suites, *(one for one in helpers if one.startswith("test/"))])
@@ -58,6 +63,7 @@ def read(source: Source, solution: Files) -> Draft:
     students = [path for path in named if path in present] or present or named
     draft = draft_for(source, suites, solution, students=students, helpers=helpers)
     draft.title = source.name
+    draft.files = [path for path in draft.files if path.startswith("src/")]  # not any in a string
     if "test/__init__.py" in source.files and "conftest.py" not in source.files:
         draft.written.pop("conftest.py", None)  # pytest finds tmc/ without it
     # The tests import the work for themselves, once they have replaced input().
