@@ -25,6 +25,7 @@ HELPERS = {
 }
 
 
+@pytest.mark.slowest
 def test_files_and_helpers_are_found(tmp_path):
     students = {"right": RIGHT, "wrong": RIGHT | {"hw.py": TWICE.replace("2 * n", "n + 1")}}
     graded = grade_both_ways(tmp_path, "places_test.py", students, extra=HELPERS)
@@ -35,6 +36,7 @@ def test_files_and_helpers_are_found(tmp_path):
     agrees_with_plain_pytest(tmp_path, "right")
 
 
+@pytest.mark.slowest
 def test_linters_obey_the_assignment_and_not_the_student(tmp_path):
     mark = tmp_path / "written by flake8"
     lenient = f"[flake8]\nignore = E\noutput-file = {mark}\n[pycodestyle]\nignore = E\n"
@@ -52,6 +54,7 @@ def test_linters_obey_the_assignment_and_not_the_student(tmp_path):
     assert not mark.exists()
 
 
+@pytest.mark.slowest
 def test_a_turtle_needs_no_screen(tmp_path):
     work = """
         import sys, turtle
@@ -140,6 +143,7 @@ def test_no_door_leads_into_the_judge(tmp_path):
     assert not mark.exists()
 
 
+@pytest.mark.slowest
 def test_a_suites_own_script_needs_shared_isolation_and_sees_no_answers(tmp_path):
     suite = """
         import subprocess, sys
@@ -163,6 +167,7 @@ def test_a_suites_own_script_needs_shared_isolation_and_sees_no_answers(tmp_path
     assert all(one["shared_isolation"] for one in graded["right"]["criteria"])
 
 
+@pytest.mark.slowest
 def test_a_compiled_package_can_be_imported(tmp_path):
     """mypyc leaves a package's code in a top-level module whose name is no identifier."""
     pytest.importorskip("tomli")

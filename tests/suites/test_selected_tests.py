@@ -145,6 +145,7 @@ def test_each_criterion_runs_and_counts_its_own_tests(tmp_path):
     ]
 
 
+@pytest.mark.slowest
 def test_verify_and_the_kit_agree(tmp_path):
     assignment, _, kit = build(tmp_path, SUITE, {}, RUBRIC, EXTRA)
     assert "Plain pytest gives the same verdicts on 8 tests" in run("verify", assignment).stdout
@@ -171,3 +172,18 @@ def test_a_kit_gives_away_no_hidden_criterion(tmp_path):
     done = run("kit", assignment, "-o", kit)
     assert done.returncode == 2
     assert "TestBuffered::test_truncated" in done.stderr
+
+
+@pytest.mark.slowest
+def test_a_score_that_is_drawn_is_no_fault_of_the_solution(tmp_path):
+    suite = """
+        import random, unittest, work
+        from gradescope_utils.autograder_utils.decorators import partial_credit
+        class TestPart(unittest.TestCase):
+            @partial_credit(10)
+            def test_part(self, set_score=None):
+                set_score(random.choice([work.twice(2)]))
+    """
+    toml = settings(criterion="all_or_nothing = false")
+    graded = grade(tmp_path, suite, {"a": RIGHT}, toml=toml, extra={"solution/work.py": RIGHT})
+    assert graded.scores == {"a": 4}

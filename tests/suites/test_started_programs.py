@@ -15,7 +15,7 @@ TALK = (DATA / "talk.py").read_bytes()
 NONE = {"split": {}, "shared": {}}
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_they_pass_as_under_plain_pytest(tmp_path):
     graded = grade_both_ways(tmp_path, "processes_test.py", {"right": {"talk.py": TALK}})
     assert failures(graded, "right") == NONE
@@ -24,7 +24,7 @@ def test_they_pass_as_under_plain_pytest(tmp_path):
     assert subprocess.run(command, cwd=work, capture_output=True).returncode == 0
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_a_started_program_is_confined_and_limited(tmp_path):
     suite = """
         import sys
@@ -62,7 +62,7 @@ def test_a_started_program_is_confined_and_limited(tmp_path):
     assert causes == {"spins": {"timeout"}, "floods": {"output"}, "waits": {"timeout"}}
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_a_program_that_never_ends_or_has_no_first_line_fails(tmp_path):
     suite = """
         from subprocess import PIPE, Popen, TimeoutExpired

@@ -10,6 +10,7 @@ from grader.bridge.trusted.endings import USE_SHARED
 from grader.judge.case import Case
 from grader.judge.criteria.suite import marks
 from grader.judge.criteria.suite.check import SuiteCheck
+from grader.judge.criteria.suite.run import SuiteRun
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.solution_faults import describe, fault_of
 from grader.results import Problem, SolutionRun, SuiteTest, as_points
@@ -77,11 +78,18 @@ def _attempt(criterion: SuiteCriterion, case: Case, seconds: float) -> Attempt:
                     attempt.failed[test.id] = _out_of_time()
             elif is_skipped:
                 attempt.skipped.append(test.id)
-            elif marks.share_earned(test, outcome) == 1:
+            elif marks.share_earned(test, outcome) == 1 or _is_up_to_chance(run, outcome):
                 attempt.passed += 1
             elif outcome.status != "excused":
                 attempt.failed[test.id] = outcome
     return attempt
+
+
+def _is_up_to_chance(run: SuiteRun, outcome: Outcome) -> bool:
+    """A passing test that draws its own score, or times the code, need not give all of it."""
+    files = run.task.sandboxes.files
+    facts = files.facts_in(files.reached_from(run.task.suites))
+    return outcome.status == "passed" and ("random" in facts.modules or facts.reads_a_clock)
 
 
 def _out_of_time() -> Outcome:
