@@ -187,3 +187,20 @@ def test_a_score_that_is_drawn_is_no_fault_of_the_solution(tmp_path):
     toml = settings(criterion="all_or_nothing = false")
     graded = grade(tmp_path, suite, {"a": RIGHT}, toml=toml, extra={"solution/work.py": RIGHT})
     assert graded.scores == {"a": 4}
+
+
+def test_a_name_that_a_lasting_fixture_lacks_fails_each_of_its_tests(tmp_path):
+    suite = """
+        import pytest
+        from work import Box
+        @pytest.fixture(scope="module")
+        def box():
+            return Box()
+        @pytest.mark.parametrize("n", [1, 2])
+        def test_box(box, n):
+            assert box
+    """
+    toml = settings('[gates]\nscope = "criterion"', "all_or_nothing = false")
+    graded = grade(tmp_path, suite, {"a": "x = 1\n"}, toml=toml)
+    assert graded.scores == {"a": 0}
+    assert [problem["missing"] for problem in graded.problems("a")] == ["Box", "Box"]

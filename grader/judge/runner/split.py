@@ -1,6 +1,7 @@
 """Split isolation: pytest runs here in the judge, and reaches the student's code by the bridge."""
 
 import contextlib
+import copy
 import dataclasses
 import os
 from collections.abc import Callable, Collection, Sequence
@@ -213,17 +214,19 @@ class SplitObserver(TestObserver):
             return error.problem
         if id(error) in self.explained:
             self._check_file_was_declared(error)
-            return self.explained[id(error)][1]
+            return copy.copy(self.explained[id(error)][1])
         _, raised = activity.raised.get(id(error), (None, None))
         if activity.missed and not (raised and raised.places):
             owner, name = activity.missed
             if isinstance(error, AttributeError | ImportError) and repr(name) in str(error):
-                return missing_name(
+                problem = missing_name(
                     describe_owner(owner),
                     name,
                     ask(lambda: dir(owner), []),
                     lambda other: ask(lambda: self._definition_of(getattr(owner, other)), []),
                 )
+                self.explain(error, problem)  # a fixture raises it again for each of its tests
+                return copy.copy(problem)
         if raised is None:
             if type(error) is NameError and error.name and self._may_lack_names:
                 return missing_name("your code", error.name, self._defined_names())
