@@ -14,12 +14,15 @@ from hypothesis import strategies as st
 
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.draft import Draft
+from grader.authoring.importing.run import import_assignment
 from grader.authoring.importing.selecting import CannotImport, pytest_selection, unittest_selection
 from grader.authoring.importing.shell import commands_in
 from grader.authoring.importing.source import Source, read_source
-from grader.authoring.importing.writing import settings_text
+from grader.authoring.importing.writing import settings_text, write_draft
 from grader.errors import InputError
+from grader.handout.kit.public_files import PublicFiles
 from grader.judge.criteria.io.matching import first_mismatch
+from grader.loading import load_assignment
 from grader.text.toml import tomllib
 
 QUICK = settings(max_examples=40, derandomize=True, deadline=None, database=None)
@@ -361,3 +364,29 @@ def test_where_a_whole_submission_is_copied_what_the_work_imports_is_still_provi
 def test_a_tested_file_that_the_solution_lacks_is_still_the_students():
     files = {"test_hw.py": TEST, "test_b.py": TEST.replace("hw", "b"), "b.py": "def g(): 1"}
     assert read(files, {"hw.py": WORK}).files == ["b.py", "hw.py"]
+
+
+def test_a_kit_has_what_an_imported_suite_reaches_and_nothing_beside_it(tmp_path):
+    reach = """
+        import flake8, pathlib, sys
+        top = pathlib.Path(__file__).parent.parent
+        sys.path.append(str(top / "common"))
+        import tools
+        (top / "cases" / "a.txt").read_text()
+    """
+    files = {"tests/test_hw.py": dedent(reach) + TEST, "common/tools.py": "import pytest"}
+    draft = read(files | {"cases/a.txt": "", ".flake8": "", "hw.py": WORK})
+    draft.data, draft.written["common/key.py"] = [], WORK.encode()
+    write_draft(tmp_path / "new", draft, "")
+    public = PublicFiles(load_assignment(tmp_path / "new")).for_suites()
+    assert sorted(public) == sorted([*files, ".flake8", "cases/a.txt", "conftest.py"])
+
+
+def test_a_file_above_the_source_is_named(tmp_path):
+    test = "import hw, no_such_pytest_plugin\ndef test_it(): hw.f('../in/a.txt', '../gone.txt')"
+    write_tree(tmp_path, {"lab/test_hw.py": test, "in/a.txt": ""})
+    remarks = import_assignment(tmp_path / "lab", tmp_path / "new", None, machine=None)
+    left_out = [one.headline for one in remarks if one.headline.startswith("Not brought")]
+    assert left_out == [
+        "Not brought over: the file ../in/a.txt, because it lies outside the source."
+    ]

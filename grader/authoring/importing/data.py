@@ -10,7 +10,8 @@ from grader.authoring.importing.names import is_reference
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import is_named_as_test, is_test_folder
 from grader.authoring.importing.versions import is_unfinished, locate
-from grader.source.facts import Facts, combined, mentions, strings_in
+from grader.probes.linting import CONFIG_FILES
+from grader.source.facts import TOOLS, Facts, combined, mentions, strings_in
 from grader.source.imports import called_name
 from grader.text.files import Files
 
@@ -62,6 +63,8 @@ def add_data(
         is_own = path not in draft.data and not _NEVER_DATA.fullmatch(path)
         if is_own and is_named(path, facts) and PurePosixPath(path).name not in outputs:
             draft.solution.setdefault(path, data)
+    if not of_tests.names.isdisjoint(TOOLS):
+        draft.written |= {name: source.files[name] for name in CONFIG_FILES if name in source.files}
     draft.data = _by_folders(draft.data, draft)
 
 

@@ -38,6 +38,7 @@ class Draft:
     # Those of `data` that look like expected results. They stay there only if they must.
     expected_data: list[str] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)  # helpers of the tests that hold a solution
+    outside: list[str] = field(default_factory=list)  # paths in tests that leave the source
     test_packages: list[str] = field(default_factory=list)  # that only the tests import
     notes: list[str] = field(default_factory=list)  # whole sentences
     left_out: list[LeftOut] = field(default_factory=list)

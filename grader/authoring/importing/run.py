@@ -1,5 +1,7 @@
 """Import an assignment: read it, try it in a spare folder, and only then write it."""
 
+import posixpath
+import re
 import shutil
 import tempfile
 import warnings
@@ -55,7 +57,25 @@ def _read(path: Path, solution: Path | None) -> tuple[Format, Draft]:
         unread = LeftOut(f"the file {name}", why)
         if PurePosixPath(name).suffix in ("", ".py") and unread not in draft.left_out:
             draft.left_out.append(unread)
+    draft.outside = list(_named_outside(draft, path if path.is_dir() else path.parent))
+    why = "it lies outside the source"
+    draft.left_out += [LeftOut(f"the file {name}", why) for name in draft.outside]
     return format, draft
+
+
+def _named_outside(draft: Draft, folder: Path) -> Iterator[str]:
+    """What the tests reach by "..", such as a course's ../inputs/."""
+    tests = Source("", draft.written)
+    for name in sorted({one for path in tests.python for one in tests.facts(path).strings}):
+        is_ours = posixpath.basename(name) in {
+            part for one in (*draft.written, *draft.files) for part in one.split("/")
+        }
+        if (
+            re.fullmatch(r"(\.\./)+\w[\w./-]{0,200}", name)
+            and not is_ours
+            and (folder / name).exists()
+        ):
+            yield name
 
 
 def _hide_answers(draft: Draft) -> None:
@@ -113,3 +133,6 @@ def _cautions(draft: Draft) -> Iterator[Remark]:
     yield from (Remark("note", note) for note in dict.fromkeys(draft.notes))
     for what, why in draft.left_out:
         yield Remark("note", f"Not brought over: {what}, because {why}.")
+    if draft.outside:
+        advice = "Move those files into the source, correct the tests' paths, and import again."
+        yield Remark("fault", "Tests that need files outside the source fail for all.", [advice])

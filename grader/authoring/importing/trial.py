@@ -116,7 +116,11 @@ class Trial:
                 yield from self._report(tried, f"{name} is the solution. It")
                 return
             failed.append((name, tried))
-            if files == draft.work and tried.is_in_doubt and not is_unfinished(files):
+            if (
+                files == draft.work
+                and (tried.is_in_doubt or draft.outside)
+                and not is_unfinished(files)
+            ):
                 draft.work = {}  # the fault may be ours, and a kit must not give a solution away
         for name, tried in failed:
             is_graded = tried.result.status == "graded"

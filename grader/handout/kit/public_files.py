@@ -10,7 +10,7 @@ from grader.assignment.criteria import SuiteCriterion
 from grader.errors import InputError
 from grader.handout.kit.hidden_tests import hidden_by_decorator, is_named_in
 from grader.judge.criteria import kind_of
-from grader.source.facts import mentions, parse
+from grader.source.facts import TOOLS, mentions, parse
 from grader.source.suite_files import HIDDEN_FOLDER, SuiteFiles
 from grader.text.files import files_under
 from grader.text.notebook_names import python_name
@@ -33,10 +33,25 @@ class PublicFiles:
         self._withheld = [self.root / name for name in secret - set(self.suites)]
         watch = filter(None, [assignment.settings.watch])
         self.modules = self.files.reached_from([*self.suites, *watch])
+        self.modules += self._found_by_sys_path()
         self._public_strings = self._strings(self.modules)
         self._hidden_strings = self._strings(
             set(self.files.reached_from(hidden)) - set(self.modules)
         )
+
+    def _found_by_sys_path(self) -> list[Path]:
+        """The helpers that public suites import from a folder which they name."""
+        named = [file for file in self.files.named_by(self.suites) if file.suffix == ".py"]
+        found: list[Path] = []
+        while True:
+            known = [*self.modules, *found]
+            imported = self.files.facts_in(known).modules
+            new = [
+                file for file in dict.fromkeys(named) if file.stem in imported and file not in known
+            ]
+            if not new:
+                return found
+            found += new
 
     def for_suites(self) -> dict[str, bytes]:
         """The public suites with their helpers and data, by their path in the assignment."""
@@ -44,6 +59,7 @@ class PublicFiles:
         chosen = [
             *self.modules,
             *self._data_beside_suites(),
+            *self._data_named_by_suites(),
             *self._declared_data(),
             *self._of_kinds(),
         ]
@@ -97,6 +113,15 @@ class PublicFiles:
                 is_near = is_named or folder != self.root
                 if is_near and self._is_data(file) and self._is_for_all(path, False):
                     yield file
+
+    def _data_named_by_suites(self) -> Iterator[Path]:
+        """In other folders, such as ../cases; and the settings of a linter that a suite runs."""
+        for file in self.files.named_by(self.suites):
+            if self._is_data(file) and self._is_for_all(file.relative_to(self.root), False):
+                yield file
+        if not self.files.facts_in(self.modules).names.isdisjoint(TOOLS):
+            configs = (self.root / name for name in self.files.linter_configs)
+            yield from filter(Path.is_file, configs)
 
     def _declared_data(self) -> Iterator[Path]:
         for file in self.files.data.values():
