@@ -390,3 +390,11 @@ def test_a_file_above_the_source_is_named(tmp_path):
     assert left_out == [
         "Not brought over: the file ../in/a.txt, because it lies outside the source."
     ]
+
+
+@pytest.mark.parametrize(
+    ("words", "pattern"), [("-e 1 -e 9", b"1|9\n"), ("'*'", b"[*]\n"), ("'****'", b"[*]*\n")]
+)
+def test_greps_patterns_keep_their_meaning(words, pattern):
+    draft = classroom({"run": f"python hw.py | grep -q {words}"})
+    assert draft.written["cases/t1/1_t1.out"] == pattern

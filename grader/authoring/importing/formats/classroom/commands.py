@@ -187,10 +187,10 @@ def _filtered(run: Run, filters: list[Command], test: Test, source: Source, fold
     tool, *words = filters[0].words
     flags = "".join(word[1:] for word in words if re.fullmatch(r"-[A-Za-z]+", word))
     operands = [word for word in words if not re.fullmatch(r"-[A-Za-z-]*", word)]
-    if not filters[1:] and not test.expected and len(operands) == 1:
+    if not filters[1:] and not test.expected and len(operands) == (flags.count("e") or 1):
         if tool == "grep" and set(flags) <= set("qiEFPxwe"):
             return run._replace(
-                expected=from_grep(operands[0], flags), match="search", must_succeed=False
+                expected=from_grep(operands, flags), match="search", must_succeed=False
             )
         if tool == "diff" and set(flags) <= set("quZ"):
             expected = _text_of(operands[0], source, folder)

@@ -14,18 +14,24 @@ def from_javascript(pattern: str) -> str:
     return _checked(named.replace("[^]", r"[\s\S]").replace("\n", r"\n"))
 
 
-def from_grep(pattern: str, flags: str) -> str:
+def from_grep(patterns: list[str], flags: str) -> str:
+    pattern = "|".join(_of_grep(one, flags) for one in patterns)
+    modes = "i" * ("i" in flags) + "m" * bool(set(pattern) & set("^$"))
+    return _checked(f"(?{modes}){pattern}" if modes else pattern)
+
+
+def _of_grep(pattern: str, flags: str) -> str:
     if "F" in flags:
         pattern = as_patterns(pattern)
     elif not set(flags) & set("EP"):  # there these stand for themselves, unless escaped
         pattern = re.sub(r"\\.|[+?(){}|]", _swapped, pattern)
+        pattern = re.sub(r"^\*(\*?)\**", r"[*]\1", pattern)  # so does a star at the start
     pattern = re.sub(r"\[:(\w+):\]", lambda found: _CLASSES.get(found[1], found[0]), pattern)
     if "x" in flags:
         pattern = f"^(?:{pattern})$"
     elif "w" in flags:
         pattern = rf"(?<!\w)(?:{pattern})(?!\w)"
-    modes = "i" * ("i" in flags) + "m" * bool(set(pattern) & set("^$"))
-    return _checked(f"(?{modes}){pattern}" if modes else pattern)
+    return pattern
 
 
 def _swapped(found: re.Match[str]) -> str:
