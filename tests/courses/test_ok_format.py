@@ -148,6 +148,13 @@ def test_every_question_that_is_not_brought_over_is_named(tmp_path):
     assert {"provided/rules.py", "provided/tests/helpers.py"} <= draft.written.keys()
 
 
+def test_a_function_with_no_examples_earns_nothing_and_is_named(tmp_path):
+    settings = json.dumps({"src": ["hw.py"], "tests": {"hw.py": "doctest"}})
+    draft = drafted(tmp_path, {"hw.ok": settings, "hw.py": WORK + "twice = lambda n: 2 * n"})
+    assert [one["id"] for one in draft.criteria] == ["total", "countdown", "shout", "spare"]
+    assert [one.what for one in draft.left_out] == ["The free point for twice"]
+
+
 def test_a_locked_suite_is_never_dropped_in_silence(tmp_path):
     toml = """
         title = "Sums"

@@ -1,5 +1,6 @@
 """An assignment for Berkeley's ok: a criterion for each question that `ok --score` counts."""
 
+import ast
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -27,6 +28,7 @@ from grader.text.files import Files
 from grader.text.wording import listed, one_line
 
 NO_EXAMPLES = "no function or class of that name has examples, and no test file has that name"
+NOT_TESTED = "no example tests that, though `ok --score` gives one for each function that has none"
 NOT_COUNTED = "`default_tests` does not name it, so ok does not count it"
 
 
@@ -67,6 +69,9 @@ def read(source: Source, path: str, solution: Files) -> Draft:
     left_out += [LeftOut(f"The question {n}", NO_EXAMPLES) for n in wanted if n not in questions]
     if others := [name for name in questions if name not in wanted]:
         left_out.append(LeftOut(_named(others), NOT_COUNTED))
+    is_all = not settings.default_tests and "doctest" in settings.tests.values()
+    if is_all and (bare := _without_examples(source, students, wanted)):
+        left_out.append(LeftOut(f"The free point for {listed(bare, len(bare))}", NOT_TESTED))
     questions = {name: questions[name] for name in wanted if name in questions}
     sessions = [one for question in questions.values() for one in question.sessions]
     draft = draft_for_examples(source, students, sessions, solution)
@@ -110,6 +115,22 @@ def _questions_in(source: Source, path: str, kind: str) -> dict[str, Question]:
     points = question_of(literal(assigned("test", source.tree(path)), path), path).points
     worth = points if isinstance(points, float | int) else 0
     return {PurePosixPath(path).stem: Question(path, worth, sessions)}
+
+
+def _without_examples(source: Source, files: list[str], questions: list[str]) -> list[str]:
+    """The functions and classes at the top of these files that are no question."""
+    names = []
+    for statement in (
+        one for path in files if path in source.files for one in source.tree(path).body
+    ):
+        match statement:
+            case (
+                ast.FunctionDef(name)
+                | ast.ClassDef(name)
+                | ast.Assign([ast.Name(name)], ast.Lambda())
+            ):
+                names.append(name)
+    return [name for name in dict.fromkeys(names) if name not in questions]
 
 
 def _not_run(questions: dict[str, Question]) -> list[LeftOut]:
