@@ -14,7 +14,9 @@ from grader.text.wording import listed, natural_order
 
 _OTHER_WEIGHTS = ("weight", "partial_credit", "points", "max_score", "score")
 _NUMBER = re.compile(r"[0-9]{1,4}(\.[0-9]+)?")
-_SECRET = re.compile(r"(?i)(?<![a-z])(hidden|private|secret)(_?tests?)?(/|\.py$)|(^|/)test_hidden_")
+_HIDDEN_NAME = re.compile(
+    r"(?i)(?<![a-z])(hidden|private|secret)(_?tests?)?(/|\.py$)|(^|/)test_hidden_"
+)
 
 
 def has_weights(source: Source, suite: str) -> bool:
@@ -41,7 +43,7 @@ def add_weighted_suites(
             marked = {name for name, visibility in said.items() if visibility != "visible"}
             unsaid += [one.name for one in tests if one.name.split("::")[-1] in marked]
         secret = [one for one in tests if one.hidden or one.name in unsaid]
-        if (secret == tests and (tests or hidden)) or (_SECRET.search(suite) and not said):
+        if (secret == tests and (tests or hidden)) or (_HIDDEN_NAME.search(suite) and not said):
             criterion["hidden"] = True
         elif secret:
             mixed.append(suite)
