@@ -25,7 +25,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     undo = contextlib.ExitStack()
     early_config.add_cleanup(undo.close)
     patches = undo.enter_context(pytest.MonkeyPatch.context())
-    patches.setattr(sys, "meta_path", [screenless.TurtleFinder(), *sys.meta_path])
+    sys.meta_path.insert(0, finder := screenless.TurtleFinder())
+    undo.callback(sys.meta_path.remove, finder)
     patches.setenv(*screenless.PLOTS_IN_MEMORY)
     top = early_config.rootpath
     # In a kit the student's files are at the top, and the assignment is a folder among them.

@@ -41,9 +41,8 @@ class Surroundings:
             return True
         for owner, name in active_patches():
             module = owner if isinstance(owner, ModuleType) else module_of(owner)
-            maker = module_of(getattr(owner, name, None))
-            is_ours = maker is not None and maker.__name__.startswith("grader.")
-            if is_ours or module is None or (owner is sys and name in SET_FOR_EACH_RUN):
+            is_set_anyway = owner is sys and name in SET_FOR_EACH_RUN
+            if module is None or is_set_anyway or is_ours(getattr(owner, name, None)):
                 continue
             file = getattr(module, "__file__", None)
             if module.__name__.partition(".")[0] not in TOOLS and not (file and is_students(file)):
@@ -52,7 +51,7 @@ class Surroundings:
 
     def _has_assignment(self) -> bool:
         return any(
-            vars(module).get(name) is not value
+            vars(module).get(name) is not value and not is_ours(vars(module).get(name))
             for module, before in self._namespaces
             for name, value in before.items()
             if name[0] != "_"
@@ -65,6 +64,12 @@ class Surroundings:
             for name, module in list(sys.modules.items())
             if "." not in name and not name.startswith(("_", "cython_"))
         )
+
+
+def is_ours(value: object) -> bool:
+    """A patch of the grader's own. One that passes for a library's function shows in its type."""
+    makers = filter(None, map(module_of, (value, type(value))))
+    return any(maker.__name__.startswith("grader.") for maker in makers)
 
 
 def is_listening() -> bool:

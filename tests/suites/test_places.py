@@ -15,6 +15,8 @@ TWICE = """
         return twice(int(open("note.txt").read()))
     if __name__ == "__main__":
         print(twice(int(input())))
+        import os
+        open("pid.txt", "w").write(str(os.getpid()))
 """
 RIGHT = {"hw.py": TWICE, "src/part-two.py": "THREE = 3\nprint(THREE)\n"}
 HELPERS = {
@@ -31,7 +33,7 @@ def test_files_and_helpers_are_found(tmp_path):
     graded = grade_both_ways(tmp_path, "places_test.py", students, extra=HELPERS)
     assert failures(graded, "right") == NONE
     for failed in failures(graded, "wrong").values():
-        assert len(graded["wrong"]["criteria"][0]["tests"]) - len(failed) == 3
+        assert len(graded["wrong"]["criteria"][0]["tests"]) - len(failed) == 4
     assert not (tmp_path / "assignment/out.txt").exists()
     agrees_with_plain_pytest(tmp_path, "right")
 

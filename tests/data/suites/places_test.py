@@ -15,6 +15,7 @@ from unittest import mock
 import pytest
 from gradescope_utils.autograder_utils.files import check_submitted_files
 
+from grader.testing import run_script
 from support.checks import doubled
 
 HERE = Path(__file__).resolve().parent
@@ -76,6 +77,11 @@ def test_in_a_folder_with_no_name_for_import():
     assert runpy.run_path(str(TOP / "src" / "part-two.py"))["THREE"] == 3
     done = subprocess.run([sys.executable, "part-two.py"], cwd=TOP / "src", capture_output=True)
     assert done.stdout == b"3\n"
+
+
+def test_a_script_still_gets_a_process():
+    run_script("hw.py", ["1"])
+    assert Path("pid.txt").read_text() != str(os.getpid())
 
 
 def test_submitted_files():
