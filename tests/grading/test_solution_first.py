@@ -68,19 +68,17 @@ def test_split_is_kept_where_it_is_asked_for(tmp_path):
 
 def test_nothing_that_a_student_does_chooses_the_isolation_or_buys_an_error(tmp_path):
     suite = """
-        import work
-        class Dog:
-            name = "Rex"
+        import threading, work
         def test_f():
-            assert work.f(Dog()) == 1
+            assert work.f(threading.Thread(name="Rex")) == 1
     """
     students = {
-        "reads": "def f(dog):\n    return dog.name and 1\n",
-        "reads_and_is_wrong": "def f(dog):\n    return dog.name\n",
+        "reads": "def f(thread):\n    return thread.name and 1\n",
+        "reads_and_is_wrong": "def f(thread):\n    return thread.name\n",
         "and_spoils_the_second_run": "import sys\nassert 'pytest' not in sys.modules\n"
-        "def f(dog):\n    return dog.name\n",
+        "def f(thread):\n    return thread.name\n",
     }
-    extra = {"solution/work.py": "def f(dog):\n    return 1\n"}
+    extra = {"solution/work.py": "def f(thread):\n    return 1\n"}
     graded = grade(tmp_path, suite, students, extra=extra)
     assert graded.scores == dict.fromkeys(students, 0) | {"reads": None}
 
