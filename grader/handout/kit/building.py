@@ -7,8 +7,10 @@ from pathlib import Path
 from grader.assignment import Assignment, with_isolation
 from grader.errors import InputError
 from grader.grading.unstored import ask_solution, check_work
+from grader.handout.engine import pinned_requirements
 from grader.handout.kit import layout
-from grader.handout.kit.contents import kit_files
+from grader.handout.kit.contents import files_of_assignment, kit_files
+from grader.handout.kit.public_files import PublicFiles
 from grader.loading import load_assignment
 from grader.report.failures import failures
 from grader.report.solution_notes import solution_warnings
@@ -28,7 +30,9 @@ def write_kit(
     _refuse_if_in_use(folder)
     _refuse_unfit(assignment)
     solution = ask_solution(assignment, machine)
-    files = _tried_files(with_isolation(assignment, solution), machine)
+    assignment = with_isolation(assignment, solution)
+    files = kit_files(assignment)
+    _try_out(assignment, files, machine)
     if existing := next((name for name in files if (folder / name).exists()), ""):
         raise InputError(f"{folder} already holds {existing}. Name a new or empty folder.")
     write_files(folder, files)
@@ -41,7 +45,9 @@ def why_refused(assignment: Assignment, machine: Machine) -> str:
     """What `write_kit` would say of an assignment whose isolation has been chosen; or nothing."""
     try:
         _refuse_unfit(assignment)
-        _tried_files(assignment, machine)
+        _try_out(assignment, files_of_assignment(PublicFiles(assignment)), machine)
+        if packages := assignment.settings.packages:
+            pinned_requirements(packages)
     except InputError as error:
         return str(error)
     return ""
@@ -51,12 +57,6 @@ def _refuse_if_in_use(folder: Path) -> None:
     # A fresh repository, with only .git and the like, counts as empty.
     if folder.is_file() or any(not path.name.startswith(".") for path in folder.glob("*")):
         raise InputError(f"{folder} is in use, so nothing was written. Name a new or empty folder.")
-
-
-def _tried_files(assignment: Assignment, machine: Machine) -> Files:
-    files = kit_files(assignment)
-    _try_out(assignment, files, machine)
-    return files
 
 
 def _refuse_unfit(assignment: Assignment) -> None:

@@ -33,6 +33,14 @@ WATCH_ROW = (
 
 def kit_files(assignment: Assignment) -> Files:
     public = PublicFiles(assignment)
+    own = files_of_assignment(public)
+    engine = {k: v for k, v in engine_files().items() if not k.startswith(SAMPLE_ASSIGNMENT)}
+    return own | _within(layout.ENGINE, engine) | _requirements(public)
+
+
+def files_of_assignment(public: PublicFiles) -> Files:
+    """All but the engine and its requirements, which take far longer to gather."""
+    assignment = public.assignment
     suites, boards = public.for_suites(), public.boards()
     starter, provided = public.under("starter"), public.under("provided")
     checks = {
@@ -53,16 +61,13 @@ def kit_files(assignment: Assignment) -> Files:
     _refuse_clashes([*work, *copies, *theirs], own)
     digests = {name: layout.digest(data) for name, data in copies.items()}
     manifest = layout.Manifest(assignment.folder.name, list(own), digests)
-    engine = {k: v for k, v in engine_files().items() if not k.startswith(SAMPLE_ASSIGNMENT)}
     return {
         **work,
         **copies,
         **own,
         **signposts(theirs, {*work, *copies, *theirs}),
         **_within(layout.ASSIGNMENT, checks),
-        **_within(layout.ENGINE, engine),
         **_within(NOTEBOOK_MODULES, _notebook_modules(assignment.settings)),
-        **_requirements(public),
         layout.MANIFEST: msgspec.json.encode(manifest),
     }
 
