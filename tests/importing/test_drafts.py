@@ -398,3 +398,21 @@ def test_a_file_above_the_source_is_named(tmp_path):
 def test_greps_patterns_keep_their_meaning(words, pattern):
     draft = classroom({"run": f"python hw.py | grep -q {words}"})
     assert draft.written["cases/t1/1_t1.out"] == pattern
+
+
+@pytest.mark.parametrize(
+    ("asked", "optional"),
+    [("NEEDED + ['b.txt']", ["a.txt", "b.txt"]), ("config['files_needed']", [])],
+)
+def test_only_a_written_list_names_the_submitted_files(asked, optional):
+    suite = f"NEEDED = ['a.txt']\n{TEST}    check_submitted_files({asked})\n"
+    files = {"run_autograder": "python3 run_tests.py", "run_tests.py": RUNNER.format("visible")}
+    draft = read(files | {"tests/test_hw.py": suite}, {"hw.py": WORK, "a.txt": "", "b.txt": ""})
+    assert (draft.files, draft.optional_files) == (["hw.py"], optional)
+
+
+def test_a_program_that_the_solution_has_is_required():
+    suite = f"import subprocess\n{TEST}    subprocess.run(['python', 'loops.py'])\n"
+    files = {"test_hw.py": suite, "hw.py": STUB}
+    assert read(files, {"hw.py": WORK, "loops.py": "print(1)"}).files == ["hw.py", "loops.py"]
+    assert read(files).optional_files == ["loops.py"]

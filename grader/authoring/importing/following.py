@@ -58,7 +58,7 @@ class Roles:
         self.provided: dict[str, str] = {}
         self.tests: dict[str, str] = {}  # by their path in the source, with that other path
         self.answers: list[str] = []  # helpers that hold a solution
-        self.optional: list[str] = []  # those that only a string names, and the work lacks
+        self.optional: list[str] = []  # those that only a string names, and no version has
         self.aliases: dict[str, str] = {}  # second names of the student's files
         self.missing: set[str] = set()  # modules that are nowhere
 
@@ -126,7 +126,8 @@ class Roles:
                 self.students[use.seen_as] = use.path
         if any(self.students.values()):
             named = [use.seen_as for use in found if not use.path and not use.is_import]
-            self.optional = [name for name in named if name in self.students]
+            unsolved = [name for name in named if not locate(name, self.solution)]
+            self.optional = [name for name in unsolved if name in self.students]
         self.tests = {p: seen for p, seen in self.tests.items() if p not in self.students.values()}
         if not self.students and not self.provided:  # the tests find the work by themselves
             python = [name for name in self.solution if name.endswith(".py")]

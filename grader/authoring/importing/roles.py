@@ -173,7 +173,7 @@ class _Contents(Roles):
         if lacked := sorted(allowed.difference(draft.packages, draft.test_packages)):
             draft.notes.append(
                 f"The requirements list {listed(lacked)}, not installed here. If students may use "
-                f"that, run `{packages.install_command(lacked)}`, and import again."
+                f"that, run `{packages.install_command(lacked)}`, and import anew."
             )
 
     def _passed_over(self) -> set[str]:

@@ -97,8 +97,8 @@ def _lacking(draft: Draft) -> Iterator[Remark]:
     missing = [one for one in (*draft.packages, *draft.test_packages) if not is_installed(one)]
     if not missing:
         return
-    details = [f"Run: {install_command(missing)}", "Then import again, or run `grader verify`."]
-    yield Remark("fault", f"Nothing was graded, since {listed(missing)} is not installed.", details)
+    details = [f"Run: {install_command(missing)}", "Then remove the new folder, and import again."]
+    yield Remark("fault", f"Nothing was graded, for want of {listed(missing)}.", details)
     if is_unfinished(draft.work):
         draft.starter = draft.starter or draft.work
     elif not draft.solution:
@@ -134,5 +134,5 @@ def _cautions(draft: Draft) -> Iterator[Remark]:
     for what, why in draft.left_out:
         yield Remark("note", f"Not brought over: {what}, because {why}.")
     if draft.outside:
-        advice = "Move those files into the source, correct the tests' paths, and import again."
+        advice = "Move those files into the source, correct the tests' paths, and import anew."
         yield Remark("fault", "Tests that need files outside the source fail for all.", [advice])

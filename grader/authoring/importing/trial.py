@@ -74,8 +74,8 @@ class Trial:
         yield from self._try_empty_files()
         unasked = draft.solution.keys() - {*draft.files, *draft.optional_files}
         if modules := listed(sorted(name for name in unasked if name.endswith(".py"))):
-            advice = "If students are given that, move it from solution/ to provided/."
-            yield Remark("note", f"The solution's {modules} is taken for its own.", [advice])
+            advice = "To give them a module, move it from solution/ to provided/."
+            yield Remark("note", f"Students are neither given nor asked for {modules}.", [advice])
 
     def _try_empty_files(self) -> Iterator[Remark]:
         """Where answers lie beside the tests, these may never reach the student's work."""
@@ -212,7 +212,9 @@ class Trial:
             yield Remark("ok", f"{subject} gets {tried.score}, from {tests}.", failures_of(result))
         else:
             is_graded = result.status == "graded"
-            fares = f"gets only {tried.score}" if is_graded else "ends in a grader error"
+            fares = (
+                f"does not pass: it gets {tried.score}" if is_graded else "ends in a grader error"
+            )
             yield Remark("fault", f"{subject} {fares}.", failures_of(result))
         if tried.check.shared:
             headline, *details = shared_note(tried.check)

@@ -13,7 +13,7 @@ from grader.authoring.importing.suites import is_named_as_test, note_unused_test
 from grader.authoring.importing.uses import Uses
 from grader.authoring.importing.versions import defined_in, locate
 from grader.authoring.importing.weights import add_weighted_suites
-from grader.source.facts import combined, strings_in
+from grader.source.facts import combined
 from grader.source.imports import called_name
 from grader.text.files import Files
 
@@ -58,14 +58,25 @@ def _checked_files(source: Source, suites: list[str]) -> list[str]:
         for node in ast.walk(tree):
             if isinstance(node, ast.Call) and called_name(node) == "check_submitted_files":
                 for paths in [*node.args, *(one.value for one in node.keywords)][:1]:
-                    parts = [
-                        values.get(ast.unparse(one), one)
-                        for one in ast.walk(paths)
-                        if isinstance(one, ast.expr)
-                    ]
-                    found += [name for part in parts for name in strings_in(part)]
+                    found += _listed_in(paths, values)
     names = map(posixpath.normpath, found)
     return [name for name in names if name[0].isalnum() and name[-1].isalnum() and "*" not in name]
+
+
+def _listed_in(node: ast.expr, values: dict[str, ast.expr]) -> list[str]:
+    """The texts of a list that is written out. Those in any other expression are no names."""
+    match node:
+        case ast.Constant(str(text)):
+            return [text]
+        case ast.List(parts) | ast.Tuple(parts) | ast.Set(parts):
+            return [text for part in parts for text in _listed_in(part, values)]
+        case ast.BinOp(left, ast.Add(), right):
+            sides = [values.get(ast.unparse(side), side) for side in (left, right)]
+            lists = [side for side in sides if isinstance(side, ast.List | ast.Tuple)]
+            return [text for one in lists for text in _listed_in(one, {})]
+    others = dict(values)
+    value = others.pop(ast.unparse(node), None)
+    return _listed_in(value, others) if value else []
 
 
 def _replaced_by_work(
