@@ -10,7 +10,7 @@ from grader.authoring.wrong_folder import read_wrong
 from grader.errors import InputError
 from grader.loading import load_assignment
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 RIGHT = "def double(n):\n    return n * 2\n"
 SUITE = "from work import double\ndef test_two():\n    assert double(2) == 4\n"
@@ -34,7 +34,6 @@ def verify(folder, files, *flags):
     return faults, done.stdout
 
 
-@pytest.mark.slowest
 def test_littlejohns_is_sound():
     done = run("verify", "littlejohns", new_interpreter=True, every_core=True)
     assert done.returncode == 0, done.stdout
@@ -103,7 +102,6 @@ def test_tests_that_change_from_run_to_run(tmp_path):
     assert faults == ["Two runs of the solution differ.", "Plain pytest disagrees on 'tests'."]
 
 
-@pytest.mark.slowest
 def test_a_solution_with_its_own_comparison_is_shown_a_way_out_that_works(tmp_path):
     solution = """
         class double:
@@ -177,7 +175,6 @@ def test_the_fake_meets_every_test_and_plain_pytest_finds_what_the_grader_does(t
     assert "1 of 3 tests in 'tests':\n       suites/work_test.py::test_truthy" in printed
 
 
-@pytest.mark.slowest
 def test_survivors_are_diffs_and_neither_style_nor_loops_get_in_the_way(tmp_path):
     # The last line is as long as style allows, so the mutant with 100 is untidy.
     solution = """\

@@ -16,7 +16,7 @@ SUITES = {
 }
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_suites_that_pass_anything_and_one_that_no_kit_can_hold(tmp_path):
     files = {"solution/work.py": "def double(n):\n    return n * 2\n"}
     toml = 'title = "Idle"\nfiles = ["work.py"]\n'
@@ -34,7 +34,7 @@ def test_suites_that_pass_anything_and_one_that_no_kit_can_hold(tmp_path):
     assert re.search(r"`grader kit` would refuse.*\n.*hidden_test.py", done.stdout)
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_a_suite_on_which_wrong_work_gets_no_score(tmp_path):
     suite = """
         import pickle, work

@@ -5,7 +5,7 @@ from textwrap import dedent
 import pytest
 from harness import grade_folder, run, write_tree
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 SETTINGS = """
 title = "Stacks"

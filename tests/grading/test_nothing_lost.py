@@ -10,7 +10,7 @@ import psutil
 import pytest
 from harness import GRADER, build, grade, grade_folder, settings
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 # The suite keeps a diary outside the sandbox, and holds the student "stuck" while a file exists.
 SUITE = """
@@ -84,7 +84,6 @@ def course(tmp_path):
 
 @pytest.mark.parametrize("flags", [(), ("--portable", "--unconfined")])
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-@pytest.mark.slowest
 def test_a_stopped_run_leaves_nothing_running_and_is_picked_up(course, stop, flags):
     with course.start_and_get_stuck(*flags) as process:
         family = psutil.Process(process.pid).children(recursive=True)
@@ -138,7 +137,6 @@ def test_a_full_disk_is_said_plainly_and_the_run_goes_on_afterwards(course):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the zygote is Linux's")
 @pytest.mark.parametrize("victim", ["sandbox", "zygote"])
-@pytest.mark.slowest
 def test_a_kill_from_outside_is_not_the_students_fault(course, victim):
     with course.start_and_get_stuck() as process:
         family = psutil.Process(process.pid).children(recursive=True)
@@ -149,7 +147,6 @@ def test_a_kill_from_outside_is_not_the_students_fault(course, victim):
 
 
 @pytest.mark.parametrize(("deaths", "score"), [(1, 10), (2, None)])
-@pytest.mark.slowest
 def test_a_judge_that_dies_is_retried_once_and_is_never_a_zero(tmp_path, deaths, score):
     suite = f"""
         import os, pathlib, work

@@ -13,7 +13,7 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 SAMPLES = ROOT / "submissions/littlejohns"
 RIGHT_SCORES = tomllib.loads((ROOT / "tests/littlejohns/sample_scores.toml").read_text())

@@ -10,7 +10,7 @@ import pytest
 from harness import ROOT, grade_folder, run, settings, write_tree
 from kit.laptop import FORWARD, REVERSE, said, solve
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 
 def python(*arguments, **options):
@@ -18,7 +18,6 @@ def python(*arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
 
 
-@pytest.mark.slowest
 def test_from_the_starter_to_a_graded_zip(kit, tmp_path):
     failing = run("check", cwd=kit / "pa3/controller")
     assert failing.returncode == 1 and f"{FORWARD}:" in failing.stdout
@@ -40,7 +39,6 @@ def test_from_the_starter_to_a_graded_zip(kit, tmp_path):
     assert "Nothing was packed" in said(lost) and "is from before" in said(lost)
 
 
-@pytest.mark.slowest
 def test_optional_files_are_packed_and_the_kits_readme_is_not(built_kit, tmp_path):
     kit = shutil.copytree(built_kit("knights_tour"), tmp_path / "kit")
     solve(kit, "knights_tour")

@@ -49,6 +49,7 @@ def test_the_search_looks_inside_nested_archives():
     assert holders({"x.whl": data}, [b"SECRET"]) == [("x.whl/inner.zip/a.txt", b"SECRET")]
 
 
+@pytest.mark.slowest
 @pytest.mark.parametrize("name", ["littlejohns", "knights_tour"])
 def test_no_byte_of_any_bundled_secret_is_in_a_kit(built_kit, name):
     kit = built_kit(name)

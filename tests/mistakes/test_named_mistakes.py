@@ -5,7 +5,7 @@ from harness import ROOT, grade, settings
 
 from grader.text.toml import read_toml
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slowest
 
 SUITE = """
     import pytest, work
