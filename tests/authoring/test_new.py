@@ -18,7 +18,7 @@ def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
     before = sorted(folder.rglob("*.*"))
     done = run("verify", folder, "--mutants")
     assert done.returncode == 0, done.stdout
-    assert levels(done) == ["ok"] * 9, done.stdout
+    assert levels(done) == ["ok"] * 10, done.stdout
     assert "mutants survived" in done.stdout
     assert [path for path in sorted(folder.rglob("*.*")) if path.suffix != ".pyc"] == before
 
