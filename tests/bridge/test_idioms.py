@@ -139,3 +139,23 @@ def test_an_own_equality_with_plain_data_fails_with_its_reason_and_is_listed(tmp
     graded = grade_folder(*build(tmp_path, suite, {"a": WORK["work.py"]}))
     assert [problem["cause"] for problem in graded.problems("a")] == ["comparison"]
     assert "Cents" in graded["a"]["attention"][0]
+
+
+@pytest.mark.slowest
+def test_a_wrong_answer_that_is_too_deep_to_show_is_still_the_students_failure(tmp_path):
+    suite = """
+        import unittest, pytest, objects_work as work
+        @pytest.mark.parametrize("wrap", ["tuple", "list", "dict", "named"])
+        def test_plain(wrap):
+            assert work.same(work.nest(19_000 if wrap == "tuple" else 3000, wrap)) == [1]
+        class Unit(unittest.TestCase):
+            def test_equal(self):
+                self.assertEqual(work.nest(3000, "list"), [1])
+            def test_hashed(self):
+                self.assertIn(work.nest(19_000, "tuple"), {1})
+    """
+    work = {"objects_work.py": (IDIOMS / "objects_work.py").read_bytes()}
+    toml = settings(criterion="all_or_nothing = false", files=work)
+    graded = grade_folder(*build(tmp_path, suite, {"a": work}, toml))
+    assert graded.scores == {"a": 0}, graded["a"]["error"]
+    assert [problem["cause"] for problem in graded.problems("a")] == ["wrong_answer"] * 6

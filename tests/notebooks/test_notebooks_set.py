@@ -54,7 +54,7 @@ def assignment(tmp_path):
 def test_the_sample_is_sound_and_kills_every_mutant(assignment):
     done = run("verify", assignment, "--mutants")
     levels = [line.split()[0] for line in done.stdout.splitlines()[2:-2] if line[0] != " "]
-    assert (done.returncode, levels) == (0, ["ok"] * 9), done.stdout
+    assert (done.returncode, levels) == (0, ["ok"] * 10), done.stdout
 
 
 @pytest.mark.slowest

@@ -116,9 +116,9 @@ def huge_answer():
 
 
 def deep_answer():
-    nested = []
+    nested = frozenset()
     for _ in range(5000):
-        nested = [nested]
+        nested = frozenset([nested])
     return nested
 
 
