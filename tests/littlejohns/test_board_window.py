@@ -72,7 +72,13 @@ def test_the_window_marks_the_current_tile_and_waits_to_be_closed(display):
 canvas = window._canvas
 print(canvas.coords("current") == canvas.coords("unchecked"), len(canvas.find_withtag("number")))
 top = canvas.winfo_toplevel()
-canvas.after(200, lambda: (print(top.title()), top.destroy()))
+def close_once_it_waits():
+    if top.title() == "LittleJohns":
+        canvas.after(20, close_once_it_waits)
+    else:
+        print(top.title())
+        top.destroy()
+close_once_it_waits()
 """
     assert (
         run(OPEN + WALK + script, display) == "True 5\nLittleJohns: finished. Close this window.\n"
