@@ -4,11 +4,10 @@ import json
 import random
 
 import pytest
+from courses.drafting import drafted
 from harness import grade_folder, run, write_tree
 
-from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.packages import is_installed
-from grader.authoring.importing.source import read_source
 from grader.errors import InputError
 from grader.judge.criteria.doctest import ok
 from grader.judge.criteria.doctest.reading import sessions_of
@@ -96,12 +95,6 @@ SOURCE = {
         suite(">>> total(4)\n9f2c\n# locked", locked=True),
     ),
 }
-
-
-def drafted(folder, files):
-    path = write_tree(folder, files)
-    format, source = choose(read_source(path), path)
-    return format.read(source, {})
 
 
 @pytest.mark.slowest

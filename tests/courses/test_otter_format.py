@@ -5,11 +5,10 @@ import random
 import zipfile
 
 import pytest
+from courses.drafting import drafted
 from harness import grade_folder, run, write_tree
 from ipynb import Markdown, notebook
 
-from grader.authoring.importing.choosing import choose
-from grader.authoring.importing.source import read_source
 from grader.errors import InputError
 from grader.judge.criteria.doctest import otter
 
@@ -68,12 +67,6 @@ TESTS["tests/q5.py"] = FUNCTIONS
 
 def changed(old="", new=""):
     return notebook(*(cell.replace(old, new) for cell in CELLS))
-
-
-def drafted(folder, files, solution=None):
-    path = write_tree(folder, files)
-    format, source = choose(read_source(path), path)
-    return format.read(source, solution or {})
 
 
 @pytest.mark.slowest

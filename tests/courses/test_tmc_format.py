@@ -1,11 +1,10 @@
 """Exercises for TestMyCode. The samples, and the small tmc package in them, are model-written."""
 
 import pytest
+from courses.drafting import drafted
 from harness import grade_folder, run, write_tree
 
-from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.packages import is_installed
-from grader.authoring.importing.source import read_source
 from grader.errors import InputError
 
 SUITE = """
@@ -52,12 +51,6 @@ SOURCE = {
     "tmc/points.py": "def points(*names):\n    return lambda test: test",
     "tmc/utils.py": "import sys\ndef get_stdout():\n    return sys.stdout.getvalue().strip()",
 }
-
-
-def drafted(folder, files):
-    path = write_tree(folder, files)
-    format, source = choose(read_source(path), path)
-    return format.read(source, {})
 
 
 @pytest.mark.slowest
