@@ -1,5 +1,6 @@
 """The commands that make an assignment and prove it sound."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -54,7 +55,9 @@ def import_(source: Path, output: Path, solution: Path | None, portable: bool) -
     from grader.authoring.importing.summary import print_summary
     from grader.sandbox.machine import probe
 
-    remarks = import_assignment(source, output, solution, probe(portable=portable))
+    remarks = import_assignment(
+        source, output, solution, probe(portable=portable), partial(click.echo, err=True)
+    )
     return 0 if print_summary(remarks, output) else FAULT
 
 

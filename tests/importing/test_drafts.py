@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shlex
 import zipfile
 from pathlib import Path
@@ -14,7 +15,6 @@ from hypothesis import strategies as st
 
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.draft import Draft
-from grader.authoring.importing.run import import_assignment
 from grader.authoring.importing.selecting import CannotImport, pytest_selection, unittest_selection
 from grader.authoring.importing.shell import commands_in
 from grader.authoring.importing.source import Source, read_source
@@ -382,16 +382,6 @@ def test_a_kit_has_what_an_imported_suite_reaches_and_nothing_beside_it(tmp_path
     assert sorted(public) == sorted([*files, ".flake8", "cases/a.txt", "conftest.py"])
 
 
-def test_a_file_above_the_source_is_named(tmp_path):
-    test = "import hw, no_such_pytest_plugin\ndef test_it(): hw.f('../in/a.txt', '../gone.txt')"
-    write_tree(tmp_path, {"lab/test_hw.py": test, "in/a.txt": ""})
-    remarks = import_assignment(tmp_path / "lab", tmp_path / "new", None, machine=None)
-    left_out = [one.headline for one in remarks if one.headline.startswith("Not brought")]
-    assert left_out == [
-        "Not brought over: the file ../in/a.txt, because it lies outside the source."
-    ]
-
-
 @pytest.mark.parametrize(
     ("words", "pattern"), [("-e 1 -e 9", b"1|9\n"), ("'*'", b"[*]\n"), ("'****'", b"[*]*\n")]
 )
@@ -416,3 +406,29 @@ def test_a_program_that_the_solution_has_is_required():
     files = {"test_hw.py": suite, "hw.py": STUB}
     assert read(files, {"hw.py": WORK, "loops.py": "print(1)"}).files == ["hw.py", "loops.py"]
     assert read(files).optional_files == ["loops.py"]
+
+
+def test_each_other_script_of_an_autograder_is_named():
+    script = "python3 run_tests.py\npython3 curve.py\npython3 /opt/post.py\npython3 -m mailer"
+    files = {"run_autograder": script, "run_tests.py": RUNNER.format("visible")}
+    notes = " ".join(read(files | {"curve.py": "print(1)", "tests/test_hw.py": TEST}).notes)
+    assert "also runs curve.py" in notes
+    assert "`python3 /opt/post.py` and `python3 -m mailer`" in notes
+
+
+def test_several_exercises_never_become_one_unannounced():
+    files = {"lists/test_hw.py": TEST, "lists/hw.py": WORK, "unit_testing/b.py": WORK}
+    with pytest.raises(InputError, match="holds 2 exercises"):
+        read(files | {"unit_testing/test_b.py": TEST.replace("hw", "b")})
+    files = {"test_hw.py": TEST, "hw.py": WORK, "test_b.py": TEST.replace("hw", "b")}
+    assert "import each alone" in read(files | {"b.py": WORK}).notes[0]
+    assert not read(files | {"b.py": "from hw import f"}).notes
+
+
+def test_a_command_may_ask_that_text_is_not_printed():
+    command = "python hw.py | grep -qi '^no' && echo BAD || echo OK"
+    draft = classroom({"run": command, "output": "OK"})
+    (pattern,) = [data.decode().strip() for name, data in draft.written.items() if ".out" in name]
+    fits = [bool(re.search(pattern, text)) for text in ("", "oh no", "yes\nNo")]
+    assert fits == [True, True, False]
+    assert "passes whatever" in classroom({"run": command}).notes[0]

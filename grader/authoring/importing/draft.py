@@ -32,13 +32,14 @@ class Draft:
     solution: Files = field(default_factory=dict)  # known to be that
     starter: Files = field(default_factory=dict)  # likewise
     work: Files = field(default_factory=dict)  # the solution if it passes, or else the starter
+    stubs: Files = field(default_factory=dict)  # unfinished modules beside it, not yet imported
     # By where they lie: other versions, of which one may be the solution. None is ever a starter.
     other_work: dict[str, Files] = field(default_factory=dict)
 
     # Those of `data` that look like expected results. They stay there only if they must.
     expected_data: list[str] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)  # helpers of the tests that hold a solution
-    outside: list[str] = field(default_factory=list)  # paths in tests that leave the source
+    outside: list[str] = field(default_factory=list)  # what tests lack, from beyond the source
     test_packages: list[str] = field(default_factory=list)  # that only the tests import
     notes: list[str] = field(default_factory=list)  # whole sentences
     left_out: list[LeftOut] = field(default_factory=list)

@@ -10,6 +10,7 @@ from grader.authoring.importing import packages
 from grader.authoring.importing.data import add_data
 from grader.authoring.importing.draft import Draft
 from grader.authoring.importing.following import Roles
+from grader.authoring.importing.leftovers import add_leftovers
 from grader.authoring.importing.names import is_reference, is_work_folder
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.versions import locate, other_versions, version_at
@@ -54,6 +55,8 @@ def draft_for(
     roles.add_tests(draft, suites)
     draft.answers = [*roles.answers, *filter(is_reference, roles.tests.keys() - suites)]
     roles.add_data(draft)
+    if not rest_is_given and not source.chosen:
+        add_leftovers(draft, source, {name: path for name, path in roles.students.items() if path})
     roles.add_packages(draft)
     if "README.md" in source.files and not rest_is_given:
         draft.written.setdefault("handout.md", source.files["README.md"])

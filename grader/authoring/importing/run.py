@@ -1,15 +1,14 @@
 """Import an assignment: read it, try it in a spare folder, and only then write it."""
 
-import posixpath
-import re
 import shutil
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.draft import Draft, Format, LeftOut
+from grader.authoring.importing.outside import add_outside_files
 from grader.authoring.importing.packages import install_command, is_installed
 from grader.authoring.importing.relative_imports import serve_relative_imports
 from grader.authoring.importing.source import Source, read_source, read_work
@@ -21,12 +20,17 @@ from grader.authoring.remarks import Remark
 from grader.authoring.scaffold import refuse_if_in_use
 from grader.errors import InputError
 from grader.sandbox.machine import Machine
-from grader.text.wording import listed
+from grader.text.wording import listed, one_line
 
 
 def import_assignment(
-    path: Path, output: Path, solution: Path | None, machine: Machine
+    path: Path,
+    output: Path,
+    solution: Path | None,
+    machine: Machine,
+    tell: Callable[[str], None] = lambda line: None,
 ) -> list[Remark]:
+    """`tell` is given a line before each step that may take long."""
     refuse_if_in_use(output)
     if path.is_dir() and output.resolve().is_relative_to(path.resolve()):
         raise InputError(f"{output} is inside {path}, which is never changed. Name another folder.")
@@ -39,7 +43,10 @@ def import_assignment(
     _hide_answers(draft)
     with tempfile.TemporaryDirectory(prefix="grader-import-") as spare:
         folder = Path(spare).resolve() / "assignment"
-        tried = list(_lacking(draft)) or list(Trial(draft, folder, machine).run())
+        trial = Trial(draft, folder, machine, tell)
+        lacking = list(_lacking(draft))
+        tried = lacking or list(trial.run())
+        _refuse_if_files_lack(draft, trial.has_passed or bool(lacking and draft.solution))
         write_draft(folder, draft, format.name)
         _move(folder, output)
     return [_summary(draft, format.name), *_cautions(draft), *tried]
@@ -57,25 +64,29 @@ def _read(path: Path, solution: Path | None) -> tuple[Format, Draft]:
         unread = LeftOut(f"the file {name}", why)
         if PurePosixPath(name).suffix in ("", ".py") and unread not in draft.left_out:
             draft.left_out.append(unread)
-    draft.outside = list(_named_outside(draft, path if path.is_dir() else path.parent))
-    why = "it lies outside the source"
-    draft.left_out += [LeftOut(f"the file {name}", why) for name in draft.outside]
+    add_outside_files(draft, source, _folder_of(source, path))
     return format, draft
 
 
-def _named_outside(draft: Draft, folder: Path) -> Iterator[str]:
-    """What the tests reach by "..", such as a course's ../inputs/."""
-    tests = Source("", draft.written)
-    for name in sorted({one for path in tests.python for one in tests.facts(path).strings}):
-        is_ours = posixpath.basename(name) in {
-            part for one in (*draft.written, *draft.files) for part in one.split("/")
-        }
-        if (
-            re.fullmatch(r"(\.\./)+\w[\w./-]{0,200}", name)
-            and not is_ours
-            and (folder / name).exists()
-        ):
-            yield name
+def _folder_of(source: Source, path: Path) -> Path | None:
+    """Where it lies on disk. It may be the one exercise somewhere below `path`."""
+    path = path.resolve()
+    if source.chosen:
+        return path.parents[source.chosen.count("/")]
+    return path / source.place if path.is_dir() else None
+
+
+def _refuse_if_files_lack(draft: Draft, is_vouched_for: bool) -> None:
+    """Their tests would fail for all, and only a solution can keep that from lowering scores."""
+    if draft.outside and not is_vouched_for:
+        names = {f"the file {name}" for name in draft.outside}
+        reasons = [f"  {what}, because {why}." for what, why in draft.left_out if what in names]
+        heading = "The tests name files that cannot be brought over. Nothing was written."
+        advice = (
+            "Move them into the source, and correct the tests' paths. If the tests do not need "
+            "them, give work that passes with --solution."
+        )
+        raise InputError("\n".join([heading, *map(one_line, reasons), advice]))
 
 
 def _hide_answers(draft: Draft) -> None:
@@ -100,10 +111,9 @@ def _lacking(draft: Draft) -> Iterator[Remark]:
     details = [f"Run: {install_command(missing)}", "Then remove the new folder, and import again."]
     yield Remark("fault", f"Nothing was graded, for want of {listed(missing)}.", details)
     if is_unfinished(draft.work):
-        draft.starter = draft.starter or draft.work
+        draft.starter = draft.starter or draft.stubs | draft.work
     elif not draft.solution:
-        draft.solution = draft.work
-        yield Remark("note", "The work in the source is in solution/, untried.")
+        yield Remark("note", "The work in the source is left out until it can be tried.")
 
 
 def _move(folder: Path, output: Path) -> None:
@@ -133,6 +143,3 @@ def _cautions(draft: Draft) -> Iterator[Remark]:
     yield from (Remark("note", note) for note in dict.fromkeys(draft.notes))
     for what, why in draft.left_out:
         yield Remark("note", f"Not brought over: {what}, because {why}.")
-    if draft.outside:
-        advice = "Move those files into the source, correct the tests' paths, and import anew."
-        yield Remark("fault", "Tests that need files outside the source fail for all.", [advice])

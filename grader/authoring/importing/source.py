@@ -27,6 +27,7 @@ class Source:
     files: Files
     unread: dict[str, str] = field(default_factory=dict)  # why, worded to follow "because"
     chosen: str = ""  # the one file that was named, if it was; the rest lie beside it
+    place: str = ""  # its path from the folder that was read
 
     def text(self, path: str) -> str:
         data = self.files[path]
@@ -54,6 +55,7 @@ class Source:
             posixpath.basename(folder),
             {p.removeprefix(start): data for p, data in self.files.items() if p.startswith(start)},
             {p.removeprefix(start): why for p, why in self.unread.items() if p.startswith(start)},
+            place=posixpath.join(self.place, folder),
         )
 
 

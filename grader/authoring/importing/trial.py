@@ -1,6 +1,6 @@
 """Grade the work that came with a draft, to tell solution from starter and to see what agrees."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,8 @@ from grader.text.numbers import out_of
 from grader.text.wording import counted, listed
 
 LONG_TIMEOUT = 60
+# In all, for work that may be a starter, and loop in every test; then for what may just be slow.
+FIRST_SECONDS, SECOND_SECONDS = 12, 60
 
 
 class Tried(NamedTuple):
@@ -51,6 +53,13 @@ class Tried(NamedTuple):
         return any(problem.cause == "timeout" for _, problem in problems_of(self.result))
 
     @property
+    def may_just_be_slow(self) -> bool:
+        """Some tests pass, and none fails but for time."""
+        tests = [test for criterion in self.result.criteria for test in criterion.tests]
+        causes = {problem.cause for _, problem in problems_of(self.result)}
+        return causes == {"timeout"} and any(test.status == "passed" for test in tests)
+
+    @property
     def score(self) -> str:
         return out_of(self.result.score or 0, self.result.max_score)
 
@@ -58,21 +67,27 @@ class Tried(NamedTuple):
 class Trial:
     """It settles the draft's solution, its starter, and the points that are counted in tests."""
 
-    def __init__(self, draft: Draft, folder: Path, machine: Machine) -> None:
-        self._draft, self._folder, self._machine = draft, folder, machine
+    def __init__(
+        self, draft: Draft, folder: Path, machine: Machine, tell: Callable[[str], None]
+    ) -> None:
+        self._draft, self._folder, self._machine, self._tell = draft, folder, machine, tell
         self._passed: SolutionCheck | None = None  # the solution's, if it passes
+
+    @property
+    def has_passed(self) -> bool:
+        return self._passed is not None
 
     def run(self) -> Iterator[Remark]:
         draft = self._draft
         if draft.solution:
-            yield from self._report(self._try(draft.solution), "The solution")
+            yield from self._report(self._try(draft.solution, "The solution"), "The solution")
         else:
             yield from self._find_solution()
         if draft.work and draft.work != draft.solution and not draft.starter:
             yield from self._consider_starter()
         yield from self._withhold_expected_data()
         yield from self._try_empty_files()
-        unasked = draft.solution.keys() - {*draft.files, *draft.optional_files}
+        unasked = draft.solution.keys() - {*draft.files, *draft.optional_files, *draft.starter}
         if modules := listed(sorted(name for name in unasked if name.endswith(".py"))):
             advice = "To give them a module, move it from solution/ to provided/."
             yield Remark("note", f"Students are neither given nor asked for {modules}.", [advice])
@@ -111,22 +126,20 @@ class Trial:
         versions |= {f"The work at {place}": files for place, files in draft.other_work.items()}
         failed = []
         for name, files in sorted(versions.items(), key=lambda one: is_unfinished(one[1])):
-            if (tried := self._try(files)).passes:
+            if (tried := self._try(files, name)).passes:
                 draft.solution = files
                 yield from self._report(tried, f"{name} is the solution. It")
                 return
             failed.append((name, tried))
-            if (
-                files == draft.work
-                and (tried.is_in_doubt or draft.outside)
-                and not is_unfinished(files)
-            ):
+            if files == draft.work and tried.is_in_doubt and not is_unfinished(files):
                 draft.work = {}  # the fault may be ours, and a kit must not give a solution away
         for name, tried in failed:
             is_graded = tried.result.status == "graded"
             fares = f"gets {tried.score}" if is_graded else "ends in a grader error"
+            fares = "runs out of time" if tried.is_slow else fares
             is_plain = is_graded and is_unfinished(versions[name])
             details = [] if is_plain else failures_of(tried.result)[:3]
+            details += ["If it is right but slow, give it with --solution."] * tried.is_slow
             yield Remark("note", f"{name} {fares}, so it is not taken for the solution.", details)
         for _, tried in failed[:1]:
             yield from self._keep_isolation(tried.check)
@@ -145,13 +158,20 @@ class Trial:
 
     def _consider_starter(self) -> Iterator[Remark]:
         draft = self._draft
-        if draft.solution and not is_unfinished(draft.work) and self._try(draft.work).passes:
+        if (
+            draft.solution
+            and not is_unfinished(draft.work)
+            and self._try(draft.work, "The work in the source").passes
+        ):
             yield Remark("note", "The work in the source passes too, so there is no starter.")
             return
         draft.starter = dict(draft.work)
         yield from self._provide_finished_modules()
+        draft.starter |= draft.stubs
         advice = "Students get starter/ in their kit. Check that it holds no answers."
         details = [] if is_unfinished(draft.work) else [advice]
+        if draft.stubs:
+            details.append(f"It includes {listed(draft.stubs, 8)}, which nothing imports yet.")
         yield Remark("note", "The work in the source is the starter.", details)
 
     def _provide_finished_modules(self) -> Iterator[Remark]:
@@ -170,17 +190,26 @@ class Trial:
                 draft.solution.pop(name, None)
             yield Remark("note", f"Students' changes to {listed(finished)} will have no effect.")
 
-    def _try(self, files: Files) -> Tried:
-        tried = self._judge(files)
-        if tried.is_slow and files == self._draft.solution:
+    def _try(self, files: Files, name: str) -> Tried:
+        self._tell(f"{name} is being graded...")
+        seconds = None if files == self._draft.solution else FIRST_SECONDS
+        tried = self._judge(files, seconds)
+        if seconds and tried.may_just_be_slow and not is_unfinished(files):
+            seconds = SECOND_SECONDS
+            self._tell(f"It is slow, or it loops. Trying again, with {seconds} s in all...")
+            tried = self._judge(files, seconds)
+        elif tried.is_slow and not seconds:
+            self._tell(f"It is slow. Trying again, with {LONG_TIMEOUT} s a test...")
             for criterion in self._draft.criteria:
                 if criterion.get("kind") != "style":
                     criterion["timeout"] = max(LONG_TIMEOUT, criterion.get("timeout", 0))
             tried = self._judge(files)
-        return self._judge(files) if self._count_points(tried.check) else tried
+        has_changed = self._count_points(tried.check)
+        return self._judge(files, seconds) if has_changed and not tried.is_slow else tried
 
-    def _judge(self, files: Files) -> Tried:
-        write_draft(self._folder, replace(self._draft, solution=files), "")
+    def _judge(self, files: Files, seconds: float | None = None) -> Tried:
+        limits = self._draft.limits | ({"submission_seconds": seconds} if seconds else {})
+        write_draft(self._folder, replace(self._draft, solution=files, limits=limits), "")
         assignment = load_assignment(self._folder)
         checks = [SolutionCheck()]
         entries = [Entry("solution", self._folder / "solution")]
@@ -188,6 +217,7 @@ class Trial:
         (judged,) = judge_entries(entries, setup, jobs=1, on_solution=checks.append)
         check, result = checks[-1], judged.result
         if check.faults:  # each of them was a grader error, and is to be shown as a failure
+            self._tell("It fails some tests. Finding out why...")
             (result,) = Verifier(assignment, self._machine, 1).following(check).judge([files])
         return Tried(check, result)
 

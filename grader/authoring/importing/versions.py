@@ -82,6 +82,12 @@ def is_unfinished(files: Files) -> bool:
     return is_blank or any(all(map(_is_placeholder, one.body)) for one in functions)
 
 
+def has_empty_class(tree: ast.Module) -> bool:
+    """One that inherits, as an exception does, may be finished."""
+    classes = [node for node in tree.body if isinstance(node, ast.ClassDef) and not node.bases]
+    return any(all(map(_is_placeholder, one.body)) for one in classes)
+
+
 def _is_placeholder(statement: ast.stmt) -> bool:
     match statement:
         case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):

@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from grader.authoring.importing.draft import Table
 from grader.authoring.importing.formats.classroom.listing import Test
-from grader.authoring.importing.formats.classroom.patterns import from_grep, from_javascript
+from grader.authoring.importing.formats.classroom.patterns import (
+    from_grep,
+    from_javascript,
+    negated,
+)
 from grader.authoring.importing.selecting import (
     CannotImport,
     Selection,
@@ -62,7 +66,10 @@ def checks_of(test: Test, source: Source) -> list[Check]:
         raise CannotImport(f"the action autograding-{test.action}-grader is not known")
     if test.match not in ("trimmed", "contains", "search"):
         raise CannotImport(f"its comparison is {test.match!r}, and not exact, contains or regex")
-    pipelines, test = _without_verdict(_pipelines(test.command), test)
+    pipelines = _pipelines(test.command)
+    if run := _by_its_last_echo(pipelines, test, source):
+        return [run]
+    pipelines, test = _without_verdict(pipelines, test)
     checks: list[Check] = []
     folder = ""
     for pipeline in pipelines:
@@ -97,6 +104,33 @@ def _pipelines(line: str) -> list[list[Command]]:
     except ValueError:
         raise CannotImport(f"`{line}` is not understood") from None
     return pipelines
+
+
+def _by_its_last_echo(pipelines: list[list[Command]], test: Test, source: Source) -> Run | None:
+    """`... || echo OK` passes if grep finds nothing, and always if no output is asked for."""
+    if not pipelines[1:] or pipelines[-1][1:]:
+        return None
+    first, *between, (last,) = pipelines
+    if (last.before, last.words[0]) != ("||", "echo") or not any(one.python for one in first):
+        return None
+    wanted = test.expected.strip()
+    is_free = not wanted and not test.typed
+    said = [
+        " ".join(one.words[1:])
+        for (one, *_) in between
+        if (one.before, one.words[0]) == ("&&", "echo")
+    ]
+    is_denial = (
+        last.words[1:] == [wanted] and len(between) == len(said) == 1 and wanted not in said[0]
+    )
+    if not (is_free or is_denial):
+        return None
+    run = _check(first, test._replace(expected="", match="contains"), source, "")
+    if isinstance(run, Run) and is_free:
+        return run._replace(expected="", match="contains", must_succeed=False)
+    if isinstance(run, Run) and run.match == "search":
+        return run._replace(expected=negated(run.expected))
+    return None
 
 
 def _without_verdict(

@@ -20,6 +20,12 @@ def from_grep(patterns: list[str], flags: str) -> str:
     return _checked(f"(?{modes}){pattern}" if modes else pattern)
 
 
+def negated(pattern: str) -> str:
+    """One that fits any output in which this one finds nothing."""
+    modes = "".join(re.findall(r"^\(\?[im]+\)", pattern))
+    return _checked(rf"{modes}\A(?![\s\S]*?(?:{pattern.removeprefix(modes)}))")
+
+
 def _of_grep(pattern: str, flags: str) -> str:
     if "F" in flags:
         pattern = as_patterns(pattern)

@@ -79,7 +79,11 @@ def _add_runs(draft: Draft, source: Source, group: Understood) -> None:
             criterion["tests"] = {name: {"weight": one.points} for name, (one, _) in weights}
     for name, (one, run) in zip(names, cases, strict=True):
         _add_case(draft, source, f"{criterion['cases']}/{name}", run)
-        if not run.expected and run.match == "contains":
+        if not run.expected and not run.must_succeed and run.match == "contains":
+            draft.notes.append(
+                f'"{one.name}" passes whatever {run.program} prints, as in Classroom.'
+            )
+        elif not run.expected and run.match == "contains":
             draft.notes.append(f'"{one.name}" asks only that {run.program} ends without an error.')
 
 

@@ -60,7 +60,7 @@ def plan_of(source: Source) -> Plan:
         elif runner := _file_run_by(command.python or command.words, source, ".py"):
             plan.runners.append(runner)
         elif tool not in _HARMLESS:
-            unknown.append(f"`{tool}`")
+            unknown.append(f"`{_shown(command)}`")
     if not plan.runners and not plan.suites and "run_tests.py" in source.files:
         plan.runners = ["run_tests.py"]
     for runner in plan.runners:
@@ -69,6 +69,16 @@ def plan_of(source: Source) -> Plan:
     if unknown:
         plan.notes.append(f"{SCRIPT} also uses {listed(dict.fromkeys(unknown))}, which is not run.")
     return plan
+
+
+def _shown(command: Command) -> str:
+    """With the script or the module, if it starts Python."""
+    words = command.python or []
+    return (
+        " ".join([command.words[0], *words[: 1 + (words[:1] == ["-m"])]])
+        if words
+        else command.tool[0]
+    )
 
 
 def _commands(source: Source, path: str, seen: set[str]) -> Iterator[Command]:
@@ -151,6 +161,11 @@ def _read_runner(plan: Plan, source: Source, runner: str) -> None:
     plan.suites += found
     if starts_tests and "JSONTestRunner" not in facts.names:
         plan.notes.append(OWN_SCORES.format(runner))
+    elif not starts_tests and not found and runner != SCRIPT:
+        plan.notes.append(
+            f"{SCRIPT} also runs {runner}, which is not run here. See whether it makes files for "
+            "the tests, or changes their scores."
+        )
 
 
 def _refuse_several(suites: list[str]) -> None:
