@@ -109,7 +109,7 @@ def test_what_tmc_keeps_from_students_is_hidden(tmp_path):
     ("files", "message"),
     [
         ({name: text for name, text in SOURCE.items() if name[:4] != "tmc/"}, "no tmc/ folder"),
-        (SOURCE | {".tmcproject.yml": "django: site"}, "Django"),
+        (SOURCE | {".tmcproject.yml": "django: site"}, "site/config/settings.py"),
         (SOURCE | {"test/test_book.py": "import tmc, nbformat"}, "run the student's notebook"),
         (SOURCE | {"test/test_greet.py": SUITE.replace('"1.greet-2"', "name()")}, "is computed"),
     ],

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.authoring.importing.draft import Draft, Format, Table
+from grader.authoring.importing.formats import tmc_django
 from grader.authoring.importing.packages import is_installed
 from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.source import Source
@@ -48,8 +49,6 @@ def read(source: Source, solution: Files) -> Draft:
             "The tests import tmc, but the exercise has no tmc/ folder. Nothing was written. "
             "Copy that folder in from another exercise of the course."
         )
-    if _setting("django", source):
-        raise InputError(f"{SETTINGS} asks for Django's runner, which cannot be brought over.")
     suites = _suites(source)
     if any("nbformat" in source.facts(path).modules for path in suites):
         raise InputError(
@@ -58,6 +57,31 @@ def read(source: Source, solution: Files) -> Draft:
         )
     used = Uses(source).closure(suites)
     helpers = [path for path in used if path.startswith(("tmc/", "test/")) and path not in suites]
+    if settings := _django_settings(source):
+        draft = tmc_django.draft_for_project(source, settings, [*suites, *helpers], solution)
+    else:
+        draft = _draft_for_modules(source, suites, helpers, solution)
+    # The tests import the work for themselves, once they have replaced input() or started Django.
+    draft.gates["scripts"] = [*draft.files, *(draft.optional_files if settings else ())]
+    if draft.packages:
+        draft.limits["memory_mb"] = MEMORY_WITH_PACKAGES_MB
+    _part_solution_from_stub(draft)
+    tests = [test for suite in suites for test in _tests_in(source, suite)]
+    for chosen, points in _points_by_tests(tests).items():
+        name = points[0] if re.fullmatch(r"\w[\w.-]*", points[0]) else slug(points[0])
+        title = {"title": ", ".join(points)} if points[1:] else {}
+        draft.add(
+            {"id": name, **title, "points": len(points)} | _running(list(chosen), tests, source)
+        )
+    if others := [test for test in tests if not test.points]:
+        draft.add({"id": WITHOUT_POINTS, "points": 0} | _running(others, tests, source))
+        draft.notes.append(f"Tests with no @points earn none: {listed(t.name for t in others)}.")
+    return draft
+
+
+def _draft_for_modules(
+    source: Source, suites: list[str], helpers: list[str], solution: Files
+) -> Draft:
     named = _named_modules(source, [*suites, *(one for one in helpers if one.startswith("test/"))])
     present = [path for path in source.python if re.fullmatch(r"src/(?!__)\w+\.py", path)]
     students = [path for path in named if path in present] or present or named
@@ -66,24 +90,19 @@ def read(source: Source, solution: Files) -> Draft:
     draft.files = [path for path in draft.files if path.startswith("src/")]  # not any in a string
     if "test/__init__.py" in source.files and "conftest.py" not in source.files:
         draft.written.pop("conftest.py", None)  # pytest finds tmc/ without it
-    # The tests import the work for themselves, once they have replaced input().
-    draft.gates["scripts"] = list(draft.files)
     if not named:  # such as a game with a window, whose points are for handing it in
         draft.packages = list(filter(is_installed, draft.packages))
         draft.notes.append("The tests name no module of src/, so they may pass any work.")
-    if draft.packages:
-        draft.limits["memory_mb"] = MEMORY_WITH_PACKAGES_MB
     _add_data(draft, source)
-    _part_solution_from_stub(draft)
-    tests = [test for suite in suites for test in _tests_in(source, suite)]
-    for point in dict.fromkeys(point for test in tests for point in test.points):
-        chosen = [test for test in tests if point in test.points]
-        name = point if re.fullmatch(r"\w[\w.-]*", point) else slug(point)
-        draft.add({"id": name, "points": 1} | _running(chosen, tests, source))
-    if others := [test for test in tests if not test.points]:
-        draft.add({"id": WITHOUT_POINTS, "points": 0} | _running(others, tests, source))
-        draft.notes.append(f"Tests with no @points earn none: {listed(t.name for t in others)}.")
     return draft
+
+
+def _points_by_tests(tests: list[Test]) -> dict[tuple[Test, ...], list[str]]:
+    """Points that the same tests earn go together, so that those are run once."""
+    found: dict[tuple[Test, ...], list[str]] = {}
+    for point in dict.fromkeys(point for test in tests for point in test.points):
+        found.setdefault(tuple(one for one in tests if point in one.points), []).append(point)
+    return found
 
 
 def _suites(source: Source) -> list[str]:
@@ -94,6 +113,11 @@ def _setting(key: str, source: Source) -> str:
     text = source.text(SETTINGS) if SETTINGS in source.files else ""
     found = re.search(rf"(?m)^{key}\s*:[ \t]*([^\s#]+)", text)
     return found[1] if found else ""
+
+
+def _django_settings(source: Source) -> str:
+    folder = _setting("django", source).lower()
+    return f"{folder}.config.settings" if folder else tmc_django.settings_module(source)
 
 
 def _named_modules(source: Source, tests: list[str]) -> list[str]:
@@ -115,10 +139,10 @@ def _add_data(draft: Draft, source: Source) -> None:
 
 def _part_solution_from_stub(draft: Draft) -> None:
     """In the course's own copy, comments mark what students do not get."""
-    texts = {name: decode_source(data).text for name, data in draft.work.items()}
+    texts = {n: decode_source(data).text for n, data in draft.work.items() if n.endswith(".py")}
     stubs = {name: "\n".join(_stub_lines(text)) for name, text in texts.items()}
     if stubs != texts:
-        draft.starter = {name: text.encode() for name, text in stubs.items()}
+        draft.starter = draft.work | {name: text.encode() for name, text in stubs.items()}
         draft.solution, draft.work = draft.solution or draft.work, {}
 
 
@@ -138,8 +162,17 @@ def _tests_in(source: Source, suite: str) -> Iterator[Test]:
         if owner not in classes:  # unittest runs no function outside a class
             continue
         nodes = [classes[owner], *(n for n in classes[owner].body if _name(n) == method)]
-        points = (point for node in nodes for point in _points(node, tree, suite))
+        given = [list(_points(node, tree, suite)) for node in nodes]
+        if _splits_names(source):
+            given = [names[0].split() for names in given if names]
+        points = (point for names in given for point in names)
         yield Test(suite, test.name, tuple(points), nodes[-1].lineno in hidden)
+
+
+def _splits_names(source: Source) -> bool:
+    """One course's runner takes several names in one string, as in @points("1.1 1.2")."""
+    calls = (node for node in ast.walk(source.tree(RUNNER)) if isinstance(node, ast.Call))
+    return any(ast.unparse(call) == "points[0].split()" for call in calls)
 
 
 def _name(node: ast.AST) -> str:
@@ -175,6 +208,8 @@ def _running(chosen: list[Test], tests: list[Test], source: Source) -> Table:
     hidden = [one for one in suites if "Hidden" in one or _HIDDEN_FILE.search(source.text(one))]
     public = [one for one in suites if one not in hidden]
     table: Table = {"suite": _one_or_all(public or hidden)}
+    if _django_settings(source):  # Django imports the work and calls it
+        table["isolation"] = "shared"
     if hidden:
         table |= {"hidden_suite": _one_or_all(hidden)} if public else {"hidden": True}
     if others := [test for test in tests if test.suite in suites and test not in chosen]:
