@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.draft import Draft
+from grader.authoring.importing.run import import_assignment
 from grader.authoring.importing.selecting import CannotImport, pytest_selection, unittest_selection
 from grader.authoring.importing.shell import commands_in
 from grader.authoring.importing.source import Source, read_source
@@ -432,3 +433,18 @@ def test_a_command_may_ask_that_text_is_not_printed():
     fits = [bool(re.search(pattern, text)) for text in ("", "oh no", "yes\nNo")]
     assert fits == [True, True, False]
     assert "passes whatever" in classroom({"run": command}).notes[0]
+
+
+def test_an_autograder_may_start_pytest_by_another_name():
+    files = {"run_autograder": "cd /autograder/submission\npy.test -v", "dist/test_hw.py": TEST}
+    assert [one["suite"] for one in read(files).criteria] == ["dist/test_hw.py"]
+
+
+def test_a_workflow_that_only_starts_ok_is_read_by_the_settings_of_ok(tmp_path):
+    settings = {"name": "Lab", "src": ["hw.py"], "tests": {"hw.py:f": "doctest"}}
+    work = 'import numpy_absent\ndef f():\n    """\n    >>> f()\n    1\n    """\n'
+    files = {LISTING: json.dumps({"tests": [{"name": "all", "run": "sh grade.sh"}]}), "hw.py": work}
+    files |= {"lab.ok": json.dumps(settings), "requirements.txt": "numpy_absent"}
+    import_assignment(write_tree(tmp_path / "lab", files), tmp_path / "new", None, machine=None)
+    written = (tmp_path / "new/assignment.toml").read_text()
+    assert ('kind = "doctest"' in written, 'Left out: the test "all"' in written) == (True, True)

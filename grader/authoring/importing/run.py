@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.draft import Draft, Format, LeftOut
+from grader.authoring.importing.formats import doctests, doctests_ok
 from grader.authoring.importing.outside import add_outside_files
 from grader.authoring.importing.packages import install_command, is_installed
 from grader.authoring.importing.relative_imports import serve_relative_imports
@@ -57,7 +58,12 @@ def _read(path: Path, solution: Path | None) -> tuple[Format, Draft]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # those of the source's own code, as it is parsed
             format, source = choose(read_source(path), path)
-            draft = format.read(source, read_work(solution) if solution else {})
+            work = read_work(solution) if solution else {}
+            draft = format.read(source, work)
+            if not draft.criteria and doctests_ok.settings_file(source):  # its runner starts ok
+                format, left_out = doctests.FORMAT, draft.left_out
+                draft = format.read(source, work)
+                draft.left_out[:0] = left_out
     except (RecursionError, MemoryError):
         raise InputError(f"{path} holds code that is nested too deeply. Simplify it.") from None
     for name, why in source.unread.items() if not source.chosen else ():

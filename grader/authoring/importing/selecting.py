@@ -11,6 +11,7 @@ from grader.authoring.importing.source import Source
 from grader.source.listed_tests import listed_tests
 from grader.text.wording import natural_order
 
+PYTEST = ("pytest", "py.test", "pytest-3")  # the names of its command
 PYTEST_FILES = ("test_*.py", "*_test.py")
 # Options whose value is the next word.
 _WITH_VALUE = frozenset(

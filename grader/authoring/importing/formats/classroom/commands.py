@@ -12,6 +12,7 @@ from grader.authoring.importing.formats.classroom.patterns import (
     negated,
 )
 from grader.authoring.importing.selecting import (
+    PYTEST,
     CannotImport,
     Selection,
     pytest_selection,
@@ -27,7 +28,6 @@ _HARMLESS = frozenset(
     "apt apt-get chmod conda echo ls mkdir pip pip3 pwd set source . true venv ensurepip".split()
 )
 _LINTERS = ("flake8", "pycodestyle", "pylint", "ruff")
-_PYTEST = ("pytest", "py.test", "pytest-3")
 
 
 class Run(NamedTuple):
@@ -153,7 +153,7 @@ def _check(pipeline: list[Command], test: Test, source: Source, folder: str) -> 
     command, *filters = pipeline
     tool, *words = command.tool
     python = command.python or []
-    if tool in (*_PYTEST, "unittest") and not filters:
+    if tool in (*PYTEST, "unittest") and not filters:
         select = unittest_selection if tool == "unittest" else pytest_selection
         return _of_others(select(words, source, folder), source)
     if tool in _LINTERS and not filters:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from grader.authoring.importing.selecting import (
+    PYTEST,
     CannotImport,
     discovered,
     pytest_selection,
@@ -51,8 +52,8 @@ def plan_of(source: Source) -> Plan:
             folder = posixpath.normpath(posixpath.join(folder, words[0]))
         elif tool in _COPYING:
             _note_copy(plan, [word for word in words if not word.startswith("-")], folder)
-        elif tool in ("pytest", "unittest"):
-            select = pytest_selection if tool == "pytest" else unittest_selection
+        elif tool in (*PYTEST, "unittest"):
+            select = unittest_selection if tool == "unittest" else pytest_selection
             with contextlib.suppress(CannotImport):  # then every test file is taken
                 plan.suites += select(list(map(_inside, words)), source).suites
             plan.suites = plan.suites or suites_in(source)
