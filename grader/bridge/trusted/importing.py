@@ -2,9 +2,11 @@
 
 import builtins
 import contextlib
+import importlib
 import sys
 from collections.abc import Collection, Iterator
 from importlib.machinery import ModuleSpec
+from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -18,6 +20,8 @@ from grader.probes.screenless import library_turtle
 OWN_TO_MODULES = dunders("name spec loader package path file cached class warningregistry")
 # pytest gives these a meaning in a test module.
 STEERING_NAMES = ("pytest", "setup", "teardown", "setUp", "tearDown", "load_tests", "_")
+# The two sides' copies of these give the same answers, so a suite can use its own.
+STATELESS_LIBRARIES = frozenset({"csv", "json", "math", "re", "statistics", "string"})
 
 Loaded = tuple[int, str | None, bool]
 
@@ -84,11 +88,27 @@ class StudentImporter:
         offered = link_of(module).peer.request("exported", module)
         wanted = set(names_used(importer.f_code)) - importer.f_globals.keys()
         wanted -= vars(builtins).keys() - set(self._shadowable)
-        return [
+        names = [
             name
             for name in offered
             if type(name) is str and name in wanted and not name.startswith(STEERING_NAMES)
         ]
+        # Through a proxy, each row that the suite reads for itself would cross the bridge twice.
+        libraries = [name for name in names if self._is_stateless_library(module, name)]
+        importer.f_globals.update((name, importlib.import_module(name)) for name in libraries)
+        return [name for name in names if name not in libraries]
+
+    def _is_stateless_library(self, module: ModuleType, name: str) -> bool:
+        """The sandbox may lie, and the suite then has the real library."""
+        if name not in STATELESS_LIBRARIES or self.covers(name):
+            return False
+        if any(Path(self._bridge.plan["code"]).rglob(f"{name}.py")):
+            return False
+        value = self._bridge.request("get", module, name)
+        return (
+            type(value).__name__ == "module"
+            and self._bridge.request("get", value, "__name__") == name
+        )
 
 
 importers: list[StudentImporter] = []
