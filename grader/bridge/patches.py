@@ -1,7 +1,9 @@
 """Keep a suite's patches from the grader's own code, so that they count only the student's use."""
 
 import builtins
+import contextlib
 import sys
+from collections.abc import Iterable, Iterator
 from types import ModuleType
 from typing import Any
 
@@ -38,14 +40,28 @@ class Patches:
 
     def lift(self) -> list[Patch]:
         """Returns what `restore` needs."""
-        originals = list(self.originals.values())
-        lifted = [(owner, name, vars(owner).get(name, ABSENT)) for owner, name, _ in originals]
-        self.restore(originals)
-        return lifted
+        return swap(self.originals.values())
 
     def restore(self, patches: list[Patch]) -> None:
-        for patch in patches:
-            put(*patch)
+        swap(patches)
+
+
+def swap(patches: Iterable[Patch]) -> list[Patch]:
+    """Apply them, and return those that undo that."""
+    wanted = list(patches)
+    before = [(owner, name, vars(owner).get(name, ABSENT)) for owner, name, _ in wanted]
+    for patch in wanted:
+        put(*patch)
+    return before
+
+
+@contextlib.contextmanager
+def swapped(patches: Iterable[Patch]) -> Iterator[list[Patch]]:
+    before = swap(patches)
+    try:
+        yield before
+    finally:
+        swap(before)
 
 
 def put(owner: object, name: str, value: object) -> None:

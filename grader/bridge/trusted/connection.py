@@ -14,6 +14,7 @@ from typing import Any, Literal, cast
 import msgspec
 
 from grader.bridge.channel import Channel, Closed, Garbled, TooLarge, framed
+from grader.bridge.patches import swapped
 from grader.bridge.protocols import REMEMBERED_ARGUMENTS, Callback, Operation, Reply, immutable
 from grader.bridge.trusted import console, endings, exports, spies
 from grader.bridge.trusted.activity import Activity, Call
@@ -312,11 +313,8 @@ class Bridge:
             return exports.carry_out(target, operation, arguments, keywords)
 
     def _is_library(self, function: object) -> bool:
-        lifted = self.wire.patches.lift()
-        try:
+        with swapped(self.wire.patches.originals.values()):
             return exports.library_name(function, self._packages) is not None
-        finally:
-            self.wire.patches.restore(lifted)
 
     def _call_there(self, function: object, /, *arguments: object, **keywords: object) -> Any:
         return self.request("call", function, tuple(keywords), *arguments, *keywords.values())

@@ -6,6 +6,7 @@ import runpy
 import sys
 from collections.abc import Iterator
 from importlib.machinery import SourceFileLoader
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -16,6 +17,7 @@ from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.importing import ProxyModule, load
 from grader.bridge.trusted.links import is_proxy
 from grader.probes import by_path
+from grader.sandbox.plan import TEMPORARY
 from grader.testing.locations import below, exists, joined
 from grader.testing.redirecting import locate
 
@@ -23,7 +25,8 @@ from grader.testing.redirecting import locate
 @contextlib.contextmanager
 def student_files_by_path(bridge: Bridge) -> Iterator[None]:
     """Any other way to run such a file is stopped by the guards."""
-    plan, real_exec, real_run = bridge.plan, SourceFileLoader.exec_module, runpy.run_path
+    plan, real_exec = bridge.plan, SourceFileLoader.exec_module
+    real_run_module, real_run_path = runpy.run_module, runpy.run_path
 
     def name_of(path: Any) -> str | None:
         place = os.path.realpath(path)
@@ -38,15 +41,32 @@ def student_files_by_path(bridge: Bridge) -> Iterator[None]:
         else:
             run_there(bridge, module, file)
 
+    def run_module(
+        mod_name: str, init_globals: Any = None, run_name: Any = None, alter_sys: bool = False
+    ) -> Any:
+        __tracebackhide__ = True
+        if mod_name.partition(".")[0] not in plan["modules"]:
+            return real_run_module(mod_name, init_globals, run_name, alter_sys)
+        return bridge.request("run", mod_name, run_name, init_globals)
+
+    def module_at(path: Path) -> str:
+        """The one in the sandbox, or "". Elsewhere a file of the student's is known by its name."""
+        file = name_of(locate(path)) or ""
+        is_in_place = file and exists(locate(path)) and not file.startswith(f"{TEMPORARY}/")
+        if not is_in_place and path.stem in plan["modules"] and path.parent.name != "solution":
+            return path.stem
+        is_module = file.endswith(".py") and "." not in file.removesuffix(".py")
+        return module_name(file) if is_module else ""
+
     def run_path(path_name: Any, init_globals: Any = None, run_name: Any = None) -> Any:
         __tracebackhide__ = True
-        file = name_of(locate(path_name)) or ""
-        if not file.endswith(".py") or "." in file.removesuffix(".py"):
-            return real_run(path_name, init_globals, run_name)
-        return bridge.request("run", module_name(file), run_name or "<run_path>", init_globals)
+        if not (module := module_at(Path(path_name))):
+            return real_run_path(path_name, init_globals, run_name)
+        return bridge.request("run", module, run_name or "<run_path>", init_globals)
 
     with pytest.MonkeyPatch.context() as patches:
         patches.setattr(SourceFileLoader, "exec_module", exec_module)
+        patches.setattr(runpy, "run_module", run_module)
         patches.setattr(runpy, "run_path", run_path)
         yield
 

@@ -9,7 +9,6 @@ import contextlib
 import decimal
 import os
 import random
-import runpy
 import sys
 from collections.abc import Callable, Collection, Iterator
 from os import getcwd
@@ -19,8 +18,7 @@ from typing import Any
 
 import pytest
 
-from grader.assignment import module_name
-from grader.bridge.patches import ABSENT, keep_builtins, keep_in_library
+from grader.bridge.patches import ABSENT, Patch, keep_builtins, keep_in_library, swapped
 from grader.bridge.protocols import Operation
 from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.exports import library_name
@@ -55,6 +53,7 @@ class PatchForwarder:
         self._seeded: dict[str, Callable[[], object]] = {}
         # For each patched attribute: its owner, its original, and what the sandbox has now.
         self._patched: dict[Key, list[Any]] = {}
+        self._lifted: list[Patch] = []  # the suite's, while a program runs
         self._namespaces: list[tuple[ModuleType, dict[str, Any]]] = []
         self._environment = dict(raw_environment())
         self._decoded_environment = dict(os.environ)
@@ -84,7 +83,6 @@ class PatchForwarder:
             if "logging" in self._imported and suite.reads_logs:
                 self._queue("forward_logging")
                 self._forwards_logs = True
-            self._forward_runpy(ours)
             self._notice_monkeypatch(ours)
             libraries = [
                 sys.modules.get(name) for name in OFTEN_ASSIGNED if name in self._imported & named
@@ -145,28 +143,20 @@ class PatchForwarder:
         use = program.handlers["use"]
 
         def use_patched(*request: object) -> object:
-            with self._swapped(to_originals=False):
+            with swapped(self._lifted):
                 return use(*request)
 
         program.handlers["use"] = use_patched
 
-    def lifted(self) -> contextlib.AbstractContextManager[None]:
-        """Put the originals back in this process for a while, but for the suite's own code."""
-        return self._swapped(to_originals=True)
-
     @contextlib.contextmanager
-    def _swapped(self, *, to_originals: bool) -> Iterator[None]:
-        def put(originals: bool) -> None:
-            for name, owner, original, value in patches:
-                if original is not ABSENT:
-                    setattr(owner, name, original if originals else value)
-
-        patches = [(key[2], *self._patched[key]) for key in self.in_force()]
-        put(to_originals)
-        try:
-            yield
-        finally:
-            put(not to_originals)
+    def lifted(self) -> Iterator[None]:
+        """Put the originals back in this process for a while, but for the suite's own code."""
+        outer = self._lifted
+        with swapped(self._bridge.wire.patches.originals.values()) as self._lifted:
+            try:
+                yield
+            finally:
+                self._lifted = outer
 
     def _queue(self, name: Operation, *arguments: object) -> None:
         self._pending.append((name, arguments))
@@ -292,31 +282,6 @@ class PatchForwarder:
 
         for attribute in ("seed", setter):
             ours.setattr(module, attribute, noticed(getattr(module, attribute)))
-
-    def _forward_runpy(self, ours: pytest.MonkeyPatch) -> None:
-        run_module, run_path = runpy.run_module, runpy.run_path
-        modules = self._bridge.plan["modules"]
-
-        def module_there(
-            mod_name: str, init_globals: Any = None, run_name: Any = None, alter_sys: bool = False
-        ) -> Any:
-            if mod_name.partition(".")[0] not in modules:
-                return run_module(mod_name, init_globals, run_name, alter_sys)
-            return self._bridge.request("run", mod_name, run_name, init_globals)
-
-        def path_there(path_name: Any, init_globals: Any = None, run_name: Any = None) -> Any:
-            path = Path(path_name)
-            folders = (self._workspace.code, self._workspace.scratch)
-            top = next(filter(path.is_relative_to, folders), path.parent)
-            if path.is_relative_to(self._workspace.temporary):
-                top = path.parent
-            name = module_name(path.relative_to(top).as_posix())
-            if name.partition(".")[0] not in modules or top.name == "solution":
-                return run_path(path_name, init_globals, run_name)
-            return module_there(name, init_globals, run_name or "<run_path>")
-
-        ours.setattr(runpy, "run_module", module_there)
-        ours.setattr(runpy, "run_path", path_there)
 
 
 def decimal_settings() -> tuple[int, str]:
