@@ -36,6 +36,7 @@ class Gates(SettingsTable, kw_only=True, frozen=True):
     forbidden_names: tuple[str, ...] = ()
     may_open_files: bool = True
     scripts: tuple[str, ...] = ()  # files that are run, and so need not import quietly
+    spare_other_names: bool = True  # a name that a suite cannot import costs only its own tests
 
 
 class Settings(SettingsTable, kw_only=True, frozen=True):

@@ -84,7 +84,8 @@ class SuiteRun:
         """Where problems stand alone, `from hw import f, g` must not cost the tests of `f`."""
         task = self.task
         is_missing = bool(failure and failure.problem and failure.problem.cause == "missing_name")
-        stand_alone = task.sandboxes.assignment.settings.gates.scope == "criterion"
+        gates = task.sandboxes.assignment.settings.gates
+        stand_alone = gates.scope == "criterion" and gates.spare_other_names
         is_first_try = not (task.late_imports or task.driver)
         return is_missing and stand_alone and is_first_try and not task.criterion.all_or_nothing
 
