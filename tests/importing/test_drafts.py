@@ -448,3 +448,10 @@ def test_a_workflow_that_only_starts_ok_is_read_by_the_settings_of_ok(tmp_path):
     import_assignment(write_tree(tmp_path / "lab", files), tmp_path / "new", None, machine=None)
     written = (tmp_path / "new/assignment.toml").read_text()
     assert ('kind = "doctest"' in written, 'Left out: the test "all"' in written) == (True, True)
+
+
+def test_files_that_a_test_makes_are_not_asked_of_students():
+    made = "def test_g(tmp_path, tmpdir):\n    (tmp_path / 'a.py').touch()\n"
+    made += "    tmpdir.join('b.py').write('')\n    assert f() == ['a.py', 'b.py', 'main.py']\n"
+    draft = read({"test_hw.py": TEST + made, "hw.py": WORK})
+    assert (draft.files, draft.optional_files) == (["hw.py"], ["main.py"])

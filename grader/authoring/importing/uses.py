@@ -15,6 +15,7 @@ from grader.source.imports import Finder, Import, imports_in
 
 _LOADING = frozenset("import_module __import__ importorskip run_module find_spec patch".split())
 _PROGRAM = re.compile(r"(?:^|[\s\"'=])((?:[\w.-]*/)*\w[\w-]*\.py)(?=$|[\"';]| +[<>|&\w-])")
+_TEMPORARY = re.compile(r"\b(tmp|temp(?!late))")  # tmp_path, tmpdir, self.temp_dir
 LONGEST_COMMAND = 200
 
 
@@ -60,7 +61,8 @@ class Uses:
 
     def named_by(self, path: str, loads: bool) -> Iterator[Use]:
         """Programs, and if some code `loads` by name, modules too."""
-        for string in sorted(self.source.facts(path).strings):
+        strings = self.source.facts(path).strings
+        for string in sorted(strings - self._made_by(path)):
             if len(string) > LONGEST_COMMAND:
                 continue
             if all(map(str.isidentifier, string.split("."))) and not string.endswith(".py"):
@@ -69,6 +71,20 @@ class Uses:
             for name in _PROGRAM.findall(string):
                 if (use := self.program(name, path)).path or name == string:
                     yield use
+
+    def _made_by(self, path: str) -> set[str]:
+        """The files that a test puts in a temporary folder, and that the source does not have."""
+        made = set()
+        for node in ast.walk(self.source.tree(path)):
+            match node:
+                case (
+                    ast.BinOp(folder, ast.Div(), ast.Constant(str(name)))
+                    | ast.Call(ast.Attribute(folder, "join"), [ast.Constant(str(name))])
+                    | ast.Call(ast.Attribute(_, "join"), [folder, ast.Constant(str(name))])
+                ) if name.endswith(".py") and _TEMPORARY.search(ast.unparse(folder)):
+                    made.add(name)
+        is_copy = not self.source.facts(path).called.isdisjoint(("copy", "copy2", "copyfile"))
+        return set() if is_copy else {name for name in made if not self.program(name).path}
 
     def program(self, name: str, user: str = "") -> Use:
         parts = [part for part in name.split("/") if part not in ("", ".", "..")]
