@@ -13,7 +13,7 @@ from grader.text.files import read_files
 
 WORK = "def f():\n    return 1\n"
 STUB = "def f():\n    pass\n"
-SHOUT = "import sys\ndef f(path):\n    return open(path).read().upper()\n"
+SHOUT = "import sys\nLOUD = True\ndef f(path):\n    return open(path).read().upper()\n"
 SHOUT += "if __name__ == '__main__':\n    print(f(sys.argv[1]))\n"
 UNTRIED = "import hw, no_such_pytest_plugin\ndef test_it(): hw.f({})"
 
@@ -22,6 +22,7 @@ UNTRIED = "import hw, no_such_pytest_plugin\ndef test_it(): hw.f({})"
 def test_data_above_the_source_is_found_by_unchanged_tests(tmp_path):
     suite = """
         import os, subprocess, hw
+        from hw import LOUD
         def test_call():
             assert hw.f("../inputs/a.txt") == open("../inputs/a.txt").read().upper() == "ABOVE"
         def test_own():
@@ -36,9 +37,10 @@ def test_data_above_the_source_is_found_by_unchanged_tests(tmp_path):
     assert done.returncode == 0, done.stdout
     assert sorted(read_files(tmp_path / "new/outside")) == ["inputs/a.txt", "more/b.txt"]
     works = {"right/hw.py": SHOUT, "wrong/hw.py": SHOUT.replace("print(", "print(1, ")}
+    works["lacks_a_name/hw.py"] = SHOUT.replace("LOUD", "QUIET")
     write_tree(tmp_path / "class", works)
     graded = grade_folder(tmp_path / "new", tmp_path / "class", tmp_path / "out", "-j", "1")
-    assert graded.scores == {"right": 3, "wrong": 2}
+    assert graded.scores == {"right": 3, "wrong": 2, "lacks_a_name": 0}
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,8 @@ def import_assignment(
         reasons = [f"  {what}, because {why}." for what, why in draft.left_out]
         heading = f"{path} is {format.name}, but no test can be brought over. Nothing was written."
         raise InputError("\n".join([heading, *reasons]))
+    if any("suite" in criterion for criterion in draft.criteria):
+        draft.gates["spare_other_names"] = False  # as elsewhere, a failed import costs its file
     serve_relative_imports(draft)
     _hide_answers(draft)
     with tempfile.TemporaryDirectory(prefix="grader-import-") as spare:
