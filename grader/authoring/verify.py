@@ -58,7 +58,7 @@ def verify(verifier: Verifier, *, mutants: bool) -> Iterator[Remark]:
         yield from check_without_extra(verifier, solution)
         yield from check_wrong(verifier, wrong)
         yield from check_fake(verifier, solution, starter)
-        yield check_kit(verifier)
+        yield check_kit(verifier, first)
         if mutants:
             yield from check_mutants(verifier, solution)
 
@@ -83,9 +83,9 @@ def check_notebooks(solution: Files, starter: Files, result: SubmissionResult) -
         yield Remark("note", f"starter/ has saved outputs, in {listed(shown)}.", [advice])
 
 
-def check_kit(verifier: Verifier) -> Remark:
+def check_kit(verifier: Verifier, solution: SubmissionResult | None = None) -> Remark:
     """A note, since a course need not hand out a kit."""
-    if refusal := why_refused(verifier.assignment, verifier.machine):
+    if refusal := why_refused(verifier.assignment, verifier.machine, solution):
         return Remark("note", "`grader kit` would refuse this assignment.", [refusal])
     return Remark("ok", "A kit can be built from the public files.")
 

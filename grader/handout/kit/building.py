@@ -4,6 +4,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.assignment import Assignment, with_isolation
 from grader.errors import InputError
 from grader.grading.unstored import ask_solution, check_work
@@ -41,11 +43,16 @@ def write_kit(
     return files
 
 
-def why_refused(assignment: Assignment, machine: Machine) -> str:
-    """What `write_kit` would say of an assignment whose isolation has been chosen; or nothing."""
+def why_refused(
+    assignment: Assignment, machine: Machine, solution: SubmissionResult | None = None
+) -> str:
+    """What `write_kit` would say of an assignment whose isolation has been chosen; or nothing.
+
+    The `solution`'s result with all the tests, if it is known, may spare a run.
+    """
     try:
         _refuse_unfit(assignment)
-        _try_out(assignment, files_of_assignment(PublicFiles(assignment)), machine)
+        _try_out(assignment, files_of_assignment(PublicFiles(assignment)), machine, solution)
         if packages := assignment.settings.packages:
             pinned_requirements(packages)
     except InputError as error:
@@ -69,7 +76,9 @@ def _refuse_unfit(assignment: Assignment) -> None:
         raise InputError("starter/ is a copy of solution/. Take out what students are to write.")
 
 
-def _try_out(assignment: Assignment, files: Files, machine: Machine) -> None:
+def _try_out(
+    assignment: Assignment, files: Files, machine: Machine, known: SubmissionResult | None = None
+) -> None:
     """The self-test must find the same in the kit as in the whole assignment."""
     prefix = f"{layout.ASSIGNMENT}/"
     samples = [assignment.folder / name for name in ("solution", "starter")]
@@ -78,6 +87,8 @@ def _try_out(assignment: Assignment, files: Files, machine: Machine) -> None:
     with tempfile.TemporaryDirectory(prefix="grader-kit-") as name:
         write_files(Path(name), {k: v for k, v in files.items() if k.startswith(prefix)})
         _, in_kit = check_work(load_assignment(Path(name, prefix)), work, machine)
+    if known and in_kit.status == "graded" and _verdicts(in_kit) == _public_verdicts(known):
+        return
     _, whole = check_work(assignment, work, machine, SolutionCheck())
     if whole.status == "grader_error":
         more = (
@@ -96,6 +107,16 @@ def _verdicts(result: SubmissionResult) -> list[tuple[str, Status]]:
     gates = [(gate.id, gate.status) for gate in result.gates]
     criteria = [(one.id, one.status) for one in result.criteria]
     return gates + criteria + [(t.id, t.status) for one in result.criteria for t in one.tests]
+
+
+def _public_verdicts(result: SubmissionResult) -> list[tuple[str, Status]]:
+    """Those that a self-test of the same faultless work is expected to give."""
+    criteria = []
+    for one in result.criteria:
+        tests = [test for test in one.tests if not test.hidden]
+        status = "skipped" if one.tests and not tests else one.status
+        criteria.append(replace(one, tests=tests, status=status))
+    return _verdicts(replace(result, criteria=criteria))
 
 
 def _first_fault(result: SubmissionResult) -> str:
