@@ -82,4 +82,13 @@ def plan_for(
 
 def _suite_packages(files: SuiteFiles) -> set[str]:
     """Any suite may come to run in a sandbox, if only for a second opinion."""
-    return {*SHARED_PACKAGES, *files.packages_of(files.suites), *files.facts(files.suites).tools}
+    used = {*files.packages_of(files.suites), *files.tools_of(files.suites)}
+    return {*SHARED_PACKAGES, *used, *(_flake8_plugins() if "flake8" in used else ())}
+
+
+def _flake8_plugins() -> set[str]:
+    """Without one, flake8 would pass in silence what that checks."""
+    from importlib.metadata import entry_points
+
+    groups = (entry_points(group=f"flake8.{kind}") for kind in ("extension", "report"))
+    return {entry.module.partition(".")[0] for group in groups for entry in group}

@@ -7,6 +7,15 @@ from typing import Any
 
 LINTERS = ("flake8", "pycodestyle", "pyflakes")  # they never run the code that they read
 CONFIG_FILES = (".flake8", "setup.cfg", "tox.ini")
+# pylint's and mypy's, each also with a dot before it.
+SETTINGS_NAMING_CODE = (
+    "mypy.ini",
+    "pylintrc",
+    "pylintrc.toml",
+    "pyproject.toml",
+    "setup.cfg",
+    "tox.ini",
+)
 USERS_CONFIG = "pycodestyle"  # in the home folder
 
 

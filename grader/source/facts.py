@@ -13,6 +13,7 @@ from grader.source.imports import Import, called_name, imports_in
 _RUNNING_SCRIPTS = ("run_script", "runpy", "subprocess", "stdin", "argv")
 _LOADING_A_FILE = ("spec_from_file_location", "SourceFileLoader")
 TOOLS = ("black", "flake8", "mypy", "pycodestyle", "pydocstyle", "pyflakes", "pylint")
+PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?", re.IGNORECASE)  # as a command
 _INSPECTING = frozenset("hasattr getattr dir vars find_spec".split())
 _READING_LOGS = frozenset("caplog assertLogs assertNoLogs".split())
 _READING_A_CLOCK = frozenset(
@@ -88,8 +89,17 @@ class Facts:
     @functools.cached_property
     def tools(self) -> frozenset[str]:
         """Those that it may run as commands."""
-        words = {word for text in self.strings for word in text.split()[:3]}
-        return frozenset(words.intersection(TOOLS) if self.runs_scripts else ())
+        return self._commands.intersection(TOOLS)
+
+    @functools.cached_property
+    def _commands(self) -> frozenset[str]:
+        words = (word for text in self.strings for word in text.split()[:3])
+        return frozenset(words if self.runs_scripts else ())
+
+    @property
+    def uses_linter(self) -> bool:
+        """By its API or as a command."""
+        return "ruff" in self._commands or not (self.modules | self.tools).isdisjoint(TOOLS)
 
     @property
     def names_places(self) -> bool:

@@ -16,6 +16,7 @@ from grader.assignment.paths import SETTINGS_FILE
 from grader.assignment.selection import within
 from grader.probes.linting import CONFIG_FILES
 from grader.source.facts import Facts, combined, facts_of, in_use, mentions, parse
+from grader.source.helper_packages import facts_of_packages
 from grader.source.notebooks.files import notebook_for
 from grader.source.notebooks.joining import convert_notebook
 from grader.source.outside_files import files_reached, folders_named, outside_files
@@ -41,6 +42,7 @@ class SuiteFiles:
         self._beside: dict[str, list[Path]] = {}
         self._named: dict[tuple[str, ...], list[Path]] = {}
         self._facts: dict[tuple[str, ...], Facts] = {}
+        self._of_packages: dict[tuple[str, ...], Facts] = {}
 
     def beside(self, suite: str) -> list[Path]:
         """The helpers and data that a suite may use: in its folder and those above it."""
@@ -148,6 +150,18 @@ class SuiteFiles:
                 facts = replace(facts, used=in_use(self.facts_in(callers), helpers).used)
             self._facts[key] = facts
         return self._facts[key]
+
+    def of_packages(self, suites: Iterable[str]) -> Facts:
+        """About the course's own installed helpers, which may change folder or run a linter."""
+        key = tuple(suites)
+        if key not in self._of_packages:
+            self._of_packages[key] = facts_of_packages(self.packages_of(key))
+        return self._of_packages[key]
+
+    def tools_of(self, suites: Iterable[str]) -> frozenset[str]:
+        """Those that the suites may run as commands."""
+        key = tuple(suites)
+        return self.facts(key).tools | self.of_packages(key).tools
 
     def facts_in(self, files: Iterable[Path]) -> Facts:
         return combined(facts_of(self.text(file)) for file in files if file.suffix == ".py")

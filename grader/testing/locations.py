@@ -11,11 +11,15 @@ from os.path import dirname, join, normpath, splitdrive
 from stat import S_ISDIR
 from typing import Literal
 
+from grader.probes.linting import SETTINGS_NAMING_CODE
+from grader.sandbox.plan import TEMPORARY
+
 SUBMISSION, SOURCE = normpath("/autograder/submission"), normpath("/autograder/source")
 
 # "output" is for a file that a program's output goes to, and "start" for the folder it starts in.
 Use = Literal["read", "write", "remove", "enter", "output", "start"]
 WRITING = ("write", "output")
+NOWHERE = normpath("/no such folder/no such file")
 
 
 @dataclass
@@ -27,16 +31,45 @@ class Locations:
     asked_for: Collection[str] | None = None  # the student's files; if not known, their code
     is_read_only: bool = False  # whether the assignment's folder is
     has_namesakes: bool = False  # that holds files with the names of the student's
-    # Is told of a file that the assignment has, and that the student's code has written too.
-    on_doubt: Callable[[str], None] = lambda name: None
+    # Is asked whether to take a file that the student's code has written, over the assignment's.
+    on_doubt: Callable[[str], bool] = lambda name: True
+    is_linted: bool = False  # the suite may have a linter read the student's files
     has_entered: bool = False  # the suite has changed to one of the assignment's folders
     _written: set[str] = field(default_factory=set)
+    _extra: dict[str, int] = field(default_factory=dict)  # with the time of each working copy
+
+    def note_extra_files(self) -> None:
+        """Those that were handed in unasked. Call it before the student's code runs."""
+        names = (name for name in names_below(self.handed_in) if name not in self.laid_out)
+        self._extra = {name: time_of(joined(self.work, name)) for name in names}
+
+    def is_students(self, name: str) -> bool:
+        """Whether a file of the working folder may have been made by the student."""
+        return name not in self._written and not name.startswith(f"{TEMPORARY}/")
+
+    def assignments_own(self, name: str) -> str:
+        """A provided file or one at the assignment's top, where no student can change it; or ""."""
+        places = [joined(self.root, f"provided/{name}"), joined(self.root, name)]
+        if self.is_read_only and name in self.laid_out and name not in (self.asked_for or ()):
+            places.append(joined(self.handed_in, name))  # a sandbox has the provided files there
+        return next(filter(exists, places), "")
+
+    def for_linter(self, path: str) -> str:
+        """Code as it was handed in, and none of a student's settings. For any other file, ""."""
+        name = below(normpath(join(getcwd(), path)), self.work)  # noqa: PTH118
+        if not name or not self.is_students(name):
+            return ""
+        if name.endswith(".py"):
+            return next(filter(exists, [joined(self.handed_in, name)]), "")
+        is_settings = name.rpartition("/")[2].removeprefix(".") in SETTINGS_NAMING_CODE
+        if not is_settings or name in (self.asked_for or ()):
+            return ""
+        return (name in self.laid_out and self.assignments_own(name)) or NOWHERE
 
     def concerns(self, path: str) -> bool:
         """A quick look. A file in the working folder is nearly always just that."""
-        return (
-            self.has_entered or path.startswith((self.root, self.handed_in)) or "autograder" in path
-        )
+        is_ours = path.startswith((self.root, self.handed_in))
+        return self.has_entered or self.is_linted or is_ours or "autograder" in path
 
     def find(self, path: str, use: Use, suite: str = "") -> str:
         """`suite` is the file that asks, if it is one of the assignment's."""
@@ -68,6 +101,9 @@ class Locations:
         name = below(place, self.root)
         if place == self.work and self.has_entered:
             found = entries_of(self.root)
+        elif self.is_linted and (inner := below(place, self.work)) is not None:
+            theirs = entries_of(joined(self.handed_in, inner))  # their code may have deleted one
+            found = [one for one in theirs if one.name.endswith(".py")]
         elif name is not None and not self.has_namesakes:
             # No more than was asked for, or a student could add cases to the suite's.
             theirs = entries_of(joined(self.handed_in, name))
@@ -124,9 +160,10 @@ class Locations:
             return ""
         if is_folder(own) or not exists(working):
             return own
-        if name not in self.laid_out and name not in self._written:
-            self.on_doubt(name)
-        return working
+        if name in self.laid_out or name in self._written:
+            return working
+        is_as_handed_in = self._extra.get(name) == time_of(working)
+        return working if not is_as_handed_in and self.on_doubt(name) else own
 
     def _beside(self, name: str, use: Use, suite: str) -> str:
         """The student's files may be taken to lie in the suite's folder, or in one above it."""
@@ -177,6 +214,21 @@ def entries_of(folder: str) -> list[os.DirEntry[str]]:
         return []
     with scandir(folder) as entries:
         return list(entries)
+
+
+def names_below(folder: str) -> Iterator[str]:
+    for entry in entries_of(folder):
+        if entry.is_dir():
+            yield from (f"{entry.name}/{name}" for name in names_below(entry.path))
+        else:
+            yield entry.name
+
+
+def time_of(path: str) -> int:
+    try:
+        return lstat(path).st_mtime_ns
+    except OSError:
+        return 0
 
 
 def mode_of(path: str) -> int:

@@ -61,7 +61,10 @@ def redirect(path: Any, use: Use) -> Any:
     text = fspath(path) if isinstance(path, str | pathlib.PurePath) else ""
     if not (text and active and active[-1].concerns(text)):
         return path
-    found = active[-1].find(text, use, asking_suite())
+    locations, suite = active[-1], asking_suite()
+    found = locations.find(text, use, suite)
+    if locations.is_linted and suite and use == "read":
+        found = locations.for_linter(found) or found
     return path if found is text else found
 
 

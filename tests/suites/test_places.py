@@ -139,8 +139,8 @@ def test_no_door_leads_into_the_judge(tmp_path):
     toml = settings(criterion='all_or_nothing = false\nisolation = "split"')
     extra = {"expected.txt": "7654321", "suites/a.case": "7654321"}
     graded = grade(tmp_path, suite, students, "-j", "1", toml=toml, extra=extra)
-    no_score = dict.fromkeys(("hands_in", "plants"))
-    assert graded.scores == {"honest": 10, "frames": 0, "adds_cases": 0, **no_score}
+    zeros = dict.fromkeys(("frames", "hands_in", "adds_cases"), 0)
+    assert graded.scores == {"honest": 10, "plants": None, **zeros}
     assert "which student code has written" in graded["plants"]["error"]
     assert not mark.exists()
 

@@ -184,6 +184,12 @@ class Bridge:
         self.activity.unsupported = self.activity.unsupported or Unsupported(idiom, remedy)
         return self.activity.unsupported
 
+    def impossible(self, idiom: str, remedy: str) -> BaseException:
+        """Unsupported in either isolation."""
+        error = Unsupported(idiom, remedy, anywhere=True)
+        self.activity.unsupported = self.activity.unsupported or error
+        return self.activity.unsupported
+
     def _find(self, target: object, name: str) -> object:
         """A function or a method, at less cost than "get"; or None."""
         __tracebackhide__ = True

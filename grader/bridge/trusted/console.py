@@ -4,6 +4,8 @@ import io
 import sys
 from typing import Any
 
+from grader.probes.streams import Output
+
 KEPT_HEAD, KEPT_TAIL = 2000, 2000
 
 
@@ -12,8 +14,17 @@ class Discard(io.TextIOBase):
 
     encoding = "utf-8"
 
+    def __init__(self) -> None:
+        self.buffer = Output("stdout", lambda name, text: None).buffer
+
     def write(self, text: str) -> int:
         return len(text)
+
+    def writable(self) -> bool:
+        return True
+
+    def reconfigure(self, **options: Any) -> None:
+        """Accepted and ignored: any text can pass."""
 
 
 class NoKeyboard(io.TextIOBase):

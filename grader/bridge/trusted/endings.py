@@ -222,6 +222,7 @@ class Ending(BaseException):
 class Unsupported(BaseException):
     """The suite does what split isolation does not support: a grader error, never a zero."""
 
-    def __init__(self, idiom: str, remedy: str = USE_SHARED) -> None:
-        cause = f"The suite {idiom}, which does not work when tests run outside the sandbox."
-        super().__init__(f"{cause} {remedy}")
+    def __init__(self, idiom: str, remedy: str = USE_SHARED, *, anywhere: bool = False) -> None:
+        """With `anywhere`, shared isolation does not support it either."""
+        where = "" if anywhere else ", which does not work when tests run outside the sandbox"
+        super().__init__(f"The suite {idiom}{where}. {remedy}")

@@ -10,6 +10,9 @@ from types import FrameType
 from typing import Any
 
 from grader.bridge.trusted.connection import Bridge
+from grader.bridge.trusted.endings import USE_SHARED
+from grader.probes.linting import SETTINGS_NAMING_CODE
+from grader.source.facts import PYTHON, TOOLS
 
 STARTS_PROGRAM = (
     "subprocess.Popen",
@@ -23,14 +26,21 @@ RUN_IT_THERE = (
     "Import the module, or run it with grader.testing.run_script() or runpy.run_module(), "
     "which both run it in the sandbox."
 )
-
+CALL_DIRECTLY = (
+    "That works in neither isolation. Call the student's code directly: the criterion's `timeout` "
+    "ends a test that runs too long."
+)
+EITHER_WAY = f"Run the student's file as `python FILE`. Or else: {USE_SHARED}"
+ONLY_PYTHON = (
+    "In either isolation the grader starts only Python programs and linters, with at most a "
+    "shell's < and >; ruff only by `subprocess.run`. Do that step in Python, or leave the test out."
+)
 
 # These run text that may be the student's, such as a docstring or an annotation.
 EVALUATING_MODULES = frozenset({"annotationlib", "code", "doctest", "inspect", "timeit", "typing"})
 RUNNING_CODE = (".pyc", "entry_points.txt")
 # The settings of these tools can name code to run.
 OBEYING_CODE = ("mypy", "pylint")
-CONFIGS = ("mypy.ini", "pylintrc", "pylintrc.toml", "pyproject.toml", "setup.cfg", "tox.ini")
 
 
 class Guard:
@@ -54,8 +64,17 @@ class Guard:
             raise self._bridge.unsupported(
                 "unpickles data that the student's code may have written"
             )
+        elif event == "os.fork":
+            raise self._bridge.impossible("forks a process, as multiprocessing does", CALL_DIRECTLY)
         else:
-            raise self._bridge.unsupported("starts another program", RUN_IT_THERE)
+            raise self._refusal_to_start(program_named(event, arguments))
+
+    def _refusal_to_start(self, program: str) -> BaseException:
+        if program and not PYTHON.fullmatch(program) and program not in TOOLS:
+            return self._bridge.impossible(f"starts another program, {program}", ONLY_PYTHON)
+        if program:
+            return self._bridge.unsupported(f"starts another program, {program}", EITHER_WAY)
+        return self._bridge.unsupported("starts another program", RUN_IT_THERE)
 
     def _check_running(self, file: str, caller: FrameType) -> None:
         source, compiled_as = self._compiled
@@ -76,7 +95,10 @@ class Guard:
             return
         if str(path).endswith(RUNNING_CODE) and self.is_inside(path):
             raise PermissionError(path)
-        is_config = Path(path).name.removeprefix(".") in CONFIGS and mode in ("r", "rb")
+        is_config = Path(path).name.removeprefix(".") in SETTINGS_NAMING_CODE and mode in (
+            "r",
+            "rb",
+        )
         if is_config and not sys.modules.keys().isdisjoint(OBEYING_CODE) and self.is_inside(path):
             raise self._bridge.unsupported("has a linter read settings that may be the student's")
         if Path(path).name in self._names and mode in ("r", "rb") and not Path(path).exists():
@@ -93,6 +115,15 @@ class Guard:
         if not self.is_inside(entry):
             raise ImportError
         return NothingHere()
+
+
+def program_named(event: str, arguments: tuple[Any, ...]) -> str:
+    """The first word of the command, without its folder; "" where an event has none."""
+    command = {"subprocess.Popen": arguments[1:2], "os.system": arguments[:1]}.get(event) or [""]
+    words = command[0] if isinstance(command[0], list | tuple) else command
+    is_shell = len(words) == 3 and words[1] == "-c" and words[0] == "/bin/sh"
+    first = os.fsdecode(words[2] if is_shell else next(iter(words), ""))
+    return Path(first if Path(first).is_file() else first.partition(" ")[0]).name[:100]
 
 
 class NothingHere:

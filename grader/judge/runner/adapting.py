@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from grader.judge.runner.commands import Commands
+from grader.judge.runner.commands import Commands, RunRuff
 from grader.judge.runner.outcomes import RunRequest
 from grader.judge.runner.subprocesses import commands_in_sandbox
 from grader.probes.linting import tame_linters
@@ -16,15 +16,31 @@ from grader.testing.redirecting import redirected
 
 def locations_for(request: RunRequest, plan: Plan) -> Locations:
     folders = request.root, plan["scratch"], plan["code"]
-    return Locations(*folders, asked_for=request.files, has_namesakes=request.has_namesakes)
+    locations = Locations(
+        *folders,
+        laid_out=frozenset(request.laid_out),
+        asked_for=request.files,
+        has_namesakes=request.has_namesakes,
+        is_linted=request.linter_configs is not None,
+    )
+    if request.names_places:
+        locations.note_extra_files()
+    return locations
 
 
 @contextlib.contextmanager
 def as_at_home(
-    request: RunRequest, plan: Plan, locations: Locations, *, is_shared: bool
+    request: RunRequest,
+    plan: Plan,
+    locations: Locations,
+    *,
+    is_shared: bool,
+    ruff: RunRuff | None = None,
 ) -> Iterator[None]:
     configs = request.linter_configs
-    commands = Commands(plan["modules"], plan["scratch"], plan["code"], configs or {}, is_shared)
+    commands = Commands(
+        plan["modules"], plan["scratch"], plan["code"], configs or {}, is_shared, locations, ruff
+    )
     with contextlib.ExitStack() as stack:
         stack.enter_context(commands_in_sandbox(commands))
         if request.names_places:

@@ -4,7 +4,7 @@ import contextlib
 import errno
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from io import FileIO
 from os import getcwd  # bound now, so that a suite's patches do not reach it
 from pathlib import Path, PurePath
@@ -14,14 +14,19 @@ from grader.judge.runner.command_lines import tokens_of
 from grader.judge.runner.shell import ShellLine, read_line
 from grader.probes.linting import CONFIG_FILES, LINTERS
 from grader.probes.process import Program
-from grader.source.facts import TOOLS
-from grader.testing.locations import below, exists, joined
+from grader.source.facts import PYTHON, TOOLS
+from grader.testing.failures import fail
+from grader.testing.jobs import Finished
+from grader.testing.locations import Locations, below, exists, joined
 from grader.testing.redirecting import locate
 
-PYTHON = re.compile(r"(python[\d.]*|py)(\.exe)?", re.IGNORECASE)
 HARMLESS_FLAGS = ("-u", "-B", "-E", "-s", "-Bu", "-uB")
 SHEBANG, LONGEST_SHEBANG = re.compile(rb"#!.*python"), 256
 NO_SHEBANG = "{} cannot be run as a command: its first line must be #!/usr/bin/env python3"
+OWN_SETTINGS = "Your work has a file {}, which would change the linter's rules. Take it out."
+
+# Takes ruff's arguments, and the folder that it starts in.
+RunRuff = Callable[[Sequence[str], str, "Commands"], Finished]
 
 
 class Command(NamedTuple):
@@ -33,6 +38,10 @@ class Command(NamedTuple):
     shell: ShellLine = ShellLine([])
     code: str = ""  # after -c
 
+    @property
+    def is_ruff(self) -> bool:
+        return self.is_module and self.target == "ruff" and not self.file
+
 
 class Commands(NamedTuple):
     modules: Collection[str]
@@ -41,6 +50,8 @@ class Commands(NamedTuple):
     linter_configs: Mapping[str, str] = {}
     # A suite's own script may hold answers or give a verdict, which student code could then forge.
     runs_any_python: bool = False
+    locations: Locations | None = None
+    ruff: RunRuff | None = None  # None where student code could choose its arguments
 
     @property
     def work(self) -> str:
@@ -52,7 +63,7 @@ class Commands(NamedTuple):
         if not (shell and shell.words):
             return None
         program, *words = shell.words
-        if (name := PurePath(program).stem) in TOOLS:
+        if (name := PurePath(program).stem) in (*TOOLS, "ruff") and not program.endswith(".py"):
             words = ["-m", name, *words]
         elif program.endswith(".py") and PurePath(program).name != program:
             return self._by_its_first_line(shell, options)
@@ -62,6 +73,8 @@ class Commands(NamedTuple):
         while words and words[0] in HARMLESS_FLAGS:
             flags.append(words.pop(0))
         match words:
+            case ["-m", "ruff", *arguments] if "ruff" not in self.modules:
+                return Command(flags, "ruff", True, "", arguments, shell) if self.ruff else None
             case ["-m", module, *arguments]:
                 is_known = module.partition(".")[0] in self.modules or module in LINTERS
                 file = module.replace(".", "/") + ".py"
@@ -73,6 +86,20 @@ class Commands(NamedTuple):
                 file = self._script(target, shell, options)
                 return Command(flags, target, False, file, arguments, shell) if file else None
         return None
+
+    def assignments_own(self, name: str) -> str:
+        return self.locations.assignments_own(name) if self.locations else ""
+
+    def linter_settings(self, path: str) -> str:
+        """Where a file of settings that the suite names can be read, as the instructor wrote it."""
+        __tracebackhide__ = True
+        place = joined(getcwd(), locate(path))
+        name = below(place, self.work) or below(place, self.handed_in or self.work)
+        if not (name and self.locations and self.locations.is_students(name)):
+            return place
+        if not (own := self.assignments_own(name)) and exists(place):
+            fail(OWN_SETTINGS.format(name))
+        return own or joined(self.handed_in, name)
 
     def program(self, command: Command, options: Mapping[str, Any]) -> Program:
         folder = Path(getcwd(), locate(options.get("cwd") or os.curdir, "start"))
@@ -143,8 +170,8 @@ class Commands(NamedTuple):
                 text = self._config(word.partition("=")[2] or next(words, ""))
                 configs = dict.fromkeys(CONFIG_FILES, text)
             else:
-                arguments.append(self._as_handed_in(word) if Path(word).is_absolute() else word)
-        folder = self._as_handed_in(program.folder)
+                arguments.append(self.as_handed_in(word) if Path(word).is_absolute() else word)
+        folder = self.as_handed_in(program.folder)
         named = [word for word in arguments[1:] if exists(joined(program.folder, word))]
         is_whole = all(exists(joined(folder, word)) for word in named)
         return program._replace(
@@ -153,7 +180,7 @@ class Commands(NamedTuple):
             linter_configs=tuple(configs.items()),
         )
 
-    def _as_handed_in(self, path: str) -> str:
+    def as_handed_in(self, path: str) -> str:
         found = locate(path)
         is_folder = Path(found).is_dir()  # such as the assignment's, where the suite expects them
         for place in (found, locate(path, "start")) if is_folder else (found,):
@@ -161,10 +188,14 @@ class Commands(NamedTuple):
             name = below(place, self.handed_in) if name is None else name
             if name is not None and self.handed_in and exists(joined(self.handed_in, name)):
                 return joined(self.handed_in, name)
-        return path
+        # The suite has changed to its own folder, and takes the student's files to be there.
+        name = below(path, self.work) if is_folder else None
+        return self.handed_in if name and self.assignments_own(name) else path
 
     def _config(self, path: str) -> str:
         file = Path(locate(path))
         if self._is_inside(file) and file.name in CONFIG_FILES:
             return self.linter_configs.get(file.name, "")
-        return self.linter_configs.get(file.name) or file.read_text("utf-8")
+        return self.linter_configs.get(file.name) or Path(self.linter_settings(path)).read_text(
+            "utf-8"
+        )

@@ -27,6 +27,8 @@ class RunRequest(Struct, kw_only=True):
     modules: list[str] = []  # the top-level names of the student's and the provided ones
     files: tuple[str, ...] = ()  # those that the student is asked for
     names_places: bool = False  # a suite looks for files in ways that `Locations` must follow
+    laid_out: list[str] = []  # the files that are meant to be in the working folder
+    is_proven: bool = False  # the solution passes these suites
     has_namesakes: bool = False
     linter_configs: dict[str, str] | None = None  # None: no suite uses a linter
 

@@ -19,6 +19,7 @@ from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
 from grader.judge.runner.adapting import as_at_home, locations_for
 from grader.judge.runner.blame import SKIPS, TestObserver, missing_name
+from grader.judge.runner.helper_names import keep_helpers_apart
 from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
 from grader.judge.runner.pytest_internals import PreparedPytest, waiting
 from grader.judge.runner.refusals import STARTS_PROGRAM, RefusalWatch
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
 
 NO_PROGRAMS = (
     "The suite starts another program, which no sandbox may do. "
-    "It can run Python, with at most a shell's < and >."
+    "It can run Python, with at most a shell's < and >. ruff needs split isolation."
 )
 
 
@@ -83,6 +84,7 @@ def run_inside(request: bytes) -> None:
     """In the sandbox."""
     decoded = msgspec.json.decode(request, type=RunRequest)
     plan = server.running.plan
+    keep_helpers_apart(decoded, plan)
     locations = locations_for(decoded, plan)
     locations.is_read_only = True
     with as_at_home(decoded, plan, locations, is_shared=True):

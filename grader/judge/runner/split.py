@@ -26,6 +26,7 @@ from grader.judge.runner.outcomes import Listener, Outcome, RunRequest
 from grader.judge.runner.patches import PatchForwarder
 from grader.judge.runner.programs import ProgramRunner
 from grader.judge.runner.pytest_internals import is_time_limit
+from grader.judge.runner.ruff import Ruff
 from grader.judge.runner.session import run_pytest
 from grader.judge.sandboxes import SandboxFactory
 from grader.probes.crashes import Crash
@@ -72,17 +73,18 @@ def run_split(
     programs = ProgramRunner(sandboxes, bridge, prepare=patches.repeat_in, unpatched=patches.lifted)
     observer = SplitObserver(bridge, sources, request, facts, patches, programs)
 
-    def on_doubt(name: str) -> None:
+    def on_doubt(name: str) -> bool:
+        if request.is_proven:  # the solution was not stopped here, so it wrote no such file
+            return False
         remedy = "Take it out of the assignment's folder, or list it under `data`."
         raise bridge.unsupported(f"reads its own {name}, which student code has written", remedy)
 
     locations = locations_for(request, bridge.plan)
-    locations.laid_out = {*sandboxes.files.working_files, *bridge.plan["provided"], *request.files}
     locations.on_doubt = on_doubt
     with (
         contextlib.closing(programs),
         # First, or these patches of ours would be taken for the suite's and sent to the student.
-        as_at_home(request, bridge.plan, locations, is_shared=False),
+        as_at_home(request, bridge.plan, locations, is_shared=False, ruff=Ruff(bridge)),
         student_files_by_path(bridge),
         patches.installed(facts, uses_packages=uses_packages),
         student_imports(bridge, shadowable, may_exit="SystemExit" in facts.names),

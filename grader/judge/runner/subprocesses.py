@@ -46,7 +46,7 @@ def commands_in_sandbox(commands: Commands) -> Iterator[None]:
         __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
 
         def __new__(cls, args: Any, *more: Any, **options: Any) -> Any:
-            if of_the_suite(args, options) is None:
+            if (command := of_the_suite(args, options)) is None or command.is_ruff:
                 return real_popen(args, *more, **options)
             return super().__new__(cls)
 
@@ -101,7 +101,11 @@ def completed(args: Any, script: list[str], options: dict[str, Any]) -> Any:
 def carry_out(args: Any, command: Command, options: dict[str, Any], commands: Commands) -> Any:
     __tracebackhide__ = True
     with command.shell.applied(options) as meant:
-        finished = host.current.run_program(job_for(command, meant, commands, (input_of(meant),)))
+        job = job_for(command, meant, commands, (input_of(meant),))
+        if command.is_ruff and commands.ruff:
+            finished = commands.ruff(command.arguments, job.program.folder, commands)
+        else:
+            finished = host.current.run_program(job)
         # Python leaves what a program had printed by its time-out as bytes.
         as_text = any(map(options.get, TEXT_OPTIONS)) and not finished.timed_out
         output = deliver("stdout", finished.output, meant, as_text)

@@ -50,7 +50,7 @@ def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
         importlib.import_module("unittest.mock")
     for criterion in files.criteria:
         own = [name for name in criterion.suites if name in suites]
-        files.packages_of(own)
+        files.of_packages(own)
     host.current.boards = assignment.boards
     paths = [assignment.folder / suite for suite in suites]
     keep_helpers(files, paths, files.used_by(suites))

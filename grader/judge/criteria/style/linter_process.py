@@ -15,7 +15,26 @@ from importlib.machinery import FileFinder
 from pathlib import Path
 
 MEMORY_BYTES = 2 * 1024**3
+# As it is before any suite runs, since one may add the working folder.
+LIBRARY_PATH = [entry for entry in sys.path if Path(entry).is_absolute()]
 OUT_OF_MEMORY = 99  # an exit status
+PROCESSOR_SECONDS, ELAPSED_SECONDS = 30, 240
+
+
+def run(tool: str, arguments: list[str], folder: Path | str) -> "subprocess.CompletedProcess[str]":
+    """Start this program. Raises `subprocess.TimeoutExpired`."""
+    order = json.dumps([tool, arguments, LIBRARY_PATH, os.getpid(), PROCESSOR_SECONDS])
+    ignored = ("PYLINT", "RUFF_")
+    return subprocess.run(
+        [sys.executable, "-I", "-B", "-X", "utf8", __file__],
+        input=order,
+        cwd=folder,
+        env={key: value for key, value in os.environ.items() if not key.startswith(ignored)},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=ELAPSED_SECONDS,
+    )
 
 
 def main() -> None:

@@ -9,7 +9,6 @@ import os
 import re
 import signal
 import subprocess
-import sys
 import tokenize
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -17,13 +16,13 @@ from typing import Any, NamedTuple
 
 from grader.errors import GraderError
 from grader.judge.criteria.style import StyleCriterion, linter_process
+from grader.judge.criteria.style.linter_process import ELAPSED_SECONDS
 from grader.judge.criteria.style.marks import files_to_check
 from grader.judge.sandboxes import SandboxFactory
 from grader.results import Finding
 from grader.source.student_code import Sources
 from grader.text.wording import one_line, shorten
 
-PROCESSOR_SECONDS, ELAPSED_SECONDS = 30, 240
 LONGEST_MESSAGE = 300
 # The words by which a comment speaks to a linter. pylint has no switch to ignore its own.
 _DIRECTIVE = re.compile(r"\b(?:noqa|(?:flake8|isort|pylint|ruff)(?=\s*:))", re.IGNORECASE)
@@ -73,20 +72,8 @@ def linter_findings(
 
 
 def _run(tool: str, arguments: list[str], folder: Path) -> "subprocess.CompletedProcess[str]":
-    path = [entry for entry in sys.path if Path(entry).is_absolute()]
-    order = json.dumps([tool, arguments, path, os.getpid(), PROCESSOR_SECONDS])
-    ignored = ("PYLINT", "RUFF_")
     try:
-        return subprocess.run(
-            [sys.executable, "-I", "-B", "-X", "utf8", linter_process.__file__],
-            input=order,
-            cwd=folder,
-            env={key: value for key, value in os.environ.items() if not key.startswith(ignored)},
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=ELAPSED_SECONDS,
-        )
+        return linter_process.run(tool, arguments, folder)
     except subprocess.TimeoutExpired:
         raise GraderError(f"{tool} was still running after {ELAPSED_SECONDS} s.") from None
 

@@ -18,11 +18,10 @@ from grader.judge.forking import in_a_fork
 from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
 from grader.judge.runner.split import run_split
 from grader.judge.sandboxes import SandboxFactory
-from grader.probes.linting import LINTERS
 from grader.sandbox.clock import clock
 from grader.sandbox.watched import Allowance
 from grader.source.extra_imports import functions_in
-from grader.source.facts import Facts, parse
+from grader.source.facts import parse
 from grader.source.student_code import Sources
 from grader.source.suite_files import HIDDEN_FOLDER
 from grader.testing.host import ReplayRequest
@@ -57,6 +56,7 @@ class Task:
     driver: Driver | None = None
     extra: bool = False  # it is for the tests that are extra credit, and no others
     late_imports: bool = False  # each function of the suite imports the student's names itself
+    is_proven: bool = False  # the solution passes these suites
 
     @property
     def is_shared(self) -> bool:
@@ -94,14 +94,10 @@ def run_batch(task: Task, known: list[Collected], finished: Collection[int]) -> 
     runner = BatchRunner(task, known, finished)
     runner.begin_step(" ".join(task.suites), max(task.habits.sleeps, task.least_sleep))
     task.sandboxes.launcher(shared=task.is_shared)  # a fork could not keep one that it started
-    if not task.driver and task.sandboxes.files.facts(task.suites).tools:
+    if not task.driver and task.sandboxes.files.tools_of(task.suites):
         task.sandboxes.launcher(shared=True)
     forks = task.sandboxes.machine.forks and not task.is_shared
     return in_a_fork(runner.run, Batch) if forks else runner.run()
-
-
-def uses_linter(facts: Facts) -> bool:
-    return not (facts.modules | facts.tools).isdisjoint(LINTERS)
 
 
 class BatchRunner:
@@ -147,7 +143,10 @@ class BatchRunner:
         # Without signals pytest-timeout could only end the whole judge.
         has_backstop = sandboxes.machine.forks and hasattr(signal, "SIGALRM") and not task.is_shared
         own = sandboxes.files.facts_in(assignment.folder / suite for suite in task.suites)
-        facts = sandboxes.files.facts(task.suites)
+        files = sandboxes.files
+        facts, packages = files.facts(task.suites), files.of_packages(task.suites)
+        lints = facts.uses_linter or packages.uses_linter
+        names_places = facts.names_places or "chdir" in packages.names or lints
         return RunRequest(
             root=str(root),
             suites=task.suites,
@@ -164,9 +163,11 @@ class BatchRunner:
             extra_tests=self._importing_for_themselves(),
             modules=sandboxes.files.modules,
             files=assignment.settings.all_files,
-            names_places=facts.names_places,
-            has_namesakes=facts.names_places and sandboxes.files.has_namesakes,
-            linter_configs=sandboxes.files.linter_configs if uses_linter(facts) else None,
+            names_places=names_places,
+            laid_out=[*files.working_files, *files.provided, *assignment.settings.all_files],
+            is_proven=task.is_proven,
+            has_namesakes=names_places and files.has_namesakes,
+            linter_configs=files.linter_configs if lints else None,
         )
 
     def _importing_for_themselves(self) -> dict[str, list[str]]:

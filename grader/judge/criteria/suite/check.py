@@ -165,6 +165,7 @@ class SuiteCheck:
             prelude=suites[0] if suites[1:] else "",
             driver=self.driver,
             extra=self._extra,
+            is_proven=self.solution is not None and not self.solution.failed,
         ).run()
 
     def _finish(self, suites: list[str], wanted: Wanted, settle: bool) -> SuiteRun:

@@ -44,6 +44,7 @@ class SuiteRun:
         prelude: str = "",
         driver: Driver | None = None,
         extra: bool = False,
+        is_proven: bool = False,
     ) -> None:
         habits = habits_of([] if driver else suites, sandboxes.files, sources)
         self.task = Task(
@@ -59,6 +60,7 @@ class SuiteRun:
             prelude,
             driver=driver,
             extra=extra,
+            is_proven=is_proven,
         )
         self._batches: list[list[int]] = []  # the tests that each sandbox ran
         self.tests: list[Collected] = []
