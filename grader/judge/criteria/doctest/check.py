@@ -15,6 +15,7 @@ from grader.bridge.trusted.console import Discard
 from grader.judge.case import Case
 from grader.judge.criteria.dialogues import shortened
 from grader.judge.criteria.doctest import DoctestCriterion, ok, otter, sessions, sessions_in
+from grader.judge.criteria.doctest.comparisons import unasked_comparisons
 from grader.judge.criteria.doctest.definitions import definition_of, last_binding, prints_its_result
 from grader.judge.criteria.doctest.order import differ_only_in_order, differ_only_in_type
 from grader.judge.criteria.doctest.sessions import Example, Session, as_typed
@@ -89,11 +90,15 @@ def _run_sessions(
         )
         for one in found
     ]
+    doubts = unasked_comparisons(task.sources, task.sandboxes.assignment.folder, criterion.examples)
     for position in listener.collected(tests):
         listener.begin(position)
         session = found[position]
         run = SessionRun(session, criterion, task, bridge, stops.get(session.question))
         problem = run.first_problem()
+        if doubts and not problem and any(one.compares for one in session.examples):
+            run.attention += doubts
+            doubts = []
         raised = [error for error, _ in bridge.activity.raised.values()]
         refused = next(filter(None, map(refusal_behind, raised)), "")
         outcome = Outcome(

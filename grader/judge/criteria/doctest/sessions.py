@@ -19,11 +19,17 @@ class Example(Struct, omit_defaults=True):
     @property
     def names(self) -> set[str]:
         """The variables and attributes that it uses."""
+        return {getattr(one, "id", "") or getattr(one, "attr", "") for one in self._nodes()} - {""}
+
+    @property
+    def compares(self) -> bool:
+        return any(isinstance(node, ast.Compare) for node in self._nodes())
+
+    def _nodes(self) -> list[ast.AST]:
         try:
-            nodes = ast.walk(parse(self.source, "exec"))
+            return list(ast.walk(parse(self.source, "exec")))
         except (SyntaxError, ValueError):  # it is meant to show that error
-            return set()
-        return {getattr(node, "id", "") or getattr(node, "attr", "") for node in nodes} - {""}
+            return []
 
 
 class Case(Struct, omit_defaults=True):
