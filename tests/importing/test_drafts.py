@@ -455,3 +455,21 @@ def test_files_that_a_test_makes_are_not_asked_of_students():
     made += "    tmpdir.join('b.py').write('')\n    assert f() == ['a.py', 'b.py', 'main.py']\n"
     draft = read({"test_hw.py": TEST + made, "hw.py": WORK})
     assert (draft.files, draft.optional_files) == (["hw.py"], ["main.py"])
+
+
+def test_weighted_tests_are_taken_where_a_library_starts_them():
+    files = {"run_autograder": "python3 go.py", "go.py": "import course_tools\ncourse_tools.go()"}
+    assert not read(files | {"tests/test_hw.py": TEST}).criteria
+    assert read(files | {"tests/test_hw.py": "import gradescope_utils\n" + TEST}).criteria
+
+
+def test_a_command_that_names_no_test_is_left_out():
+    draft = classroom(*({"run": f"pytest test_hw.py::{name}"} for name in ("test_f", "test_g")))
+    assert [one["id"] for one in draft.criteria] == ["t1"]
+    assert "has no test test_g" in draft.left_out[0].why
+
+
+def test_a_package_with_the_name_of_a_library_keeps_its_empty_init_file():
+    files = {"code/__init__.py": "", "code/hw.py": WORK}
+    draft = read(files | {"test_hw.py": TEST.replace("hw", "code.hw")})
+    assert (draft.files, draft.provided) == (["code/hw.py"], ["code/__init__.py"])

@@ -40,6 +40,10 @@ def is_for_students(source: Source, path: str) -> bool:
     return bool(defined_in(source, path)) and not is_staffs and not is_machinery
 
 
+def _has_namesake(package: str) -> bool:
+    return packages.is_standard(package) or packages.is_installed(package)
+
+
 def _refuse_namesakes(one: Use, other: Use) -> None:
     if one.is_import and one.path and other.path and one.path != other.path:
         folders = listed(posixpath.dirname(use.path) or "the top" for use in (one, other))
@@ -124,6 +128,8 @@ class Roles:
                 self.missing |= {module_name(use.seen_as).split(".")[0]} if use.is_import else set()
             elif not (use.path.endswith("__init__.py") and not self.source.tree(use.path).body):
                 self.students[use.seen_as] = use.path
+            elif _has_namesake(use.seen_as.partition("/")[0]):  # which would win without this file
+                self.provided[use.seen_as] = use.path
         if any(self.students.values()):
             named = [use.seen_as for use in found if not use.path and not use.is_import]
             unsolved = [name for name in named if not locate(name, self.solution)]

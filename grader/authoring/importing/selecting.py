@@ -8,10 +8,12 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from grader.authoring.importing.source import Source
+from grader.authoring.importing.suites import is_named_as_test
 from grader.source.listed_tests import listed_tests
 from grader.text.wording import natural_order
 
 PYTEST = ("pytest", "py.test", "pytest-3")  # the names of its command
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 PYTEST_FILES = ("test_*.py", "*_test.py")
 # Options whose value is the next word.
 _WITH_VALUE = frozenset(
@@ -104,6 +106,8 @@ def _selection(
     for suite in sorted(chosen, key=natural_order):
         tests = [test.name for test in listed_tests(source.text(suite))]
         names = tests if "" in chosen[suite] else chosen[suite]
+        if absent := [name for name in names if _is_absent(source, suite, name)]:
+            raise CannotImport(f"{suite} has no test {absent[0]}, so it fails for everyone")
         if is_kept:
             asked = [t for t in tests if any(f"{t}::".startswith(f"{one}::") for one in names)]
             names = [test for test in asked if is_kept(suite, test)]
@@ -115,6 +119,22 @@ def _selection(
         raise CannotImport("its command finds no test")
     spelt = [f"{suite}::{name}" if suites[1:] else name for suite, name in only]
     return Selection(suites, [] if is_whole else spelt)
+
+
+def _is_absent(source: Source, suite: str, name: str) -> bool:
+    """Only where that is sure: a test may also be inherited, imported or generated."""
+    facts, nodes = source.facts(suite), list(ast.walk(source.tree(suite)))
+    bases = {ast.unparse(b) for node in nodes if isinstance(node, ast.ClassDef) for b in node.bases}
+    is_open = bases - {"TestCase", "unittest.TestCase", "object"} or not nodes[1:]
+    if is_open or not facts.names.isdisjoint(("setattr", "globals", "locals", "exec")):
+        return False
+    known = {node.name for node in nodes if isinstance(node, _DEFINITIONS)} | set(facts.names)
+    last = name.partition("[")[0].rpartition("::")[2]
+    starred = (one.module for one in facts.imports if "*" in one.names)
+    is_imported = any(is_named_as_test(module.replace(".", "/")) for module in starred)
+    return not is_imported and not any(
+        last == one or (last.startswith(f"{one}_") and one != "test") for one in known
+    )
 
 
 def _split(words: list[str], with_value: frozenset[str]) -> tuple[dict[str, list[str]], list[str]]:

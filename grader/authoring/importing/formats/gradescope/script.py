@@ -66,6 +66,8 @@ def plan_of(source: Source) -> Plan:
         plan.runners = ["run_tests.py"]
     for runner in plan.runners:
         _read_runner(plan, source, runner)
+    if plan.runners and not plan.suites:  # a course's own library may start them
+        _take_weighted_suites(plan, source)
     plan.suites = sorted(set(plan.suites), key=natural_order)
     if unknown:
         plan.notes.append(f"{SCRIPT} also uses {listed(dict.fromkeys(unknown))}, which is not run.")
@@ -166,6 +168,16 @@ def _read_runner(plan: Plan, source: Source, runner: str) -> None:
         plan.notes.append(
             f"{SCRIPT} also runs {runner}, which is not run here. See whether it makes files for "
             "the tests, or changes their scores."
+        )
+
+
+def _take_weighted_suites(plan: Plan, source: Source) -> None:
+    suites = [one for one in suites_in(source) if "gradescope_utils" in source.facts(one).modules]
+    if suites:
+        _refuse_several(suites)
+        plan.suites = suites
+        plan.notes.append(
+            f"{SCRIPT} does not show which tests it runs, so all with gradescope-utils are taken."
         )
 
 
