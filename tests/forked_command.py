@@ -1,6 +1,6 @@
 """Run the command in a fork of a process that has loaded it, which spares a new interpreter.
 
-Each run still has its own process, streams and exit status, and starts real workers and sandboxes.
+Each run still has its own process, streams and exit status, and real workers and sandboxes.
 This file is both ends: tests use `Starter`, which runs the file as a program.
 """
 
@@ -15,6 +15,12 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from grader.sandbox.launchers import HASH_SEED
+
+# Each costs a fork, whether the command uses it or not.
+WORKERS = {"grade": 2, "check": 1, "watch": 1, "record": 2, "kit": 2, "gradescope": 2}
+WORKERS |= {"verify": 8, "import": 8}
 
 
 class Starter:
@@ -31,7 +37,11 @@ class Starter:
     def run(self, arguments, timeout):
         if self._process is None:
             self._process = subprocess.Popen(
-                [sys.executable, __file__], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+                [sys.executable, "-X", "utf8", __file__],  # as a worker is started
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                bufsize=0,
+                env=os.environ | HASH_SEED,
             )
         with tempfile.TemporaryDirectory() as folder:
             streams = [Path(folder, "out"), Path(folder, "err")]
@@ -89,7 +99,9 @@ def fork_for_each_order():
 
 
 def serve():
-    sys.path[0] = str(Path(__file__).resolve().parents[1])  # the package under test, as with -m
+    from forked_workers import fork_spares
+
+    sys.path[0] = str(Path(__file__).resolve().parents[1])  # as with -m
     from grader.cli import main
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
@@ -103,6 +115,7 @@ def serve():
         os.close(opened)
     os.chdir(folder)
     os.sched_setaffinity(0, cores)
+    fork_spares(WORKERS.get(arguments[0], 0) if arguments else 0)
     sys.argv[:] = ["grader", *arguments]
     main()
 
