@@ -459,8 +459,10 @@ def test_files_that_a_test_makes_are_not_asked_of_students():
 
 def test_weighted_tests_are_taken_where_a_library_starts_them():
     files = {"run_autograder": "python3 go.py", "go.py": "import course_tools\ncourse_tools.go()"}
-    assert not read(files | {"tests/test_hw.py": TEST}).criteria
-    assert read(files | {"tests/test_hw.py": "import gradescope_utils\n" + TEST}).criteria
+    assert not read(files | {"tests/test_hw.py": TEST}, {"hw.py": WORK}).criteria
+    files["tests/test_hw.py"] = "import gradescope_utils\n" + TEST
+    assert read(files, {"hw.py": WORK}).criteria
+    assert "--solution" in read(files).left_out[0].why
 
 
 def test_a_command_that_names_no_test_is_left_out():
@@ -473,3 +475,11 @@ def test_a_package_with_the_name_of_a_library_keeps_its_empty_init_file():
     files = {"code/__init__.py": "", "code/hw.py": WORK}
     draft = read(files | {"test_hw.py": TEST.replace("hw", "code.hw")})
     assert (draft.files, draft.provided) == (["code/hw.py"], ["code/__init__.py"])
+
+
+def test_a_library_for_grading_is_not_offered_to_students(monkeypatch):
+    monkeypatch.setattr(
+        "grader.authoring.importing.packages.is_installed", lambda name: name != "hw"
+    )
+    draft = read({"test_hw.py": "import our_gradescope_tools, numpy\n" + TEST, "hw.py": WORK})
+    assert draft.packages == ["numpy"]

@@ -53,9 +53,12 @@ def is_installed(module: str) -> bool:
     return module == "grader" or any("-packages" in place for place in places)
 
 
+def is_test_tool(module: str) -> bool:
+    return module in TEST_TOOLS or bool(_TOOL_NAME.search(module))
+
+
 def is_package(module: str, source: Source) -> bool:
-    is_known = module in TEST_TOOLS or module in _PIP_NAMES or module in _COMMON
-    is_known = is_known or bool(_TOOL_NAME.search(module))
+    is_known = is_test_tool(module) or module in _PIP_NAMES or module in _COMMON
     return is_known or module in required(source) or is_installed(module)
 
 
@@ -77,8 +80,7 @@ def required(source: Source) -> list[str]:
 
 def for_students(source: Source) -> list[str]:
     """Those of its requirements that students' code may import."""
-    others = TEST_TOOLS | _THEIR_NEEDS
-    return [one for one in required(source) if one not in others and not _TOOL_NAME.search(one)]
+    return [one for one in required(source) if one not in _THEIR_NEEDS and not is_test_tool(one)]
 
 
 def install_command(modules: Iterable[str]) -> str:

@@ -166,7 +166,8 @@ class _Contents(Roles):
             return {one for one in modules if one != "." and not packages.is_standard(one)} - local
 
         of_tests = among(self._facts(self.tests).modules) - {"grader", *self._passed_over()}
-        allowed = (of_tests - packages.TEST_TOOLS).union(packages.for_students(self.source))
+        allowed = {one for one in of_tests if not packages.is_test_tool(one)}
+        allowed.update(packages.for_students(self.source))
         of_work = among(self._work_facts(draft).modules)
         of_work = {
             one for one in of_work if draft.solution or packages.is_package(one, self.source)

@@ -27,6 +27,9 @@ def read(source: Source, solution: Files) -> Draft:
     if not plan.suites:
         why = "it runs no unittest or pytest file, and works out its scores by itself"
         return Draft(source.name, left_out=[LeftOut(SCRIPT, why)])
+    if plan.is_guess and not solution:  # the tests may need whatever else the library does
+        why = "a library starts its tests. To see whether they work without that, give --solution"
+        return Draft(source.name, left_out=[LeftOut(SCRIPT, why)])
     students = list(dict.fromkeys([*plan.copied, *_checked_files(source, plan.suites)]))
     rest_is_given = bool(plan.copied) and not plan.copies_all
     if plan.copies_all or not plan.copied:

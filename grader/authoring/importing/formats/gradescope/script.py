@@ -38,6 +38,7 @@ class Plan:
     copies_all: bool = False
     suites: list[str] = field(default_factory=list)
     runners: list[str] = field(default_factory=list)  # the Python files that start the tests
+    is_guess: bool = False  # the script does not show that it runs `suites`
     hidden: bool = False  # a test that does not say otherwise
     notes: list[str] = field(default_factory=list)
 
@@ -175,7 +176,7 @@ def _take_weighted_suites(plan: Plan, source: Source) -> None:
     suites = [one for one in suites_in(source) if "gradescope_utils" in source.facts(one).modules]
     if suites:
         _refuse_several(suites)
-        plan.suites = suites
+        plan.suites, plan.is_guess = suites, True
         plan.notes.append(
             f"{SCRIPT} does not show which tests it runs, so all with gradescope-utils are taken."
         )
