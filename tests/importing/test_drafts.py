@@ -452,6 +452,7 @@ def test_a_workflow_that_only_starts_ok_is_read_by_the_settings_of_ok(tmp_path):
 
 def test_files_that_a_test_makes_are_not_asked_of_students():
     made = "def test_g(tmp_path, tmpdir):\n    (tmp_path / 'a.py').touch()\n"
+    made += "    open('c.py', 'w').close()\n    Path('d.py').write_text('')\n"
     made += "    tmpdir.join('b.py').write('')\n    assert f() == ['a.py', 'b.py', 'main.py']\n"
     draft = read({"test_hw.py": TEST + made, "hw.py": WORK})
     assert (draft.files, draft.optional_files) == (["hw.py"], ["main.py"])
@@ -483,3 +484,14 @@ def test_a_library_for_grading_is_not_offered_to_students(monkeypatch):
     )
     draft = read({"test_hw.py": "import our_gradescope_tools, numpy\n" + TEST, "hw.py": WORK})
     assert draft.packages == ["numpy"]
+
+
+def test_tests_may_be_started_by_a_script_a_make_target_or_coverage():
+    files = {
+        "check.sh": "#!/bin/sh\nset -e\npip install pytest\npytest test_hw.py\n",
+        "lenient.sh": "pytest test_hw.py\necho done\n",
+        "Makefile": "ready:\n\tpip install pytest\ntest: ready\n\t@pytest\nodd:\n\t$(RUN)\n",
+    }
+    commands = ["bash check.sh", "make test", "coverage run -m pytest", "./lenient.sh", "make odd"]
+    draft = classroom(*({"run": command} for command in commands), **files)
+    assert [one["id"] for one in draft.criteria] == ["t1", "t2", "t3"]

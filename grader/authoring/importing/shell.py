@@ -37,11 +37,12 @@ class Command(NamedTuple):
 
     @property
     def tool(self) -> list[str]:
-        """The words, with `python -m pytest` and `/usr/bin/pytest` both as `pytest`."""
+        """With `python -m pytest`, `coverage run -m pytest` and the like as `pytest`."""
         python = self.python or []
-        if python[:1] == ["-m"] and python[1:]:
-            return python[1:]
-        return [self.words[0].rpartition("/")[2], *self.words[1:]]
+        words = [self.words[0].rpartition("/")[2], *self.words[1:]]
+        words = python[1:] if python[:1] == ["-m"] and python[1:] else words
+        is_measured = words[:2] == ["coverage", "run"] and "-m" in words[:-1]
+        return words[words.index("-m") + 1 :] if is_measured else words
 
 
 def commands_in(script: str) -> Iterator[Command]:

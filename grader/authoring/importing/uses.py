@@ -73,7 +73,7 @@ class Uses:
                     yield use
 
     def _made_by(self, path: str) -> set[str]:
-        """The files that a test puts in a temporary folder, and that the source does not have."""
+        """The files that a test writes or puts in a temporary folder, unless the source has them."""
         made = set()
         for node in ast.walk(self.source.tree(path)):
             match node:
@@ -82,6 +82,12 @@ class Uses:
                     | ast.Call(ast.Attribute(folder, "join"), [ast.Constant(str(name))])
                     | ast.Call(ast.Attribute(_, "join"), [folder, ast.Constant(str(name))])
                 ) if name.endswith(".py") and _TEMPORARY.search(ast.unparse(folder)):
+                    made.add(name)
+                case ast.Call(
+                    ast.Name("open"), [ast.Constant(str(name)), ast.Constant("w" | "wb" | "wt")]
+                ) | ast.Call(
+                    ast.Attribute(ast.Call(_, [ast.Constant(str(name))]), "write_text" | "touch")
+                ) if name.endswith(".py"):
                     made.add(name)
         is_copy = not self.source.facts(path).called.isdisjoint(("copy", "copy2", "copyfile"))
         return set() if is_copy else {name for name in made if not self.program(name).path}

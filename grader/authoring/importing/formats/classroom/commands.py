@@ -11,6 +11,7 @@ from grader.authoring.importing.formats.classroom.patterns import (
     from_javascript,
     negated,
 )
+from grader.authoring.importing.formats.classroom.recipes import written_out
 from grader.authoring.importing.selecting import (
     PYTEST,
     CannotImport,
@@ -66,7 +67,7 @@ def checks_of(test: Test, source: Source) -> list[Check]:
         raise CannotImport(f"the action autograding-{test.action}-grader is not known")
     if test.match not in ("trimmed", "contains", "search"):
         raise CannotImport(f"its comparison is {test.match!r}, and not exact, contains or regex")
-    pipelines = _pipelines(test.command)
+    pipelines = _pipelines(written_out(test.command, source))
     if run := _by_its_last_echo(pipelines, test, source):
         return [run]
     pipelines, test = _without_verdict(pipelines, test)
