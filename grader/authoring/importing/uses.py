@@ -73,7 +73,7 @@ class Uses:
                     yield use
 
     def _made_by(self, path: str) -> set[str]:
-        """The files that a test writes or puts in a temporary folder, unless the source has them."""
+        """Those files, new to the source, that a test writes or puts in a temporary folder."""
         made = set()
         for node in ast.walk(self.source.tree(path)):
             match node:
