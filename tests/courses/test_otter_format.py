@@ -137,6 +137,13 @@ def test_what_otter_assign_wrote_gives_the_solution_and_the_starter(tmp_path):
     assert [one.what for one in draft.left_out] == ["The test tests/q6.py", "`score_threshold`"]
 
 
+def test_a_staff_copy_with_blanks_is_the_solution_only_if_it_passes(tmp_path):
+    blank = changed("731", "...")
+    files = {f"autograder/{name}": text for name, text in TESTS.items()}
+    draft = drafted(tmp_path, files | {"autograder/hw.ipynb": blank, "student/hw.ipynb": blank})
+    assert (draft.solution, draft.other_work) == ({}, {"autograder": {"hw.ipynb": blank}})
+
+
 @pytest.mark.parametrize(
     ("files", "message"),
     [

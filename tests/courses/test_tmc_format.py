@@ -82,6 +82,13 @@ def test_each_test_is_in_a_criterion_under_its_shortest_name(tmp_path):
     assert (draft.files, draft.data, draft.packages) == (["src/greet.py"], ["src/word.txt"], [])
 
 
+@pytest.mark.parametrize("path", ['"test/tmp.txt"', '"./test/" + name', 'join("test", name)'])
+def test_tests_that_write_into_their_folder_find_it_there(tmp_path, path):
+    suite = f"{SUITE}\ndef save(name): open({path}, 'w')"
+    draft = drafted(tmp_path, SOURCE | {"test/test_greet.py": suite})
+    assert [one for one in draft.data if one.startswith("test/") and one in draft.written]
+
+
 def test_the_courses_own_copy_gives_a_solution_and_a_starter(tmp_path):
     marked = "def f():\n    # BEGIN SOLUTION\n    return 1\n    # END SOLUTION\n    # STUB: pass\n"
     draft = drafted(tmp_path, SOURCE | {"src/greet.py": marked})

@@ -1,5 +1,6 @@
 """A notebook for otter-grader: as students get it, as `otter assign` writes it, or its zip."""
 
+import ast
 import contextlib
 import json
 import posixpath
@@ -17,8 +18,9 @@ from grader.judge.criteria.doctest.reading import sessions_of
 from grader.judge.criteria.doctest.sessions import Session
 from grader.probes.ipython import PACKAGES as STOOD_IN_FOR
 from grader.results import total
-from grader.source.facts import facts_of
+from grader.source.facts import facts_of, parse
 from grader.source.notebooks.files import as_python, notebooks_in
+from grader.text.decoding import decode_source
 from grader.text.files import Files
 from grader.text.notebook_names import is_notebook, python_name
 from grader.text.wording import counted, listed, natural_order
@@ -61,8 +63,12 @@ def read(source: Source, solution: Files) -> Draft:
         draft = read(replace(staffs, name=source.name), solution)
         own = {*draft.files, *_test_files(students)}
         draft.starter = {name: data for name, data in students.files.items() if name in own}
-        draft.solution = draft.solution or _as_work(staffs.files, draft.files[0])
         draft.work, draft.other_work = {}, {}
+        staffs_work = _as_work(staffs.files, draft.files[0])
+        if not draft.solution and any(map(_has_blanks, as_python(staffs_work).values())):
+            draft.other_work = {FOR_STAFF: staffs_work}
+        else:
+            draft.solution = draft.solution or staffs_work
         given = [one for one in draft.written if one in draft.data or one.startswith("provided/")]
         _hide(draft, [one for one in given if one.removeprefix("provided/") not in students.files])
         return draft
@@ -88,6 +94,13 @@ def read(source: Source, solution: Files) -> Draft:
     if draft.work and (SETTINGS in source.files or _has_hidden_tests(source, name)):
         draft.other_work, draft.work = {name: draft.work}, {}  # the staff's copy is no starter
     return draft
+
+
+def _has_blanks(code: bytes) -> bool:
+    """Whether an answer is still `...`, as where the master notebook holds no solutions."""
+    nodes = ast.walk(parse(decode_source(code).text))
+    answers = (one.value for one in nodes if isinstance(one, ast.Assign | ast.Return))
+    return any(isinstance(one, ast.Constant) and one.value is ... for one in answers)
 
 
 def _hide(draft: Draft, files: list[str]) -> None:
