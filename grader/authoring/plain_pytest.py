@@ -39,6 +39,7 @@ def run_plain_pytest(
         command = [
             *(sys.executable, "-m", "grader.authoring.plain_driver", json.dumps(request)),
             *_arguments(assignment.folder, criterion, Path(name, "tmp")),
+            *(f"-p{plugin}" for plugin in files.plugins_of(criterion.suites)),
         ]
         printed = _run(command, work, path, assignment.settings.limits.submission_seconds)
         if not verdicts.exists():

@@ -78,6 +78,12 @@ def write_array(target: Any, items: list[Any]) -> None:
     target[:] = array(target.typecode, bytes.__add__(b"", items[0]))
 
 
+def create_arguments() -> Any:
+    import argparse
+
+    return argparse.Namespace()
+
+
 def create_numpy(dtype: str, shape: tuple[int, ...]) -> Any:
     import numpy
 
@@ -152,6 +158,7 @@ NAMES = {cls: cls.__name__ for cls in BY_TYPE}
 
 BY_NAME: dict[str, ContainerType] = {
     **{NAMES[cls]: kind for cls, kind in BY_TYPE.items()},
+    "argparse.Namespace": BY_TYPE[SimpleNamespace]._replace(create=create_arguments),
     "numpy.ndarray": ContainerType(
         lambda source: [source.tobytes()],
         write_numpy,
@@ -178,6 +185,8 @@ def container_name(value: Any) -> str | None:
     cls = type(value)
     if name := NAMES.get(cls):
         return name
+    if (cls.__module__, cls.__name__) == ("argparse", "Namespace"):
+        return "argparse.Namespace"
     if (cls.__module__, cls.__name__) == ("numpy", "ndarray") and value.dtype.kind not in "VT":
         return "numpy.objects" if value.dtype.kind == "O" else "numpy.ndarray"
     return frames.mirrored_name(value)

@@ -89,17 +89,18 @@ class Facts:
     @functools.cached_property
     def tools(self) -> frozenset[str]:
         """Those that it may run as commands."""
-        return self._commands.intersection(TOOLS)
+        return self.commands.intersection(TOOLS)
 
     @functools.cached_property
-    def _commands(self) -> frozenset[str]:
+    def commands(self) -> frozenset[str]:
+        """The words that may name a program which it runs."""
         words = (word for text in self.strings for word in text.split()[:3])
         return frozenset(words if self.runs_scripts else ())
 
     @property
     def uses_linter(self) -> bool:
         """By its API or as a command."""
-        return "ruff" in self._commands or not (self.modules | self.tools).isdisjoint(TOOLS)
+        return "ruff" in self.commands or not (self.modules | self.tools).isdisjoint(TOOLS)
 
     @property
     def names_places(self) -> bool:

@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from importlib.machinery import PathFinder
 from pathlib import Path, PurePosixPath
 
 from grader.assignment import Assignment, module_name
@@ -15,7 +16,7 @@ from grader.assignment.criteria import SuiteCriterion
 from grader.assignment.paths import SETTINGS_FILE
 from grader.assignment.selection import within
 from grader.probes.linting import CONFIG_FILES
-from grader.source.facts import Facts, combined, facts_of, in_use, mentions, parse
+from grader.source.facts import TOOLS, Facts, combined, facts_of, in_use, mentions, parse
 from grader.source.helper_packages import facts_of_packages
 from grader.source.notebooks.files import notebook_for
 from grader.source.notebooks.joining import convert_notebook
@@ -26,6 +27,7 @@ from grader.text.wording import did_you_mean
 
 HIDDEN_FOLDER = "hidden"
 OF_ANSWERS = ("solution", "starter", "wrong")
+PLUGINS = {"pytest_mock": ("mocker", "class_mocker", "module_mocker", "session_mocker")}
 MOST_BYTES_IN_A_FOLDER = 16 << 20  # a larger one is no test data, and is not copied
 
 
@@ -163,6 +165,12 @@ class SuiteFiles:
         key = tuple(suites)
         return self.facts(key).tools | self.of_packages(key).tools
 
+    def needed_without_import(self, suites: Iterable[str]) -> set[str]:
+        """The plugins and linters that must be installed wherever these suites run."""
+        key = tuple(suites)
+        commands = self.facts(key).commands | self.of_packages(key).commands
+        return {*self.plugins_of(key), *commands.intersection((*TOOLS, "ruff"))}
+
     def facts_in(self, files: Iterable[Path]) -> Facts:
         return combined(facts_of(self.text(file)) for file in files if file.suffix == ".py")
 
@@ -186,7 +194,14 @@ class SuiteFiles:
         helpers = {file.stem for file in python}
         helpers.update(*(file.parent.relative_to(self._folder).parts for file in python))
         local = {*self.modules, *helpers, "."}
-        return set(self.facts(present).modules - local - sys.stdlib_module_names)
+        imported = self.facts(present).modules - local - sys.stdlib_module_names
+        return {*imported, *self.plugins_of(present)}
+
+    def plugins_of(self, suites: Iterable[str]) -> list[str]:
+        """The installed plugins whose fixtures they name, which plain pytest loads unasked."""
+        names = self.facts(suites).names
+        named = (plugin for plugin, fixtures in PLUGINS.items() if not names.isdisjoint(fixtures))
+        return list(filter(PathFinder.find_spec, named))
 
     @property
     def suites(self) -> list[str]:

@@ -15,6 +15,7 @@ from grader.bridge.patches import ABSENT, Patches, keep_builtins, put
 from grader.bridge.protocols import Callback
 from grader.bridge.sandboxed.objects import resolve
 from grader.bridge.sandboxed.program import become_program
+from grader.bridge.wire import IN_JSON
 from grader.probes import parts, random_state
 from grader.probes.definitions import load_definitions
 from grader.probes.knock_out import KnockOut
@@ -211,7 +212,11 @@ class Operations:
         def emit(record: logging.LogRecord) -> None:
             logger = logging.getLogger(None if record.name == "root" else record.name)
             has_level = logger.getEffectiveLevel() != logging.NOTSET
-            self.emitted.append((record.name, record.levelno, record.getMessage(), has_level))
+            if record.exc_info and not record.exc_text:
+                record.exc_text = logging.Formatter().formatException(record.exc_info)
+            fields = tuple(one for one in vars(record).items() if type(one[1]) in IN_JSON)
+            text = record.getMessage()
+            self.emitted.append((record.name, record.levelno, text, has_level, fields))
 
         handler = logging.Handler()
         handler.emit = emit  # type: ignore[method-assign]

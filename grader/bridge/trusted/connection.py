@@ -18,7 +18,7 @@ from grader.bridge.patches import swapped
 from grader.bridge.protocols import REMEMBERED_ARGUMENTS, Callback, Operation, Reply, immutable
 from grader.bridge.trusted import console, endings, exports, spies
 from grader.bridge.trusted.activity import Activity, Call
-from grader.bridge.trusted.attributes import Attributes, Refused
+from grader.bridge.trusted.attributes import Attributes, Refused, is_suites_class
 from grader.bridge.trusted.cores import SharedCore
 from grader.bridge.trusted.endings import USE_SHARED, Ending, Unsupported
 from grader.bridge.trusted.links import is_proxy, link_of
@@ -40,7 +40,9 @@ MESSAGE_FIELDS = [list, int, list, bool]
 NAMING_AN_ATTRIBUTE = ("__getattr__", "__setattr__", "__delattr__")
 KILLED = -9
 INTERFERED = "Your code interfered with the grader's connection to it, so it was stopped."
+RECORDS_PLACE = {"filename": str, "module": str, "funcName": str, "lineno": int, "exc_text": str}
 
+LogRecord = tuple[str, int, str, bool, list[tuple[str, str | int | float | bool | None]]]
 Request = Operation | Literal["find"]  # which `sandboxed.lookups` answers
 
 
@@ -287,8 +289,12 @@ class Bridge:
             return "return", self.handlers[kind](*request)
         except Garbled:
             raise
-        except (Exception, SystemExit) as error:
-            return "raise", error
+        except BaseException as error:
+            # A fake may press Ctrl-C, or leave a loop by an exception of the suite's own.
+            is_usual = isinstance(error, Exception | SystemExit | KeyboardInterrupt)
+            if is_usual or is_suites_exception(error):
+                return "raise", error
+            raise
 
     def _use(self, *request: Any) -> Any:
         if len(request) != 4:
@@ -342,7 +348,7 @@ class Bridge:
         error: object = payload[0]
         message, hint, places, omitted = checked(payload[1:], tuple[str, str, list[Place], int])
         raised = endings.Raised(message[:LONGEST_MESSAGE], hint[:100], self._own(places), omitted)
-        if not issubclass(type(error), Exception | SystemExit):
+        if not (issubclass(type(error), Exception | SystemExit) or is_suites_exception(error)):
             text = f"Your code raised {type(error).__name__}, which stops a program."
             raise self.stop(endings.problem("exit", text, raised.places))
         assert isinstance(error, BaseException)
@@ -389,10 +395,24 @@ class Bridge:
                 warnings.warn(item, stacklevel=4)
             elif logging := sys.modules.get("logging"):
                 with contextlib.suppress(Garbled):
-                    name, level, text, has_level = checked(item, tuple[str, int, str, bool])
+                    name, level, text, has_level, fields = checked(item, LogRecord)
                     logger = logging.getLogger(name if name != "root" else None)
                     if has_level or logger.isEnabledFor(level):
-                        logger.handle(logger.makeRecord(name, level, "", 0, text, (), None))
+                        record = logger.makeRecord(name, level, "", 0, text, (), None)
+                        vars(record).update(one for one in fields if fits_in(record, *one))
+                        logger.handle(record)
+
+
+def is_suites_exception(error: object) -> bool:
+    cls: Any = type(error)
+    return issubclass(cls, BaseException) and is_suites_class(cls)
+
+
+def fits_in(record: object, name: str, value: object) -> bool:
+    """Where a log record was made, its traceback, and what `extra=` added."""
+    if name in RECORDS_PLACE:
+        return type(value) is RECORDS_PLACE[name]
+    return name[:1] != "_" and not hasattr(record, name)
 
 
 def checked(value: object, shape: Any) -> Any:

@@ -9,6 +9,7 @@ import inspect
 import io
 import operator
 import sys
+import tempfile
 from collections.abc import Callable, Generator
 from enum import Enum
 from types import ModuleType
@@ -40,8 +41,12 @@ METHODS = frozenset(f"__{name}__" for name in f"{BINARY} enter exit".split())
 STREAM = frozenset(
     "read readline readlines write writelines seek tell flush close getvalue".split()
 )
+FILES = (io.IOBase, tempfile._TemporaryFileWrapper, tempfile.SpooledTemporaryFile)
 STREAM_DETAILS = ("name", "mode", "encoding", "closed")
 GENERATOR = frozenset({"send", "close"})
+OF_PROPERTIES = dunders("get set")
+# A suite may put one on the student's class.
+DESCRIPTORS = {property: OF_PROPERTIES, staticmethod: dunders("get"), classmethod: dunders("get")}
 OF_OPEN_OBJECTS = ARITHMETIC | COMPARISONS | CONVERSIONS | dunders("format bytes fspath")
 
 
@@ -66,6 +71,8 @@ def export_of(target: object) -> Export:
         return Export(target, OF_CLASSES | attributes.OPERATIONS, is_open=True)
     if attributes.mock_classes(target):
         allowed = special_methods(cls, OF_OPEN_OBJECTS) | attributes.OPERATIONS
+        if any(base.__name__ == "PropertyMock" for base in attributes.mock_classes(target)):
+            allowed |= OF_PROPERTIES
         return Export(target, allowed, is_open=True)
     return Export(target, operations_on_instances(cls), is_open=True)
 
@@ -81,8 +88,12 @@ def operations_on_instances(cls: type) -> frozenset[str]:
 def allowed_operations(target: object) -> frozenset[str]:
     """On an object whose attributes are closed."""
     allowed = special_methods(type(target))
-    if isinstance(target, io.IOBase) or is_mock_file(target):
+    if isinstance(target, FILES):
+        allowed |= {name for name in STREAM if hasattr(target, name)}
+    elif is_mock_file(target):
         allowed |= STREAM.intersection(dir(target))
+    if type(target) in DESCRIPTORS:
+        allowed |= DESCRIPTORS[type(target)]
     if isinstance(target, Generator):
         allowed |= GENERATOR
     return allowed
@@ -99,7 +110,7 @@ def special_methods(cls: type, more: frozenset[str] = frozenset()) -> frozenset[
 
 
 def closed_attribute(target: object, name: str) -> object:
-    if name in STREAM_DETAILS and isinstance(target, io.IOBase):
+    if name in STREAM_DETAILS and isinstance(target, FILES):
         return getattr(target, name)
     if would_have(target, name):
         raise attributes.Refused(f"attribute {name} the student reads")

@@ -241,4 +241,5 @@ def is_named_tuple(cls: object) -> bool:
 
 def is_routine(value: object) -> bool:
     """`inspect` also counts a mock of a function, and any object that has `__get__`."""
-    return inspect.isroutine(value) and not attributes.is_open(value)
+    is_other = attributes.is_open(value) or type(value) in exports.DESCRIPTORS
+    return inspect.isroutine(value) and not is_other

@@ -18,6 +18,7 @@ from grader.testing.failures import Failure, attachments, safe_repr
 from grader.testing.host import Host
 
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
+LOAD_PLUGIN = "install that, and name it in `pytest_plugins` in a conftest.py"
 # No answer of a student's can cause these in the suite's own code.
 SUITE_MISTAKES = (NameError, ImportError, SyntaxError, pytest.FixtureLookupError, pytest.UsageError)
 
@@ -121,7 +122,7 @@ def is_suite_mistake(error: BaseException) -> bool:
 
 def summary_of(error: BaseException) -> str:
     if isinstance(error, pytest.FixtureLookupError):
-        return f"the fixture {error.argname!r} was not found"
+        return f"the fixture {error.argname!r} was not found. If it is a plugin's, {LOAD_PLUGIN}"
     return assertions.tidy(f"{type(error).__name__}: {message_of(error)[:300]}")
 
 

@@ -25,6 +25,7 @@ class RunRequest(Struct, kw_only=True):
     draws: bool = True  # if not, the generators keep the seeds that are meant for the student
     extra_tests: dict[str, list[str]] = {}  # by suite, the functions that are extra credit
     modules: list[str] = []  # the top-level names of the student's and the provided ones
+    plugins: list[str] = []
     files: tuple[str, ...] = ()  # those that the student is asked for
     names_places: bool = False  # a suite looks for files in ways that `Locations` must follow
     laid_out: list[str] = []  # the files that are meant to be in the working folder

@@ -69,6 +69,7 @@ class PreparedPytest:
     def __init__(self, root: str, temporary: str) -> None:
         self.place = root, temporary
         self.edits: dict[Path, Callable[[ast.Module], None]] = {}  # to suites, for this run alone
+        self.plugins: list[str] = []  # to be loaded for this run
         options = [
             *("-c", os.devnull, "--rootdir", root, "--confcutdir", root, "--noconftest"),
             *("-qq", "-s", "--no-header", "--no-summary", "--tb=no", "--disable-plugin-autoload"),
@@ -127,6 +128,8 @@ class PreparedPytest:
         manager = self.config.pluginmanager
         earlier = manager.get_plugins()
         manager._configured = False
+        for name in self.plugins:
+            manager.import_plugin(name)
         options: dict[str, Any] = {"pyargs": False, "noconftest": False, "importmode": "prepend"}
         root = self.config.rootpath
         manager._set_initial_conftests(

@@ -43,6 +43,7 @@ def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) 
             for suite, tests in request.extra_tests.items():
                 edit = functools.partial(move_imports, tests=tests, modules=request.modules)
                 prepared.edits[Path(request.root, suite)] = edit
+            prepared.plugins = request.plugins
             prepared.run(suites, plugin, request.backstop_seconds)
         except BaseException as error:
             traceback.print_exc(file=sys.__stderr__)  # for the log, if it is a grader error

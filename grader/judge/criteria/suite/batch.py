@@ -162,6 +162,7 @@ class BatchRunner:
             draws=habits.suite_draws or not task.is_shared,
             extra_tests=self._importing_for_themselves(),
             modules=sandboxes.files.modules,
+            plugins=files.plugins_of(task.suites),
             files=assignment.settings.all_files,
             names_places=names_places,
             laid_out=[*files.working_files, *files.provided, *assignment.settings.all_files],
