@@ -10,6 +10,7 @@ from typing import Any
 ABSENT = object()
 BUILTINS = {name: value for name, value in vars(builtins).items() if name[0] != "_"}
 FOR_FILES_AND_CONSOLE = ("open", "print", "input")  # a suite may mean these for the library too
+WATCHER = "psutil"  # it reads files while a test runs, to measure a sandbox
 Patch = tuple[object, str, object]  # an owner, one of its attributes, and a value for that
 
 _kept: set[str] = set()
@@ -25,9 +26,11 @@ def keep_builtins() -> None:
 
 def keep_in_library(name: str) -> None:
     """In the judge, the standard library works for us and never for the student."""
-    if name in BUILTINS and name not in FOR_FILES_AND_CONSOLE:
+    if name in BUILTINS:
         for module_name, module in list(sys.modules.items()):
-            is_library = module_name.partition(".")[0] in sys.stdlib_module_names
+            top = module_name.partition(".")[0]
+            is_library = top in sys.stdlib_module_names and name not in FOR_FILES_AND_CONSOLE
+            is_library |= top == WATCHER
             if is_library and type(module) is ModuleType and "__builtins__" in vars(module):
                 vars(module).setdefault(name, BUILTINS[name])
 
