@@ -7,15 +7,17 @@ from collections.abc import Callable
 from types import CodeType
 
 from grader.probes.programs import take_modules
-from grader.probes.stepping import Run
+from grader.probes.stepping import Given, Run
 
 _runs: dict[str, Run] = {}
 
 
-def run_until(module: str, stop: int, seed: int | None, seed_variable: str) -> None:
+def run_until(
+    module: str, stop: int, seed: int | None, seed_variable: str, given: Given | None = None
+) -> None:
     """Run a notebook on, up to its top-level statement `stop`. A seed is set before each cell."""
     if module not in _runs:
-        _runs[module] = Run(module, seed, seed_variable)
+        _runs[module] = Run(module, seed, seed_variable, given)
     _runs[module].go_to(stop)
 
 

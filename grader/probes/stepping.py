@@ -8,22 +8,34 @@ import random
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec, module_from_spec
+from types import ModuleType
 from typing import Any
 
-from grader.probes.parts import MAY_AWAIT, Loader, run_code
+from grader.probes.parts import MAY_AWAIT, Loader, add_notebook, run_code
+
+# The instructor's notebook: its code, and its cells as ranges of top-level statements.
+Given = tuple[str, tuple[tuple[int, int], ...]]
+GIVEN_PATH = "/<notebook>"
 
 
 class Run:
-    def __init__(self, name: str, seed: int | None, seed_variable: str) -> None:
-        spec = find_spec(name)
-        if spec is None or spec.origin is None:
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        with io.open_code(spec.origin) as file:
-            self._path, self._body = spec.origin, ast.parse(file.read(), spec.origin).body
-        parts = spec.loader.parts if isinstance(spec.loader, Loader) else None
-        self._cells = parts.ranges if parts else ((0, len(self._body)),)
+    def __init__(
+        self, name: str, seed: int | None, seed_variable: str, given: Given | None = None
+    ) -> None:
+        if given:
+            self._path, self._body, self._cells = GIVEN_PATH, ast.parse(given[0]).body, given[1]
+            add_notebook(GIVEN_PATH)
+            sys.modules[name] = ModuleType(name)
+        else:
+            spec = find_spec(name)
+            if spec is None or spec.origin is None:
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+            with io.open_code(spec.origin) as file:
+                self._path, self._body = spec.origin, ast.parse(file.read(), spec.origin).body
+            parts = spec.loader.parts if isinstance(spec.loader, Loader) else None
+            self._cells = parts.ranges if parts else ((0, len(self._body)),)
+            sys.modules[name] = module_from_spec(spec)
         self._future = [one for one in self._body if getattr(one, "module", "") == "__future__"]
-        sys.modules[name] = module_from_spec(spec)
         self._names: dict[str, Any] = vars(sys.modules[name])
         self._names["__name__"] = "__main__"
         self._seed, self._seed_variable = seed, seed_variable

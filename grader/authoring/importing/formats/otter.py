@@ -10,6 +10,7 @@ from typing import Any
 
 from grader.authoring.importing import packages
 from grader.authoring.importing.draft import Draft, Format, LeftOut, Table
+from grader.authoring.importing.formats import otter_modules
 from grader.authoring.importing.formats.doctests_roles import draft_for_examples, for_hidden_cases
 from grader.authoring.importing.source import Source
 from grader.errors import InputError
@@ -22,11 +23,12 @@ from grader.source.facts import facts_of, parse
 from grader.source.notebooks.files import as_python, notebooks_in
 from grader.text.decoding import decode_source
 from grader.text.files import Files
-from grader.text.notebook_names import is_notebook, python_name
+from grader.text.notebook_names import is_notebook, notebook_name, python_name
 from grader.text.wording import counted, listed, natural_order
 
 SETTINGS = "otter_config.json"
 TESTS, SUPPORT = "tests", "files"
+CELLS = "cells_for_tests.ipynb"
 FOR_STAFF, FOR_STUDENTS = "autograder", "student"
 LIMITS = {"import_seconds": 60, "memory_mb": 2048}  # a notebook runs whole, and otter sets none
 TIMEOUT = 30
@@ -64,7 +66,7 @@ def read(source: Source, solution: Files) -> Draft:
         own = {*draft.files, *_test_files(students)}
         draft.starter = {name: data for name, data in students.files.items() if name in own}
         draft.work, draft.other_work = {}, {}
-        staffs_work = _as_work(staffs.files, draft.files[0])
+        staffs_work = _work_in(staffs.files, draft.files)
         if not draft.solution and any(map(_has_blanks, as_python(staffs_work).values())):
             draft.other_work = {FOR_STAFF: staffs_work}
         else:
@@ -89,7 +91,7 @@ def read(source: Source, solution: Files) -> Draft:
     ]
     if not all(one.obstacle for one in sessions):
         place = TESTS if _test_files(source) else next(iter(tests))
-        draft.add(_criterion(place, sessions, settings))
+        draft.add(_criterion(place, sessions, settings) | _what_runs(draft))
     _hide(draft, secret)
     if draft.work and (SETTINGS in source.files or _has_hidden_tests(source, name)):
         draft.other_work, draft.work = {name: draft.work}, {}  # the staff's copy is no starter
@@ -171,6 +173,12 @@ def _code(files: Files, path: str) -> str:
     return converted.get(python_name(path), b"").decode()
 
 
+def _work_in(files: Files, asked: list[str]) -> Files:
+    by_name = {posixpath.basename(path): data for path, data in files.items()}
+    work = {name: by_name[name] for name in asked if name in by_name and not is_notebook(name)}
+    return work | (_as_work(files, asked[0]) if is_notebook(asked[0]) else {})
+
+
 def _as_work(files: Files, name: str) -> Files:
     """The notebook among these, or else the one Python file."""
     same = [path for path in files if posixpath.basename(path) in (name, python_name(name))]
@@ -198,23 +206,38 @@ def _draft(
     source: Source, name: str, sessions: list[Session], solution: Files, support: Files
 ) -> tuple[Draft, list[str]]:
     """All but its tests, and those of its files that only hidden cases use."""
-    solved = _as_work(solution, name)
+    code = _code(source.files, name).encode()
+    tested = otter_modules.tested_modules(source, code.decode(), sessions)
+    modules = otter_modules.students_among(tested, source, name)
+    # One of the two could not be handed in, as a notebook is graded as a file of its name.
+    is_staffs = any(notebook_name(path) in source.files for path in modules)
+    asked = modules if is_staffs else [name, *modules]
+    solved = _work_in(solution, asked)
     if solution and not solved:
-        raise InputError(f"The solution has no {name}. Nothing was written. Name the notebook.")
-    code = _code(source.files, name).encode() + b"".join(as_python(solved).values())
+        raise InputError(f"The solution has no {asked[0]}. Nothing was written. Name that file.")
+    code += b"".join(
+        as_python({n: data for n, data in solved.items() if n not in modules}).values()
+    )
     # A notebook names itself for otter, and must not be taken for data on that account.
     others = {
         path: data
         for path, data in source.files.items()
         if not (is_notebook(path) or (support and path.startswith(f"{SUPPORT}/")))
     }
-    script = python_name(name)
-    as_script = replace(source, files=others | {script: code})
-    draft = draft_for_examples(as_script, [script], sessions, {})
+    scripts = [python_name(CELLS if is_staffs else name), *modules]
+    as_script = replace(source, files=others | {scripts[0]: code})
+    draft = draft_for_examples(as_script, scripts, sessions, {})
     draft.title = posixpath.splitext(name)[0]
-    draft.files, draft.limits = [name], dict(LIMITS)
-    draft.work = {name: source.files[name]} if name in source.files else {}
+    draft.files, draft.limits = asked, dict(LIMITS)
+    draft.work = {path: source.files[path] for path in asked if path in source.files}
     draft.solution, draft.other_work = solved, {}
+    if is_staffs:
+        draft.written[f"provided/{CELLS}"] = otter_modules.cells_for_tests(source, name, modules)
+    if given := [path for path in tested if path not in modules]:
+        draft.notes.append(
+            f"The tests use {listed(given)} as provided. If students write that, move it from "
+            "provided/ to starter/, and add it to `files`."
+        )
     for path, data in support.items():
         draft.written[f"provided/{path}" if path.endswith(".py") else path] = data
         draft.data += [] if path.endswith(".py") or path in draft.data else [path]
@@ -222,7 +245,7 @@ def _draft(
     unwanted = {one.partition(".")[0] for one in STOOD_IN_FOR}
     draft.packages = sorted({*draft.packages, *usual} - unwanted)
     draft.test_packages = [one for one in draft.test_packages if one not in unwanted]
-    return draft, for_hidden_cases(as_script, [script], sessions, {})
+    return draft, for_hidden_cases(as_script, scripts, sessions, {})
 
 
 def _in_environment(source: Source) -> list[str]:
@@ -253,6 +276,11 @@ def _criterion(place: str, sessions: list[Session], settings: dict[str, Any]) ->
         table["only"] = list(dict.fromkeys(names))
     keys = ("seed", "seed_variable") if settings.get("seed") is not None else ()
     return table | {key: settings[key] for key in keys if settings.get(key) is not None}
+
+
+def _what_runs(draft: Draft) -> Table:
+    table = {"file": python_name(draft.files[0])} if draft.files[1:] else {}
+    return table | ({} if is_notebook(draft.files[0]) else {"notebook": f"provided/{CELLS}"})
 
 
 def _not_followed(source: Source, notebook: str, settings: dict[str, Any]) -> list[LeftOut]:

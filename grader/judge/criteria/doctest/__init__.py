@@ -36,6 +36,7 @@ class DoctestCriterion(CasesCriterion, kw_only=True, frozen=True, tag="doctest")
     format: Format = "doctest"
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] | None = None  # otter's, for every cell
     seed_variable: str = ""  # it is given the seed, in place of the generators
+    notebook: str = ""  # the instructor's, which imports `file` and is run before otter's tests
     hidden_files: tuple[str, ...] = ()  # data and provided files that a kit leaves out
     sessions: dict[str, str] = {}  # set in a kit, since the file of examples may be the solution
     has_hidden_cases: bool = False  # read from `examples`
@@ -132,10 +133,25 @@ def validate(criterion: DoctestCriterion, assignment: Assignment) -> None:
             raise InputError(
                 f"`hidden_files`: there is no {name!r}. Give its path from this folder."
             )
+    if criterion.notebook:
+        _check_notebook(criterion, assignment)
     if criterion.options and criterion.format == "ok":
         raise InputError("ok has no `options`. Take them out.")
     if (criterion.seed is not None or criterion.seed_variable) and criterion.format != "otter":
         raise InputError('`seed` and `seed_variable` are for format = "otter". Take them out.')
+
+
+def _check_notebook(criterion: DoctestCriterion, assignment: Assignment) -> None:
+    from grader.judge.criteria.doctest.reading import converted
+
+    if criterion.format != "otter":
+        raise InputError('`notebook` is for format = "otter". Take it out.')
+    check_path("`notebook`", place := criterion.notebook)
+    if not (place.startswith("provided/") and (assignment.folder / place).is_file()):
+        raise InputError(
+            f"`notebook`: {place!r} is no file in provided/. Put it there, so that a kit has it."
+        )
+    converted((assignment.folder / place).read_bytes(), place)
 
 
 def _load_check() -> Check[DoctestCriterion]:

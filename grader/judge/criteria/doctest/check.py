@@ -18,6 +18,7 @@ from grader.judge.criteria.doctest import DoctestCriterion, ok, otter, sessions,
 from grader.judge.criteria.doctest.comparisons import unasked_comparisons
 from grader.judge.criteria.doctest.definitions import definition_of, last_binding, prints_its_result
 from grader.judge.criteria.doctest.order import differ_only_in_order, differ_only_in_type
+from grader.judge.criteria.doctest.reading import converted
 from grader.judge.criteria.doctest.sessions import Example, Session, as_typed
 from grader.judge.criteria.suite.batch import Task
 from grader.judge.criteria.suite.check import check_of
@@ -25,8 +26,11 @@ from grader.judge.runner.assertions import around_difference
 from grader.judge.runner.blame import missing_name
 from grader.judge.runner.outcomes import Collected, Listener, Outcome
 from grader.judge.runner.refusals import refusal_behind
+from grader.probes.parts import parts_of_cells
 from grader.probes.sessions import run_until
+from grader.probes.stepping import Given
 from grader.results import CriterionResult, Frame, Passage, Problem
+from grader.source.facts import parse
 from grader.testing.scripts import standard_streams
 
 WRONG = "The last example below gave a different result from the one expected."
@@ -53,6 +57,7 @@ SHOWS_NOTHING = "The last example below should have shown nothing."
 NOT_TRUE = "The last check below did not hold."
 UNANSWERED = "{} still holds `...` where your answer belongs."
 ONLY_BLANKS = "The only difference is in blanks at the end of a line."
+GIVEN_MODULE = "_given_notebook"
 OF_QUESTION = "It belongs to {}."
 
 
@@ -75,7 +80,9 @@ def _run_sessions(
     (place,) = task.suites
     found = sessions_in(place, criterion, task.sandboxes.assignment)
     stops: dict[str, int] = {}
-    if criterion.format == "otter" and (tree := task.sources.trees.get(criterion.file)):
+    given = _given_notebook(criterion, task)
+    tree = parse(given[0]) if given else task.sources.trees.get(criterion.file)
+    if criterion.format == "otter" and tree:
         stops = otter.stops_in(tree, [one.question for one in found])
         found = sorted(found, key=lambda one: stops[one.question])
     if public_only and not any(one.weight for one in found if not one.hidden):
@@ -94,7 +101,7 @@ def _run_sessions(
     for position in listener.collected(tests):
         listener.begin(position)
         session = found[position]
-        run = SessionRun(session, criterion, task, bridge, stops.get(session.question))
+        run = SessionRun(session, criterion, task, bridge, stops.get(session.question), given)
         problem = run.first_problem()
         if doubts and not problem and any(one.compares for one in session.examples):
             run.attention += doubts
@@ -111,6 +118,13 @@ def _run_sessions(
             break
 
 
+def _given_notebook(criterion: DoctestCriterion, task: Task) -> Given | None:
+    if not (place := criterion.notebook):
+        return None
+    text, first_lines, _ = converted((task.sandboxes.assignment.folder / place).read_bytes(), place)
+    return text, parts_of_cells(place, parse(text), first_lines).ranges
+
+
 class SessionRun:
     def __init__(
         self,
@@ -119,12 +133,14 @@ class SessionRun:
         task: Task,
         bridge: Bridge,
         stop: int | None,
+        given: Given | None,
     ) -> None:
         """`stop` is how many of a notebook's statements are run before it."""
         self._criterion, self._task, self._stop = criterion, task, stop
         self._is_ok = criterion.format == "ok"
         self._session, self._bridge, self._file = session, bridge, criterion.file
         self._module = module_name(criterion.file)
+        self._given, self._scope = given, GIVEN_MODULE if given else self._module
         self._tree = task.sources.trees.get(criterion.file)
         self._flags = sum({doctest.OPTIONFLAGS_BY_NAME[name] for name in criterion.options})
         self._solution = task.sandboxes.assignment.folder / "solution" / criterion.file
@@ -135,7 +151,7 @@ class SessionRun:
         bridge, allowance = self._bridge, self._bridge.sandbox.allowance
         if self._stop is not None and (problem := self._run_notebook(self._stop)):
             return problem
-        module = "" if self._is_ok else self._module  # ok's examples import it for themselves
+        module = "" if self._is_ok else self._scope  # ok's examples import it for themselves
         for number, case in enumerate(self._session.cases):
             afresh = number == 0 and self._stop is None
             failure = bridge.attempt("begin_session", module, afresh, case.is_function)
@@ -153,7 +169,7 @@ class SessionRun:
         seconds = sandboxes.limits.import_seconds
         self._bridge.begin(sandboxes.allowance(seconds, self._task.seconds_left))
         probe = run_until.__module__, run_until.__name__
-        arguments = self._module, stop, criterion.seed, criterion.seed_variable
+        arguments = self._scope, stop, criterion.seed, criterion.seed_variable, self._given
         with standard_streams(sys.stdin, Discard(), Discard()):
             failure = self._bridge.attempt("call_library", *probe, *arguments)
         return failure if isinstance(failure, Problem) else None
@@ -274,7 +290,8 @@ class SessionRun:
         return [Frame(self._file, found.lineno, function)] if found else []
 
     def _subject(self, example: Example) -> tuple[str, ast.stmt | None]:
-        body = self._tree.body[: self._stop] if self._tree and self._session.question else []
+        stop = None if self._given else self._stop
+        body = self._tree.body[:stop] if self._tree and self._session.question else []
         return last_binding(example.names, body)
 
     def _unanswered(self, example: Example) -> str:

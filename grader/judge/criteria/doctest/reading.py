@@ -9,7 +9,7 @@ from grader.judge.criteria.doctest.examples import docstrings_in, session_of, tr
 from grader.judge.criteria.doctest.questions import assigned, is_question, literal, question_of
 from grader.judge.criteria.doctest.sessions import Format, Session
 from grader.source.notebooks.format import NotANotebook, read_notebook
-from grader.source.notebooks.joining import convert_notebook
+from grader.source.notebooks.joining import Converted, convert_notebook
 from grader.text.decoding import decode_source
 from grader.text.files import files_under
 from grader.text.notebook_names import is_notebook, python_name
@@ -46,7 +46,7 @@ def sessions_of(data: bytes, place: str, format: Format, module: str) -> list[Se
         return [
             one for name, test in tests for one in otter.of_test(name, test, f"{place}, {name}")
         ]
-    text = _code_in(data, place) if is_notebook(place) else decode_source(data).text
+    text = converted(data, place).text if is_notebook(place) else decode_source(data).text
     if format == "otter":
         return otter.of_test(stem, text, place)
     if python_name(place).lower().endswith(".py"):
@@ -63,8 +63,9 @@ def sessions_of(data: bytes, place: str, format: Format, module: str) -> list[Se
     return [one for one in found if one.examples]
 
 
-def _code_in(notebook: bytes, place: str) -> str:
+@functools.cache
+def converted(notebook: bytes, place: str) -> Converted:
     try:
-        return convert_notebook(read_notebook(notebook), python_name(place)).text
+        return convert_notebook(read_notebook(notebook), python_name(place))
     except NotANotebook as reason:
         raise InputError(f"{place} is no notebook, because {reason}. Save it again.") from None
