@@ -17,6 +17,12 @@ from grader.sandbox.plan import MEGABYTE, SECCOMP, Plan
 # What a thread's stack shrinks to when many threads run.
 THREAD_STACK_BYTES = 2 * MEGABYTE
 COMMONLY_IMPORTED = ("__future__", "linecache", "pkgutil", "tokenize")
+UNLOADABLE = (
+    "{}, under `packages`, cannot be imported there ({}). If it needs another package, "
+    "install that and list it too."
+)
+
+unloadable: list[str] = []  # each sandbox says so, since the zygote has no way to
 
 
 class AllowedPackages:
@@ -60,7 +66,14 @@ def prepare_interpreter(plan: Plan) -> None:
     screenless.draw_nowhere()
     for name in (*COMMONLY_IMPORTED, *plan["preload"]):
         module, _, function = name.partition(":")
-        loaded = importlib.import_module(module)
+        try:
+            loaded = importlib.import_module(module)
+        except Exception as error:
+            if module.partition(".")[0] not in plan["packages"] or function:
+                raise
+            reason = " ".join(f"{type(error).__name__}: {error}".split())
+            unloadable.append(UNLOADABLE.format(module, reason))
+            continue
         if function:
             getattr(loaded, function)(plan)
     site.setquit()
@@ -84,6 +97,9 @@ def make_up_for_confinement(plan: Plan) -> None:
 
 
 def prepare_sandbox(plan: Plan) -> None:
+    if unloadable:
+        os.write(2, unloadable[0].encode(errors="replace"))
+        os._exit(1)
     faulthandler.enable(2)
     if hasattr(faulthandler, "register"):
         faulthandler.register(signal.SIGUSR1, 2)
