@@ -28,6 +28,9 @@ def run_plain_pytest(
         work, verdicts = Path(name, "work"), Path(name, "verdicts.json")
         modules = {python_name(one): module_for(Path(one).name) for one in notebooks_in(solution)}
         write_files(work, {**solution, **modules, **files.provided, **files.working_files})
+        for file, data in solution.items():
+            if data.startswith(b"#!"):  # in the grader its mode does not count
+                (work / file).chmod(0o755)
         folders = [work, *((work / file).parent for file in assignment.settings.all_files)]
         path = list(map(str, dict.fromkeys(folders)))
         request = {
@@ -60,6 +63,8 @@ def _run(command: list[str], folder: Path, path: list[str], seconds: float) -> s
     inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     path = [*path, *(str(Path(entry).resolve()) for entry in inherited if entry)]
     environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
+    programs = [str(Path(sys.executable).parent), *os.get_exec_path()]  # Python, and the linters
+    environment["PATH"] = os.pathsep.join(programs)
     try:
         done = subprocess.run(
             command,
