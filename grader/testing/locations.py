@@ -17,7 +17,7 @@ from grader.sandbox.plan import TEMPORARY
 SUBMISSION, SOURCE = normpath("/autograder/submission"), normpath("/autograder/source")
 
 # "output" is for a file that a program's output goes to, and "start" for the folder it starts in.
-Use = Literal["read", "write", "remove", "enter", "output", "start"]
+Use = Literal["read", "write", "change", "enter", "output", "start"]
 WRITING = ("write", "output")
 NOWHERE = normpath("/no such folder/no such file")
 

@@ -25,6 +25,7 @@ PASSING_ON = (__name__, "_pytest.monkeypatch")
 WRITING = os.O_WRONLY | os.O_RDWR
 READERS: list[tuple[object, str]] = [
     *((os, name) for name in ("stat", "lstat", "access")),
+    *((os, name) for name in ("listxattr", "getxattr") if sys.platform == "linux"),  # for copy2
     *((os.path, name) for name in ("exists", "isfile", "isdir") if sys.platform == "win32"),
     (tokenize, "open"),
     (runpy, "run_path"),
@@ -149,8 +150,9 @@ def redirected(locations: Locations) -> Iterator[None]:
         put(os, "listdir", always("read"), list_names)
         put(os, "scandir", always("read"), list_entries)
         put(os, "chdir", always("enter"))
-        put(os, "remove", always("remove"))
-        put(os, "unlink", always("remove"))
+        put(os, "mkdir", always("write"))
+        for name in ("remove", "unlink", "rmdir", "chmod", "utime"):
+            put(os, name, always("change"))
         _redirect_loaders(patches)
         active.append(locations)
         try:

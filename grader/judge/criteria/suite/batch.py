@@ -146,7 +146,7 @@ class BatchRunner:
         files = sandboxes.files
         facts, packages = files.facts(task.suites), files.of_packages(task.suites)
         lints = facts.uses_linter or packages.uses_linter
-        names_places = facts.names_places or "chdir" in packages.names or lints
+        names_places = facts.names_places or packages.names_places or lints
         return RunRequest(
             root=str(root),
             suites=task.suites,
