@@ -495,3 +495,8 @@ def test_tests_may_be_started_by_a_script_a_make_target_or_coverage():
     commands = ["bash check.sh", "make test", "coverage run -m pytest", "./lenient.sh", "make odd"]
     draft = classroom(*({"run": command} for command in commands), **files)
     assert [one["id"] for one in draft.criteria] == ["t1", "t2", "t3"]
+
+
+def test_a_folder_that_tests_write_to_is_kept():
+    writes = "    open('tests/made.txt', 'w')\n    hw.f('absent/a.txt')\n"
+    assert read({"tests/test_hw.py": TEST + writes, "hw.py": WORK}).data == ["tests/folder.keep"]

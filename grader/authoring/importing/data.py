@@ -17,6 +17,8 @@ from grader.text.files import Files
 
 OUR_FOLDERS = ("provided", "solution", "starter", "wrong")
 LONGEST_PATH = 200
+PLACEHOLDER = "folder.keep"
+_FILE_IN_A_FOLDER = re.compile(r"(\./)?(\w[\w-]*/){1,4}\w[\w-]*\.(?!py$)\w{1,8}")
 _NEVER_DATA = re.compile(r"(?i)(.*/)?(\.[^/]*|.*\.pyc?|assignment\.toml)")
 _DOCUMENTS = (".md", ".rst", ".sql", ".sh", ".html", ".css", ".js", ".ipynb", ".pdf")
 _EXPECTED = re.compile(r"(?i)(?<![a-z])(expected|golden|correct|out|outputs?|ans)(?![a-z])")
@@ -65,7 +67,21 @@ def add_data(
             draft.solution.setdefault(path, data)
     if not of_tests.names.isdisjoint(TOOLS):
         draft.written |= {name: source.files[name] for name in CONFIG_FILES if name in source.files}
+    _keep_named_folders(draft, source, facts)
     draft.data = _by_folders(draft.data, draft)
+
+
+def _keep_named_folders(draft: Draft, source: Source, facts: Facts) -> None:
+    """Code may write to tests/out.txt, and the working folder has only folders of data."""
+    paths = [PurePosixPath(one) for one in facts.strings if _FILE_IN_A_FOLDER.fullmatch(one)]
+    named = {path.parent for path in paths if path.as_posix() not in source.files}
+    present = {folder for path in source.files for folder in PurePosixPath(path).parents}
+    laid_out = [*draft.data, *draft.files, *draft.provided]
+    present -= {folder for path in laid_out for folder in PurePosixPath(path).parents}
+    for folder in sorted(named & present):
+        if folder.parts[0] not in OUR_FOLDERS:
+            draft.written[f"{folder}/{PLACEHOLDER}"] = b"The tests need this folder.\n"
+            draft.data.append(f"{folder}/{PLACEHOLDER}")
 
 
 def _looks_like_input(path: str) -> bool:

@@ -65,8 +65,9 @@ def _script(name: str, unconfined: bool) -> bytes:
 
 
 def _installed_imports(suites: SuiteFiles) -> list[str]:
-    """The packages that the suites themselves import, such as gradescope-utils."""
+    """The packages that the suites themselves import or run, such as gradescope-utils."""
     imported = suites.packages_of(suites.suites) - {"grader"}
+    imported |= suites.needed_without_import(suites.suites)
     return sorted(imported & distributions_by_package().keys())
 
 

@@ -144,6 +144,7 @@ def _refuse_clashes(names: list[str], own: Files) -> None:
 def _requirements(public: PublicFiles) -> Files:
     settings = public.assignment.settings
     imported = public.files.facts_in(public.modules).modules
+    imported |= public.files.needed_without_import(public.suites)
     local = {PROJECT, *public.files.modules, *(file.stem for file in public.modules)}
     installed = (imported - local) & distributions_by_package().keys()
     packages = [*settings.packages, *sorted(installed), *packages_of_checks(settings)]
