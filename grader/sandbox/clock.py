@@ -26,6 +26,12 @@ class WorkClock:
         self._looked = self._own = 0.0
         self.waited = self.set_aside = 0.0
         self.set(monotonic())
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._renew_lock)
+
+    def _renew_lock(self) -> None:
+        """A watching thread that was slow to end may hold it, and a fork has no such thread."""
+        self._lock = threading.Lock()
 
     def now(self) -> float:
         return self._base + process_time()
