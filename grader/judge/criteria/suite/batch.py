@@ -147,6 +147,7 @@ class BatchRunner:
         facts, packages = files.facts(task.suites), files.of_packages(task.suites)
         lints = facts.uses_linter or packages.uses_linter
         names_places = facts.names_places or packages.names_places or lints
+        data = files.working_files if task.is_hidden else files.public_working_files
         return RunRequest(
             root=str(root),
             suites=task.suites,
@@ -165,7 +166,7 @@ class BatchRunner:
             plugins=files.plugins_of(task.suites),
             files=assignment.settings.all_files,
             names_places=names_places,
-            laid_out=[*files.working_files, *files.provided, *assignment.settings.all_files],
+            laid_out=[*data, *files.provided, *assignment.settings.all_files],
             is_proven=task.is_proven,
             has_namesakes=names_places and files.has_namesakes,
             linter_configs=files.linter_configs if lints else None,
