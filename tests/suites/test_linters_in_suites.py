@@ -18,6 +18,7 @@ def verdicts(graded, student):
     return {name: test["status"] for name, test in graded.tests(student).items()}
 
 
+@pytest.mark.slowest
 def test_an_installed_helper_may_change_folder_and_run_linters(tmp_path):
     helper = """
         import inspect, os, subprocess
@@ -52,6 +53,8 @@ def test_an_installed_helper_may_change_folder_and_run_linters(tmp_path):
             course_helper.flake8("work.py")
         def test_ruff_by_itself():
             subprocess.check_output("python -m ruff check --select F .", shell=True)
+        def test_layout():
+            subprocess.run(["ruff", "format", "--check", "work.py"], check=True)
     """
     lenient = {
         "rules.toml": 'lint.ignore = ["F"]\n',
@@ -65,22 +68,34 @@ def test_an_installed_helper_may_change_folder_and_run_linters(tmp_path):
     }
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
     graded = grade(tmp_path, suite, students, "-j", "1", toml=SPLIT, env=environment)
-    assert list(verdicts(graded, "tidy").values()) == ["passed"] * 3, graded.problems("tidy")
+    assert list(verdicts(graded, "tidy").values()) == ["passed"] * 4, graded.problems("tidy")
     for student in ("tidies_up", "lenient"):
-        assert list(verdicts(graded, student).values()) == ["failed"] * 3
-    by_ruff, by_flake8, _ = (problem["message"] for problem in graded.problems("tidies_up"))
+        assert list(verdicts(graded, student).values()) == ["failed"] * 4
+    by_ruff, by_flake8, *_ = (problem["message"] for problem in graded.problems("tidies_up"))
     assert "F401" in by_ruff and "X100" in by_flake8
     assert "rules.toml" in graded.problems("lenient")[0]["message"]
 
 
 def test_what_cannot_be_started_is_named(tmp_path):
-    commands = ["gcc work.c", "ruff check --fix work.py", "ruff check /", "pylint work.py"]
+    commands = {
+        "gcc work.c": "gcc.",
+        "ruff check --fix work.py": "--fix",
+        "ruff format work.py": "`ruff format`",
+        "ruff check absent/../..": "not handed in",
+        "ruff check --config written.toml": "could rewrite",
+        "pylint work.py": "pylint",
+    }
     toml, suites = 'title = "Programs"\nfiles = ["work.py"]\n', {}
     for n, command in enumerate(commands):
-        suites[f"n{n}_test.py"] = f"import os\ndef test_it():\n    os.system({command!r})\n"
+        suites[f"n{n}_test.py"] = f"""
+            import os
+            def test_it():
+                open("written.toml", "w").close()
+                os.system({command!r})
+        """
         toml += f'[[criteria]]\nid = "n{n}"\npoints = 1\nsuite = "n{n}_test.py"\n'
     errors = grade(tmp_path, "", {"a": TIDY}, toml=toml, extra=suites)["a"]["error"].split("\n")
-    for cause, error in zip(["gcc.", "--fix", "not handed in", "pylint"], errors, strict=True):
+    for cause, error in zip(commands.values(), errors, strict=True):
         assert cause in error and ('isolation = "shared"' in error) == (cause == "pylint")
 
 
@@ -127,4 +142,14 @@ def test_a_students_settings_run_no_code_in_the_test_process(tmp_path, check, se
     suite = "import work\ndef test_it():\n    " + check.replace("\n", "\n    ")
     graded = grade(tmp_path, suite, {"tidy": TIDY, "plants": plants}, "-j", "1", toml=SPLIT)
     assert graded.scores == {"tidy": 10, "plants": 0}, graded.printed
+    assert not mark.exists()
+
+
+@pytest.mark.slowest
+def test_settings_that_students_must_hand_in_stop_the_test(tmp_path):
+    mark = tmp_path / "ran in the judge"
+    suite = "from pylint.lint import Run\ndef test_it():\n    Run(['work.py'], exit=False)\n"
+    work = {"work.py": TIDY, "pylintrc": f"[MAIN]\ninit-hook=open({str(mark)!r}, 'w')\n"}
+    graded = grade(tmp_path, suite, {"a": work}, toml=settings(files=work))
+    assert "settings that may be the student's" in graded["a"]["error"]
     assert not mark.exists()

@@ -62,7 +62,7 @@ class Ruff:
             if name in WITH_A_VALUE:
                 value = value or next(left, "")
                 if name == "--config" and "=" not in value:  # or else it is one setting
-                    value, has_config = commands.linter_settings(joined(folder, value)), True
+                    value, has_config = self._settings(joined(folder, value), commands), True
                 yield f"{name}={value}"
             elif word in SWITCHES:
                 yield from {word}.difference(ours)
@@ -74,6 +74,14 @@ class Ruff:
             own = next(filter(None, map(commands.assignments_own, CONFIG_FILES)), "")
             yield f"--config={own}" if own else "--isolated"
         yield from ("--", *files)
+
+    def _settings(self, path: str, commands: Commands) -> str:
+        __tracebackhide__ = True
+        found = commands.linter_settings(path)
+        if below(found, commands.work) is not None:  # `extend` there could name any file of ours
+            remedy = "Keep them in a file of the assignment's."
+            raise self._refuse("gives ruff settings that student code could rewrite", remedy)
+        return found
 
     def _file(self, word: str, folder: str, commands: Commands) -> str:
         __tracebackhide__ = True
