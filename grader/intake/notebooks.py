@@ -7,6 +7,7 @@ from grader.intake.matching import Candidate, best_candidates, find_candidates, 
 from grader.intake.names import Parts, has_notebooks_name, shown, split_path
 from grader.results import Problem
 from grader.source.compiling import compile_source
+from grader.source.facts import facts_of
 from grader.source.notebooks.exports import convert_export
 from grader.source.notebooks.format import SAVE_AGAIN, NotANotebook, Notebook, read_notebook
 from grader.source.notebooks.joining import Converted, convert_notebook
@@ -45,6 +46,14 @@ def only_notebook(files: list[HandedFile], target: Parts) -> list[Candidate]:
     notebooks = [f for f in files if has_notebooks_name(f.parts[-1]) and ".." not in f.parts]
     found = _distinct([Candidate(file, as_notebook(target), 0, True) for file in notebooks])
     return found if len(found) == 1 else []
+
+
+def imports_module(file: HandedFile, target: Parts) -> bool:
+    """Whether a notebook imports the Python file of its name, without writing it."""
+    notebook, name = _read(file.data), target[-1]
+    if not notebook or any(one.parts[-1] == name for one in written_files(notebook, file.parts)):
+        return False
+    return name.removesuffix(".py") in facts_of(convert_notebook(notebook, name).text).modules
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:

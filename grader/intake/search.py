@@ -85,18 +85,24 @@ class Search:
         is_begun = any(decode_source(one.file.data).text not in (given, "") for one in scripts)
         return self.asked_as(target) != target or not is_begun
 
+    def _only_uses(self, some: list[Candidate], target: Parts) -> bool:
+        """Whether the notebook imports the Python file that was asked for and handed in."""
+        is_there = find_candidates(self.contents.files, [target])[target]
+        is_asked = self.asked_as(target) == target
+        return bool(is_there) and is_asked and notebooks.imports_module(some[0].file, target)
+
     def _add_notebooks(
         self, found: dict[Parts, list[Candidate]], files: list[HandedFile]
     ) -> dict[Parts, str]:
         notes = {}
         for target, some in notebooks.find_notebooks(files, self.wanted).items():
-            if self._prefers_notebook(target, found[target]):
+            if not self._prefers_notebook(target, found[target]) or self._only_uses(some, target):
+                self.spare_notebooks[target] = some
+            else:
                 for one in found[target][:1]:
                     names = shown(some[0].file.parts), shown(one.file.parts)
                     notes[target] = "{} was graded, not the code in {}.".format(*names)
                 found[target] = some
-            else:
-                self.spare_notebooks[target] = some
         python = [target for target in self.required if target[-1].endswith(".py")]
         # A name cannot matter where there is only one file that a notebook could be.
         likely = [target for target in python if self.asked_as(target) != target] or python
