@@ -458,12 +458,11 @@ def test_files_that_a_test_makes_are_not_asked_of_students():
     assert (draft.files, draft.optional_files) == (["hw.py"], ["main.py"])
 
 
-def test_weighted_tests_are_taken_where_a_library_starts_them():
+def test_an_autograder_whose_tests_a_library_starts_is_refused_with_a_way_out():
     files = {"run_autograder": "python3 go.py", "go.py": "import course_tools\ncourse_tools.go()"}
-    assert not read(files | {"tests/test_hw.py": TEST}, {"hw.py": WORK}).criteria
-    files["tests/test_hw.py"] = "import gradescope_utils\n" + TEST
-    assert read(files, {"hw.py": WORK}).criteria
-    assert "--solution" in read(files).left_out[0].why
+    draft = read(files | {"tests/test_hw.py": "import gradescope_utils\n" + TEST})
+    assert not draft.criteria
+    assert "import the tests alone" in draft.left_out[0].why
 
 
 def test_a_command_that_names_no_test_is_left_out():

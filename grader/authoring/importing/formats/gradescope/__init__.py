@@ -9,7 +9,7 @@ from grader.authoring.importing.formats.gradescope.script import SCRIPT, Plan, p
 from grader.authoring.importing.names import is_reference
 from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import is_named_as_test, note_unused_tests
+from grader.authoring.importing.suites import is_named_as_test, note_unused_tests, suites_in
 from grader.authoring.importing.uses import Uses
 from grader.authoring.importing.versions import defined_in, locate
 from grader.authoring.importing.weights import add_weighted_suites
@@ -26,9 +26,11 @@ def read(source: Source, solution: Files) -> Draft:
     plan = plan_of(source)
     if not plan.suites:
         why = "it runs no unittest or pytest file, and works out its scores by itself"
-        return Draft(source.name, left_out=[LeftOut(SCRIPT, why)])
-    if plan.is_guess and not solution:  # the tests may need whatever else the library does
-        why = "a library starts its tests. To see whether they work without that, give --solution"
+        if any("gradescope_utils" in source.facts(one).modules for one in suites_in(source)):
+            why = (
+                "it leaves the tests to code that may order and score them in a way of its own. "
+                "To import the tests alone, remove that script from a copy"
+            )
         return Draft(source.name, left_out=[LeftOut(SCRIPT, why)])
     students = list(dict.fromkeys([*plan.copied, *_checked_files(source, plan.suites)]))
     rest_is_given = bool(plan.copied) and not plan.copies_all

@@ -38,7 +38,6 @@ class Plan:
     copies_all: bool = False
     suites: list[str] = field(default_factory=list)
     runners: list[str] = field(default_factory=list)  # the Python files that start the tests
-    is_guess: bool = False  # the script does not show that it runs `suites`
     hidden: bool = False  # a test that does not say otherwise
     notes: list[str] = field(default_factory=list)
 
@@ -67,8 +66,6 @@ def plan_of(source: Source) -> Plan:
         plan.runners = ["run_tests.py"]
     for runner in plan.runners:
         _read_runner(plan, source, runner)
-    if plan.runners and not plan.suites:  # a course's own library may start them
-        _take_weighted_suites(plan, source)
     plan.suites = sorted(set(plan.suites), key=natural_order)
     if unknown:
         plan.notes.append(f"{SCRIPT} also uses {listed(dict.fromkeys(unknown))}, which is not run.")
@@ -169,16 +166,6 @@ def _read_runner(plan: Plan, source: Source, runner: str) -> None:
         plan.notes.append(
             f"{SCRIPT} also runs {runner}, which is not run here. See whether it makes files for "
             "the tests, or changes their scores."
-        )
-
-
-def _take_weighted_suites(plan: Plan, source: Source) -> None:
-    suites = [one for one in suites_in(source) if "gradescope_utils" in source.facts(one).modules]
-    if suites:
-        _refuse_several(suites)
-        plan.suites, plan.is_guess = suites, True
-        plan.notes.append(
-            f"{SCRIPT} does not show which tests it runs, so all with gradescope-utils are taken."
         )
 
 
