@@ -26,6 +26,7 @@ class Run:
             self._path, self._body, self._cells = GIVEN_PATH, ast.parse(given[0]).body, given[1]
             add_notebook(GIVEN_PATH)
             sys.modules[name] = ModuleType(name)
+            sys.modules[name].__file__ = GIVEN_PATH
         else:
             spec = find_spec(name)
             if spec is None or spec.origin is None:

@@ -18,9 +18,9 @@ TESTS = {
 
 def checking(module, start="%autoreload 2"):
     cells = [
-        "import otter\ngrader = otter.Notebook()",
+        "import otter\ngrader = otter.Notebook()\nfive = 5",
         f"{start}\nfrom {module} import *",
-        "result = double(5)",
+        "result = double(five)",
         'grader.check("q2")',
         "result = None",
     ]
