@@ -1,11 +1,11 @@
-"""Stand in for what IPython, Colab and otter give a notebook. None of it does anything."""
+"""Stand in for what IPython, Colab, otter and ok give a notebook. None of it does anything."""
 
 import builtins
 from collections.abc import Callable, Iterator
 from typing import Any
 
 BUILT_IN = ("display", "get_ipython")
-PACKAGES = ("IPython", "google.colab", "otter")
+PACKAGES = ("IPython", "google.colab", "otter", "client.api.notebook")
 
 
 class Inert:

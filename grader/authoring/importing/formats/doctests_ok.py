@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from grader.assignment import module_name
 from grader.authoring.importing.draft import Draft, LeftOut, Table
+from grader.authoring.importing.formats import otter
 from grader.authoring.importing.formats.doctests_roles import (
     EXAMPLES,
     draft_for_examples,
@@ -25,6 +26,7 @@ from grader.judge.criteria.doctest.sessions import Session
 from grader.results import as_points, exact
 from grader.source.facts import facts_of
 from grader.text.files import Files
+from grader.text.notebook_names import is_notebook, python_name
 from grader.text.wording import listed, one_line
 
 NO_EXAMPLES = "no function or class of that name has examples, and no test file has that name"
@@ -58,10 +60,11 @@ def read(source: Source, path: str, solution: Files) -> Draft:
     except msgspec.DecodeError as error:
         raise InputError(f"{path} cannot be read: {one_line(str(error))}. Mend it.") from None
     students = [name for name in settings.src if name.endswith(".py")]
+    students = students or list(filter(is_notebook, settings.src))[:1]
     if not students:
         raise InputError(
-            f"{path} asks for {listed(settings.src) or 'no file'}, and only Python files can be "
-            "graded. Nothing was written."
+            f"{path} asks for {listed(settings.src) or 'no file'}, and only Python files and "
+            "notebooks can be graded. Nothing was written."
         )
     left_out: list[LeftOut] = []
     questions = dict(_questions(source, settings, left_out))
@@ -74,11 +77,15 @@ def read(source: Source, path: str, solution: Files) -> Draft:
         left_out.append(LeftOut(f"The free point for {listed(bare, len(bare))}", NOT_TESTED))
     questions = {name: questions[name] for name in wanted if name in questions}
     sessions = [one for question in questions.values() for one in question.sessions]
-    draft = draft_for_examples(source, students, sessions, solution)
+    if is_notebook(students[0]):
+        draft, secret = otter.draft_for_notebook(source, students[0], sessions, solution, {})
+    else:
+        draft = draft_for_examples(source, students, sessions, solution)
+        secret = for_hidden_cases(source, students, sessions, solution)
     draft.title = settings.name or draft.title
     for name, question in questions.items():
         _add(draft, source, name, question)
-    if draft.criteria and (secret := for_hidden_cases(source, students, sessions, solution)):
+    if draft.criteria and secret:
         draft.criteria[-1]["hidden_files"] = secret
     draft.left_out += [*_not_run(questions), *left_out]
     return draft
@@ -170,7 +177,9 @@ def _add(draft: Draft, source: Source, name: str, question: Question) -> None:
     }
     if is_docstring and question.path not in draft.files:  # its examples run on a given module
         draft.written.setdefault(f"provided/{question.path}", source.files[question.path])
-    if draft.files[1:] and not (is_docstring and question.path in draft.files):
+    if is_notebook(draft.files[0]):
+        criterion |= {"file": python_name(draft.files[0]), "after_cells": True}
+    elif draft.files[1:] and not (is_docstring and question.path in draft.files):
         criterion["file"] = _subject(draft.files, kept)
     if is_docstring or kept != question.sessions:
         criterion["only"] = [one.name for one in kept]

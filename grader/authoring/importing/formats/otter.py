@@ -51,6 +51,8 @@ _BY_HAND = re.compile(r"<!--\s*BEGIN QUESTION\s*-->")
 def recognise(source: Source) -> bool:
     if _is_assigned(source):
         return True
+    if _is_for_ok(source):
+        return False
     if _test_files(source):
         return bool(_notebooks(source)) or (SETTINGS in source.files and not source.chosen)
     return any(
@@ -83,7 +85,7 @@ def read(source: Source, solution: Files) -> Draft:
     if _is_master(source, name):
         raise InputError(NOT_ASSIGNED.format(name))
     sessions, tests, left_out = _tests(source, name)
-    draft, secret = _draft(source, name, sessions, solution, support)
+    draft, secret = draft_for_notebook(source, name, sessions, solution, support)
     draft.written |= tests
     draft.left_out += [*left_out, *_not_followed(source, name, settings)]
     draft.left_out += [
@@ -117,6 +119,13 @@ def _has_hidden_tests(source: Source, notebook: str) -> bool:
 def _is_assigned(source: Source) -> bool:
     has_both = not source.chosen and {FOR_STAFF, FOR_STUDENTS} <= set(source.folders)
     return has_both and recognise(source.under(FOR_STAFF))
+
+
+def _is_for_ok(source: Source) -> bool:
+    """Its test files look the same, but are scored otherwise."""
+    settings = [source.text(path) for path in source.files if re.fullmatch(r"[^/]+\.ok", path)]
+    named = [path for path in _notebooks(source) if any(f'"{path}"' in one for one in settings)]
+    return any("otter" not in facts_of(_code(source.files, path)).modules for path in named)
 
 
 def _notebooks(source: Source) -> list[str]:
@@ -202,7 +211,7 @@ def _tests(source: Source, notebook: str) -> tuple[list[Session], Files, list[Le
     return sessions, files, left_out
 
 
-def _draft(
+def draft_for_notebook(
     source: Source, name: str, sessions: list[Session], solution: Files, support: Files
 ) -> tuple[Draft, list[str]]:
     """All but its tests, and those of its files that only hidden cases use."""
@@ -218,11 +227,15 @@ def _draft(
     code += b"".join(
         as_python({n: data for n, data in solved.items() if n not in modules}).values()
     )
-    # A notebook names itself for otter, and must not be taken for data on that account.
+    # A notebook names itself for otter, or its .ok file. Neither is data on that account.
     others = {
         path: data
         for path, data in source.files.items()
-        if not (is_notebook(path) or (support and path.startswith(f"{SUPPORT}/")))
+        if not (
+            is_notebook(path)
+            or path.endswith(".ok")
+            or (support and path.startswith(f"{SUPPORT}/"))
+        )
     }
     scripts = [python_name(CELLS if is_staffs else name), *modules]
     as_script = replace(source, files=others | {scripts[0]: code})

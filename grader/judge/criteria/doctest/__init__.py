@@ -37,6 +37,7 @@ class DoctestCriterion(CasesCriterion, kw_only=True, frozen=True, tag="doctest")
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] | None = None  # otter's, for every cell
     seed_variable: str = ""  # it is given the seed, in place of the generators
     notebook: str = ""  # the instructor's, which imports `file` and is run before otter's tests
+    after_cells: bool = False  # ok's examples find the variables of the student's notebook
     hidden_files: tuple[str, ...] = ()  # data and provided files that a kit leaves out
     sessions: dict[str, str] = {}  # set in a kit, since the file of examples may be the solution
     has_hidden_cases: bool = False  # read from `examples`
@@ -133,6 +134,8 @@ def validate(criterion: DoctestCriterion, assignment: Assignment) -> None:
             raise InputError(
                 f"`hidden_files`: there is no {name!r}. Give its path from this folder."
             )
+    if criterion.after_cells and criterion.format != "ok":
+        raise InputError('`after_cells` is for format = "ok". Take it out.')
     if criterion.notebook:
         _check_notebook(criterion, assignment)
     if criterion.options and criterion.format == "ok":

@@ -82,7 +82,7 @@ def _run_sessions(
     stops: dict[str, int] = {}
     given = _given_notebook(criterion, task)
     tree = parse(given[0]) if given else task.sources.trees.get(criterion.file)
-    if criterion.format == "otter" and tree:
+    if (criterion.format == "otter" or criterion.after_cells) and tree:
         stops = otter.stops_in(tree, [one.question for one in found])
         found = sorted(found, key=lambda one: stops[one.question])
     if public_only and not any(one.weight for one in found if not one.hidden):
@@ -151,7 +151,8 @@ class SessionRun:
         bridge, allowance = self._bridge, self._bridge.sandbox.allowance
         if self._stop is not None and (problem := self._run_notebook(self._stop)):
             return problem
-        module = "" if self._is_ok else self._scope  # ok's examples import it for themselves
+        imports_it = self._is_ok and not self._criterion.after_cells  # in its examples
+        module = "" if imports_it else self._scope
         for number, case in enumerate(self._session.cases):
             afresh = number == 0 and self._stop is None
             failure = bridge.attempt("begin_session", module, afresh, case.is_function)

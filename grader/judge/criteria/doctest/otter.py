@@ -61,7 +61,7 @@ def _checked_by(statement: ast.stmt) -> Iterator[object]:
     if isinstance(statement, ast.Expr | ast.Assign):
         for node in ast.walk(statement):
             match node:
-                case ast.Call(ast.Attribute(attr="check"), [ast.Constant(question), *_]):
+                case ast.Call(ast.Attribute(attr="check" | "grade"), [ast.Constant(question), *_]):
                     yield question
 
 
