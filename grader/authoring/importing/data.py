@@ -67,14 +67,15 @@ def add_data(
             draft.solution.setdefault(path, data)
     if not of_tests.names.isdisjoint(TOOLS):
         draft.written |= {name: source.files[name] for name in CONFIG_FILES if name in source.files}
-    _keep_named_folders(draft, source, facts)
+    keep_named_folders(draft, source, facts)
     draft.data = _by_folders(draft.data, draft)
 
 
-def _keep_named_folders(draft: Draft, source: Source, facts: Facts) -> None:
+def keep_named_folders(draft: Draft, source: Source, facts: Facts) -> None:
     """Code may write to tests/out.txt, and the working folder has only folders of data."""
     paths = [PurePosixPath(one) for one in facts.strings if _FILE_IN_A_FOLDER.fullmatch(one)]
     named = {path.parent for path in paths if path.as_posix() not in source.files}
+    named |= {PurePosixPath(one) for one in facts.strings if is_test_folder(one.strip("./"))}
     present = {folder for path in source.files for folder in PurePosixPath(path).parents}
     laid_out = [*draft.data, *draft.files, *draft.provided]
     present -= {folder for path in laid_out for folder in PurePosixPath(path).parents}

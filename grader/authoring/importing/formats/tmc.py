@@ -23,7 +23,6 @@ from grader.text.wording import listed
 SETTINGS = ".tmcproject.yml"
 RUNNER = "tmc/points.py"
 WITHOUT_POINTS = "other_tests"
-PLACEHOLDER = "test/folder.keep"
 MEMORY_WITH_PACKAGES_MB = 2048
 _SUITE = re.compile(r"test/(\w+/)*test\w*\.py")
 _NOT_DATA = (".py", ".pyc", ".ipynb")
@@ -66,9 +65,6 @@ def read(source: Source, solution: Files) -> Draft:
     draft.gates["scripts"] = [*draft.files, *(draft.optional_files if settings else ())]
     if draft.packages:
         draft.limits["memory_mb"] = MEMORY_WITH_PACKAGES_MB
-    _keep_test_folder(
-        draft, source, [*suites, *(one for one in helpers if one.startswith("test/"))]
-    )
     _part_solution_from_stub(draft)
     tests = [test for suite in suites for test in _tests_in(source, suite)]
     for chosen, points in _points_by_tests(tests).items():
@@ -139,15 +135,6 @@ def _add_data(draft: Draft, source: Source) -> None:
         if is_data and path.startswith(("src/", "test/")) and path not in draft.data:
             draft.written[path] = data
             draft.data.append(path)
-
-
-def _keep_test_folder(draft: Draft, source: Source, tests: list[str]) -> None:
-    """Tests write files such as test/tmp.txt, and the working folder has test/ only for data."""
-    names = (one.removeprefix("./") for one in combined(map(source.facts, tests)).strings)
-    named, there = ({one.partition("/")[0] for one in some} for some in (names, draft.data))
-    if "test" in named - there:
-        draft.written[PLACEHOLDER] = b"The tests need this folder in the working folder.\n"
-        draft.data.append(PLACEHOLDER)
 
 
 def _part_solution_from_stub(draft: Draft) -> None:

@@ -3,6 +3,7 @@
 import ast
 import re
 
+from grader.authoring.importing.data import keep_named_folders
 from grader.authoring.importing.draft import Draft
 from grader.authoring.importing.packages import is_installed, is_standard
 from grader.authoring.importing.source import Source
@@ -72,6 +73,7 @@ def draft_for_project(source: Source, settings: str, tests: list[str], solution:
     marks = [one for one in ("test/__init__.py", "tmc/__init__.py") if one in source.files]
     draft.written = {one: source.files[one] for one in (*tests, *marks)}
     draft.written["conftest.py"] = CONFTEST.format(settings=settings).encode()
+    keep_named_folders(draft, source, combined(map(source.facts, tests)))
     used = combined(source.facts(one) for one in (*tests, *work) if one.endswith(".py")).modules
     outside = {one.partition(".")[0] for one in used} - {"src", "test", "tmc"}
     others = [one for one in outside if not is_standard(one) and is_installed(one)]
