@@ -499,3 +499,33 @@ def test_tests_may_be_started_by_a_script_a_make_target_or_coverage():
 def test_a_folder_that_tests_write_to_is_kept():
     writes = "    open('tests/made.txt', 'w')\n    hw.f('absent/a.txt')\n"
     assert read({"tests/test_hw.py": TEST + writes, "hw.py": WORK}).data == ["tests/folder.keep"]
+
+
+@pytest.mark.parametrize(
+    ("line", "folder"),
+    [
+        ("[f(p) for p in Path('Case 1').glob('t*.py')]", "Case 1"),
+        ("[f(p) for p in os.listdir('tests/bad')]", "tests/bad"),
+        ("f(f'cases/t{n}.py')", "cases"),
+        ("f('samples/t1.py')", "samples"),
+        ("f('tests/data/t1.py')", "tests/data"),
+    ],
+)
+def test_python_files_that_tests_read_as_text_are_data(line, folder):
+    files = {"tests/test_hw.py": f"{TEST}    {line}\n", "hw.py": WORK, "other/t2.py": ""}
+    draft = read(files | {f"{folder}/t1.py": "(]"})
+    assert (draft.files, draft.data) == (["hw.py"], [f"{folder}/t1.py"])
+
+
+def test_code_in_a_folder_that_tests_list_is_no_data():
+    suite = TEST + "    os.listdir('tests'), os.listdir('answers'), os.listdir('old')\n"
+    files = {"tests/test_hw.py": suite, "tests/cases.py": "", "answers/a.py": WORK}
+    draft = read(files | {"old/hw.py": WORK, "hw.py": STUB})
+    assert draft.data == ["tests/folder.keep"]
+
+
+@pytest.mark.parametrize(("score", "is_noted"), [("-2", True), ("2 - late", True), ("2", False)])
+def test_a_score_that_may_be_negative_is_noted(score, is_noted):
+    suite = f"import hw\n@partial_credit(2)\ndef test_f(set_score):\n    set_score({score})\n"
+    notes = read({"test_hw.py": suite, "hw.py": WORK}).notes
+    assert any("less than 0 in test_hw.py" in note for note in notes) == is_noted

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from grader.assignment import module_name
 from grader.authoring.importing import packages
 from grader.authoring.importing.names import is_reference
+from grader.authoring.importing.samples import is_in_sample_folder
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import is_named_as_test, is_suite, is_test_folder
 from grader.authoring.importing.uses import Use, Uses, loads_by_name
@@ -42,6 +43,10 @@ def is_for_students(source: Source, path: str) -> bool:
 
 def _has_namesake(package: str) -> bool:
     return packages.is_standard(package) or packages.is_installed(package)
+
+
+def _is_sample(use: Use) -> bool:
+    return not use.is_import and is_in_sample_folder(use.path)
 
 
 def _refuse_namesakes(one: Use, other: Use) -> None:
@@ -94,6 +99,8 @@ class Roles:
             if use.is_import and use.path and longer:
                 self.aliases[use.seen_as] = longer[0]
         found = {name: use for name, use in found.items() if name not in self.aliases}
+        if known or any(use.is_import for use in found.values()):
+            found = {name: use for name, use in found.items() if not _is_sample(use)}
         self._share_out([use for use in found.values() if not self._is_known(use, found)])
 
     def _is_known(self, use: Use, found: dict[str, Use]) -> bool:

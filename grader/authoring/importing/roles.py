@@ -7,11 +7,12 @@ from pathlib import PurePosixPath
 
 from grader.assignment import module_name
 from grader.authoring.importing import packages
-from grader.authoring.importing.data import add_data
+from grader.authoring.importing.data import OUR_FOLDERS, add_data
 from grader.authoring.importing.draft import Draft
 from grader.authoring.importing.following import Roles
 from grader.authoring.importing.leftovers import add_leftovers
 from grader.authoring.importing.names import is_reference, is_work_folder
+from grader.authoring.importing.samples import is_in_sample_folder, samples_in
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.versions import locate, other_versions, version_at
 from grader.errors import InputError
@@ -54,7 +55,7 @@ def draft_for(
     roles.add_work(draft)
     roles.add_tests(draft, suites)
     draft.answers = [*roles.answers, *filter(is_reference, roles.tests.keys() - suites)]
-    roles.add_data(draft)
+    roles.add_data(draft, suites)
     if not rest_is_given and not source.chosen:
         add_leftovers(draft, source, {name: path for name, path in roles.students.items() if path})
     roles.add_packages(draft)
@@ -153,8 +154,15 @@ class _Contents(Roles):
         if scripts := [name for name in code if module_name(name).split(".")[-1] not in at_top]:
             draft.gates["scripts"] = scripts
 
-    def add_data(self, draft: Draft) -> None:
+    def add_data(self, draft: Draft, suites: Sequence[str]) -> None:
         of_tests, of_work = self._facts(self.tests), self._work_facts(draft)
+        code = [path for path in self.tests if path in suites or not is_in_sample_folder(path)]
+        code = self.uses.closure([*code, *filter(None, self.students.values())])
+        code += [*self.students, *self.provided.values(), *draft.answers, *draft.solution]
+        for path in samples_in(self.source, of_tests, code):
+            if path.partition("/")[0] not in OUR_FOLDERS:
+                draft.written[path] = self.source.files[path]
+                draft.data.append(path)
         add_data(draft, self.source, self.solution, of_tests, of_work, is_given=self.rest_is_given)
 
     def add_packages(self, draft: Draft) -> None:

@@ -54,6 +54,17 @@ def add_weighted_suites(
             f"Visible and hidden tests share a file, in {listed(mixed)}. Reports keep them apart, "
             "but `grader kit` needs the hidden ones in a file of their own."
         )
+    if deducting := [suite for suite in suites if _may_deduct(source, suite)]:
+        draft.notes.append(
+            f"`set_score` may be given less than 0 in {listed(deducting)}. Gradescope takes that "
+            "off the total, and here it counts as 0."
+        )
+
+
+def _may_deduct(source: Source, suite: str) -> bool:
+    calls = [node for node in ast.walk(source.tree(suite)) if isinstance(node, ast.Call)]
+    scores = [one for call in calls if called_name(call) == "set_score" for one in call.args]
+    return any(isinstance(node, ast.USub | ast.Sub) for one in scores for node in ast.walk(one))
 
 
 def _add_weighted(draft: Draft, source: Source, suite: str) -> None:
