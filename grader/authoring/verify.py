@@ -15,10 +15,12 @@ from grader.authoring.wrong_folder import read_wrong
 from grader.errors import InputError
 from grader.grading.unstored import ask_solution
 from grader.handout.kit.building import why_refused
+from grader.intake import take_in
 from grader.report.failures import fails_a_gate
 from grader.report.solution_notes import shared_note
 from grader.results import SubmissionResult
 from grader.source.notebooks.files import notebooks_in
+from grader.submission import Entry
 from grader.text.files import Files, read_files
 from grader.text.notebook_names import python_name
 from grader.text.numbers import out_of
@@ -70,9 +72,19 @@ def read_solution(assignment: Assignment) -> Files:
     if solution := read_files(folder):
         # Beside a notebook that is asked for, an exported script would not be graded.
         beaten = {python_name(name) for name in assignment.settings.notebooks if name in solution}
-        return {name: data for name, data in solution.items() if name not in beaten}
+        kept = {name: data for name, data in solution.items() if name not in beaten}
+        return _in_place(kept, assignment)
     files = listed(map(assignment.settings.asked_as, assignment.settings.files))
     raise InputError(f"There is no reference solution to run. Put your own {files} in {folder}.")
+
+
+def _in_place(solution: Files, assignment: Assignment) -> Files:
+    """Intake finds work in a nested folder, and plain pytest and the mutants must find it too."""
+    if all(name in solution for name in assignment.settings.files) or notebooks_in(solution):
+        return solution
+    found = take_in(Entry("solution", assignment.folder / "solution"), assignment).files
+    has_moved = any(name in found.keys() - solution.keys() for name in assignment.settings.files)
+    return found if has_moved else solution
 
 
 def check_notebooks(solution: Files, starter: Files, result: SubmissionResult) -> Iterator[Remark]:

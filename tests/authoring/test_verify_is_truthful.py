@@ -4,7 +4,7 @@ import ast
 import re
 
 import pytest
-from harness import run, write_tree
+from harness import run, settings, write_tree
 
 from grader.source.checks import has_a_check
 
@@ -70,3 +70,15 @@ def test_a_suite_on_which_wrong_work_gets_no_score(tmp_path):
 )
 def test_what_counts_as_a_check(source, is_check):
     assert has_a_check(ast.parse(source)) is is_check
+
+
+@pytest.mark.slow
+def test_a_solution_in_a_nested_folder_is_no_fault(tmp_path):
+    files = {
+        "assignment.toml": settings(),
+        "suites/work_test.py": "from work import f\ndef test_it():\n    assert f() == 1\n",
+        "solution/lib/work.py": "def f():\n    return 1\n",
+    }
+    done = run("verify", write_tree(tmp_path, files))
+    assert done.returncode == 0, done.stdout
+    assert "Plain pytest gives the same verdicts" in done.stdout

@@ -198,3 +198,10 @@ def test_a_damaged_table_is_read_or_refused_but_never_crashes():
         except InputError:
             refused += 1
     assert 100 < refused < 300
+
+
+def test_a_comment_among_the_examples_is_the_hint():
+    code = ">>> # TEST\n>>> # Count from 0,\n>>> # not from 1.\n>>> x != 3\nTrue"
+    test = {"name": "q1", "suites": [{"type": "doctest", "cases": [{"code": code}]}]}
+    (session,) = otter.of_test("q1", test, "q1")
+    assert session.cases[0].hint == "Count from 0, not from 1."

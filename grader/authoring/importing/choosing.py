@@ -8,7 +8,7 @@ from grader.assignment.paths import SETTINGS_FILE
 from grader.authoring.importing.draft import Format
 from grader.authoring.importing.formats import FORMATS
 from grader.authoring.importing.source import WORKFLOWS, Source
-from grader.authoring.importing.suites import is_named_as_test, syntax_fault
+from grader.authoring.importing.suites import is_named_as_test, is_test_folder, syntax_fault
 from grader.errors import InputError
 from grader.text.wording import natural_order, one_line
 
@@ -42,6 +42,9 @@ def _several(found: dict[str, tuple[Format, Source]], path: Path) -> str:
     ]
     if rest := places[MOST_LISTED:]:
         commands.append(one_line(f"  and likewise {', '.join(rest)}"))
+    if path.is_dir() and is_test_folder(path.resolve().name):
+        parent = shlex.quote(str(path.resolve().parent))
+        commands.append(one_line(f"If they are the tests of one assignment, import {parent}."))
     first = "Import" if path.is_dir() else "Unpack it, and import"
     heading = f"{path} holds {len(places)} exercises, and nothing was written. {first} each alone:"
     return "\n".join([heading, *commands])

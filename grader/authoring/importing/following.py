@@ -114,7 +114,9 @@ class Roles:
         in_tests = any(map(is_test_folder, use.path.split("/")[:-1]))
         if is_suite(self.source, use.path) or (in_tests and not self._is_subject(use)):
             return True
-        is_machinery = not self.source.facts(use.path).modules.isdisjoint(_MACHINERY)
+        facts = self.source.facts(use.path)
+        knows_gradescope = any(f"{one}/".startswith("/autograder/") for one in facts.strings)
+        is_machinery = knows_gradescope or not facts.modules.isdisjoint(_MACHINERY)
         return is_machinery and not self._is_subject(use)
 
     def _is_subject(self, use: Use) -> bool:

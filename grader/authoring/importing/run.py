@@ -15,7 +15,7 @@ from grader.authoring.importing.relative_imports import serve_relative_imports
 from grader.authoring.importing.source import Source, read_source, read_work
 from grader.authoring.importing.trial import Trial
 from grader.authoring.importing.uses import Uses
-from grader.authoring.importing.versions import is_unfinished
+from grader.authoring.importing.versions import is_unfinished, rivals_for
 from grader.authoring.importing.writing import write_draft
 from grader.authoring.remarks import Remark
 from grader.authoring.scaffold import refuse_if_in_use
@@ -68,6 +68,11 @@ def _read(path: Path, solution: Path | None) -> tuple[Format, Draft]:
                 draft.left_out[:0] = left_out
     except (RecursionError, MemoryError):
         raise InputError(f"{path} holds code that is nested too deeply. Simplify it.") from None
+    if rivals := next(filter(None, (rivals_for(name, work) for name in draft.files)), None):
+        raise InputError(
+            f"{solution} holds several versions: {one_line(listed(rivals, 4))}. Nothing was "
+            "written. Give --solution the folder of the right one."
+        )
     for name, why in source.unread.items() if not source.chosen else ():
         unread = LeftOut(f"the file {name}", why)
         if PurePosixPath(name).suffix in ("", ".py") and unread not in draft.left_out:

@@ -85,6 +85,11 @@ class Trial:
             yield from self._find_solution()
         if draft.work and draft.work != draft.solution and not draft.starter:
             yield from self._consider_starter()
+        if draft.solution and not draft.starter:
+            advice = "Before you run `grader kit`, put what they begin with in starter/."
+            yield Remark(
+                "note", "There is no starter, so students would get empty files.", [advice]
+            )
         yield from self._withhold_expected_data()
         yield from self._try_empty_files()
         unasked = draft.solution.keys() - {*draft.files, *draft.optional_files, *draft.starter}
@@ -163,7 +168,7 @@ class Trial:
             and not is_unfinished(draft.work)
             and self._try(draft.work, "The work in the source").passes
         ):
-            yield Remark("note", "The work in the source passes too, so there is no starter.")
+            yield Remark("note", "The work in the source passes too, so it is not the starter.")
             return
         draft.starter = dict(draft.work)
         yield from self._provide_finished_modules()
@@ -241,10 +246,11 @@ class Trial:
             tests = counted(sum(len(criterion.tests) for criterion in result.criteria), "test")
             yield Remark("ok", f"{subject} gets {tried.score}, from {tests}.", failures_of(result))
         else:
-            is_graded = result.status == "graded"
-            fares = (
-                f"does not pass: it gets {tried.score}" if is_graded else "ends in a grader error"
-            )
+            fares = f"does not pass: it gets {tried.score}"
+            if result.status != "graded":
+                fares = "ends in a grader error"
+            elif result.score == result.max_score:
+                fares = "fails tests that carry no points. Mend them, or take them out"
             yield Remark("fault", f"{subject} {fares}.", failures_of(result))
         if tried.check.shared:
             headline, *details = shared_note(tried.check)

@@ -31,6 +31,17 @@ def locate(name: str, files: Collection[str]) -> str:
     return min(filter(is_version, files), key=rank, default="")
 
 
+def rivals_for(name: str, files: Files) -> list[str]:
+    """The differing files of that name that lie equally deep, where none is at its very path."""
+    if name in files or name.endswith("__init__.py") or not (best := locate(name, files)):
+        return []
+    ending = "/".join(best.split("/")[-name.count("/") - 1 :])
+    alike = [
+        path for path in files if path.count("/") == best.count("/") and path.endswith(f"/{ending}")
+    ]
+    return alike if len({files[path] for path in alike}) > 1 else []
+
+
 def version_at(source: Source, places: dict[str, str], tests: Collection[str]) -> Files:
     """The student's files, which lie at these places, with the modules that they import."""
     files = {name: source.files[path] for name, path in places.items()}

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from traceback import walk_tb
 from typing import Any, NamedTuple
 
+from grader.judge.runner.sides import Side, operands_of, side_by_form, side_by_names
 from grader.results import Problem
 from grader.testing.failures import safe_repr
 from grader.testing.long_values import LONGEST_REPR, pieces, take
@@ -14,6 +15,7 @@ LONGEST_VALUE = 2000
 LONGEST_MESSAGE = 1000
 ADDRESS = re.compile(r"<(?:[\w.<>]+\.)?(\w+) object at 0x[0-9a-fA-F]+>")
 WRONG = "Your code gave a different answer from the one expected."
+UNEQUAL = "The two sides of this check should be the same, but your code made them {} and {}."
 # unittest's methods that compare two values, and its names for them.
 EQUALITIES = re.compile(r"assert(?:Is|\w*(?<!Not)(?<!NotAlmost)(?<!Greater)(?<!Less)Equal)")
 
@@ -34,7 +36,7 @@ def from_assertion(error: BaseException, compared: Comparison | None, answer: ob
     elif isinstance(error, AssertionError) and re.search(r"^assert ", text, re.MULTILINE):
         note = re.split(r"^assert ", text, flags=re.MULTILINE)[0].strip()
         # Any other comparison on the line is only a part of what failed.
-        if re.search(r"^assert (not |\()", text, re.MULTILINE):
+        if re.search(r"^assert (not |\()", text, re.MULTILINE) and not operands_of(error):
             compared = None
     else:
         note, compared = text, None
@@ -49,7 +51,11 @@ def from_assertion(error: BaseException, compared: Comparison | None, answer: ob
             cause="wrong_answer", message=(note or without_values(text))[:LONGEST_MESSAGE]
         )
     _, actual, expected = compared
-    if expected is answer and actual is not answer:
+    if (side := students_side(error, compared, answer)) == "both":
+        both = (tidy(safe_repr(one))[: LONGEST_MESSAGE // 4] for one in (actual, expected))
+        message = note[:LONGEST_MESSAGE] or UNEQUAL.format(*both)
+        return Problem(cause="wrong_answer", message=message)
+    if side == "right":
         actual, expected = expected, actual
     shown = around_difference(*where_they_part(expected, actual))
     found = Problem(cause="wrong_answer", message=note[:LONGEST_MESSAGE] or WRONG)
@@ -57,6 +63,15 @@ def from_assertion(error: BaseException, compared: Comparison | None, answer: ob
     if actual is None:
         found.hint = "A function gives None when it ends without reaching a return statement."
     return found
+
+
+def students_side(error: BaseException, compared: Comparison, answer: object) -> Side:
+    operands = operands_of(error)
+    if operands and (side := side_by_form(*operands)):
+        return side
+    if (compared.left is answer) != (compared.right is answer):
+        return "left" if compared.left is answer else "right"
+    return side_by_names(*operands) if operands else ""
 
 
 def missing_text(wanted: str, text: str, note: str) -> Problem:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from collections.abc import Iterator
 from textwrap import dedent
 from typing import Any
@@ -23,6 +24,7 @@ DECORATOR = "test_case"
 ITS_PARAMETERS = ("name", "points", "hidden", "success_message", "failure_message")
 ALL_VARIABLES = "env"
 UNREADABLE = "it has an example that doctest cannot read, and so no work passes it"
+_COMMENT = re.compile(r"(?m)^[ \t]*>>> #+(?![ \t]*(?:HIDDEN )?TEST\b)(.+)")
 NEED_A_FUNCTION = (ast.Return, ast.Yield, ast.YieldFrom, ast.Nonlocal, ast.Global)
 
 
@@ -99,7 +101,7 @@ def _sessions(name: str, question: Question, cases: list[Case], place: str) -> l
     tables = question.suites[0].cases
     points = _points(question, tables, place)
     for case, table in zip(cases, tables, strict=True):
-        case.hint = table.failure_message or ""
+        case.hint = table.failure_message or _comments_in(table.code)
     if question.all_or_nothing and cases:
         return Session(name, cases, name, question.name or name, sum(points)).with_public_part()
     return [
@@ -112,6 +114,11 @@ def _sessions(name: str, question: Question, cases: list[Case], place: str) -> l
         )
         for n, (case, table, weight) in enumerate(zip(cases, tables, points, strict=True), 1)
     ]
+
+
+def _comments_in(code: str) -> str:
+    """Authors put their hints in lines such as `>>> # Count from 0.`, which doctest drops."""
+    return " ".join(found.strip() for found in _COMMENT.findall(code))
 
 
 def _points(question: Question, tables: list[CaseTable], place: str) -> list[float]:

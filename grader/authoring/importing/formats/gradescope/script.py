@@ -159,6 +159,11 @@ def _read_runner(plan: Plan, source: Source, runner: str) -> None:
     if not found and starts_tests:
         found = suites_in(source)
         _refuse_several(found)
+        if found and "discover" in facts.called:
+            plan.notes.append(
+                f"The `discover` in {runner} seems to find no test file, so every one is taken. "
+                "Take out the criteria for any that Gradescope did not run."
+            )
     plan.suites += found
     if starts_tests and "JSONTestRunner" not in facts.names:
         plan.notes.append(OWN_SCORES.format(runner))
