@@ -87,7 +87,7 @@ class Locations:
         elif (name := below(place, self.handed_in)) is not None:
             found = self._in_work(name, use) if use == "enter" else ""
         elif (name := below(splitdrive(place)[1], SUBMISSION)) is not None:
-            found = self._theirs(name) if use == "read" else ""
+            found = self._theirs(name) or self._copied_down(name) if use == "read" else ""
             found = found or self._in_work(name, use)
         elif (name := below(splitdrive(place)[1], SOURCE)) is not None:
             found = self._in_source(name, use, place)
@@ -179,6 +179,14 @@ class Locations:
         is_code = name.endswith(".py") or is_folder(joined(self.handed_in, name))
         places = [joined(folder, name) for folder in (folders if is_code else folders[::-1])]
         return next(filter(exists, places), "")
+
+    def _copied_down(self, name: str) -> str:
+        """An autograder's script may copy the submission's hw.py to src/hw.py."""
+        files = self.asked_for
+        if files is None:
+            files = [f"{one.name}/{name}" for one in entries_of(self.handed_in) if one.is_dir()]
+        found = [self._theirs(file) for file in files if file.endswith(f"/{name}")]
+        return next(filter(None, found), "")
 
     def _in_work(self, name: str, use: Use) -> str:
         folder = name if use == "enter" else dirname(name)  # noqa: PTH120

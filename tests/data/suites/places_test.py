@@ -86,6 +86,7 @@ def test_a_script_still_gets_a_process():
 
 def test_submitted_files():
     assert check_submitted_files(["hw.py", "src/part-two.py", "absent.py"]) == ["absent.py"]
+    assert check_submitted_files(["part-two.py"]) == []
     assert "hw.py" in os.listdir("/autograder/submission")
 
 
