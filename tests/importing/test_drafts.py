@@ -529,3 +529,18 @@ def test_a_score_that_may_be_negative_is_noted(score, is_noted):
     suite = f"import hw\n@partial_credit(2)\ndef test_f(set_score):\n    set_score({score})\n"
     notes = read({"test_hw.py": suite, "hw.py": WORK}).notes
     assert any("less than 0 in test_hw.py" in note for note in notes) == is_noted
+
+
+@pytest.mark.parametrize(
+    "runs",
+    [
+        "import nbformat\nfor cell in nbformat.read(NAME, 4).cells: exec(cell.source)",
+        "for cell in json.load(open('hw.ipynb'))['cells']: exec(''.join(cell['source']))",
+        "from nbconvert.preprocessors import ExecutePreprocessor",
+        "from testbook import testbook",
+    ],
+)
+def test_tests_that_run_a_notebook_themselves_are_refused(runs):
+    with pytest.raises(InputError, match=r"test_hw\.py runs a notebook by itself"):
+        read({"test_hw.py": f"{runs}\n{TEST}", "hw.py": WORK})
+    assert read({"test_hw.py": f"open('hw.ipynb')\n{TEST}", "hw.py": WORK}).files == ["hw.py"]

@@ -24,6 +24,7 @@ from grader.text.wording import listed
 ROOT_CONFTEST = b"# With this file here, pytest lets the suites import from this folder.\n"
 _ADDS_FOLDER = "import sys\n\nsys.path.append(__file__.removesuffix('conftest.py') + {!r})\n"
 _HIDES_SOLUTION = "import sys\n\nsys.modules['solution'] = None  # not for the tests\n"
+_KERNEL_CLIENTS = frozenset({"nbclient", "papermill", "testbook"})
 _FORWARDS = (
     '"""Another name for {0}."""\n\nimport sys\n\nimport {0}\n\nsys.modules[__name__] = {0}\n'
 )
@@ -45,6 +46,7 @@ def draft_for(
     """
     roles = _Contents(source, solution, rest_is_given)
     roles.follow_tests([*suites, *helpers], students)
+    roles.refuse_running_notebooks()
     if not roles.students:
         raise InputError(
             f"No student's file was found: {listed(suites) or 'the source'} neither imports nor "
@@ -66,6 +68,19 @@ def draft_for(
 
 class _Contents(Roles):
     """Fills a draft with the files whose roles are known."""
+
+    def refuse_running_notebooks(self) -> None:
+        """Their cells would run as the tests' own code, or in a kernel that cannot be started."""
+        for path in self.tests:
+            facts = self._facts([path])
+            reads = "nbformat" in facts.modules or any(s.endswith(".ipynb") for s in facts.strings)
+            reads = reads and "cells" in facts.names | facts.strings
+            starts_kernel = "ExecutePreprocessor" in facts.names or facts.modules & _KERNEL_CLIENTS
+            if starts_kernel or (reads and "exec" in facts.called):
+                raise InputError(
+                    f"{path} runs a notebook by itself, which cannot be done here. Nothing was "
+                    "written. Have it import the notebook as a module: `import hw` for hw.ipynb."
+                )
 
     def add_work(self, draft: Draft) -> None:
         present = {name: path for name, path in self.students.items() if path}
