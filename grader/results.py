@@ -133,6 +133,7 @@ class Problem(Struct, kw_only=True, omit_defaults=True):
     check: str = ""  # the line of the suite that failed
     expected: str | None = None
     actual: str | None = None
+    is_after_call: bool = False  # `actual` is not what `call` returned, but was found after it
     is_within: bool = False  # `expected` was sought in `actual`, which may hold more
     pictures: list[Picture] = []
     dialogue: list[Passage] = []

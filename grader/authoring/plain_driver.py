@@ -7,8 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from grader.assignment.selection import is_selected
-from grader.testing import plain_plugin
+from grader.probes.standard_first import standard_first
+
+with standard_first():
+    from grader.assignment.selection import is_selected
+    from grader.testing import plain_plugin
 
 
 class SolutionFirst:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from grader.assignment import Assignment
@@ -23,6 +24,18 @@ def run_plain_pytest(
     assignment: Assignment, solution: Files, criterion: SuiteCriterion
 ) -> dict[str, str]:
     """Whether each test "passed" or "failed". Those that the suite skips are left out."""
+    suites = list(criterion.suites)
+    # One pytest cannot collect a public and a hidden file of the same name.
+    have_namesakes = len({Path(suite).name for suite in suites}) < len(suites)
+    verdicts: dict[str, str] = {}
+    for together in [[suite] for suite in suites] if have_namesakes else [suites]:
+        verdicts |= _verdicts(assignment, solution, criterion, together)
+    return verdicts
+
+
+def _verdicts(
+    assignment: Assignment, solution: Files, criterion: SuiteCriterion, suites: Sequence[str]
+) -> dict[str, str]:
     files = SuiteFiles(assignment)
     with tempfile.TemporaryDirectory(prefix="grader-verify-") as name:
         work, verdicts = Path(name, "work"), Path(name, "verdicts.json")
@@ -41,7 +54,7 @@ def run_plain_pytest(
         }
         command = [
             *(sys.executable, "-m", "grader.authoring.plain_driver", json.dumps(request)),
-            *_arguments(assignment.folder, criterion, Path(name, "tmp")),
+            *_arguments(assignment.folder, suites, Path(name, "tmp")),
             *(f"-p{plugin}" for plugin in files.plugins_of(criterion.suites)),
         ]
         printed = _run(command, work, path, assignment.settings.limits.submission_seconds)
@@ -51,11 +64,17 @@ def run_plain_pytest(
         return dict(json.loads(verdicts.read_bytes()))
 
 
-def _arguments(root: Path, criterion: SuiteCriterion, temporary: Path) -> list[str]:
+def _arguments(root: Path, suites: Sequence[str], temporary: Path) -> list[str]:
     return [
         *("-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}", f"--basetemp={temporary}"),
-        *("-q", "--tb=short", "--disable-plugin-autoload", "-pno:cacheprovider"),
-        *(str(root / suite) for suite in criterion.suites),
+        *(
+            "-q",
+            "--tb=short",
+            "--disable-warnings",
+            "--disable-plugin-autoload",
+            "-pno:cacheprovider",
+        ),
+        *(str(root / suite) for suite in suites),
     ]
 
 

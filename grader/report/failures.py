@@ -144,10 +144,12 @@ def heading(problem: Problem) -> str:
 
 def in_brief(problem: Problem) -> str:
     """One line, for a failure that is not shown in full."""
-    if problem.call and problem.expected is not None and problem.actual is not None:
-        text = f"{problem.call} gave {problem.actual}, not {problem.expected}."
-    else:
+    if not problem.call or problem.expected is None or problem.actual is None:
         text = problem.message
+    elif problem.is_after_call:
+        text = f"After {problem.call}, the test found {problem.actual}, not {problem.expected}."
+    else:
+        text = f"{problem.call} gave {problem.actual}, not {problem.expected}."
     return one_line(text if len(text) <= _BRIEF else f"{text[:_BRIEF]}...")
 
 

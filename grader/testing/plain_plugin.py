@@ -1,4 +1,7 @@
-"""A plugin for plain pytest, which gives suites what they can count on in the grader."""
+"""A plugin for plain pytest, which gives suites what they can count on in the grader.
+
+PYTEST_DONT_REWRITE: it is imported before pytest asks for it.
+"""
 
 import contextlib
 import os

@@ -82,3 +82,16 @@ def test_a_solution_in_a_nested_folder_is_no_fault(tmp_path):
     done = run("verify", write_tree(tmp_path, files))
     assert done.returncode == 0, done.stdout
     assert "Plain pytest gives the same verdicts" in done.stdout
+
+
+@pytest.mark.slow
+def test_plain_pytest_takes_files_of_one_name_and_a_module_named_like_a_standard_one(tmp_path):
+    suite = "from queue import size\ndef test_{}():\n    assert size() == 1\n"
+    files = {
+        "assignment.toml": settings("", 'hidden_suite = "hidden/work_test.py"', ["queue.py"]),
+        "suites/work_test.py": suite.format("public"),
+        "hidden/work_test.py": suite.format("hidden"),
+        "solution/queue.py": "def size():\n    return 1\n",
+    }
+    done = run("verify", write_tree(tmp_path, files))
+    assert "Plain pytest gives the same verdicts on 2 tests" in done.stdout, done.stdout

@@ -92,3 +92,13 @@ def test_a_file_that_is_not_handed_in_does_not_help(tmp_path):
     assert in_kit.returncode == 1 and "one.txt. That file is not handed in" in said(in_kit)
     outside = run("check", week, write_tree(tmp_path / "own", work | {"one.txt": "1"}))
     assert "one.txt, which is not among the files to hand in" in said(outside)
+
+
+def test_plain_pytest_takes_a_module_named_like_a_standard_one(tmp_path):
+    suite = "from queue import size\ndef test_it():\n    assert size() == 1\n"
+    files = {"assignment.toml": settings(files=["queue.py"]), "suites/work_test.py": suite}
+    assert run("kit", write_tree(tmp_path / "week", files), "-o", tmp_path / "kit").returncode == 0
+    kit = write_tree(tmp_path / "kit", {"queue.py": "def size():\n    return 1\n"})
+    command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload"]
+    done = subprocess.run(command, cwd=kit, capture_output=True, text=True)
+    assert "1 passed in" in done.stdout, done.stdout + done.stderr

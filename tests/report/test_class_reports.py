@@ -8,6 +8,7 @@ import pytest
 from report import sample_results as samples
 
 from grader.report.html.class_page import render_class
+from grader.report.html.distribution import distribution
 from grader.report.scores import render_scores
 from grader.report.summary import Summary, summarise
 from grader.results import Adjustment, HandIn, Identity
@@ -125,3 +126,10 @@ def test_the_class_page_names_the_download_and_links_only_to_staff_pages_that_ex
     assert "Files repaired" in page
     assert 'href="staff/odd.html"' in page
     assert "staff/perfect.html" not in page
+
+
+def test_the_bands_of_a_distribution_start_at_whole_scores():
+    scores = [0, 13, 22.5, 23]
+    students = [Summary(id=str(n), status="graded", score=n, max_score=23) for n in scores]
+    filled = [band.words for band in distribution(students, 23) if band.students]
+    assert filled == ["0 to under 3", "12 to under 15", "21 to under 23", "23, full marks"]

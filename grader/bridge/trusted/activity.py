@@ -18,6 +18,7 @@ class Call(NamedTuple):
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
     changed_arguments: bool = False
+    result: object = NOTHING
 
 
 @dataclass

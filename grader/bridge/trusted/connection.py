@@ -17,7 +17,7 @@ from grader.bridge.channel import Channel, Closed, Garbled, TooLarge, framed
 from grader.bridge.patches import swapped
 from grader.bridge.protocols import REMEMBERED_ARGUMENTS, Callback, Operation, Reply, immutable
 from grader.bridge.trusted import console, endings, exports, spies
-from grader.bridge.trusted.activity import Activity, Call
+from grader.bridge.trusted.activity import NOTHING, Activity, Call
 from grader.bridge.trusted.attributes import Attributes, Refused, is_suites_class
 from grader.bridge.trusted.cores import SharedCore
 from grader.bridge.trusted.endings import USE_SHARED, Ending, Unsupported
@@ -115,14 +115,14 @@ class Bridge:
 
     def call(self, function: object, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         __tracebackhide__ = True
-        changes = self.wire.changes_received
+        changes, result = self.wire.changes_received, NOTHING
         try:
             result = self.request(
                 "call", function, tuple(keywords) or None, *arguments, *keywords.values()
             )
         finally:
             changed = self.wire.changes_received != changes
-            self.activity.call = Call(function, arguments, keywords, changed)
+            self.activity.call = Call(function, arguments, keywords, changed, result)
         self.activity.note_result(result)
         return result
 

@@ -2,7 +2,7 @@
 
 import linecache
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from traceback import walk_tb
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ LONGEST_MESSAGE = 1000
 ADDRESS = re.compile(r"<(?:[\w.<>]+\.)?(\w+) object at 0x[0-9a-fA-F]+>")
 WRONG = "Your code gave a different answer from the one expected."
 UNEQUAL = "The two sides of this check should be the same, but your code made them {} and {}."
+GIVES_NONE = "A function gives None when it ends without reaching a return statement."
 # unittest's methods that compare two values, and its names for them.
 EQUALITIES = re.compile(r"assert(?:Is|\w*(?<!Not)(?<!NotAlmost)(?<!Greater)(?<!Less)Equal)")
 
@@ -26,8 +27,16 @@ class Comparison(NamedTuple):
     right: object
 
 
-def from_assertion(error: BaseException, compared: Comparison | None, answer: object) -> Problem:
-    """`answer` is the student's latest value, which tells the two sides apart."""
+def from_assertion(
+    error: BaseException,
+    compared: Comparison | None,
+    answer: object,
+    returned: Sequence[object] = (),
+) -> Problem:
+    """`answer` is the student's latest value, which tells the two sides apart.
+
+    `returned` has what their latest call gave, where that is known.
+    """
     text = tidy(str(error))
     if call := unittest_call(error):
         method, values, note = call
@@ -60,9 +69,21 @@ def from_assertion(error: BaseException, compared: Comparison | None, answer: ob
     shown = around_difference(*where_they_part(expected, actual))
     found = Problem(cause="wrong_answer", message=note[:LONGEST_MESSAGE] or WRONG)
     found.expected, found.actual = shown
+    found.is_after_call = any(actual is not one for one in returned)
     if actual is None:
-        found.hint = "A function gives None when it ends without reaching a return statement."
+        found.hint = GIVES_NONE
     return found
+
+
+def wrong_type(value: object, wanted: str) -> Problem:
+    got = "None" if value is None else f"one of type {type(value).__name__}"
+    message = f"The test wants a value of type {wanted}, but your code gave {got}."
+    return Problem(
+        cause="wrong_answer",
+        message=message[:LONGEST_MESSAGE],
+        actual=tidy(safe_repr(value))[:LONGEST_VALUE],
+        hint=GIVES_NONE if value is None else "",
+    )
 
 
 def students_side(error: BaseException, compared: Comparison, answer: object) -> Side:

@@ -12,6 +12,7 @@ from grader.bridge.trusted import endings
 from grader.judge.runner import assertions
 from grader.judge.runner.outcomes import Outcome
 from grader.judge.runner.pytest_internals import is_time_limit
+from grader.judge.runner.type_checks import failed_type_check
 from grader.probes.tracebacks import RENAME_IT, message_of, misnamed
 from grader.results import Frame, Problem
 from grader.testing.failures import Failure, attachments, safe_repr
@@ -48,6 +49,11 @@ class TestObserver(Host):
     @property
     def latest_answer(self) -> object:
         return self
+
+    @property
+    def returned(self) -> list[object]:
+        """What the latest call into the student's code gave, where that is known."""
+        return []
 
     def is_students(self, value: object) -> bool:
         raise NotImplementedError
@@ -129,9 +135,13 @@ def summary_of(error: BaseException) -> str:
 def from_failure(fault: Fault, observer: TestObserver) -> Problem:
     if is_time_limit(fault.error):
         return endings.problem("timeout", "The test ran out of time while it was using your code.")
-    return assertions.missing_exception(fault.error) or assertions.from_assertion(
-        fault.error, fault.compared, observer.latest_answer
+    problem = assertions.missing_exception(fault.error) or assertions.from_assertion(
+        fault.error, fault.compared, observer.latest_answer, observer.returned
     )
+    if checked := failed_type_check(fault.error, observer.returned, observer.is_students):
+        of_type = assertions.wrong_type(checked.value, checked.wanted)
+        return replace(of_type, message=problem.message) if checked.has_message else of_type
+    return problem
 
 
 def from_unusable_answer(error: BaseException, observer: TestObserver) -> Problem:

@@ -17,6 +17,7 @@ from grader.bridge.channel import Garbled
 from grader.bridge.sandboxed import server
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
+from grader.bridge.trusted.guards import CALL_DIRECTLY
 from grader.judge.runner.adapting import as_at_home, locations_for
 from grader.judge.runner.blame import SKIPS, TestObserver, missing_name
 from grader.judge.runner.helper_names import keep_helpers_apart
@@ -42,8 +43,9 @@ if TYPE_CHECKING:
 
 NO_PROGRAMS = (
     "The suite starts another program, which no sandbox may do. "
-    "It can run Python, with at most a shell's < and >. ruff needs split isolation."
+    "It can run Python, with at most a shell's < and >, and in split isolation a linter."
 )
+NO_FORKS = f"The suite forks a process, as multiprocessing does. {CALL_DIRECTLY}"
 
 
 def run_shared(
@@ -111,14 +113,14 @@ class SharedObserver(TestObserver):
         self._plan = server.running.plan
         self._files = StudentFiles(self._plan)
         self._request = request
-        self._started_program = False
+        self._impossible = ""  # what the suite tried that no sandbox may do
         self._refusals, self._refused_a_program = RefusalWatch(self._plan), ""
         self._inherited = dict(os.environ)
         sys.addaudithook(self._audit)
 
     def _audit(self, event: str, arguments: object) -> None:
         if event in STARTS_PROGRAM and not self.is_students_call():
-            self._started_program = True
+            self._impossible = NO_FORKS if event == "os.fork" else NO_PROGRAMS
 
     @property
     def observed(self) -> bool:
@@ -192,8 +194,9 @@ class SharedObserver(TestObserver):
         return [name for module in self._plan["modules"] for name in dir(sys.modules.get(module))]
 
     def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
-        failed_for_it = self._started_program and outcome.status != "passed"
-        self._started_program = False
+        impossible, self._impossible = self._impossible, ""
         outcome.refused = self._refusals.take() or self._refused_a_program
         self._refused_a_program = ""
-        return Outcome(status="error", error=NO_PROGRAMS) if failed_for_it else outcome
+        if impossible and outcome.status != "passed":
+            return Outcome(status="error", error=impossible)
+        return outcome

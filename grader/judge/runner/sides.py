@@ -28,14 +28,19 @@ def operands_of(error: BaseException) -> tuple[ast.expr, ast.expr] | None:
     return found[0] if len(found) == 1 else None
 
 
-def _comparisons_at(file: str, line: int) -> Iterator[tuple[ast.expr, ast.expr]]:
+def statements_at(file: str, line: int) -> Iterator[ast.stmt]:
     for node in ast.walk(parse("".join(linecache.getlines(file)))):
         if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0):
-            match node:
-                case ast.Assert(ast.Compare(left, _, [right])):
-                    yield left, right
-                case ast.Expr(ast.Call(ast.Attribute(attr=method), [left, right, *_])):
-                    yield from [(left, right)] if method.startswith("assert") else ()
+            yield node
+
+
+def _comparisons_at(file: str, line: int) -> Iterator[tuple[ast.expr, ast.expr]]:
+    for node in statements_at(file, line):
+        match node:
+            case ast.Assert(ast.Compare(left, _, [right])):
+                yield left, right
+            case ast.Expr(ast.Call(ast.Attribute(attr=method), [left, right, *_])):
+                yield from [(left, right)] if method.startswith("assert") else ()
 
 
 def side_by_form(left: ast.expr, right: ast.expr) -> Side:

@@ -133,6 +133,11 @@ class SplitObserver(TestObserver):
     def latest_answer(self) -> object:
         return self if self._bridge.activity.result is NOTHING else self._bridge.activity.result
 
+    @property
+    def returned(self) -> list[object]:
+        call = self._bridge.activity.call
+        return [call.result] if call and call.result is not NOTHING else []
+
     def is_students(self, value: object) -> bool:
         return is_proxy(value)
 
@@ -260,7 +265,8 @@ class SplitObserver(TestObserver):
         if call is None or problem.cause == "missing_name":
             return
         problem.call = describe_call(call)
-        if problem.actual == "None" and str(self._bridge.activity.transcript):
+        gave_none = problem.actual == "None" and not problem.is_after_call
+        if gave_none and str(self._bridge.activity.transcript):
             problem.hint = (
                 "Printing a value is not returning it. Does your function reach a return?"
             )

@@ -42,6 +42,10 @@ def ask_solution(criterion: SuiteCriterion, case: Case) -> SolutionRun:
             test = next(iter(only_split or attempt.failed))
             why_shared = _idiom(test, attempt.failed[test])
             attempt = shared
+        elif shared.failed:  # lest the remedy be an isolation that fails too
+            first = next(iter(shared.failed.values()))
+            stopped = [test for test, one in attempt.failed.items() if one.status == "error"]
+            attempt.failed |= {test: shared.failed.get(test, first) for test in stopped}
     fault = ""
     if attempt.failed:
         test, first = next(iter(attempt.failed.items()))
