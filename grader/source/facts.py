@@ -74,6 +74,12 @@ class Facts:
         imported = {name for one in self.imports for name in one.names}
         return not (self.called | imported).isdisjoint(_READING_A_CLOCK)
 
+    @property
+    def sets_an_alarm(self) -> bool:
+        """One of its own that ends a test, which a skipped sleep would never reach."""
+        by_signal = "signal" in self.modules and not self.called.isdisjoint(("alarm", "setitimer"))
+        return by_signal or "interrupt_main" in self.names
+
     @functools.cached_property
     def runs_scripts(self) -> bool:
         """Also through a helper that is not in sight, such as a provided `run_with_stdin`."""

@@ -25,7 +25,7 @@ def habits_of(suites: list[str], files: SuiteFiles, sources: Sources) -> Habits:
     imported = {*sources.imported, *files.provided_imports}
     return Habits(
         sleeps=math.inf
-        if facts.reads_a_clock or facts.starts_programs
+        if facts.reads_a_clock or facts.starts_programs or facts.sets_an_alarm
         else may_notice * REAL_SLEEP_SECONDS,
         suite_seeds=facts.seeds,
         anyone_seeds=facts.seeds or files.provided_seeds or sources.seeds,
