@@ -25,6 +25,14 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError("A value is too long or too deeply nested. Simplify it.") from None
 
 
+def table_in(text: str) -> dict[str, Any]:
+    """Empty if it is not TOML, for a file that is another tool's to complain of."""
+    try:
+        return tomllib.loads(text)
+    except (RecursionError, ValueError):
+        return {}
+
+
 def toml_value(value: object) -> str:
     if isinstance(value, dict):
         pairs = (f"{toml_value(k)} = {toml_value(v)}" for k, v in value.items() if v is not None)

@@ -69,6 +69,7 @@ class Roles:
         self.answers: list[str] = []  # helpers that hold a solution
         self.optional: list[str] = []  # those that only a string names, and no version has
         self.aliases: dict[str, str] = {}  # second names of the student's files
+        self.copies: dict[str, str] = {}  # second modules that are made from them
         self.missing: set[str] = set()  # modules that are nowhere
 
     def follow_tests(self, suites: list[str], students: Iterable[str]) -> None:
@@ -82,7 +83,7 @@ class Roles:
             done = len(self.tests)
             for path in [one for one in self.tests if one.endswith(".py")]:
                 for use in (*self.uses.imported_by(path), *self.uses.named_by(path, loads)):
-                    if use.seen_as in known or use.path in self.tests:
+                    if use.seen_as in (*known, *self.copies) or use.path in self.tests:
                         continue
                     if use.path and self._is_helper(use):
                         self.tests[use.path] = use.seen_as
@@ -158,6 +159,10 @@ class Roles:
         ]
         own = defined_in(self.source, use.path)
         is_twin = any(not path or own & defined_in(self.source, path) for path in others)
+        # answers/app.py, where students work on labs/app.py
+        name = posixpath.basename(use.path)
+        beside = {posixpath.join(posixpath.dirname(path), name) for path in others if path}
+        is_twin = is_twin or any(one != use.path and one in self.source.files for one in beside)
         return is_twin or (self.rest_is_given and bool(others))
 
     def _give(self, use: Use) -> None:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
 
+from grader.authoring.importing.requirements import listed_packages
 from grader.authoring.importing.source import Source
 
 # Those that students' code has no need of.
@@ -19,7 +20,6 @@ _THEIR_NEEDS = frozenset(
     "packaging pip pluggy py pygments pyparsing ruff setuptools six toml tomli typing_extensions "
     "wheel".split()
 )
-_INSTALLING = re.compile(r"setup\.sh|\.github/(classroom|workflows)/[^/]*")
 _TOOL_NAME = re.compile(r"pytest|unittest|gradescope|autograd")
 _PIP_NAMES = {
     "bs4": "beautifulsoup4",
@@ -64,18 +64,8 @@ def is_package(module: str, source: Source) -> bool:
 
 def required(source: Source) -> list[str]:
     """The import names of what its requirements list, and its scripts install."""
-    paths = [path for path in source.files if re.fullmatch(r"requirements[\w.-]*\.txt", path)]
-    names = [
-        name.lower()
-        for path in paths
-        for name in re.findall(r"(?m)^\s*([A-Za-z][\w.-]*)(?![\w.-]*[:+])", source.text(path))
-    ]
-    for path in filter(_INSTALLING.fullmatch, source.files):
-        for words in re.findall(r"\bpip3? install ([^\n\"&;|]*)", source.text(path)):
-            words = re.sub(r"-[re] +\S+", "", words)
-            names += re.findall(r"(?<!\S)'?([a-z][\w-]*)(?![\w./:+-])", words.lower())
     imported_as = {pip: module for module, pip in _PIP_NAMES.items()}
-    return [imported_as.get(name, name.replace("-", "_")) for name in names]
+    return [imported_as.get(name, name.replace("-", "_")) for name in listed_packages(source)]
 
 
 def for_students(source: Source) -> list[str]:

@@ -1,7 +1,7 @@
 """Work out what each file of a source is: the student's, provided, a test's helper, or data."""
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -28,6 +28,12 @@ _KERNEL_CLIENTS = frozenset({"nbclient", "papermill", "testbook"})
 _FORWARDS = (
     '"""Another name for {0}."""\n\nimport sys\n\nimport {0}\n\nsys.modules[__name__] = {0}\n'
 )
+# A module of its own, so that its state is not the original's.
+_COPIES = (
+    '"""A copy of {0}."""\n\nimport pathlib as _pathlib\n\n'
+    "_file = _pathlib.Path(__file__).with_name({0!r})\n"
+    'exec(compile(_file.read_bytes(), str(_file), "exec"))\n'
+)
 
 
 def draft_for(
@@ -37,14 +43,17 @@ def draft_for(
     *,
     students: Iterable[str] = (),
     helpers: Iterable[str] = (),
+    copies: Mapping[str, str] | None = None,
     rest_is_given: bool = False,
 ) -> Draft:
     """All of a draft but its criteria.
 
     `students` are files that are known to be the student's, and `helpers` those known to be part of
-    the tests. With `rest_is_given`, no other module of the source is the student's.
+    the tests. With `rest_is_given`, no other module of the source is the student's. `copies` has
+    the modules that a runner makes by copying one of the student's.
     """
     roles = _Contents(source, solution, rest_is_given)
+    roles.copies = dict(copies or {})
     roles.follow_tests([*suites, *helpers], students)
     roles.refuse_running_notebooks()
     if not roles.students:
@@ -56,7 +65,8 @@ def draft_for(
     draft.files = [name for name in roles.students if name not in roles.optional]
     roles.add_work(draft)
     roles.add_tests(draft, suites)
-    draft.answers = [*roles.answers, *filter(is_reference, roles.tests.keys() - suites)]
+    draft.answers = sorted({*roles.answers, *filter(is_reference, roles.tests.keys() - suites)})
+    roles.note_answer_tests(draft, suites)
     roles.add_data(draft, suites)
     if not rest_is_given and not source.chosen:
         add_leftovers(draft, source, {name: path for name, path in roles.students.items() if path})
@@ -64,6 +74,10 @@ def draft_for(
     if "README.md" in source.files and not rest_is_given:
         draft.written.setdefault("handout.md", source.files["README.md"])
     return draft
+
+
+def _starts_programs(facts: Facts) -> bool:
+    return "subprocess" in facts.modules or not facts.called.isdisjoint(("system", "popen"))
 
 
 class _Contents(Roles):
@@ -104,6 +118,8 @@ class _Contents(Roles):
             draft.written[f"provided/{name}"] = self.source.files[path]
         for name, file in self.aliases.items():
             draft.written[f"provided/{name}"] = _FORWARDS.format(module_name(file)).encode()
+        for name, file in self.copies.items():
+            draft.written[f"provided/{name}"] = _COPIES.format(file).encode()
 
     def _is_in_place(self, name: str, path: str) -> bool:
         """Whether it lies where students work, and not among answers or sample submissions."""
@@ -169,6 +185,20 @@ class _Contents(Roles):
         if scripts := [name for name in code if module_name(name).split(".")[-1] not in at_top]:
             draft.gates["scripts"] = scripts
 
+    def note_answer_tests(self, draft: Draft, suites: Sequence[str]) -> None:
+        """A suite may have been left pointing at the answers."""
+        for suite in suites:
+            reached = self.uses.closure([suite])
+            uses = [use for path in reached for use in self.uses.imported_by(path)]
+            uses += [use for path in reached for use in self.uses.named_by(path, True)]
+            theirs = {*self.students, *self.aliases, *self.copies}
+            answers = [path for path in reached if path in self.answers]
+            if answers and theirs.isdisjoint(use.seen_as for use in uses):
+                draft.notes.append(
+                    f"{suite} imports {listed(answers)}, and seems to use no file of the "
+                    "student's. If so, everyone gets its points, as before."
+                )
+
     def add_data(self, draft: Draft, suites: Sequence[str]) -> None:
         of_tests, of_work = self._facts(self.tests), self._work_facts(draft)
         code = [path for path in self.tests if path in suites or not is_in_sample_folder(path)]
@@ -178,10 +208,21 @@ class _Contents(Roles):
             if path.partition("/")[0] not in OUR_FOLDERS:
                 draft.written[path] = self.source.files[path]
                 draft.data.append(path)
+        draft.data += [path for path in self._started_helpers(suites) if path not in draft.data]
         add_data(draft, self.source, self.solution, of_tests, of_work, is_given=self.rest_is_given)
 
+    def _started_helpers(self, suites: Sequence[str]) -> list[str]:
+        """Scripts that tests start as programs, which are looked for in the working folder."""
+        starters = [path for path in self.tests if _starts_programs(self._facts([path]))]
+        named = [use.path for path in starters for use in self.uses.named_by(path, False)]
+        helpers = self.tests.keys() - {*suites, *self.answers, *self.provided.values(), *starters}
+        scripts = [path for path in named if path in helpers and not is_reference(path)]
+        return [
+            one for one in self.uses.closure(scripts) if one in helpers and not is_reference(one)
+        ]
+
     def add_packages(self, draft: Draft) -> None:
-        versions = [*draft.work, *draft.solution, *self.students, *self.provided]
+        versions = [*draft.work, *draft.solution, *self.students, *self.provided, *self.copies]
         local = {PurePosixPath(name).stem for name in [*self.source.python, *versions]}
         local |= {part for name in [*self.tests, *versions] for part in name.split("/")[:-1]}
 
@@ -197,6 +238,11 @@ class _Contents(Roles):
         }
         draft.packages = sorted(of_work.union(filter(packages.is_installed, allowed)))
         draft.test_packages = sorted((of_tests | self.missing) - of_work)
+        if unlisted := sorted(self.missing.intersection(draft.test_packages)):
+            draft.notes.append(
+                f"Nothing in the source provides or lists {listed(unlisted, 8)}. Install only what "
+                "you know to be a package, and add to the source what a script would have made."
+            )
         if lacked := sorted(allowed.difference(draft.packages, draft.test_packages)):
             draft.notes.append(
                 f"The requirements list {listed(lacked)}, not installed here. If students may use "

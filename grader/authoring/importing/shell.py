@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ _JOINERS = ("&&", "||", "|", ";", "&", "\n", "(", ")")
 _KEYWORDS = ("if", "then", "else", "elif", "do", "while", "{", "}", "!", "time", "exec", "export")
 # What runs the rest of its line, with the number of words that it takes for itself.
 _WRAPPERS = {"sudo": 0, "env": 0, "xvfb-run": 0, "timeout": 1, "poetry": 1, "pipenv": 1, "uv": 1}
+_RANGE = re.compile(r"\{(\d{1,3})\.\.(\d{1,3})\}|\$\(seq (\d{1,3}) (\d{1,3})\)")
+MOST_UNROLLED = 20_000  # tokens, for all of a script's loops
 
 
 class Command(NamedTuple):
@@ -46,25 +49,71 @@ class Command(NamedTuple):
 
 
 def commands_in(script: str) -> Iterator[Command]:
-    """Variables that the script sets are filled in. Raises ValueError for an open quote."""
+    """Variables that the script sets are filled in, and loops over known words are written out.
+
+    Raises ValueError for an open quote.
+    """
     variables: dict[str, str] = {}
     words: list[str] = []
     redirections: dict[str, str] = {}
-    before = ";"
-    tokens = iter([*_TOKEN.findall(script.replace("\\\n", " ")), ";"])
-    for token in tokens:
+    before, room = ";", MOST_UNROLLED
+    tokens = deque([*_TOKEN.findall(script.replace("\\\n", " ")), ";"])
+    while tokens:
+        token = tokens.popleft()
         if token in _JOINERS:
-            if words := _without_prefixes(words, variables):
+            words = _without_prefixes(words, variables)
+            if room > 0 and (values := _looped_over(words)):
+                body = _take_body(tokens)
+                room -= len(values) * (len(body) + 3)
+                if room > 0:
+                    settings = [shlex.quote(f"{words[1]}={value}") for value in values]
+                    body, words = [one for each in settings for one in (each, ";", *body, ";")], []
+                tokens.extendleft(reversed([*body, ";"]))
+            if words:
+                if words[0] == "for" and words[1:]:
+                    variables.pop(words[1], None)
                 yield Command(words, before, redirections)
             if words or token not in "\n()":
                 before = token if token in ("&&", "||", "|") else ";"
             words, redirections = [], {}
         elif _REDIRECTION.fullmatch(token):
-            redirections[token] = _word(next(tokens, ""), variables)
+            redirections[token] = _word(tokens.popleft() if tokens else "", variables)
         elif re.fullmatch(r"\d?>&\d", token):
             redirections[token] = ""
         elif not token.startswith("#"):
-            words.append(_word(token, variables))
+            word = _word(token, variables)
+            is_list = words[-3:-2] == ["for"] and _VARIABLE.fullmatch(token)
+            words += word.split() if is_list else [word]
+
+
+def _looped_over(words: list[str]) -> list[str]:
+    """The values of `for NAME in ...`; none if one of them is known only when it runs."""
+    if words[:1] != ["for"] or words[2:3] != ["in"]:
+        return []
+    values: list[str] = []
+    for word in words[3:]:
+        if found := _RANGE.fullmatch(word):
+            first, last = map(int, filter(None, found.groups()))
+            values += map(str, range(first, last + 1))
+        elif set(word).isdisjoint("*?[{$`"):
+            values.append(word)
+        else:
+            return []
+    return values
+
+
+def _take_body(tokens: deque[str]) -> list[str]:
+    """Up to the loop's own `done`, which is dropped."""
+    body: list[str] = []
+    depth = 0
+    while tokens:
+        token = tokens.popleft()
+        if not body or body[-1] in _JOINERS:
+            depth += (token == "do") - (token == "done")
+            if token == "done" and depth <= 0:
+                break
+        body.append(token)
+    return body
 
 
 def _word(token: str, variables: dict[str, str]) -> str:

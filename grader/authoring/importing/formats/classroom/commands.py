@@ -11,7 +11,7 @@ from grader.authoring.importing.formats.classroom.patterns import (
     from_javascript,
     negated,
 )
-from grader.authoring.importing.formats.classroom.recipes import written_out
+from grader.authoring.importing.formats.classroom.recipes import stops_on_failure, written_out
 from grader.authoring.importing.selecting import (
     PYTEST,
     CannotImport,
@@ -73,14 +73,23 @@ def checks_of(test: Test, source: Source) -> list[Check]:
     pipelines, test = _without_verdict(pipelines, test)
     checks: list[Check] = []
     folder = ""
+    stops = False  # after `set -e`
+    may_fail_unseen = False  # if a command of its own follows
+    last_is_check = False
     for pipeline in pipelines:
         first = pipeline[0]
-        if first.before == "||" or (checks and first.before == ";"):
+        may_fail_unseen |= last_is_check and (first.before == "&&" or not stops)
+        if first.before == "||" or (may_fail_unseen and first.before == ";"):
             raise CannotImport(f"`{test.command}` goes on after a failure")
-        if first.words[0] == "cd":
+        last_is_check = False
+        if first.words[0] == "set":
+            undoes = any(word.startswith("+") for word in first.words)
+            stops = not undoes and (stops or stops_on_failure(first.words))
+        elif first.words[0] == "cd":
             folder = posixpath.normpath(posixpath.join(folder, *first.words[1:2])).strip(".")
         elif pipeline[1:] or first.tool[0] not in _HARMLESS or ">" in first.redirections:
             checks.append(_check(pipeline, test, source, folder))
+            last_is_check = True
     if not checks:
         raise CannotImport(f"`{test.command}` runs nothing of the student's")
     if checks[1:] and (len(set(map(type, checks))) > 1 or test.expected or test.typed):

@@ -33,13 +33,22 @@ def read(source: Source, solution: Files) -> Draft:
             )
         return Draft(source.name, left_out=[LeftOut(SCRIPT, why)])
     students = list(dict.fromkeys([*plan.copied, *_checked_files(source, plan.suites)]))
+    copies = {
+        name: original
+        for name, original in plan.duplicates.items()
+        if name not in (*students, original, *plan.duplicates.values())
+        if original in students or original not in source.files
+    }
+    students += dict.fromkeys(one for one in copies.values() if one not in students)
     rest_is_given = bool(plan.copied) and not plan.copies_all
     if plan.copies_all or not plan.copied:
         students += _replaced_by_work(source, plan.suites, solution, students)
         is_known = bool(students or solution) or _lacks_a_module(source, plan.suites)
         students += _tested_modules(source, plan.suites, solution, is_known)
         rest_is_given = bool(students) or _lacks_a_module(source, plan.suites)
-    draft = draft_for(source, plan.suites, solution, students=students, rest_is_given=rest_is_given)
+    draft = draft_for(
+        source, plan.suites, solution, students=students, copies=copies, rest_is_given=rest_is_given
+    )
     code = [name for name in draft.files if name.endswith((".py", ".ipynb"))] or draft.files
     draft.optional_files += [name for name in draft.files if name not in code]
     draft.files = code

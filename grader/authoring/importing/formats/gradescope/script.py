@@ -25,6 +25,7 @@ from grader.text.wording import listed, natural_order
 SCRIPT = "run_autograder"
 SOURCE, SUBMISSION = "/autograder/source", "/autograder/submission"
 OWN_SCORES = "{} may work out scores in a way of its own. Compare the points with Gradescope's."
+_MODULE_IN_SOURCE = re.compile(rf"{SOURCE}/\w+\.py")
 _COPYING = ("cp", "mv", "ln", "rsync")
 _HARMLESS = frozenset(
     "[ [[ . cat cd chmod chown done echo exit fi for ls mkdir pip pip3 pwd rm set source test "
@@ -36,6 +37,8 @@ _HARMLESS = frozenset(
 class Plan:
     copied: list[str] = field(default_factory=list)  # the student's files, as the tests know them
     copies_all: bool = False
+    # Modules that it makes as copies, each with its original.
+    duplicates: dict[str, str] = field(default_factory=dict)
     suites: list[str] = field(default_factory=list)
     runners: list[str] = field(default_factory=list)  # the Python files that start the tests
     hidden: bool = False  # a test that does not say otherwise
@@ -52,6 +55,8 @@ def plan_of(source: Source) -> Plan:
             folder = posixpath.normpath(posixpath.join(folder, words[0]))
         elif tool in _COPYING:
             _note_copy(plan, [word for word in words if not word.startswith("-")], folder)
+        elif tool == "find" and _copies_submission(words, folder):
+            plan.copies_all = True
         elif tool in (*PYTEST, "unittest"):
             select = unittest_selection if tool == "unittest" else pytest_selection
             with contextlib.suppress(CannotImport):  # then every test file is taken
@@ -107,9 +112,17 @@ def _inside(path: str) -> str:
     return path
 
 
+def _copies_submission(words: list[str], folder: str) -> bool:
+    """Whether `find` does, as in `find . -name '*.py' -exec cp {} ../source ';'`."""
+    start = posixpath.normpath(posixpath.join(folder, *words[:1]))
+    return f"{start}/".startswith(f"{SUBMISSION}/") and any(word in _COPYING for word in words)
+
+
 def _note_copy(plan: Plan, words: list[str], folder: str) -> None:
     *origins, target = [posixpath.normpath(posixpath.join(folder, one)) for one in words or [""]]
     is_file = bool(posixpath.splitext(target)[1])
+    if len(origins) == 1 and all(_MODULE_IN_SOURCE.fullmatch(one) for one in (*origins, target)):
+        plan.duplicates[_inside(target)] = _inside(origins[0])
     for origin in (one for one in origins if f"{one}/".startswith(f"{SUBMISSION}/")):
         name = posixpath.basename(origin)
         place = target if is_file else posixpath.join(target, name)
