@@ -124,3 +124,17 @@ def test_an_alarm_of_the_suites_own_is_noticed():
     assert facts_of("import _thread\nTimer(2, _thread.interrupt_main)").sets_an_alarm
     assert facts_of("import signal\nsignal.alarm(2)").sets_an_alarm
     assert not facts_of("from clock import alarm\nalarm(7)").sets_an_alarm
+
+
+@pytest.mark.parametrize("module", ["shop", "till"])
+def test_a_package_is_found_in_a_folder_that_holds_nothing_else(module):
+    files = {"src/shop/__init__.py": "", f"src/shop/{module}.py": WORK}
+    draft = read(files | {"test/test_it.py": TEST.replace("hw", f"shop.{module}")})
+    assert draft.files == [f"shop/{module}.py"]
+    assert draft.work[f"shop/{module}.py"] == WORK.encode()
+
+
+@pytest.mark.parametrize("listing", ['{"tests": []}', '{"tests": ["test_hw.py"]}'])
+def test_a_classroom_list_that_runs_nothing_leaves_a_folder_of_tests(listing):
+    draft = read({"autograding.json": listing, "test_hw.py": TEST, "hw.py": WORK})
+    assert [one["suite"] for one in draft.criteria] == ["test_hw.py"]

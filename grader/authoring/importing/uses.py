@@ -29,6 +29,13 @@ class Uses:
     def __init__(self, source: Source) -> None:
         self.source = source
         folders = {posixpath.dirname(path) for path in source.python}
+        # A folder such as src/ may hold nothing but a package.
+        above = {folder: posixpath.dirname(folder) for folder in folders}
+        folders |= {
+            parent
+            for folder, parent in above.items()
+            if parent and (f"{folder}/__init__.py" in source.files or is_work_folder(parent))
+        }
         self._folders = sorted(
             folders, key=lambda one: (not is_work_folder(one), one.count("/"), one)
         )

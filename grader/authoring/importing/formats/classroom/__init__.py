@@ -2,19 +2,27 @@
 
 from grader.authoring.importing.draft import Draft, Format, LeftOut
 from grader.authoring.importing.formats.classroom.commands import Check, Run, Script, checks_of
-from grader.authoring.importing.formats.classroom.listing import Test, listing_files, tests_of
+from grader.authoring.importing.formats.classroom.listing import (
+    Test,
+    is_stray,
+    listing_files,
+    tests_of,
+)
 from grader.authoring.importing.formats.classroom.rubric import add_criteria
 from grader.authoring.importing.formats.classroom.scripts import with_scripts_as_suites
 from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.selecting import CannotImport, Selection
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import note_unused_tests
+from grader.authoring.importing.suites import note_unused_tests, suites_in
 from grader.text.files import Files
 from grader.text.numbers import points
 
 
 def recognise(source: Source) -> bool:
-    return not source.chosen and bool(listing_files(source))
+    """With a list that runs nothing, its test files are a folder of tests."""
+    listings = listing_files(source)
+    is_plain = all(is_stray(source, path) for path in listings) and suites_in(source)
+    return not source.chosen and bool(listings) and not is_plain
 
 
 def read(source: Source, solution: Files) -> Draft:

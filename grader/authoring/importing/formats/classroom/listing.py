@@ -36,6 +36,16 @@ def listing_files(source: Source) -> list[str]:
     return [path for path in workflows if _has_tests(source, path)] or listings[:1]
 
 
+def is_stray(source: Source, path: str) -> bool:
+    """Whether it is named like Classroom's list, and holds nothing that Classroom could run."""
+    try:
+        listing = json.loads(source.text(path)) if path.lower() in LISTINGS else None
+    except (ValueError, RecursionError):  # a slip in a real one, which is reported
+        return False
+    entries = _part(listing, "tests", list)
+    return listing is not None and not any(isinstance(entry, dict) for entry in entries)
+
+
 def _has_tests(source: Source, path: str) -> bool:
     try:
         return any(_steps(source, path))
