@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from harness import run, write_tree
 
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.packages import for_students
@@ -138,3 +139,35 @@ def test_a_package_is_found_in_a_folder_that_holds_nothing_else(module):
 def test_a_classroom_list_that_runs_nothing_leaves_a_folder_of_tests(listing):
     draft = read({"autograding.json": listing, "test_hw.py": TEST, "hw.py": WORK})
     assert [one["suite"] for one in draft.criteria] == ["test_hw.py"]
+
+
+def test_a_package_keeps_its_mark_where_its_module_would_hide_it():
+    files = {"shop/__init__.py": "", "shop/shop.py": WORK}
+    draft = read(files | {"test_it.py": TEST.replace("hw", "shop.shop")})
+    assert draft.provided == ["shop/__init__.py"]
+
+
+def test_a_file_that_is_tested_by_itself_is_the_students():
+    files = dict.fromkeys(["name.txt", "expected.txt", "words.txt"], "?")
+    files["test_name.py"] = "def test_it(): assert open('name.txt') != open('expected.txt')"
+    draft = read(files | {"test_hw.py": f"{TEST}    f(open('words.txt'))", "hw.py": WORK})
+    assert (draft.optional_files, draft.data) == (["name.txt"], ["expected.txt", "words.txt"])
+
+
+def test_tests_that_split_isolation_cannot_run_are_foreseen():
+    files = {
+        "run_autograder": f"{TAKES}pytest",
+        "test_gives.py": f"{TEST}    f('/autograder/source/in.txt')",
+        "test_opens.py": f"{TEST}    f(open('/autograder/source/in.txt').read())",
+        "test_starts.py": "import os\ndef test_it(): os.system('python drive.py')",
+        "drive.py": "import hw\nprint(hw.f())",
+        "in.txt": "",
+    }
+    assert list(read(files).needs_shared) == ["test_gives.py", "test_starts.py"]
+
+
+@pytest.mark.slow
+def test_what_a_starter_that_fails_every_test_imports_is_provided(tmp_path):
+    files = {"test_hw.py": TEST, "hw.py": "import base\ndef f(): return 0", "base.py": WORK}
+    run("import", write_tree(tmp_path / "source", files), "-o", tmp_path / "new")
+    assert (tmp_path / "new/provided/base.py").exists()

@@ -37,8 +37,12 @@ def add_data(
     of_work: Facts,
     *,
     is_given: bool,
+    readers: Facts | None = None,
 ) -> None:
-    """`is_given` says that the source holds no work of the student's."""
+    """`is_given` says that the source holds no work of the student's.
+
+    `readers` are the suites that run none of the student's code.
+    """
     facts = combined([of_tests, of_work])
     outputs = {name for files in (draft.work, draft.solution) for name in _written_by(files)}
     versions = [draft.solution, draft.work, *draft.other_work.values()]
@@ -53,7 +57,10 @@ def add_data(
             draft.left_out.append(LeftOut(f"the file {path}", source.unread[path]))
         elif file.parts[0] in OUR_FOLDERS or (file.name in outputs and not with_tests):
             continue
-        elif with_tests or not _is_document(path, source, solution, of_tests, of_work):
+        elif with_tests or not (
+            _is_document(path, source, solution, of_tests, of_work)
+            or (readers and not solution and _is_under_test(path, readers, of_work))
+        ):
             draft.written[path] = source.files[path]
             draft.data.append(path)
             if (_EXPECTED.search(path) or is_reference(path)) and not is_named(path, of_work):
@@ -98,6 +105,12 @@ def _is_document(path: str, source: Source, solution: Files, tests: Facts, work:
         return solution[found] != source.files[path] or path.endswith(_DOCUMENTS)
     is_answer = PurePosixPath(path).stem.lower() in ("answer", "answers") and "/" not in path
     return not solution and (is_answer or path.endswith(_DOCUMENTS))
+
+
+def _is_under_test(path: str, readers: Facts, work: Facts) -> bool:
+    """Whether students fill it in, as they may a file with their name."""
+    is_staffs = _EXPECTED.search(path) or is_reference(path) or is_named(path, work)
+    return mentions(readers.string_lines, PurePosixPath(path).name) and not is_staffs
 
 
 def is_named(path: str, facts: Facts) -> bool:

@@ -41,6 +41,8 @@ class Draft:
     answers: list[str] = field(default_factory=list)  # helpers of the tests that hold a solution
     outside: list[str] = field(default_factory=list)  # what tests lack, from beyond the source
     test_packages: list[str] = field(default_factory=list)  # that only the tests import
+    # By suite, why it needs shared isolation. A solution that passes decides that instead.
+    needs_shared: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # whole sentences
     left_out: list[LeftOut] = field(default_factory=list)
 

@@ -41,8 +41,12 @@ def is_for_students(source: Source, path: str) -> bool:
     return bool(defined_in(source, path)) and not is_staffs and not is_machinery
 
 
-def _has_namesake(package: str) -> bool:
-    return packages.is_standard(package) or packages.is_installed(package)
+def _has_namesake(package: str, files: list[str]) -> bool:
+    return (
+        f"{package}/{package}.py" in files
+        or packages.is_standard(package)
+        or packages.is_installed(package)
+    )
 
 
 def _is_sample(use: Use) -> bool:
@@ -138,7 +142,9 @@ class Roles:
                 self.missing |= {module_name(use.seen_as).split(".")[0]} if use.is_import else set()
             elif not (use.path.endswith("__init__.py") and not self.source.tree(use.path).body):
                 self.students[use.seen_as] = use.path
-            elif _has_namesake(use.seen_as.partition("/")[0]):  # which would win without this file
+            elif _has_namesake(
+                use.seen_as.partition("/")[0], names
+            ):  # which would win without this file
                 self.provided[use.seen_as] = use.path
         if any(self.students.values()):
             named = [use.seen_as for use in found if not use.path and not use.is_import]
@@ -184,6 +190,15 @@ class Roles:
         else:
             self.tests |= {path: path for path in self.uses.closure([use.path])}
             self.answers += [use.path] if is_twin else []
+
+    def uses_the_work(self, suite: str) -> bool:
+        """By itself, or through a helper or a conftest.py."""
+        above = [(folder / "conftest.py").as_posix() for folder in PurePosixPath(suite).parents]
+        reached = self.uses.closure([suite, *filter(self.tests.__contains__, above)])
+        uses = [use for path in reached for use in self.uses.imported_by(path)]
+        uses += [use for path in reached for use in self.uses.named_by(path, True)]
+        theirs = {*self.students, *self.aliases, *self.copies}
+        return not theirs.isdisjoint(use.seen_as for use in uses)
 
     def _facts(self, paths: Iterable[str]) -> Facts:
         return combined(self.source.facts(path) for path in paths if path.endswith(".py"))

@@ -14,6 +14,7 @@ from grader.authoring.importing.leftovers import add_leftovers
 from grader.authoring.importing.names import is_reference, is_work_folder
 from grader.authoring.importing.samples import is_in_sample_folder, samples_in
 from grader.authoring.importing.source import Source
+from grader.authoring.importing.uses import loads_by_name
 from grader.authoring.importing.versions import locate, other_versions, version_at
 from grader.errors import InputError
 from grader.source.facts import Facts, combined, facts_of
@@ -24,6 +25,8 @@ from grader.text.wording import listed
 ROOT_CONFTEST = b"# With this file here, pytest lets the suites import from this folder.\n"
 _ADDS_FOLDER = "import sys\n\nsys.path.append(__file__.removesuffix('conftest.py') + {!r})\n"
 _HIDES_SOLUTION = "import sys\n\nsys.modules['solution'] = None  # not for the tests\n"
+_IN_GRADESCOPE = "/autograder/source/"
+_OPENING = ("open", "read", "load", "copy", "spec_from")
 _KERNEL_CLIENTS = frozenset({"nbclient", "papermill", "testbook"})
 _FORWARDS = (
     '"""Another name for {0}."""\n\nimport sys\n\nimport {0}\n\nsys.modules[__name__] = {0}\n'
@@ -188,12 +191,8 @@ class _Contents(Roles):
     def note_answer_tests(self, draft: Draft, suites: Sequence[str]) -> None:
         """A suite may have been left pointing at the answers."""
         for suite in suites:
-            reached = self.uses.closure([suite])
-            uses = [use for path in reached for use in self.uses.imported_by(path)]
-            uses += [use for path in reached for use in self.uses.named_by(path, True)]
-            theirs = {*self.students, *self.aliases, *self.copies}
-            answers = [path for path in reached if path in self.answers]
-            if answers and theirs.isdisjoint(use.seen_as for use in uses):
+            answers = [path for path in self.uses.closure([suite]) if path in self.answers]
+            if answers and not self.uses_the_work(suite):
                 draft.notes.append(
                     f"{suite} imports {listed(answers)}, and seems to use no file of the "
                     "student's. If so, everyone gets its points, as before."
@@ -208,8 +207,41 @@ class _Contents(Roles):
             if path.partition("/")[0] not in OUR_FOLDERS:
                 draft.written[path] = self.source.files[path]
                 draft.data.append(path)
-        draft.data += [path for path in self._started_helpers(suites) if path not in draft.data]
-        add_data(draft, self.source, self.solution, of_tests, of_work, is_given=self.rest_is_given)
+        scripts = self._started_helpers(suites)
+        draft.data += [path for path in scripts if path not in draft.data]
+        self._foresee_isolation(draft, suites, scripts)
+        readers = self._facts(filter(self._only_reads, suites))
+        add_data(
+            draft,
+            self.source,
+            self.solution,
+            of_tests,
+            of_work,
+            is_given=self.rest_is_given,
+            readers=readers,
+        )
+
+    def _only_reads(self, suite: str) -> bool:
+        """Whether it runs no code of the student's, so that files are all that it can test."""
+        reached = self.uses.closure([suite])
+        facts = self._facts(reached)
+        may_run = facts.runs_scripts or loads_by_name(facts) or "exec" in facts.called
+        return not (reached[1:] or may_run or self.uses_the_work(suite))
+
+    def _foresee_isolation(self, draft: Draft, suites: Sequence[str], scripts: list[str]) -> None:
+        for suite in suites:
+            reached = self.uses.closure([suite])
+            named = {use.path for path in reached for use in self.uses.named_by(path, False)}
+            facts = self._facts(reached)
+            paths = [one for one in facts.strings if one.startswith(_IN_GRADESCOPE)]
+            has_data = any(one.removeprefix(_IN_GRADESCOPE) in self.source.files for one in paths)
+            opens = facts.runs_scripts or any(n.startswith(_OPENING) for n in facts.called)
+            if started := sorted(named.intersection(scripts)):
+                draft.needs_shared[suite] = (
+                    f"{suite} starts {listed(started)}, a script of its own."
+                )
+            elif has_data and not opens:
+                draft.needs_shared[suite] = f"{suite} gives the work paths in {_IN_GRADESCOPE}."
 
     def _started_helpers(self, suites: Sequence[str]) -> list[str]:
         """Scripts that tests start as programs, which are looked for in the working folder."""

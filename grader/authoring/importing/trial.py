@@ -60,6 +60,12 @@ class Tried(NamedTuple):
         return causes == {"timeout"} and any(test.status == "passed" for test in tests)
 
     @property
+    def fails_every_test(self) -> bool:
+        """No points would show less: one slip can cost finished work all of them."""
+        tests = [test for criterion in self.result.criteria for test in criterion.tests]
+        return bool(tests) and not any(test.status == "passed" for test in tests)
+
+    @property
     def score(self) -> str:
         return out_of(self.result.score or 0, self.result.max_score)
 
@@ -72,6 +78,7 @@ class Trial:
     ) -> None:
         self._draft, self._folder, self._machine, self._tell = draft, folder, machine, tell
         self._passed: SolutionCheck | None = None  # the solution's, if it passes
+        self._work_always_fails = False  # so it is a starter, whatever its functions look like
 
     @property
     def has_passed(self) -> bool:
@@ -136,6 +143,7 @@ class Trial:
                 yield from self._report(tried, f"{name} is the solution. It")
                 return
             failed.append((name, tried))
+            self._work_always_fails |= files == draft.work and tried.fails_every_test
             if files == draft.work and tried.is_in_doubt and not is_unfinished(files):
                 draft.work = {}  # the fault may be ours, and a kit must not give a solution away
         for name, tried in failed:
@@ -146,8 +154,7 @@ class Trial:
             details = [] if is_plain else failures_of(tried.result)[:3]
             details += ["If it is right but slow, give it with --solution."] * tried.is_slow
             yield Remark("note", f"{name} {fares}, so it is not taken for the solution.", details)
-        for _, tried in failed[:1]:
-            yield from self._keep_isolation(tried.check)
+        yield from self._keep_isolation(failed[0][1].check if failed else SolutionCheck())
         advice = "Put one in solution/, and run `grader verify`. It guards against false zeros."
         yield Remark(
             "note", "There is no solution, so nothing shows that the tests pass.", [advice]
@@ -156,7 +163,11 @@ class Trial:
     def _keep_isolation(self, check: SolutionCheck) -> Iterator[Remark]:
         """With no solution to choose it, "auto" would be split, where these tests cannot run."""
         for criterion in self._draft.criteria:
-            if why := check.shared.get(criterion["id"]):
+            suites = criterion.get("suite", [])
+            foreseen = map(
+                self._draft.needs_shared.get, [suites] if isinstance(suites, str) else suites
+            )
+            if why := check.shared.get(criterion["id"]) or next(filter(None, foreseen), ""):
                 criterion["isolation"] = "shared"
                 headline = f"{criterion['id']!r} is set to shared isolation, which can be forged."
                 yield Remark("note", headline, [why])
@@ -189,11 +200,14 @@ class Trial:
             if name.endswith(".py") and name not in (*asked, *draft.optional_files)
             if not is_unfinished({name: data}) and draft.solution.get(name, data) == data
         ]
-        if finished and is_unfinished(asked):
+        if finished and (is_unfinished(asked) or self._work_always_fails):
             for name in finished:
                 draft.written[f"provided/{name}"] = draft.starter.pop(name)
                 draft.solution.pop(name, None)
             yield Remark("note", f"Students' changes to {listed(finished)} will have no effect.")
+        elif finished:
+            advice = "If they are not to change that, move it from starter/ to provided/."
+            yield Remark("note", f"Students must hand in {listed(finished)} too.", [advice])
 
     def _try(self, files: Files, name: str) -> Tried:
         self._tell(f"{name} is being graded...")
