@@ -41,8 +41,12 @@ def is_for_students(source: Source, path: str) -> bool:
     return bool(defined_in(source, path)) and not is_staffs and not is_machinery
 
 
-def _has_namesake(package: str) -> bool:
-    return packages.is_standard(package) or packages.is_installed(package)
+def _has_namesake(package: str, files: list[str]) -> bool:
+    return (
+        f"{package}/{package}.py" in files
+        or packages.is_standard(package)
+        or packages.is_installed(package)
+    )
 
 
 def _is_sample(use: Use) -> bool:
@@ -69,6 +73,7 @@ class Roles:
         self.answers: list[str] = []  # helpers that hold a solution
         self.optional: list[str] = []  # those that only a string names, and no version has
         self.aliases: dict[str, str] = {}  # second names of the student's files
+        self.copies: dict[str, str] = {}  # second modules that are made from them
         self.missing: set[str] = set()  # modules that are nowhere
 
     def follow_tests(self, suites: list[str], students: Iterable[str]) -> None:
@@ -82,7 +87,7 @@ class Roles:
             done = len(self.tests)
             for path in [one for one in self.tests if one.endswith(".py")]:
                 for use in (*self.uses.imported_by(path), *self.uses.named_by(path, loads)):
-                    if use.seen_as in known or use.path in self.tests:
+                    if use.seen_as in (*known, *self.copies) or use.path in self.tests:
                         continue
                     if use.path and self._is_helper(use):
                         self.tests[use.path] = use.seen_as
@@ -137,7 +142,9 @@ class Roles:
                 self.missing |= {module_name(use.seen_as).split(".")[0]} if use.is_import else set()
             elif not (use.path.endswith("__init__.py") and not self.source.tree(use.path).body):
                 self.students[use.seen_as] = use.path
-            elif _has_namesake(use.seen_as.partition("/")[0]):  # which would win without this file
+            elif _has_namesake(
+                use.seen_as.partition("/")[0], names
+            ):  # which would win without this file
                 self.provided[use.seen_as] = use.path
         if any(self.students.values()):
             named = [use.seen_as for use in found if not use.path and not use.is_import]
@@ -158,6 +165,10 @@ class Roles:
         ]
         own = defined_in(self.source, use.path)
         is_twin = any(not path or own & defined_in(self.source, path) for path in others)
+        # answers/app.py, where students work on labs/app.py
+        name = posixpath.basename(use.path)
+        beside = {posixpath.join(posixpath.dirname(path), name) for path in others if path}
+        is_twin = is_twin or any(one != use.path and one in self.source.files for one in beside)
         return is_twin or (self.rest_is_given and bool(others))
 
     def _give(self, use: Use) -> None:
@@ -179,6 +190,15 @@ class Roles:
         else:
             self.tests |= {path: path for path in self.uses.closure([use.path])}
             self.answers += [use.path] if is_twin else []
+
+    def uses_the_work(self, suite: str) -> bool:
+        """By itself, or through a helper or a conftest.py."""
+        above = [(folder / "conftest.py").as_posix() for folder in PurePosixPath(suite).parents]
+        reached = self.uses.closure([suite, *filter(self.tests.__contains__, above)])
+        uses = [use for path in reached for use in self.uses.imported_by(path)]
+        uses += [use for path in reached for use in self.uses.named_by(path, True)]
+        theirs = {*self.students, *self.aliases, *self.copies}
+        return not theirs.isdisjoint(use.seen_as for use in uses)
 
     def _facts(self, paths: Iterable[str]) -> Facts:
         return combined(self.source.facts(path) for path in paths if path.endswith(".py"))

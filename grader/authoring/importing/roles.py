@@ -1,7 +1,7 @@
 """Work out what each file of a source is: the student's, provided, a test's helper, or data."""
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -14,6 +14,7 @@ from grader.authoring.importing.leftovers import add_leftovers
 from grader.authoring.importing.names import is_reference, is_work_folder
 from grader.authoring.importing.samples import is_in_sample_folder, samples_in
 from grader.authoring.importing.source import Source
+from grader.authoring.importing.uses import loads_by_name
 from grader.authoring.importing.versions import locate, other_versions, version_at
 from grader.errors import InputError
 from grader.source.facts import Facts, combined, facts_of
@@ -24,9 +25,17 @@ from grader.text.wording import listed
 ROOT_CONFTEST = b"# With this file here, pytest lets the suites import from this folder.\n"
 _ADDS_FOLDER = "import sys\n\nsys.path.append(__file__.removesuffix('conftest.py') + {!r})\n"
 _HIDES_SOLUTION = "import sys\n\nsys.modules['solution'] = None  # not for the tests\n"
+_IN_GRADESCOPE = "/autograder/source/"
+_OPENING = ("open", "read", "load", "copy", "spec_from")
 _KERNEL_CLIENTS = frozenset({"nbclient", "papermill", "testbook"})
 _FORWARDS = (
     '"""Another name for {0}."""\n\nimport sys\n\nimport {0}\n\nsys.modules[__name__] = {0}\n'
+)
+# A module of its own, so that its state is not the original's.
+_COPIES = (
+    '"""A copy of {0}."""\n\nimport pathlib as _pathlib\n\n'
+    "_file = _pathlib.Path(__file__).with_name({0!r})\n"
+    'exec(compile(_file.read_bytes(), str(_file), "exec"))\n'
 )
 
 
@@ -37,14 +46,17 @@ def draft_for(
     *,
     students: Iterable[str] = (),
     helpers: Iterable[str] = (),
+    copies: Mapping[str, str] | None = None,
     rest_is_given: bool = False,
 ) -> Draft:
     """All of a draft but its criteria.
 
     `students` are files that are known to be the student's, and `helpers` those known to be part of
-    the tests. With `rest_is_given`, no other module of the source is the student's.
+    the tests. With `rest_is_given`, no other module of the source is the student's. `copies` has
+    the modules that a runner makes by copying one of the student's.
     """
     roles = _Contents(source, solution, rest_is_given)
+    roles.copies = dict(copies or {})
     roles.follow_tests([*suites, *helpers], students)
     roles.refuse_running_notebooks()
     if not roles.students:
@@ -56,7 +68,8 @@ def draft_for(
     draft.files = [name for name in roles.students if name not in roles.optional]
     roles.add_work(draft)
     roles.add_tests(draft, suites)
-    draft.answers = [*roles.answers, *filter(is_reference, roles.tests.keys() - suites)]
+    draft.answers = sorted({*roles.answers, *filter(is_reference, roles.tests.keys() - suites)})
+    roles.note_answer_tests(draft, suites)
     roles.add_data(draft, suites)
     if not rest_is_given and not source.chosen:
         add_leftovers(draft, source, {name: path for name, path in roles.students.items() if path})
@@ -64,6 +77,10 @@ def draft_for(
     if "README.md" in source.files and not rest_is_given:
         draft.written.setdefault("handout.md", source.files["README.md"])
     return draft
+
+
+def _starts_programs(facts: Facts) -> bool:
+    return "subprocess" in facts.modules or not facts.called.isdisjoint(("system", "popen"))
 
 
 class _Contents(Roles):
@@ -104,6 +121,8 @@ class _Contents(Roles):
             draft.written[f"provided/{name}"] = self.source.files[path]
         for name, file in self.aliases.items():
             draft.written[f"provided/{name}"] = _FORWARDS.format(module_name(file)).encode()
+        for name, file in self.copies.items():
+            draft.written[f"provided/{name}"] = _COPIES.format(file).encode()
 
     def _is_in_place(self, name: str, path: str) -> bool:
         """Whether it lies where students work, and not among answers or sample submissions."""
@@ -169,6 +188,16 @@ class _Contents(Roles):
         if scripts := [name for name in code if module_name(name).split(".")[-1] not in at_top]:
             draft.gates["scripts"] = scripts
 
+    def note_answer_tests(self, draft: Draft, suites: Sequence[str]) -> None:
+        """A suite may have been left pointing at the answers."""
+        for suite in suites:
+            answers = [path for path in self.uses.closure([suite]) if path in self.answers]
+            if answers and not self.uses_the_work(suite):
+                draft.notes.append(
+                    f"{suite} imports {listed(answers)}, and seems to use no file of the "
+                    "student's. If so, everyone gets its points, as before."
+                )
+
     def add_data(self, draft: Draft, suites: Sequence[str]) -> None:
         of_tests, of_work = self._facts(self.tests), self._work_facts(draft)
         code = [path for path in self.tests if path in suites or not is_in_sample_folder(path)]
@@ -178,10 +207,54 @@ class _Contents(Roles):
             if path.partition("/")[0] not in OUR_FOLDERS:
                 draft.written[path] = self.source.files[path]
                 draft.data.append(path)
-        add_data(draft, self.source, self.solution, of_tests, of_work, is_given=self.rest_is_given)
+        scripts = self._started_helpers(suites)
+        draft.data += [path for path in scripts if path not in draft.data]
+        self._foresee_isolation(draft, suites, scripts)
+        readers = self._facts(filter(self._only_reads, suites))
+        add_data(
+            draft,
+            self.source,
+            self.solution,
+            of_tests,
+            of_work,
+            is_given=self.rest_is_given,
+            readers=readers,
+        )
+
+    def _only_reads(self, suite: str) -> bool:
+        """Whether it runs no code of the student's, so that files are all that it can test."""
+        reached = self.uses.closure([suite])
+        facts = self._facts(reached)
+        may_run = facts.runs_scripts or loads_by_name(facts) or "exec" in facts.called
+        return not (reached[1:] or may_run or self.uses_the_work(suite))
+
+    def _foresee_isolation(self, draft: Draft, suites: Sequence[str], scripts: list[str]) -> None:
+        for suite in suites:
+            reached = self.uses.closure([suite])
+            named = {use.path for path in reached for use in self.uses.named_by(path, False)}
+            facts = self._facts(reached)
+            paths = [one for one in facts.strings if one.startswith(_IN_GRADESCOPE)]
+            has_data = any(one.removeprefix(_IN_GRADESCOPE) in self.source.files for one in paths)
+            opens = facts.runs_scripts or any(n.startswith(_OPENING) for n in facts.called)
+            if started := sorted(named.intersection(scripts)):
+                draft.needs_shared[suite] = (
+                    f"{suite} starts {listed(started)}, a script of its own."
+                )
+            elif has_data and not opens:
+                draft.needs_shared[suite] = f"{suite} gives the work paths in {_IN_GRADESCOPE}."
+
+    def _started_helpers(self, suites: Sequence[str]) -> list[str]:
+        """Scripts that tests start as programs, which are looked for in the working folder."""
+        starters = [path for path in self.tests if _starts_programs(self._facts([path]))]
+        named = [use.path for path in starters for use in self.uses.named_by(path, False)]
+        helpers = self.tests.keys() - {*suites, *self.answers, *self.provided.values(), *starters}
+        scripts = [path for path in named if path in helpers and not is_reference(path)]
+        return [
+            one for one in self.uses.closure(scripts) if one in helpers and not is_reference(one)
+        ]
 
     def add_packages(self, draft: Draft) -> None:
-        versions = [*draft.work, *draft.solution, *self.students, *self.provided]
+        versions = [*draft.work, *draft.solution, *self.students, *self.provided, *self.copies]
         local = {PurePosixPath(name).stem for name in [*self.source.python, *versions]}
         local |= {part for name in [*self.tests, *versions] for part in name.split("/")[:-1]}
 
@@ -197,6 +270,11 @@ class _Contents(Roles):
         }
         draft.packages = sorted(of_work.union(filter(packages.is_installed, allowed)))
         draft.test_packages = sorted((of_tests | self.missing) - of_work)
+        if unlisted := sorted(self.missing.intersection(draft.test_packages)):
+            draft.notes.append(
+                f"Nothing in the source provides or lists {listed(unlisted, 8)}. Install only what "
+                "you know to be a package, and add to the source what a script would have made."
+            )
         if lacked := sorted(allowed.difference(draft.packages, draft.test_packages)):
             draft.notes.append(
                 f"The requirements list {listed(lacked)}, not installed here. If students may use "
