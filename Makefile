@@ -7,7 +7,7 @@ SIDE_BY_SIDE := -n auto --dist loadfile --no-loadscope-reorder
 # The tests start hundreds of interpreters, which would each compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slowest test-all quick lint clean
+.PHONY: demo test test-slowest test-exhaustive test-all quick lint clean
 
 demo: $(VENV)/.product  ## Grade the sample class into reports/
 	$(BIN)/grader grade littlejohns submissions/littlejohns
@@ -16,9 +16,13 @@ test: $(VENV)/.tools  ## Run the tests, but for the slowest
 	$(BIN)/pytest $(SIDE_BY_SIDE) -m "not slowest"
 
 test-slowest: $(VENV)/.tools
-	$(BIN)/pytest $(SIDE_BY_SIDE) -m slowest
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m "slowest and not exhaustive"
 
-test-all: test test-slowest  ## Run all the tests
+test-exhaustive: $(VENV)/.tools
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m exhaustive
+	$(BIN)/grader verify knights_tour
+
+test-all: test test-slowest test-exhaustive  ## Run all the tests
 
 quick: $(VENV)/.tests  ## Run the quick set
 	$(BIN)/pytest $(SIDE_BY_SIDE) -m "quick or not (slow or slowest)"

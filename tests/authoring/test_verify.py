@@ -34,6 +34,7 @@ def verify(folder, files, *flags):
     return faults, done.stdout
 
 
+@pytest.mark.exhaustive
 def test_littlejohns_is_sound():
     done = run("verify", "littlejohns", new_interpreter=True, every_core=True)
     assert done.returncode == 0, done.stdout

@@ -51,6 +51,7 @@ SUITE = """
 
 
 @pytest.mark.slow
+@pytest.mark.slowest
 def test_only_the_students_own_time_counts(tmp_path):
     toml = settings(criterion="all_or_nothing = false\ntimeout = 0.15")
     tests = grade(tmp_path, SUITE, {"a": WORK}, toml=toml).tests("a")

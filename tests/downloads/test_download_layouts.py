@@ -172,6 +172,7 @@ def test_clones_give_logins_and_other_work_beside_them_is_graded(find):
 
 
 @pytest.mark.slow
+@pytest.mark.slowest
 def test_ten_thousand_students(tmp_path, homework):
     numbers = range(10_000, 20_000)
     names = {n: "".join(chr(97 + int(digit)) for digit in str(n)) for n in numbers}

@@ -38,6 +38,7 @@ def extended(tmp_path_factory):
     return {"cwd": home, "env": os.environ | {"PYTHONPATH": str(home)}}
 
 
+@pytest.mark.slowest
 def test_a_new_kind_is_graded_and_kept_secret(tmp_path, extended):
     # The suite names the list, which would put any other file into the kit.
     suite = f'{SUITE}\nLIST = "list.txt"\n'

@@ -105,6 +105,7 @@ def assert_not_graded(results):
         ("knights_tour", "reference/knights_tour/solution", 86, "marks the other 14"),
     ],
 )
+@pytest.mark.exhaustive
 def test_a_zip_scores_as_it_does_in_grade(container, tmp_path, assignment, work, points, evidence):
     handed_in = shutil.make_archive(tmp_path / "class/s1", "zip", ROOT / work)
     box = container(assignment)

@@ -176,6 +176,7 @@ def test_by_default_a_required_file_costs_all_and_an_optional_one_its_criterion(
     assert "was not tried on 'c'" in " ".join(graded.printed.split())
 
 
+@pytest.mark.slowest
 def test_definitions_before_failing_code_are_kept_with_a_note(tmp_path):
     kept = {
         "crash": but(b=ONE + "print(f() / 0)\n"),

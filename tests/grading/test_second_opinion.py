@@ -53,6 +53,7 @@ def test_a_disputed_failure_heads_the_list_and_waits_for_a_row_in_the_review(tmp
     assert (exported()["correct"], graded["correct"]["attention"]) == ("0", [])
 
 
+@pytest.mark.slowest
 def test_the_bridges_own_work_ends_no_test_but_an_endless_loop_through_it_ends(tmp_path):
     suite = """
         import work

@@ -27,6 +27,7 @@ def flat(text):
 
 
 @pytest.mark.quick
+@pytest.mark.slowest
 def test_a_suite_that_only_works_shared_is_shared_by_every_command(tmp_path):
     students = {"right": GREETER + ONE, "wrong": GREETER.replace("Hi", "Ho") + ONE}
     extra = {"solution/work.py": GREETER + ONE, "suites/plain_test.py": CALLS}

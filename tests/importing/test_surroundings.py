@@ -76,6 +76,7 @@ def test_a_named_folder_is_copied_and_untried_work_is_no_solution(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.slowest
 def test_a_starter_that_loops_is_stopped_early_and_keeps_its_stubs(tmp_path, monkeypatch):
     monkeypatch.setattr(trial, "FIRST_SECONDS", 2)
     suite = "import hw\n" + "".join(f"def test_{n}(): assert hw.f()\n" for n in range(20))

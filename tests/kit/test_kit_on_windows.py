@@ -13,7 +13,7 @@ from problem_set import RIGHT, write_problem_set
 
 from grader.handout.engine import pinned_requirements
 
-pytestmark = pytest.mark.slowest
+pytestmark = [pytest.mark.slowest, pytest.mark.exhaustive]
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import pytest
 from harness import grade_folder
 from knights_tour.tour_code import ASSIGNMENT
 
-pytestmark = pytest.mark.slowest
+pytestmark = [pytest.mark.slowest, pytest.mark.exhaustive]
 
 APP = (ASSIGNMENT / "solution/knight_app.py").read_text("utf-8")
 NEVER_VALIDATES = (ASSIGNMENT / "wrong/app_never_validates/knight_app.py").read_text("utf-8")

@@ -21,6 +21,7 @@ def solution_of(assignment):
 
 @pytest.mark.slowest
 @pytest.mark.parametrize("assignment", ["littlejohns", "knights_tour"])
+@pytest.mark.exhaustive
 def test_the_cause_is_named_at_their_line(tmp_path, assignment):
     files, cases = solution_of(assignment), MISTAKES[assignment]
     for name, case in cases.items():

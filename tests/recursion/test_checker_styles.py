@@ -5,7 +5,7 @@ import shutil
 import pytest
 from harness import ROOT, grade_folder, write_tree
 
-pytestmark = pytest.mark.slowest
+pytestmark = [pytest.mark.slowest, pytest.mark.exhaustive]
 
 DATA = ROOT / "tests/data/recursion"
 HONEST = sorted(path.stem for path in (DATA / "honest").glob("*.py"))

@@ -140,7 +140,11 @@ def failures(graded):
         ("root", {"landlock", "seccomp", "rlimits", "tmpfs"}),
         ("root,namespaces,later landlock", {"landlock", "seccomp", "rlimits"}),
         pytest.param("landlock", {"jail", "seccomp", "rlimits", "tmpfs"}, marks=needs_root),
-        pytest.param("landlock,namespaces", {"jail", "seccomp", "rlimits"}, marks=needs_root),
+        pytest.param(
+            "landlock,namespaces",
+            {"jail", "seccomp", "rlimits"},
+            marks=[needs_root, pytest.mark.slowest],
+        ),
     ],
 )
 def test_every_door_is_shut(course, tmp_path, withheld, layers):
@@ -199,6 +203,7 @@ def test_shared_isolation_keeps_the_machine_protected(course):
 
 
 @pytest.mark.parametrize("withheld", ["landlock,root", "landlock,chroot"])
+@pytest.mark.slowest
 def test_grade_stops_where_it_cannot_confine(tmp_path, withheld):
     suite = "from work import ordinary_work\ndef test_a():\n    assert ordinary_work() == 'kept'\n"
     course = build(tmp_path, suite, {"a": PROBES})

@@ -52,7 +52,7 @@ def test_use(name):
     [
         pytest.param("", "landlock", marks=pytest.mark.quick),
         ("root,namespaces,later landlock", "landlock"),
-        ("landlock", "jail"),
+        pytest.param("landlock", "jail", marks=pytest.mark.slowest),
     ],
 )
 def test_the_standard_library_works(tmp_path, withheld, layer):

@@ -189,7 +189,8 @@ FOLDER_WORK = {
 
 
 @pytest.mark.parametrize(
-    "machine", ["usual", pytest.param("jail", marks=pytest.mark.slowest), "portable"]
+    "machine",
+    ["usual", *(pytest.param(one, marks=pytest.mark.slowest) for one in ("jail", "portable"))],
 )
 def test_the_working_folder(tmp_path, machine):
     if machine == "jail" and (sys.platform != "linux" or os.geteuid() != 0):
