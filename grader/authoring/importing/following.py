@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from grader.assignment import module_name
 from grader.authoring.importing import packages
 from grader.authoring.importing.names import is_reference
+from grader.authoring.importing.namesakes import students_namesakes
 from grader.authoring.importing.samples import is_in_sample_folder
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import is_named_as_test, is_suite, is_test_folder
@@ -94,6 +95,11 @@ class Roles:
                     elif use.is_import or use.seen_as not in found:
                         _refuse_namesakes(found.get(use.seen_as, use), use)
                         found[use.seen_as] = use
+        code = [path for path in self.tests if path.endswith(".py")]
+        for name in students_namesakes(self.source, code, self.solution):
+            use = self.uses.program(name)._replace(is_import=True)
+            if name not in (*known, *self.copies) and use.path not in self.tests:
+                found.setdefault(name, use)
         for use in found.values():
             places = [*self.students.items(), *((one.seen_as, one.path) for one in found.values())]
             longer = [

@@ -16,6 +16,8 @@ def add_leftovers(draft: Draft, source: Source, places: dict[str, str]) -> None:
     copied = [*draft.written.values(), *draft.work.values()]
     copied += [data for files in draft.other_work.values() for data in files.values()]
     folders = {posixpath.dirname(path): posixpath.dirname(name) for name, path in places.items()}
+    # A program such as main.py lies beside the package that it starts.
+    folders = {path.removesuffix(name).rstrip("/"): "" for name, path in places.items()} | folders
     passed_over = []
     for path in source.python:
         folder, base = posixpath.split(path)

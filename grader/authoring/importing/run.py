@@ -8,11 +8,14 @@ from pathlib import Path, PurePosixPath
 
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.draft import Draft, Format, LeftOut
+from grader.authoring.importing.enclosing import enclosing_advice
 from grader.authoring.importing.formats import doctests, doctests_ok
+from grader.authoring.importing.handout import add_linked_files
 from grader.authoring.importing.outside import add_outside_files
 from grader.authoring.importing.packages import install_command, is_installed
 from grader.authoring.importing.relative_imports import serve_relative_imports
 from grader.authoring.importing.source import Source, read_source, read_work
+from grader.authoring.importing.syntax import syntax_warning
 from grader.authoring.importing.trial import Trial
 from grader.authoring.importing.uses import Uses
 from grader.authoring.importing.versions import is_unfinished, rivals_for
@@ -35,11 +38,7 @@ def import_assignment(
     refuse_if_in_use(output)
     if path.is_dir() and output.resolve().is_relative_to(path.resolve()):
         raise InputError(f"{output} is inside {path}, which is never changed. Name another folder.")
-    format, draft = _read(path, solution)
-    if not draft.criteria:
-        reasons = [f"  {what}, because {why}." for what, why in draft.left_out]
-        heading = f"{path} is {format.name}, but no test can be brought over. Nothing was written."
-        raise InputError("\n".join([heading, *reasons]))
+    format, draft, first = _read(path, solution)
     if any("suite" in criterion for criterion in draft.criteria):
         draft.gates["spare_other_names"] = False  # as elsewhere, a failed import costs its file
     serve_relative_imports(draft)
@@ -52,22 +51,35 @@ def import_assignment(
         _refuse_if_files_lack(draft, trial.has_passed or bool(lacking and draft.solution))
         write_draft(folder, draft, format.name)
         _move(folder, output)
-    return [_summary(draft, format.name), *_cautions(draft), *tried]
+    return [*first, _summary(draft, format.name), *_cautions(draft), *tried]
 
 
-def _read(path: Path, solution: Path | None) -> tuple[Format, Draft]:
+def _read(path: Path, solution: Path | None) -> tuple[Format, Draft, list[Remark]]:
+    """With the remarks that come first, as they may be the cause of all others or of a refusal."""
+    source = read_source(path)
+    first = [Remark("note", advice)] if (advice := enclosing_advice(path)) else []
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # those of the source's own code, as it is parsed
-            format, source = choose(read_source(path), path)
-            work = read_work(solution) if solution else {}
-            draft = format.read(source, work)
-            if not draft.criteria and doctests_ok.settings_file(source):  # its runner starts ok
-                format, left_out = doctests.FORMAT, draft.left_out
-                draft = format.read(source, work)
-                draft.left_out[:0] = left_out
+            if warning := syntax_warning(source):
+                first.insert(0, Remark("note", warning[0], warning[1:]))
+            format, draft = _draft_of(source, path, solution)
     except (RecursionError, MemoryError):
         raise InputError(f"{path} holds code that is nested too deeply. Simplify it.") from None
+    except InputError as refusal:
+        lines = [one_line(line) for one in first for line in (one.headline, *one.details)]
+        raise InputError("\n".join([*lines, str(refusal)])) from None
+    return format, draft, first
+
+
+def _draft_of(whole: Source, path: Path, solution: Path | None) -> tuple[Format, Draft]:
+    format, source = choose(whole, path)
+    work = read_work(solution) if solution else {}
+    draft = format.read(source, work)
+    if not draft.criteria and doctests_ok.settings_file(source):  # its runner starts ok
+        format, left_out = doctests.FORMAT, draft.left_out
+        draft = format.read(source, work)
+        draft.left_out[:0] = left_out
     if rivals := next(filter(None, (rivals_for(name, work) for name in draft.files)), None):
         raise InputError(
             f"{solution} holds several versions: {one_line(listed(rivals, 4))}. Nothing was "
@@ -78,6 +90,11 @@ def _read(path: Path, solution: Path | None) -> tuple[Format, Draft]:
         if PurePosixPath(name).suffix in ("", ".py") and unread not in draft.left_out:
             draft.left_out.append(unread)
     add_outside_files(draft, source, _folder_of(source, path))
+    if not draft.criteria:
+        reasons = [f"  {what}, because {why}." for what, why in draft.left_out]
+        heading = f"{path} is {format.name}, but no test can be brought over. Nothing was written."
+        raise InputError("\n".join([heading, *reasons]))
+    add_linked_files(draft, source)
     return format, draft
 
 

@@ -38,11 +38,17 @@ def note_unused_tests(draft: Draft, source: Source, why: str) -> None:
 
 def syntax_fault(source: Source, path: str) -> str:
     """Worded to follow "because"; empty if the file compiles."""
+    line = faulty_line(source, path)
+    return f"it does not compile, at line {line}" if line else ""
+
+
+def faulty_line(source: Source, path: str) -> int:
+    """0 if the file compiles."""
     try:
         ast.parse(source.text(path))
     except (SyntaxError, ValueError) as error:
-        return f"it does not compile, at line {getattr(error, 'lineno', None) or 1}"
-    return ""
+        return getattr(error, "lineno", None) or 1
+    return 0
 
 
 def is_suite(source: Source, path: str, *, named: bool = False) -> bool:

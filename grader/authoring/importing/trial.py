@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.authoring.importing.causes import causes_of, fork_faults
 from grader.authoring.importing.draft import Draft
 from grader.authoring.importing.versions import is_unfinished
 from grader.authoring.importing.writing import write_draft
@@ -146,12 +147,14 @@ class Trial:
             self._work_always_fails |= files == draft.work and tried.fails_every_test
             if files == draft.work and tried.is_in_doubt and not is_unfinished(files):
                 draft.work = {}  # the fault may be ours, and a kit must not give a solution away
+        if failed:
+            yield from fork_faults(failed[0][1].result, draft)
         for name, tried in failed:
             is_graded = tried.result.status == "graded"
             fares = f"gets {tried.score}" if is_graded else "ends in a grader error"
             fares = "runs out of time" if tried.is_slow else fares
             is_plain = is_graded and is_unfinished(versions[name])
-            details = [] if is_plain else failures_of(tried.result)[:3]
+            details = [] if is_plain else causes_of(tried.result, draft)[:3]
             details += ["If it is right but slow, give it with --solution."] * tried.is_slow
             yield Remark("note", f"{name} {fares}, so it is not taken for the solution.", details)
         yield from self._keep_isolation(failed[0][1].check if failed else SolutionCheck())
@@ -162,6 +165,7 @@ class Trial:
 
     def _keep_isolation(self, check: SolutionCheck) -> Iterator[Remark]:
         """With no solution to choose it, "auto" would be split, where these tests cannot run."""
+        ids: dict[str, list[str]] = {}  # by reason
         for criterion in self._draft.criteria:
             suites = criterion.get("suite", [])
             foreseen = map(
@@ -169,8 +173,10 @@ class Trial:
             )
             if why := check.shared.get(criterion["id"]) or next(filter(None, foreseen), ""):
                 criterion["isolation"] = "shared"
-                headline = f"{criterion['id']!r} is set to shared isolation, which can be forged."
-                yield Remark("note", headline, [why])
+                ids.setdefault(why, []).append(repr(criterion["id"]))
+        for why, names in ids.items():
+            subject = f"{listed(names)} {'are' if names[1:] else 'is'}"
+            yield Remark("note", f"{subject} set to shared isolation, which can be forged.", [why])
 
     def _consider_starter(self) -> Iterator[Remark]:
         draft = self._draft
@@ -265,7 +271,8 @@ class Trial:
                 fares = "ends in a grader error"
             elif result.score == result.max_score:
                 fares = "fails tests that carry no points. Mend them, or take them out"
-            yield Remark("fault", f"{subject} {fares}.", failures_of(result))
+            yield from fork_faults(result, self._draft)
+            yield Remark("fault", f"{subject} {fares}.", causes_of(result, self._draft))
         if tried.check.shared:
             headline, *details = shared_note(tried.check)
             yield Remark("note", headline, details)
