@@ -12,6 +12,7 @@ from grader.authoring.importing.source import Source
 from grader.authoring.importing.syntax import syntax_warning
 
 WORK = "def f():\n    return 1\n"
+MAIN = "def main():\n    print(1)\n"
 TEST = "from hw import f\ndef test_f():\n    assert f() == 1\n"
 
 
@@ -87,8 +88,20 @@ def test_a_refusal_begins_with_the_test_that_does_not_compile(tmp_path):
 
 def test_the_handouts_pictures_are_brought_and_the_rest_is_named():
     page = "![a](./img/a.png) [b](docs/b.md#top) <img src='c.png'> [d](https://d.org) [e](#e)"
-    files = {"README.md": page, "img/a.png": "", "docs/b.md": "", "c.png": "", "main.py": "1"}
+    files = {"README.md": page, "img/a.png": "", "docs/b.md": "", "c.png": "", "main.py": MAIN}
     test = TEST.replace("hw", "game.hw")
     draft = read(files | {"tests/test_hw.py": test, "game/hw.py": WORK})
     assert "img/a.png" in draft.written
     assert "main.py" in draft.notes[0] and "docs/b.md and c.png" in draft.notes[1]
+
+
+def test_answers_under_the_students_file_name_stay_with_the_tests():
+    script = "cp /autograder/submission/hw.py /autograder/source/\ncd /autograder/source\npytest"
+    test = f"import solution.hw\n{TEST}"
+    draft = read({"run_autograder": script, "test_hw.py": test, "solution/hw.py": WORK})
+    assert (draft.files, draft.answers, draft.test_packages) == (["hw.py"], ["solution/hw.py"], [])
+
+
+def test_work_that_imports_its_tests_is_pointed_out():
+    draft = read({"test_hw.py": TEST, "hw.py": f"import test_hw\n{WORK}"})
+    assert any("imports test_hw.py" in note for note in draft.notes)

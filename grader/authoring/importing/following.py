@@ -82,6 +82,7 @@ class Roles:
         above = [folder for suite in suites for folder in PurePosixPath(suite).parents]
         implied = [(folder / "conftest.py").as_posix() for folder in above]
         self.tests = {path: path for path in [*suites, *implied] if path in self.source.files}
+        self._set_answers_apart()
         known, found, done = set(self.students), dict[str, Use](), 0
         while done < len(self.tests):
             loads = loads_by_name(self._facts(self.tests))
@@ -113,6 +114,14 @@ class Roles:
         if known or any(use.is_import for use in found.values()):
             found = {name: use for name, use in found.items() if not _is_sample(use)}
         self._share_out([use for use in found.values() if not self._is_known(use, found)])
+
+    def _set_answers_apart(self) -> None:
+        """Tests that import both hw and solution.hw mean two files, though the source has one."""
+        code = [path for path in self.tests if path.endswith(".py")]
+        imported = {use.seen_as for path in code for use in self.uses.imported_by(path)}
+        for name, path in self.students.items():
+            if {name, path} <= imported and is_reference(path.removesuffix(name)):
+                self.students[name] = ""
 
     def _is_known(self, use: Use, found: dict[str, Use]) -> bool:
         """Whether a string only names a file that is known under another path."""

@@ -70,6 +70,7 @@ def draft_for(
     roles.add_tests(draft, suites)
     draft.answers = sorted({*roles.answers, *filter(is_reference, roles.tests.keys() - suites)})
     roles.note_answer_tests(draft, suites)
+    roles.note_imported_suites(draft, suites)
     roles.add_data(draft, suites)
     if not rest_is_given and not source.chosen:
         add_leftovers(draft, source, {name: path for name, path in roles.students.items() if path})
@@ -197,6 +198,15 @@ class _Contents(Roles):
                     f"{suite} imports {listed(answers)}, and seems to use no file of the "
                     "student's. If so, everyone gets its points, as before."
                 )
+
+    def note_imported_suites(self, draft: Draft, suites: Sequence[str]) -> None:
+        """Some starters do so to run the tests from main()."""
+        at_top = self._work_facts(draft).imported_at_top
+        if imported := [suite for suite in suites if PurePosixPath(suite).stem in at_top]:
+            draft.notes.append(
+                f"The work imports {listed(imported)}. Students' code cannot see the tests here, "
+                "so such work gets no points. Move that import into the function that uses it."
+            )
 
     def add_data(self, draft: Draft, suites: Sequence[str]) -> None:
         of_tests, of_work = self._facts(self.tests), self._work_facts(draft)
