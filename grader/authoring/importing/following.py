@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from grader.assignment import module_name
 from grader.authoring.importing import packages
 from grader.authoring.importing.names import is_reference
+from grader.authoring.importing.namesakes import students_namesakes
 from grader.authoring.importing.samples import is_in_sample_folder
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import is_named_as_test, is_suite, is_test_folder
@@ -81,6 +82,7 @@ class Roles:
         above = [folder for suite in suites for folder in PurePosixPath(suite).parents]
         implied = [(folder / "conftest.py").as_posix() for folder in above]
         self.tests = {path: path for path in [*suites, *implied] if path in self.source.files}
+        self._set_answers_apart()
         known, found, done = set(self.students), dict[str, Use](), 0
         while done < len(self.tests):
             loads = loads_by_name(self._facts(self.tests))
@@ -94,6 +96,11 @@ class Roles:
                     elif use.is_import or use.seen_as not in found:
                         _refuse_namesakes(found.get(use.seen_as, use), use)
                         found[use.seen_as] = use
+        code = [path for path in self.tests if path.endswith(".py")]
+        for name in students_namesakes(self.source, code, self.solution):
+            use = self.uses.program(name)._replace(is_import=True)
+            if name not in (*known, *self.copies) and use.path not in self.tests:
+                found.setdefault(name, use)
         for use in found.values():
             places = [*self.students.items(), *((one.seen_as, one.path) for one in found.values())]
             longer = [
@@ -107,6 +114,14 @@ class Roles:
         if known or any(use.is_import for use in found.values()):
             found = {name: use for name, use in found.items() if not _is_sample(use)}
         self._share_out([use for use in found.values() if not self._is_known(use, found)])
+
+    def _set_answers_apart(self) -> None:
+        """Tests that import both hw and solution.hw mean two files, though the source has one."""
+        code = [path for path in self.tests if path.endswith(".py")]
+        imported = {use.seen_as for path in code for use in self.uses.imported_by(path)}
+        for name, path in self.students.items():
+            if {name, path} <= imported and is_reference(path.removesuffix(name)):
+                self.students[name] = ""
 
     def _is_known(self, use: Use, found: dict[str, Use]) -> bool:
         """Whether a string only names a file that is known under another path."""
