@@ -5,20 +5,22 @@ import contextlib
 import json
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from grader.authoring.importing import packages
 from grader.authoring.importing.draft import Draft, Format, LeftOut, Table
-from grader.authoring.importing.formats import otter_modules
+from grader.authoring.importing.formats import otter_counting, otter_modules
 from grader.authoring.importing.formats.doctests_roles import draft_for_examples, for_hidden_cases
 from grader.authoring.importing.source import Source
+from grader.authoring.importing.suites import slug
 from grader.errors import InputError
 from grader.judge.criteria.doctest import otter
 from grader.judge.criteria.doctest.reading import sessions_of
 from grader.judge.criteria.doctest.sessions import Session
 from grader.probes.ipython import PACKAGES as STOOD_IN_FOR
-from grader.results import total
+from grader.results import as_points, exact, total
 from grader.source.facts import facts_of, parse
 from grader.source.notebooks.files import as_python, notebooks_in
 from grader.text.decoding import decode_source
@@ -93,7 +95,10 @@ def read(source: Source, solution: Files) -> Draft:
     ]
     if not all(one.obstacle for one in sessions):
         place = TESTS if _test_files(source) else next(iter(tests))
-        draft.add(_criterion(place, sessions, settings) | _what_runs(draft))
+        criterion = _criterion(place, sessions, settings) | _what_runs(draft)
+        is_whole = otter_counting.is_all_or_nothing(source)
+        for one in _by_question(criterion, sessions) if is_whole else [criterion]:
+            draft.add(one)
     _hide(draft, secret)
     if draft.work and (SETTINGS in source.files or _has_hidden_tests(source, name)):
         draft.other_work, draft.work = {name: draft.work}, {}  # the staff's copy is no starter
@@ -201,14 +206,17 @@ def _tests(source: Source, notebook: str) -> tuple[list[Session], Files, list[Le
     if not (paths := _test_files(source)):
         place, data = f"{TESTS}/{notebook}", source.files[notebook]
         return sessions_of(data, notebook, "otter", ""), {place: data}, []
-    sessions, files, left_out = [], {}, []
+    found, left_out = {}, []
     for path in paths:
         try:
-            sessions += sessions_of(source.files[path], path, "otter", "")
-            files[path] = source.files[path]
+            found[path] = sessions_of(source.files[path], path, "otter", "")
         except InputError as error:
             left_out.append(LeftOut(f"The test {path}", str(error).rstrip(".")))
-    return sessions, files, left_out
+    if lost := otter_counting.overwritten(source, [*found], _code(source.files, notebook)):
+        what = f"{'Each of the tests' if lost[1:] else 'The test'} {listed(lost, len(lost))}"
+        left_out.append(LeftOut(what, otter_counting.SAME_NAME))
+    files = {path: source.files[path] for path in found if path not in lost}
+    return [one for path in files for one in found[path]], files, left_out
 
 
 def draft_for_notebook(
@@ -289,6 +297,21 @@ def _criterion(place: str, sessions: list[Session], settings: dict[str, Any]) ->
         table["only"] = list(dict.fromkeys(names))
     keys = ("seed", "seed_variable") if settings.get("seed") is not None else ()
     return table | {key: settings[key] for key in keys if settings.get(key) is not None}
+
+
+def _by_question(criterion: Table, sessions: list[Session]) -> Iterator[Table]:
+    """A criterion for each question, which is earned only if all its cases pass."""
+    whole = total(one.weight or 0 for one in sessions if not one.obstacle) or 1
+    for name in dict.fromkeys(one.question for one in sessions):
+        own = [one for one in sessions if one.question == name]
+        if kept := [one for one in own if not one.obstacle]:
+            share = exact(total(one.weight or 0 for one in kept)) / exact(whole)
+            yield criterion | {
+                "id": slug(name),
+                "points": as_points(exact(criterion["points"]) * share),
+                "only": [name] if kept == own else [one.name for one in kept],
+                "all_or_nothing": True,
+            }
 
 
 def _what_runs(draft: Draft) -> Table:
