@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.assignment import module_name
 from grader.authoring.importing.draft import Draft, LeftOut, Table
@@ -20,9 +21,10 @@ from grader.authoring.importing.formats.doctests_roles import (
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import TIMEOUT, slug
 from grader.errors import InputError
+from grader.judge.criteria.doctest import scheme
 from grader.judge.criteria.doctest.questions import assigned, literal, question_of
 from grader.judge.criteria.doctest.reading import sessions_of
-from grader.judge.criteria.doctest.sessions import Session
+from grader.judge.criteria.doctest.sessions import Case, Session
 from grader.results import as_points, exact
 from grader.source.facts import facts_of
 from grader.text.files import Files
@@ -31,6 +33,7 @@ from grader.text.wording import listed, one_line
 
 NO_EXAMPLES = "no function or class of that name has examples, and no test file has that name"
 NOT_TESTED = "no example tests that, though `ok --score` gives one for each function that has none"
+NO_INTERPRETER = "it is in Scheme, and the source has no interpreter called scheme or scheme.py"
 NOT_COUNTED = "`default_tests` does not name it, so ok does not count it"
 
 
@@ -80,6 +83,8 @@ def read(source: Source, path: str, solution: Files) -> Draft:
     if is_notebook(students[0]):
         draft, secret = otter.draft_for_notebook(source, students[0], sessions, solution, {})
     else:
+        if any(map(scheme.is_scheme, sessions)):  # they load the student's Scheme files
+            students += [name for name in settings.src if name.endswith(scheme.SUFFIX)]
         draft = draft_for_examples(source, students, sessions, solution)
         secret = for_hidden_cases(source, students, sessions, solution)
     draft.title = settings.name or draft.title
@@ -114,11 +119,17 @@ def _matching(pattern: str, source: Source) -> list[str]:
 
 
 def _questions_in(source: Source, path: str, kind: str) -> dict[str, Question]:
-    if kind not in ("doctest", "ok_test"):
+    is_program = kind == "scheme_test" and path.endswith(scheme.SUFFIX)
+    if kind not in ("doctest", "ok_test") and not is_program:
         raise InputError(f"ok reads it as {kind!r}, which is not Python")
     sessions = sessions_of(source.files[path], path, "ok", module_name(path))
     if kind == "doctest":
         return {one.name: Question(path, 1, [one]) for one in sessions}
+    if not source.files.keys() & set(scheme.INTERPRETERS):
+        stopped = [Case([], obstacle=NO_INTERPRETER)]
+        sessions = [replace(s, cases=stopped) if scheme.is_scheme(s) else s for s in sessions]
+    if is_program:
+        return {path: Question(path, 1, sessions)}
     points = question_of(literal(assigned("test", source.tree(path)), path), path).points
     worth = points if isinstance(points, float | int) else 0
     return {PurePosixPath(path).stem: Question(path, worth, sessions)}

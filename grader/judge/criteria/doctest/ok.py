@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from textwrap import dedent
 
+from grader.judge.criteria.doctest import scheme
 from grader.judge.criteria.doctest.questions import Question, SuiteTable
 from grader.judge.criteria.doctest.sessions import Case, Example, Session
 
@@ -56,19 +57,21 @@ def error_agrees(example: Example, told: str) -> bool:
 
 
 def _obstacle(suite: SuiteTable) -> str:
-    if suite.type != "doctest":
+    if suite.type not in ("doctest", scheme.TYPE):
         return OTHER_SUITES.get(suite.type, f"it is of the type {suite.type!r}, and not Python")
     return LOCKED if any(case.locked for case in suite.cases) else ""
 
 
 def _cases(suite: SuiteTable) -> Iterator[Case]:
+    is_scheme = suite.type == scheme.TYPE
+    prompts = scheme.PROMPTS if is_scheme else PROMPTS
     before, after = (
-        _examples(dedent(text or "").splitlines(), is_compared=False)
+        _examples(dedent(text or "").splitlines(), prompts, is_compared=False)
         for text in (suite.setup, suite.teardown)
     )
     for case in suite.cases:
-        examples = _examples(dedent(case.code).splitlines())
-        yield Case([*before, *examples, *after], hidden=bool(case.hidden))
+        examples = [*before, *_examples(dedent(case.code).splitlines(), prompts), *after]
+        yield Case(scheme.in_python(examples) if is_scheme else examples, hidden=bool(case.hidden))
 
 
 def _without_prose(docstring: str) -> Iterator[str]:
@@ -83,14 +86,18 @@ def _without_prose(docstring: str) -> Iterator[str]:
             yield line[margin:]
 
 
-def _examples(lines: Iterable[str], is_compared: bool = True) -> list[Example]:
+def _examples(
+    lines: Iterable[str], prompts: tuple[str, str] = PROMPTS, is_compared: bool = True
+) -> list[Example]:
     blocks: list[tuple[list[str], list[str]]] = []  # what is typed, and what it shows
     for line in lines:
-        is_code = line.startswith(PROMPTS) or not is_compared
-        if not blocks or not line or line.startswith(PROMPTS[0]) or (is_code and blocks[-1][1]):
+        is_code = line.startswith(prompts) or not is_compared
+        if not blocks or not line or line.startswith(prompts[0]) or (is_code and blocks[-1][1]):
             blocks.append(([], []))
         if line:
-            blocks[-1][not is_code].append(line[4:] if line.startswith(PROMPTS) else line)
+            blocks[-1][not is_code].append(
+                line[len(prompts[0]) :] if line.startswith(prompts) else line
+            )
     return [_example(*block, is_compared) for block in blocks if any(block)]
 
 

@@ -4,7 +4,7 @@ import functools
 from pathlib import Path, PurePosixPath
 
 from grader.errors import InputError
-from grader.judge.criteria.doctest import ok, otter
+from grader.judge.criteria.doctest import ok, otter, scheme
 from grader.judge.criteria.doctest.examples import docstrings_in, session_of, tree_of
 from grader.judge.criteria.doctest.questions import assigned, is_question, literal, question_of
 from grader.judge.criteria.doctest.sessions import Format, Session
@@ -49,6 +49,8 @@ def sessions_of(data: bytes, place: str, format: Format, module: str) -> list[Se
     text = converted(data, place).text if is_notebook(place) else decode_source(data).text
     if format == "otter":
         return otter.of_test(stem, text, place)
+    if format == "ok" and place.endswith(scheme.SUFFIX):
+        return [scheme.of_file(PurePosixPath(place).name, text)]
     if python_name(place).lower().endswith(".py"):
         tree = tree_of(text, place)
         if format == "ok" and is_question(tree):
