@@ -148,6 +148,17 @@ def test_a_function_with_no_examples_earns_nothing_and_is_named(tmp_path):
     assert [one.what for one in draft.left_out] == ["The free point for twice"]
 
 
+def test_work_that_loads_only_through_a_given_module_is_graded(tmp_path):
+    source = {
+        "hw.ok": json.dumps({"src": ["parts.py"], "tests": {"tests/*.py": "ok_test"}}),
+        "hw.py": "SIZE = 3\nfrom parts import AREA",
+        "parts.py": "from hw import SIZE\nAREA = SIZE * SIZE",
+        "tests/area.py": question(2, suite(">>> AREA\n9")),
+    }
+    made = run("import", write_tree(tmp_path / "source", source), "-o", tmp_path / "new")
+    assert "It gets 2 / 2" in made.stdout, made.stdout + made.stderr
+
+
 def test_a_locked_suite_is_never_dropped_in_silence(tmp_path):
     toml = """
         title = "Sums"

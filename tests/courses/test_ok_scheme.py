@@ -87,11 +87,16 @@ def test_an_interpreter_and_the_scheme_that_it_runs_are_both_the_students(tmp_pa
     assert grade_folder(*folders, "-j", "1").scores == {"sums": 4, "answer": 3}
 
 
-def test_an_interpreter_that_comes_as_a_zip_is_data(tmp_path):
+def test_an_interpreter_that_comes_as_a_zip_is_data_and_gets_what_it_imports(tmp_path):
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        archive.writestr("scheme.py", INTERPRETER)
-    source = {"p.ok": settings("lab.py", "mine.scm"), "lab.py": "", "scheme": packed.getvalue()}
-    draft = drafted(tmp_path, TESTS | source)
+        archive.writestr("scheme.py", "import pairs" + INTERPRETER)
+    source = {
+        "p.ok": settings("lab.py", "mine.scm"),
+        "lab.py": "",
+        "scheme": b"#!python\n" + packed.getvalue(),
+    }
+    draft = drafted(tmp_path, TESTS | source | {"pairs.py": "", "unused.py": ""})
+    assert draft.provided == ["pairs.py"]
     assert (draft.files, draft.packages) == (["lab.py", "mine.scm"], [])
     assert "scheme" in draft.data
 

@@ -87,6 +87,8 @@ def read(source: Source, path: str, solution: Files) -> Draft:
             students += [name for name in settings.src if name.endswith(scheme.SUFFIX)]
         draft = draft_for_examples(source, students, sessions, solution)
         secret = for_hidden_cases(source, students, sessions, solution)
+        if indirect := _not_imported(students, sessions):
+            draft.gates["scripts"] = indirect
     draft.title = settings.name or draft.title
     for name, question in questions.items():
         _add(draft, source, name, question)
@@ -94,6 +96,13 @@ def read(source: Source, path: str, solution: Files) -> Draft:
         draft.criteria[-1]["hidden_files"] = secret
     draft.left_out += [*_not_run(questions), *left_out]
     return draft
+
+
+def _not_imported(files: list[str], sessions: list[Session]) -> list[str]:
+    """They load through another module, which may first set the path or break a cycle."""
+    sources = {example.source for session in sessions for example in session.examples}
+    imported = {wanted.module for one in sources for wanted in facts_of(one).imports}
+    return [file for file in files if file.endswith(".py") and module_name(file) not in imported]
 
 
 def _questions(

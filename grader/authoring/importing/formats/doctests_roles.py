@@ -6,6 +6,7 @@ from grader.authoring.importing.draft import Draft
 from grader.authoring.importing.packages import is_installed
 from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.source import Source
+from grader.authoring.importing.zipped import zipped_files
 from grader.judge.criteria.doctest.sessions import Session
 from grader.source.facts import combined, facts_of, parse
 from grader.text.decoding import decode_source
@@ -34,10 +35,9 @@ def draft_for_examples(
     """Whatever else the examples or the work import is provided."""
     sources = dict.fromkeys(one.source for session in sessions for one in session.examples)
     code = "\n".join(one for one in sources if parse(one).body).encode(errors="replace")
-    joined = replace(source, files=source.files | {_ALL_EXAMPLES: code})
-    draft = draft_for(
-        joined, [], solution, students=students, helpers=[_ALL_EXAMPLES], rest_is_given=True
-    )
+    draft = _draft_for_code(source, students, code, solution)
+    if imports := _imports_in_zips(source, draft):
+        draft = _draft_for_code(source, students, code + imports, solution)
     for path in [one for one in draft.written if one.endswith(".py")]:
         if not path.startswith("provided/"):
             data = draft.written.pop(path)
@@ -51,3 +51,18 @@ def draft_for_examples(
     draft.packages = [one for one in draft.packages if one in needed or is_installed(one)]
     draft.gates.pop("scripts", None)
     return draft
+
+
+def _draft_for_code(source: Source, students: list[str], code: bytes, solution: Files) -> Draft:
+    joined = replace(source, files=source.files | {_ALL_EXAMPLES: code})
+    return draft_for(
+        joined, [], solution, students=students, helpers=[_ALL_EXAMPLES], rest_is_given=True
+    )
+
+
+def _imports_in_zips(source: Source, draft: Draft) -> bytes:
+    """A zip that is put on the path may import modules that nothing else does."""
+    texts = (text for data in draft.written.values() for text in zipped_files(data, ".py").values())
+    modules = combined(facts_of(decode_source(text).text) for text in texts).modules
+    beside = [one for one in modules if {f"{one}.py", f"{one}/__init__.py"} & source.files.keys()]
+    return "".join(f"\nimport {one}" for one in sorted(beside)).encode()

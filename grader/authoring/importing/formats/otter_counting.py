@@ -1,7 +1,6 @@
 """Which tests otter counts, and how. Both depend on its version."""
 
 import ast
-import contextlib
 import posixpath
 import re
 from collections.abc import Iterator
@@ -9,10 +8,8 @@ from collections.abc import Iterator
 from packaging.requirements import InvalidRequirement, Requirement
 
 from grader.authoring.importing.source import Source
-from grader.intake.contents import Contents
-from grader.intake.limits import MAX_ZIP_INDEX_BYTES, Refusal
+from grader.authoring.importing.zipped import zipped_files
 from grader.intake.names import is_zip
-from grader.intake.zips import Zip
 from grader.judge.criteria.doctest import otter
 from grader.judge.criteria.doctest.questions import assigned, is_question, literal
 from grader.source.facts import parse
@@ -35,9 +32,7 @@ def _requirements(source: Source) -> Iterator[bytes]:
         if path == REQUIREMENTS:
             yield data
         elif is_zip(path) and "/" not in path:
-            with contextlib.suppress(Refusal):
-                inside = Zip(data, path, MAX_ZIP_INDEX_BYTES).files()
-                yield from (Contents().read(f)[0] for f in inside if f.parts == (REQUIREMENTS,))
+            yield zipped_files(data, REQUIREMENTS).get(REQUIREMENTS, b"")
 
 
 def _asks_for_first_version(line: str) -> bool:
