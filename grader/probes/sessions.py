@@ -1,6 +1,8 @@
 """Run a doctest's examples as if they were typed at Python's prompt. Their results stay unknown."""
 
+import contextlib
 import importlib
+import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -31,7 +33,7 @@ class Session:
     ) -> None:
         """It begins with the variables of `module`, if any; with `as_env`, in one dictionary."""
         if afresh:  # so that no test meets what another left
-            take_modules(is_theirs)
+            take_modules(lambda file: is_theirs(file) or _is_in_a_given_zip(file))
         names = vars(importlib.import_module(module)) if module else {}
         self._names = {"env": names} if as_env else dict(names)
         self._error: BaseException | None = None
@@ -53,6 +55,14 @@ class Session:
         lines = traceback.format_exception_only(type(self._error), self._error)
         # A syntax error comes after the line that it points into.
         return "".join(lines[next(n for n, line in enumerate(lines) if line[:1] != " ") :])
+
+
+def _is_in_a_given_zip(file: str) -> bool:
+    """Such a module would keep the classes of those that are imported anew."""
+    with contextlib.suppress(OSError):  # an earlier test may have removed the folder
+        file = file.removeprefix(os.getcwd() + os.sep)
+    top, is_inside, _ = file.partition(os.sep)
+    return bool(is_inside) and os.path.isfile(top)  # noqa: PTH113 (pathlib is slow to import)
 
 
 def _compiled(source: str, mode: str) -> CodeType:

@@ -101,6 +101,22 @@ def test_an_interpreter_that_comes_as_a_zip_is_data_and_gets_what_it_imports(tmp
     assert "scheme" in draft.data
 
 
+def test_a_zip_that_the_interpreter_puts_on_the_path_is_loaded_anew_with_the_work(tmp_path):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("reader.py", "from pairs import Pair")
+    code = ">>> import reader, pairs\n>>> reader.Pair is pairs.Pair\nTrue"
+    suites = [{"cases": [{"code": code}]}] * 2 + [{"type": "scheme", "cases": []}]
+    source = {
+        "p.ok": settings("pairs.py"),
+        "pairs.py": "class Pair: pass",
+        "scheme.py": "import sys\nsys.path.append('reader')",
+        "reader": packed.getvalue(),
+        "tests/same.py": f"test = {{'points': 3, 'suites': {suites!r}}}",
+    }
+    made = run("import", write_tree(tmp_path / "source", source), "-o", tmp_path / "new")
+    assert "It gets 3 / 3" in made.stdout, made.stdout + made.stderr
+
+
 def test_scheme_is_left_out_where_there_is_no_interpreter(tmp_path):
     draft = drafted(tmp_path, TESTS | {"p.ok": settings("lab.py", "mine.scm"), "lab.py": ""})
     assert (draft.files, draft.criteria) == (["lab.py"], [])

@@ -28,11 +28,13 @@ def of_docstring(name: str, text: str, module: str) -> Session:
 def of_question(name: str, question: Question) -> list[Session]:
     """A test for each suite. Those that are scored share the question's points."""
     sessions = []
+    # ok imports the interpreter as it loads a Scheme suite, and the Python suites rely on that.
+    start = [scheme.IMPORT] if any(one.type == scheme.TYPE for one in question.suites) else []
     for number, suite in enumerate(question.suites, 1):
         title = question.name or name
         title += f", suite {number}" if question.suites[1:] else ""
         obstacle = _obstacle(suite)
-        cases = [Case([], obstacle=obstacle)] if obstacle else list(_cases(suite))
+        cases = [Case([], obstacle=obstacle)] if obstacle else list(_cases(suite, start))
         is_scored = suite.type not in OTHER_SUITES if suite.scored is None else suite.scored
         session = Session(f"{name}.{number}", cases, name, title, int(is_scored))
         sessions += session.with_public_part()
@@ -62,7 +64,7 @@ def _obstacle(suite: SuiteTable) -> str:
     return LOCKED if any(case.locked for case in suite.cases) else ""
 
 
-def _cases(suite: SuiteTable) -> Iterator[Case]:
+def _cases(suite: SuiteTable, start: list[Example]) -> Iterator[Case]:
     is_scheme = suite.type == scheme.TYPE
     prompts = scheme.PROMPTS if is_scheme else PROMPTS
     before, after = (
@@ -71,7 +73,8 @@ def _cases(suite: SuiteTable) -> Iterator[Case]:
     )
     for case in suite.cases:
         examples = [*before, *_examples(dedent(case.code).splitlines(), prompts), *after]
-        yield Case(scheme.in_python(examples) if is_scheme else examples, hidden=bool(case.hidden))
+        examples = scheme.in_python(examples) if is_scheme else examples
+        yield Case([*start, *examples], hidden=bool(case.hidden))
 
 
 def _without_prose(docstring: str) -> Iterator[str]:

@@ -19,7 +19,7 @@ ANY_ERROR = "Error"
 _EXPECT = re.compile(r"\s*;\s*expect\s*(.*)", re.IGNORECASE)
 _EXIT = re.compile(r"\(exit\)\s*(;.*)?")
 
-_IMPORT = Example('import sys; sys.path.insert(0, "scheme"); import scheme\n', is_compared=False)
+IMPORT = Example('import sys; sys.path.insert(0, "scheme"); import scheme\n', is_compared=False)
 _PROMPT = """\
 def scm(code, frame=scheme.create_global_frame()):
     if (value := scheme.scheme_eval(scheme.read_line(code), frame)) is not None:
@@ -51,7 +51,7 @@ def results_of(lines):
 def in_python(examples: list[Example]) -> list[Example]:
     """Those of one case, which has a frame of its own."""
     calls = [replace(one, source=_call(one.source.strip())) for one in examples]
-    return [_IMPORT, Example(_PROMPT, is_compared=False), *calls]
+    return [Example(_PROMPT, is_compared=False), *calls]
 
 
 def _call(code: str) -> str:
@@ -71,7 +71,7 @@ def of_file(name: str, text: str) -> Session:
     start = [
         Example(one, is_compared=False) for one in (_LOOP, f"results = results_of({lines!r})\n")
     ]
-    return Session(f"{name}.1", [Case([_IMPORT, *start, *checks])], name, name, 1)
+    return Session(f"{name}.1", [Case([IMPORT, *start, *checks])], name, name, 1)
 
 
 def _checks(wanted: list[str], place: str) -> Iterator[Example]:
@@ -82,4 +82,4 @@ def _checks(wanted: list[str], place: str) -> Iterator[Example]:
 
 
 def is_scheme(session: Session) -> bool:
-    return _IMPORT in session.examples
+    return IMPORT in session.examples
