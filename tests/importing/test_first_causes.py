@@ -1,5 +1,6 @@
 """An import names the cause that stops it, and what it leaves out. Sources are model-written."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from harness import run, write_tree
 
 from grader.authoring.importing.choosing import choose
 from grader.authoring.importing.enclosing import enclosing_advice
+from grader.authoring.importing.formats import classroom
 from grader.authoring.importing.handout import add_linked_files
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.syntax import syntax_warning
@@ -105,3 +107,10 @@ def test_answers_under_the_students_file_name_stay_with_the_tests():
 def test_work_that_imports_its_tests_is_pointed_out():
     draft = read({"test_hw.py": TEST, "hw.py": f"import test_hw\n{WORK}"})
     assert any("imports test_hw.py" in note for note in draft.notes)
+
+
+def test_a_command_whose_file_does_not_compile_is_left_out_for_that():
+    tests = [{"name": name, "run": f"pytest test_{name}.py"} for name in ("hw", "new")]
+    listing = {".github/classroom/autograding.json": json.dumps({"tests": tests})}
+    source = source_of({"test_hw.py": TEST, "test_new.py": "def f(:", "hw.py": WORK, **listing})
+    assert classroom.read(source, {}).left_out[0].why == "test_new.py does not compile"

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import is_named_as_test
+from grader.authoring.importing.suites import faulty_line, is_named_as_test
 from grader.source.listed_tests import listed_tests
 from grader.text.wording import natural_order
 
@@ -116,7 +116,9 @@ def _selection(
             only += [(suite, name) for name in names]
             is_whole &= names == tests
     if not suites:
-        raise CannotImport("its command finds no test")
+        broken = next((suite for suite in chosen if faulty_line(source, suite)), "")
+        why = f"{broken} does not compile" if broken else "its command finds no test"
+        raise CannotImport(why)
     spelt = [f"{suite}::{name}" if suites[1:] else name for suite, name in only]
     return Selection(suites, [] if is_whole else spelt)
 
