@@ -14,6 +14,7 @@ from grader.sandbox.readable import distributions_by_package
 from grader.text.files import files_under
 
 PROJECT = "grader"
+_FOR_MARKING = ("flask", "waitress")  # nobody marks in a kit, or on Gradescope
 _SYSTEMS = [("win32", "Windows", "nt"), ("darwin", "Darwin", "posix"), ("linux", "Linux", "posix")]
 # The machines on which the list must install, as a requirement's marker sees them.
 _TARGETS = [
@@ -57,7 +58,8 @@ def pinned_requirements(
     package that only another system needs and so is not installed here, and a Python that the
     version in use refuses.
     """
-    wanted = [*_requirements_of(PROJECT), *map(Requirement, _distributions_of(packages))]
+    own = [one for one in _requirements_of(PROJECT) if one.name not in _FOR_MARKING]
+    wanted = [*own, *map(Requirement, _distributions_of(packages))]
     needs = list(_closure(wanted, (), frozenset()))
     always = {need.requirement.name for need in needs if not need.markers}
     kept = [need for need in needs if not need.markers or need.requirement.name not in always]
