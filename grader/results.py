@@ -181,9 +181,10 @@ class RecursionEvidence(Struct, kw_only=True):
     tried: str = ""  # what came of switching the recursion off, where it passed
 
 
-class WrittenAnswer(Struct, frozen=True):
+class WrittenAnswer(Struct, frozen=True, omit_defaults=True):
     number: int
     text: str
+    place: Frame | None = None  # where it begins
 
 
 class CriterionResult(Struct, kw_only=True, omit_defaults=True):

@@ -14,6 +14,7 @@ from grader.assignment.criteria import (
     SuiteCriterion,
 )
 from grader.assignment.deadline import Deadline
+from grader.assignment.rubric_items import RubricItem
 from grader.results import ExtraCredit, Points, Scope, SolutionCheck, total
 from grader.text.files import read_files
 from grader.text.notebook_names import python_name
@@ -57,6 +58,7 @@ class Settings(SettingsTable, kw_only=True, frozen=True):
     limits: Limits = field(default_factory=Limits)
     deadline: Deadline | None = None
     extra_credit_cap: NotNegative | None = None  # the most points of extra credit that count
+    rubric_items: tuple[RubricItem, ...] = ()
 
     @property
     def all_files(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import sys
 import click
 
 from grader import __version__
-from grader.cli import author, export, handout, instructor, student
+from grader.cli import author, export, handout, instructor, marking, student
 from grader.cli.options import BAD_INPUT, FAULT, INTERRUPTED, warn
 from grader.errors import GO_ON, GraderError, InputError
 
@@ -23,6 +23,7 @@ def commands() -> None:
 for command in (
     *(author.new, author.import_, author.record, author.verify, handout.kit, handout.gradescope),
     *(instructor.grade, instructor.report, export.export, instructor.doctor),
+    *(marking.mark, marking.share, marking.merge),
     *(student.check, student.pack, student.watch),
 ):
     commands.add_command(command)

@@ -4,6 +4,7 @@ The judge's stored record is never changed, so every run plans these steps afres
 and its pages are made again only when its plan, or a judged result in it, has changed.
 """
 
+import functools
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -16,12 +17,15 @@ from grader.report.staff_view import has_staff_detail
 from grader.report.summary import Summary
 from grader.results import Run, SubmissionResult
 from grader.review.adjusting import adjusted
+from grader.review.anchors import followed
 from grader.review.blank_rows import add_blank_rows
 from grader.review.credit import Credit, credited, credits_for
-from grader.review.decisions import SHEET, Decision, History, Rules, digest_of_all
+from grader.review.decisions import SHEET, Decision, Rules, digest_of_all
+from grader.review.history import History
 from grader.review.plans import ReviewPlan, has_timing, plans_for
 from grader.review.sheet import read_decisions
 from grader.submission import Student
+from grader.text.numbers import points
 from grader.text.wording import listed, some_of
 
 HISTORY = "review.json"
@@ -49,7 +53,16 @@ def outdated_decisions(store: Store) -> list[Decision]:
     """Those of an applied sheet that were made on work which has changed since."""
     grading = store.kept(LAST_RUN, GradingRun)
     decisions = check_sheet(store, grading.rules, grading.students) if grading else []
-    return list(filter(_history(store).is_outdated, decisions))
+    history = _history(store)
+    return [one for one in decisions if not one.proposed and history.is_outdated(one)]
+
+
+def overtaken_overrides(store: Store) -> list[Decision]:
+    """Those of an applied sheet whose work is the same, and has another automatic score now."""
+    grading, history = store.kept(LAST_RUN, GradingRun), _history(store)
+    decisions = check_sheet(store, grading.rules, grading.students) if grading else []
+    current = (one for one in decisions if not (one.proposed or history.is_outdated(one)))
+    return list(filter(history.score_change, current))
 
 
 def finalise(
@@ -65,8 +78,7 @@ def finalise(
     With `afresh`, every page is rendered again, changed or not.
     """
     credits = credits_for(grading.students, {id: one.summary for id, one in judged.items()})
-    work = {credit.student.id: _fingerprint(credit, judged) for credit in credits}
-    history = _history(store).advanced(decisions, work)
+    history = advanced(_history(store), store, credits, judged, decisions)
     store.keep(HISTORY, history)
     summaries = [
         _store_final(store, grading, plan, judged, afresh)
@@ -93,16 +105,37 @@ def _store_final(
     key = _key(grading, plan, judged)
     record = store.final(student)
     if afresh or not record or record.key != key or not store.has_pages(record):
-        result = _final_result(store, run, plan)
+        result = planned_result(store, run, plan)
         record = store.save_final(result, key)
         write_pages(store, run, result)
     return record.summary
 
 
-def _final_result(store: Store, run: Run, plan: ReviewPlan) -> SubmissionResult:
+def advanced(
+    history: History,
+    store: Store,
+    credits: Sequence[Credit],
+    judged: Mapping[str, StoredHeader],
+    decisions: Sequence[Decision],
+) -> History:
+    """With the decisions that are new, and the work as it is now."""
+    entries = {credit.student.id: credit.holder.entry for credit in credits}
+
+    @functools.lru_cache(maxsize=1)
+    def sources_of(student: str) -> dict[str, str]:
+        return store.judged_result(entry).sources if (entry := entries[student]) else {}
+
+    work = {credit.student.id: _fingerprint(credit, judged) for credit in credits}
+    scores = {id: judged[entry].summary.score if entry else None for id, entry in entries.items()}
+    automatic = {id: "" if score is None else points(score) for id, score in scores.items()}
+    return history.advanced(decisions, work, automatic, sources_of)
+
+
+def planned_result(store: Store, run: Run, plan: ReviewPlan) -> SubmissionResult:
     result = credited(plan.credit, store.judged_result, run.max_score)
     result.attention += plan.remarks
-    return adjusted(result, plan.decisions, plan.late)
+    moved = {one: followed(one, anchor, result.sources) for one, anchor in plan.anchors}
+    return adjusted(result, [moved.get(one, one) for one in plan.decisions], plan.late)
 
 
 def _key(grading: GradingRun, plan: ReviewPlan, judged: Mapping[str, StoredHeader]) -> str:

@@ -62,7 +62,8 @@ def report_again(output: Path) -> Reported:
         if not (folder / SETTINGS_FILE).is_file():
             gone = "The assignment's folder has moved, so the deadline of the last run stands."
             return report_class(store, grading, judged, [gone] if grading.rules.deadline else [])
-        rules = replace(grading.rules, deadline=load_assignment(folder).settings.deadline)
+        settings = load_assignment(folder).settings
+        rules = replace(grading.rules, deadline=settings.deadline, items=settings.rubric_items)
         return report_class(store, replace(grading, rules=rules), judged)
 
 

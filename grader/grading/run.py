@@ -14,6 +14,7 @@ from grader.assignment import Assignment
 from grader.errors import InputError
 from grader.grading.edits import Edited, EditWatch
 from grader.grading.final import check_sheet, write_pages
+from grader.grading.other_assignment import set_other_review_aside
 from grader.grading.reporting import Reported, report_class
 from grader.grading.staleness import conditions_digest, engine_digest, suite_inputs
 from grader.grading.store import LOG, GradingRun, Store, StoredHeader
@@ -50,16 +51,21 @@ def grade_class(request: Request) -> Reported:
     found = take_in_class(request)
     store = Store(request.output)
     with store.locked():
-        return by_one_state(request, functools.partial(_grade, request, found, store))
+        return by_one_state(request, functools.partial(_grade, request, found, store, []))
 
 
-def _grade(request: Request, found: FoundClass, store: Store, edits: EditWatch) -> Reported:
+def _grade(
+    request: Request, found: FoundClass, store: Store, warnings: list[str], edits: EditWatch
+) -> Reported:
+    """`warnings` outlasts a start that is made again."""
     grading = describe_grading(request, found)
+    warnings += set_other_review_aside(store, grading)
     check_sheet(store, grading.rules, grading.students)  # before the wait, not after it
     unchanged = {} if request.afresh else store.reusable(grading.keys)
     pending = [entry for entry in found.entries if entry.id not in unchanged]
     judged = unchanged | judge_and_store(request, grading, pending, store, edits)
-    return report_class(store, grading, judged, edits.warnings)._replace(reused=len(unchanged))
+    reported = report_class(store, grading, judged, [*warnings, *edits.warnings])
+    return reported._replace(reused=len(unchanged))
 
 
 def by_one_state(request: Request, grade: Callable[[EditWatch], T]) -> T:

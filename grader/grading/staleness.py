@@ -24,8 +24,9 @@ JUDGING_LIBRARIES = ("pytest", "pycodestyle", "pytest_timeout")
 
 def conditions_digest(assignment: Assignment, layers: Collection[str], source: Path) -> str:
     digest = hashlib.sha256(repr((sys.version, sorted(layers), engine_digest())).encode())
-    # The settings stand in for their file, so that moving the deadline judges nobody again.
-    digest.update(msgspec.json.encode(msgspec.structs.replace(assignment.settings, deadline=None)))
+    # The settings stand in for their file, so that what only a review uses judges nobody again.
+    judged_by = msgspec.structs.replace(assignment.settings, deadline=None, rubric_items=())
+    digest.update(msgspec.json.encode(judged_by))
     # By their path from the folder, so that a moved assignment judges nobody again.
     for file in suite_inputs(assignment, source):
         in_boards = assignment.boards and file.is_relative_to(assignment.boards)

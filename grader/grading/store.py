@@ -23,6 +23,7 @@ from grader.text.wording import printable
 PRIVATE_FOLDER = ".grader"
 LAST_RUN = "course.json"
 LOG = "grader.log"
+PATIENCE = 3  # seconds; the marking app holds the folder for a moment after each save
 
 Data = TypeVar("Data")
 
@@ -70,7 +71,7 @@ class Store:
         for folder in (self._judged, self._finals, self._pages):
             folder.mkdir(parents=True, exist_ok=True)
         try:
-            lock = FileLock(self.private / "lock").acquire(timeout=0)
+            lock = FileLock(self.private / "lock").acquire(timeout=PATIENCE)
         except Timeout:
             raise InputError(
                 f"Another run is writing to {self.folder}. Wait for it, or use another with -o."
@@ -91,6 +92,10 @@ class Store:
 
     def judged_result(self, entry: str) -> SubmissionResult:
         return _decoded(_second_line(self._judged / f"{entry}.json"))
+
+    def judged_part(self, entry: str, shape: type[Data]) -> Data:
+        """Just the fields that `shape` has, which is quicker."""
+        return msgspec.json.decode(_second_line(self._judged / f"{entry}.json"), type=shape)
 
     def save_judged(self, result: SubmissionResult, key: str) -> StoredHeader:
         if not self.is_amended(result.id):

@@ -9,6 +9,7 @@ from grader.assignment import Assignment, Settings, module_name
 from grader.assignment.deadline import check_deadline
 from grader.assignment.extra_credit import check_extra_credit
 from grader.assignment.paths import check_path
+from grader.assignment.rubric_items import check_rubric_items
 from grader.assignment.signatures import parse_signature
 from grader.errors import InputError
 from grader.judge.criteria import kind_of
@@ -32,6 +33,7 @@ def check_assignment(assignment: Assignment) -> None:
         check_path("`watch`", watch)
         if not (assignment.folder / watch).is_file():
             raise InputError(f"`watch`: there is no file {watch!r}. Add it, or remove the setting.")
+    check_rubric_items(assignment.settings.rubric_items)
     if assignment.settings.deadline:
         check_deadline(assignment.settings.deadline)
 

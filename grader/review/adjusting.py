@@ -6,7 +6,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from grader.results import Adjustment, Points, SubmissionResult, as_points, exact, total
-from grader.review.decisions import Decision
+from grader.review.decisions import Decision, digest_of_remarks
 from grader.review.lateness import Lateness
 from grader.text.numbers import points
 
@@ -32,6 +32,9 @@ def adjusted(
     for decision in decisions:
         if decision.action == "override":
             result = _overridden(result, decision)
+    seen = {one.checked for one in decisions if one.action == "done"}
+    if seen and not result.disputes and digest_of_remarks(result.attention) in seen:
+        result = replace(result, attention=[])
     return replace(result, automatic_score=automatic) if result.adjustments else result
 
 

@@ -1,24 +1,26 @@
 """Give every student rows to fill in. The sheet is only ever added to."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.review.decisions import COLUMNS, Rules
+from grader.review.editing import NEW_SHEET, is_open_elsewhere, name_cell, sheet_lock
 from grader.review.ids import TypedIds, id_cell
 from grader.review.sheet import open_sheet, rows_of
 from grader.submission import Student
 from grader.text.tables import Layout, Table, header_key
 from grader.text.wording import counted, one_line
 
-NEW_SHEET = Layout(bom=b"\xef\xbb\xbf")  # without the mark, Excel garbles accents
-_FORMULA_START = re.compile(r'(?:^|(?<=[;,]))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])')
-
 
 def add_blank_rows(
     path: Path, rules: Rules, students: Sequence[Student], to_mark: set[str]
 ) -> list[str]:
     """Return a warning if the rows had to wait."""
+    with sheet_lock(path):
+        return _add(path, rules, students, to_mark)
+
+
+def _add(path: Path, rules: Rules, students: Sequence[Student], to_mark: set[str]) -> list[str]:
     table = open_sheet(path)
     layout = table.layout if table else NEW_SHEET
     header = table.header if table else list(COLUMNS)
@@ -32,7 +34,7 @@ def add_blank_rows(
         if table is None:
             _append(path, layout.file(header, rows))
             return []
-        if not _is_open_elsewhere(path):
+        if not is_open_elsewhere(path):
             _append(path, layout.encode(_closing(path, layout) + layout.lines(rows)))
             return []
     except PermissionError:
@@ -61,18 +63,13 @@ def _lacking(
     for student in students:
         who = {
             "id": id_cell(student.id, layout.encoding),
-            "name": _FORMULA_START.sub("'", one_line(student.identity.name)),
+            "name": name_cell(one_line(student.identity.name)),
         }
         for criterion in rules.manual if student.id in to_mark else ():
             if criterion.casefold() not in present.get(student.id, ()):
                 yield who | {"action": "mark", "criterion": criterion}
         if student.id not in present:
             yield who | {"action": "deduct"}
-
-
-def _is_open_elsewhere(path: Path) -> bool:
-    """By the lock files of LibreOffice and Excel. Saving from there would drop the new rows."""
-    return any(path.with_name(name).exists() for name in (f".~lock.{path.name}#", f"~${path.name}"))
 
 
 def _closing(path: Path, layout: Layout) -> str:

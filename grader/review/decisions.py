@@ -1,15 +1,17 @@
 """What a row of the review sheet says, and what it is checked against."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.assignment import Settings
 from grader.assignment.deadline import Deadline
+from grader.assignment.rubric_items import RubricItem
 from grader.judge.criteria import marked_by_hand
 from grader.results import Frame, Points, total
 
@@ -18,8 +20,12 @@ COLUMNS = (
     *("id", "name", "action", "criterion", "points", "reason"),
     *("file", "line", "when", "partners", "checked"),
 )
+MARKED_BY = "marked_by"  # a column that is added when it is first needed
+NEEDS = "needs a person"  # the `criterion` of a `done` row that takes a student off that list
 
-Action = Literal["deduct", "add", "comment", "mark", "override", "extend", "excuse", "received"]
+Action = Literal[
+    "deduct", "add", "comment", "mark", "override", "extend", "excuse", "received", "done"
+]
 ON_THE_WORK = ("deduct", "add", "comment", "mark", "override")  # the others are on its time
 
 
@@ -34,6 +40,9 @@ class Decision(Struct, kw_only=True, frozen=True, omit_defaults=True):
     hours: float = 0  # an extension that is given as a length
     shared: bool = False  # with everyone who is credited with the same work
     checked: str = ""
+    item: str = ""  # the rubric item that gave it its action, points and reason
+    alone: bool = False  # the row says that it is not for partners
+    proposed: bool = False  # it conflicts with another marker's row, and does not apply
 
     @property
     def subject(self) -> tuple[str, str] | None:
@@ -51,6 +60,7 @@ class Rules(Struct, kw_only=True, frozen=True):
     deadline: Deadline | None
     extra: Points = 0  # the cap on extra credit, or else the points of the extra criteria
     extra_is_open: bool = False  # single tests offer more, and only running them tells how much
+    items: tuple[RubricItem, ...] = ()
 
     @property
     def highest(self) -> Points:
@@ -66,31 +76,21 @@ def rules_of(settings: Settings) -> Rules:
         deadline=settings.deadline,
         extra=total([one.points for one in criteria if one.extra_credit] if cap is None else [cap]),
         extra_is_open=cap is None and any(one.has_extra_tests for one in criteria),
+        items=settings.rubric_items,
     )
-
-
-class History(Struct):
-    """Which work each decision was made on, since the sheet itself is never rewritten."""
-
-    work: dict[str, str] = {}  # everyone ever reported on, with a fingerprint of their last work
-    reviewed: dict[str, str] = {}  # by a digest of the decision, the work that it was made on
-
-    def advanced(self, decisions: Iterable[Decision], work: Mapping[str, str]) -> "History":
-        """A new decision was typed from the last reports, so it is about the work in those."""
-        shown = {**work, **self.work}
-        made_on = {_digest(one): shown[one.student] for one in decisions}
-        return History({**self.work, **work}, made_on | self.reviewed)
-
-    def is_outdated(self, decision: Decision) -> bool:
-        made_on = self.reviewed.get(_digest(decision))
-        has_changed = made_on is not None and made_on != self.work[decision.student]
-        return decision.action in ON_THE_WORK and has_changed
 
 
 def digest_of_all(decisions: Iterable[Decision]) -> str:
     """The same however the sheet is sorted or saved, and whatever private notes it holds."""
-    return hashlib.sha256("".join(sorted(map(_digest, decisions))).encode()).hexdigest()
+    return hashlib.sha256("".join(sorted(map(digest_of, decisions))).encode()).hexdigest()
 
 
-def _digest(decision: Decision) -> str:
-    return hashlib.sha256(msgspec.json.encode(decision)).hexdigest()[:24]
+def digest_of(decision: Decision) -> str:
+    # Earlier releases read "no" under `partners` as an empty cell, and stored that digest.
+    said = replace(decision, alone=False) if decision.alone else decision
+    return hashlib.sha256(msgspec.json.encode(said)).hexdigest()[:24]
+
+
+def digest_of_remarks(remarks: Iterable[str]) -> str:
+    """For `checked`: a student who was taken off "Needs a person" returns with any new remark."""
+    return "seen " + hashlib.sha256(ascii(sorted(set(remarks))).encode()).hexdigest()[:12]

@@ -1,13 +1,17 @@
 """Turn one row of the sheet into a decision, or say all that is wrong with it."""
 
+import functools
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePosixPath
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
+
+from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.results import Frame
 from grader.review.cells import read_hours, read_number, read_tick, read_time
 from grader.review.decisions import Action, Decision, Rules
+from grader.review.items import Item
 from grader.text.notebook_names import (
     cell_name,
     is_notebook,
@@ -38,7 +42,24 @@ _USES: dict[Action, tuple[str, ...]] = {
     "extend": ("when",),
     "excuse": (),
     "received": ("when",),
+    "done": ("criterion",),
 }
+APPLY, ITEM, PROPOSED = "apply", "item", "proposed"
+
+
+class Spelling(NamedTuple):
+    """The words of a cell such as "proposed item deduct"."""
+
+    action: str
+    defines_item: bool
+    is_proposed: bool
+
+
+@functools.lru_cache(maxsize=256)
+def split_action(cell: str) -> Spelling:
+    whole = header_key(cell)
+    rest = whole.removeprefix(PROPOSED)
+    return Spelling(rest.removeprefix(ITEM), rest.startswith(ITEM), rest != whole)
 
 
 def is_blank(cells: Cells) -> bool:
@@ -47,12 +68,59 @@ def is_blank(cells: Cells) -> bool:
     return is_waiting and not any(cells[column] for column in _TYPED)
 
 
-def read_row(student: str, cells: Cells, rules: Rules, faults: list[str]) -> Decision | None:
-    action = _ACTIONS.get(header_key(cells["action"]))
-    if action is None:
+def read_row(
+    student: str, cells: Cells, rules: Rules, faults: list[str], items: Mapping[str, Item] = {}
+) -> Decision | None:
+    spelling = split_action(cells["action"])
+    if spelling.action == APPLY:
+        decision = _applied(student, cells, rules, faults, items)
+    elif action := _ACTIONS.get(spelling.action):
+        decision = _decision(student, action, cells, rules, faults)
+    else:
         shown = repr(cells["action"]) if cells["action"] else "empty"
-        faults.append(f"`action` is {shown}. Choose from {listed(get_args(Action))}.")
+        faults.append(f"`action` is {shown}. Choose from {listed([*get_args(Action), APPLY], 20)}.")
         return None
+    return replace(decision, proposed=True) if decision and spelling.is_proposed else decision
+
+
+def read_item(cells: Cells, rules: Rules, faults: list[str]) -> Item | None:
+    """From a row such as "item deduct", which names no student."""
+    action = _ACTIONS.get(split_action(cells["action"]).action)
+    if action != "deduct" and action != "add" and action != "comment":
+        faults.append("an item's `action` is item deduct, item add or item comment.")
+        return None
+    faults += [
+        f"`{column}` has no meaning for an item. Empty it, and give the student an `apply` row."
+        for column in ("id", "file", "line")
+        if cells[column]
+    ]
+    if not cells["criterion"]:
+        faults.append("`criterion` is empty. Give the item a short id there.")
+    decision = None if faults else _decision("", action, cells, rules, faults)
+    return Item(cells["criterion"], action, decision.points, decision.reason) if decision else None
+
+
+def _applied(
+    student: str, cells: Cells, rules: Rules, faults: list[str], items: Mapping[str, Item]
+) -> Decision | None:
+    if not (item := items.get(cells["criterion"].casefold())):
+        ids = [one.id for one in items.values()]
+        remedy = f"The items are {listed(ids)}." if ids else "Add one, or use deduct."
+        faults.append(f"there is no rubric item {cells['criterion']!r}. {remedy}")
+    elif cells["points"] or cells["reason"]:
+        faults.append("the item gives `points` and `reason`. Empty them, or use deduct.")
+    else:
+        said = {**cells, "reason": item.reason}
+        if decision := _decision(student, "comment", said, rules, faults):
+            return replace(
+                decision, action=item.action, points=item.points, item=item.id.casefold()
+            )
+    return None
+
+
+def _decision(
+    student: str, action: Action, cells: Cells, rules: Rules, faults: list[str]
+) -> Decision | None:
     found = list(_misplaced(action, cells))
     fields: Fields = {}
     for part in _PARTS:
@@ -80,7 +148,7 @@ def _reason(action: Action, cells: Cells, rules: Rules) -> Fields:
 
 def _points(action: Action, cells: Cells, rules: Rules) -> Fields:
     if "points" not in _USES[action]:
-        return {}
+        return {"criterion": cells["criterion"].casefold()} if action == "done" else {}
     if action in ("deduct", "add") and not cells["points"]:
         raise InputError("`points` is empty. Give the points, or change `action` to comment.")
     criterion = _criterion(cells["criterion"], rules) if action == "mark" else ""
@@ -145,7 +213,8 @@ def _when(action: Action, cells: Cells, rules: Rules) -> Fields:
 
 def _partners(action: Action, cells: Cells, rules: Rules) -> Fields:
     # A mark and the time of receipt are facts about the work, whoever's row holds them.
-    return {"shared": read_tick(cells["partners"], "partners") or action in ("mark", "received")}
+    shared = read_tick(cells["partners"], "partners") or action in ("mark", "received")
+    return {"shared": shared, "alone": bool(cells["partners"]) and not shared}
 
 
 _PARTS: tuple[Callable[[Action, Cells, Rules], Fields], ...] = (

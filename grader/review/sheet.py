@@ -2,62 +2,146 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.review.decisions import COLUMNS, Decision, Rules
+from grader.review.decisions import COLUMNS, MARKED_BY, Decision, Rules
 from grader.review.ids import TypedIds
-from grader.review.rows import Cells, is_blank, read_row
+from grader.review.items import Item, Items, listed_items
+from grader.review.rows import Cells, is_blank, read_item, read_row, split_action
 from grader.text.tables import Row, Table, header_key, read_table
 from grader.text.wording import listed, near_miss
 
 _NEEDED = ("id", "action", "points", "reason")
 
 
+class Entry(NamedTuple):
+    """One row that is not blank."""
+
+    row: Row
+    cells: Cells
+    student: str = ""
+    decision: Decision | None = None
+    item: Item | None = None  # which the row defines, or proposes
+    faults: tuple[str, ...] = ()
+
+    @property
+    def is_proposed(self) -> bool:
+        return split_action(self.cells["action"]).is_proposed
+
+
+class Sheet(NamedTuple):
+    """All of it that can be read, faults or not."""
+
+    entries: list[Entry]
+    items: Items
+
+    @property
+    def decisions(self) -> list[Decision]:
+        return [one.decision for one in self.entries if one.decision and not one.faults]
+
+    @property
+    def faults(self) -> Iterator[str]:
+        for one in self.entries:
+            who = f" ({one.cells['id']})" if one.cells["id"] else ""
+            yield from (f"line {one.row.line}{who}: {fault}" for fault in one.faults)
+
+
 def open_sheet(path: Path) -> Table | None:
     if not path.exists() or not path.stat().st_size:
         return None
-    table = read_table(path, COLUMNS)
+    return with_sound_header(read_table(path, COLUMNS))
+
+
+def with_sound_header(table: Table) -> Table:
     if faults := list(_header_faults(table)):
-        raise _refusal(path, [f"line {table.header_line}: {fault}" for fault in faults])
+        raise _refusal(table.path, [f"line {table.header_line}: {fault}" for fault in faults])
     return table
 
 
 def rows_of(table: Table) -> Iterator[tuple[Row, Cells]]:
-    columns = {name: table.column(name) for name in COLUMNS}
+    columns = {name: table.column(name) for name in (*COLUMNS, MARKED_BY)}
     for row in table.rows:
-        cells = {name: _text(row.cell(column)) for name, column in columns.items()}
+        cells = {name: row.cell(column) for name, column in columns.items()}
+        if not row.text.isascii() or "\r" in row.text.rstrip():
+            cells = {name: _text(cell) for name, cell in cells.items()}
         if not all(header_key(cells[name]) == name for name in _NEEDED):  # a pasted header
             yield row, cells
 
 
 def read_decisions(path: Path, rules: Rules, students: Iterable[str]) -> list[Decision]:
-    table = open_sheet(path)
-    if table is None:
-        return []
-    ids, lines, faults = TypedIds(students), dict[Decision, int](), list[str]()
-    subjects: dict[object, int] = {}
-    for row, cells in rows_of(table):
-        found = list(_overflow(table, row))
-        decision = None if is_blank(cells) else _decision(cells, ids, rules, found)
-        if decision and decision.student:
-            subject = (decision.student, decision.subject or decision)
-            if (first := subjects.setdefault(subject, row.line)) != row.line:
-                found.append(f"line {first} already has this {decision.action}. Remove one.")
-            lines[decision] = row.line
-        who = f" ({cells['id']})" if cells["id"] else ""
-        faults += [f"line {row.line}{who}: {fault}" for fault in found]
-    if faults:
+    sheet = SheetReader(rules, students).read(open_sheet(path))
+    if faults := list(sheet.faults):
         raise _refusal(path, faults)
-    return list(lines)
+    return sheet.decisions
 
 
-def _decision(cells: Cells, ids: TypedIds, rules: Rules, faults: list[str]) -> Decision | None:
-    student = ""
-    try:
-        student = ids.require(cells["id"])
-    except InputError as error:
-        faults.append(str(error))
-    return read_row(student, cells, rules, faults)
+class SheetReader:
+    """Remembers the rows that it has read, so that reading the sheet again is quick."""
+
+    def __init__(self, rules: Rules, students: Iterable[str]) -> None:
+        self._rules, self._ids = rules, TypedIds(students)
+        self._known: dict[tuple[object, ...], tuple[str, Decision | None, tuple[str, ...]]] = {}
+
+    def read(self, table: Table | None) -> Sheet:
+        items = listed_items(self._rules.items)
+        if table is None:
+            return Sheet([], items)
+        rows = list(rows_of(table))
+        defining = {
+            row.line: self._definition(row, cells)
+            for row, cells in rows
+            if split_action(cells["action"]).defines_item
+        }
+        for one in defining.values():
+            if one.item and not one.is_proposed:
+                items[one.item.id.casefold()] = one.item
+        entries, firsts = [], dict[object, int]()
+        for row, cells in rows:
+            entry = defining.get(row.line) or self._entry(row, cells, items)
+            faults = [*_overflow(table, row), *entry.faults]
+            subject = _subject(entry)
+            if subject and (first := firsts.setdefault(subject, row.line)) != row.line:
+                what = entry.decision.action if entry.decision else "item"
+                faults.append(f"line {first} already has this {what}. Remove one.")
+            if faults or entry.decision or entry.item:
+                entries.append(entry._replace(faults=tuple(faults)) if faults else entry)
+        return Sheet(entries, items)
+
+    def _definition(self, row: Row, cells: Cells) -> Entry:
+        faults: list[str] = []
+        item = read_item(cells, self._rules, faults)
+        return Entry(row, cells, item=item, faults=tuple(faults))
+
+    def _entry(self, row: Row, cells: Cells, items: Items) -> Entry:
+        key = (*cells.values(), items.get(cells["criterion"].casefold()))
+        if key not in self._known:
+            self._known[key] = self._decision(cells, items)
+        student, decision, faults = self._known[key]
+        return Entry(row, cells, student, decision, None, faults)
+
+    def _decision(self, cells: Cells, items: Items) -> tuple[str, Decision | None, tuple[str, ...]]:
+        student, faults = "", list[str]()
+        if is_blank(cells):
+            return student, None, ()
+        try:
+            student = self._ids.require(cells["id"])
+        except InputError as error:
+            faults.append(str(error))
+        return student, read_row(student, cells, self._rules, faults, items), tuple(faults)
+
+
+def _subject(entry: Entry) -> object:
+    """Equal for two rows of which the sheet may hold only one."""
+    if entry.is_proposed:
+        return None
+    if entry.item:
+        return entry.item.id.casefold()
+    if not (decision := entry.decision) or not entry.student:
+        return None
+    return entry.student, decision.subject or replace(decision, alone=False)
 
 
 def _overflow(table: Table, row: Row) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Read and write whole files and folders."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -38,16 +39,24 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(data)
 
 
-def write_whole(path: Path, data: bytes | Iterable[bytes], via: Path | None = None) -> None:
+def write_whole(
+    path: Path, data: bytes | Iterable[bytes], via: Path | None = None, *, durable: bool = False
+) -> None:
     """Whatever happens, the file holds either all of the old or all of the new.
 
     `via` is the file that is written first and then renamed; by default a hidden one beside it.
+    With `durable`, it is on the disk before this returns, and keeps its permissions.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = via or path.with_name(f".{path.name}.partial")
     try:
         with partial.open("wb") as file:
             file.writelines([data] if isinstance(data, bytes) else data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if durable and path.exists():
+            partial.chmod(path.stat().st_mode)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

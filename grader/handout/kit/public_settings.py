@@ -36,6 +36,7 @@ def public_settings(public: PublicFiles, included: Collection[str], has_boards: 
         deadline=None,  # a self-test takes no penalty, and Windows may not know the zone
     )
     table = msgspec.to_builtins(settings)
+    del table["rubric_items"]  # they may give answers away
     criteria = "".join(f"\n[[criteria]]\n{_lines(one)}" for one in table.pop("criteria"))
     return f"{HEADING}{_lines(table)}{criteria}".encode()
 

@@ -41,11 +41,12 @@ def check_answers(criterion: AnswersCriterion, case: Case) -> CriterionResult:
         if in_cells:
             problem.frames = [place_in_prose(frame, file, case) for frame in problem.frames]
     result = _scored(criterion, header, unanswered)
-    result.answers = [
-        WrittenAnswer(number, shorten(answer.text, LONGEST_ANSWER))
-        for number, answer in sorted(answers.items())
-        if answer.text
-    ]
+    for number, answer in sorted(answers.items()):
+        if answer.text:
+            place = Frame(file, answer.line)
+            place = place_in_prose(place, file, case) if in_cells else place
+            written = WrittenAnswer(number, shorten(answer.text, LONGEST_ANSWER), place)
+            result.answers.append(written)
     return result
 
 

@@ -1,0 +1,1 @@
+"""`grader mark`: a local web app that edits the review sheet. And sharing it out in a team."""

@@ -1,0 +1,98 @@
+"""Keep the pages and the scores up with the sheet, whoever edits it."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+from grader.assignment.paths import SETTINGS_FILE
+from grader.errors import InputError
+from grader.grading.final import APPLIED
+from grader.marking.graded_class import GradedClass
+from grader.marking.state import Marking
+from grader.review.decisions import SHEET
+
+POLL_SECONDS = 0.25
+RETRY_SECONDS = 3
+FAULTY = f"The pages and scores wait until the faulty rows of {SHEET} are mended."
+
+Stamp = tuple[int, int, int] | None
+
+
+class Reporter:
+    """Runs `grader report` as a process of its own, which cannot slow a request."""
+
+    def __init__(self, marking: Marking) -> None:
+        self.problem = ""
+        self._marking = marking
+        self._reported: list[Stamp] | None = None
+        self._loaded = self._stamp_of_results()
+        self._tried, self._retry_at = self._reported, 0.0
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+
+    @property
+    def is_current(self) -> bool:
+        return self._reported == self._stamps()
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def finish(self) -> None:
+        self._stopping.set()
+        self._thread.join()
+        if not self.is_current:
+            self._report()
+
+    def _watch(self) -> None:
+        while not self._stopping.wait(POLL_SECONDS):
+            is_due = self._tried != self._stamps() or time.monotonic() > self._retry_at
+            if not self.is_current and is_due:
+                self._report()
+            if (stamp := self._stamp_of_results()) != self._loaded:
+                with contextlib.suppress(InputError, OSError):  # a run is under way
+                    course = GradedClass(self._marking.folder)
+                    with self._marking.lock:
+                        self._marking.take(course)
+                    self._loaded = stamp
+
+    def _report(self) -> None:
+        self._tried = self._stamps()
+        done = subprocess.run(
+            [sys.executable, "-m", "grader", "report", self._marking.folder.resolve()],
+            cwd=Path(__file__).parents[2],  # so that no file of the user's stands in for a module
+            env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            start_new_session=True,  # Ctrl-C is for the server, which lets this finish
+        )
+        self._retry_at = time.monotonic() + RETRY_SECONDS
+        if done.returncode:
+            self.problem = self._why(done.stderr.decode(errors="replace").strip())
+        else:
+            self._reported, self.problem = self._tried, ""
+
+    def _why(self, printed: str) -> str:
+        with self._marking.lock, contextlib.suppress(InputError):
+            if any(self._marking.look().sheet.faults):  # the app lists them already
+                return FAULTY
+        return f"The pages and scores are not up to date yet. {printed}"
+
+    def _stamps(self) -> list[Stamp]:
+        assignment = Path(os.fsdecode(self._marking.course.grading.assignment))
+        return [_stamp(self._marking.folder / SHEET), _stamp(assignment / SETTINGS_FILE)]
+
+    def _stamp_of_results(self) -> Stamp:
+        return _stamp(self._marking.course.store.private / APPLIED)  # written last
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        details = path.stat()
+    except OSError:
+        return None
+    return details.st_mtime_ns, details.st_size, details.st_ino
