@@ -30,7 +30,8 @@ class Reporter:
         self._marking = marking
         self._reported: list[Stamp] | None = None
         self._loaded = self._stamp_of_results()
-        self._tried, self._retry_at = self._reported, 0.0
+        self._tried: list[Stamp] | None = None
+        self._retry_at = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 

@@ -1,7 +1,7 @@
 """One screen of the marking app: the lists as data, and the work as HTML."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from grader.marking.anonymity import hider_for
@@ -13,7 +13,7 @@ from grader.report.html.templating import template
 from grader.report.html.whole_files import whole_files
 from grader.report.mistakes import mistakes
 from grader.report.staff_view import with_hidden_tests
-from grader.results import Frame, SubmissionResult
+from grader.results import Frame, SubmissionResult, WrittenAnswer
 from grader.review.anchors import line_now
 from grader.review.decisions import digest_of_remarks
 from grader.review.editing import cells_for, whole_row
@@ -66,13 +66,19 @@ def screen_for(marking: Marking, asked: Asked) -> Data:
 
 
 def still_unmarked(marking: Marking, criterion: str) -> list[dict[str, str]]:
-    """The rows that would give full marks to each of this marker's students who has none."""
+    """The rows that would give full marks to each of this marker's students who has none.
+
+    One who left an answer out was in no group for it, so nobody has judged that yet.
+    """
+    likenesses, course = marking.likenesses, marking.course
+    questions = len(likenesses.questions(course))
     view = View("", "", "criterion", criterion)
     full = points(marking.course.grading.rules.manual.get(criterion, 0))
     return [
         _who(marking, unit.key) | {"action": "mark", "criterion": criterion, "points": full}
         for unit in units_of(marking, view, hides_names=False)
         if not unit.is_done and to_mark(marking, unit.key, criterion)
+        if len(likenesses.answers_of(course, unit.key)) == questions
         if ("mark", criterion) not in (one.subject for one in marking.decisions_of(unit.key))
     ]
 
@@ -115,6 +121,7 @@ def _unit(marking: Marking, view: View, unit: Unit, names: dict[str, str], hides
         "result": result,
         "view": view,
         "answer": answer,
+        "question": _question(answer, result.sources) if answer else "",
         "names": [names[id] for id in unit.students],
         "partners": [names[one.id] for one in sharers if one.id != first],
         "mistake": next(shared, None) if view.kind == "mistakes" else None,
@@ -137,6 +144,15 @@ def _unit(marking: Marking, view: View, unit: Unit, names: dict[str, str], hides
         "unsettled": bool(result.disputes) or result.status == "grader_error",
         **{part: template(f"mark_{part}.html").render(context) for part in _PARTS},
     }
+
+
+def _question(answer: WrittenAnswer, sources: Mapping[str, str]) -> str:
+    """What their file has between the number and the answer."""
+    if not answer.place:
+        return ""
+    lines = sources.get(answer.place.file, "").split("\n")[answer.place.line - 1 :]
+    before, found, _ = "\n".join(lines).partition(answer.text.split("\n")[0])
+    return before if found and len(before) > len("10. ") else ""
 
 
 def _who(marking: Marking, student: str) -> dict[str, str]:

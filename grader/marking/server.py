@@ -8,7 +8,7 @@ import socket
 from collections.abc import Callable
 from pathlib import Path
 
-import waitress
+from waitress.server import create_server
 
 from grader.errors import InputError
 from grader.marking.app import create_app
@@ -32,7 +32,7 @@ def serve(folder: Path, port: int, marker: str, announce: Callable[[str], None])
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     reporter = Reporter(marking)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # quick keys are no overload
-    server = waitress.create_server(create_app(marking, reporter, token, port), sockets=[listener])
+    server = create_server(create_app(marking, reporter, token, port), sockets=[listener])
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     reporter.start()
     try:

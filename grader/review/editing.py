@@ -214,8 +214,7 @@ def _refuse_new_faults(before: Sheet, after: Sheet) -> None:
     faulty = [one.cells for one in before.entries if one.faults]
     for one in after.entries:
         if one.faults and one.cells not in faulty:
-            is_repeat = one.decision or one.item  # it reads well by itself
-            raise InputError(CHANGED if is_repeat else f"Not saved: {' '.join(one.faults)}")
+            raise InputError(CHANGED if one.is_repeat else f"Not saved: {' '.join(one.faults)}")
 
 
 def cells_for(student: str, name: str) -> dict[str, str]:

@@ -26,6 +26,7 @@ class Entry(NamedTuple):
     decision: Decision | None = None
     item: Item | None = None  # which the row defines, or proposes
     faults: tuple[str, ...] = ()
+    is_repeat: bool = False  # of an earlier row
 
     @property
     def is_proposed(self) -> bool:
@@ -106,6 +107,7 @@ class SheetReader:
             if subject and (first := firsts.setdefault(subject, row.line)) != row.line:
                 what = entry.decision.action if entry.decision else "item"
                 faults.append(f"line {first} already has this {what}. Remove one.")
+                entry = entry._replace(is_repeat=True)
             if faults or entry.decision or entry.item:
                 entries.append(entry._replace(faults=tuple(faults)) if faults else entry)
         return Sheet(entries, items)

@@ -2,7 +2,8 @@
 // The marking app. A decision is a row of review.csv, and a save is a list of {old, new} rows.
 
 const $ = selector => document.querySelector(selector);
-const editor = $("#editor"), form = editor.querySelector("form"), fields = form.elements;
+const editor = $("#editor"), form = editor.querySelector("form");
+const fields = Object.fromEntries([...form.elements].map(one => [one.name, one]));
 const LOST = "the marking app does not answer. Start `grader mark` again and open its new address.";
 const STALE_MS = 1500;
 
@@ -84,7 +85,7 @@ function drawLists() {
   while (list.children.length > units.length) list.lastChild.remove();
   units.forEach(([key, label, isDone], at) => {
     const entry = list.children[at] ?? list.appendChild(element("li"));
-    if (entry.textContent !== label) entry.textContent = label;
+    if (entry.textContent !== label) entry.textContent = entry.title = label;
     entry.classList.toggle("done", isDone);
     if (key === asked.unit || entry.ariaCurrent) entry.ariaCurrent = key === asked.unit || null;
     entry.onclick = () => inTurn(() => load({unit: key}));
@@ -298,9 +299,10 @@ function fullMarks() {
 async function fullMarksForAll() {
   const criterion = screen.view.kind === "criterion" && screen.view.criterion;
   const rows = criterion ? await request(`unmarked?${new URLSearchParams({criterion})}`) : [];
-  if (!rows.length) return say("Choose the view of a criterion that is still to be marked");
+  if (!rows.length) return say(criterion ? "Nobody here can get full marks unread" : "Choose a criterion's view first");
   await save(rows.map(row => ({new: {...row, ...by()}})));
-  say(`Saved: full marks for ${rows.length}`);
+  const left = screen.units.filter(one => !one[2]).length;
+  say(`Saved: full marks for ${rows.length}${left ? `. Mark the other ${left} one by one.` : ""}`);
 }
 
 async function finish() {
@@ -360,6 +362,9 @@ function describeEditing(current) {
   if (current.kind === "item") {
     const options = screen.items.map((one, at) => new Option(`${signed(one)} ${one.reason}`, at));
     fields.item.replaceChildren(new Option("A new item", ""), ...options);
+    const at = screen.items.findIndex(one => one.key === current.item?.key);
+    fields.item.value = at < 0 ? "" : at;
+    current.item = screen.items[at];
     $("#editor-title").textContent = "A rubric item. Editing it changes it for everyone.";
   } else {
     const manual = screen.unit?.manual ?? [], place = !isGroup() && chosenPlace();
@@ -403,8 +408,8 @@ function editRow(row) {
 
 function editItem(at) {
   openEditor("deduct", "item");
+  editing.item = screen.items[at];
   describeEditing(editing);
-  fields.item.value = at;
   pickItem();
   focusFirst();
 }
@@ -465,7 +470,7 @@ function submit(event) {
     editing = current;
     describeEditing(current);
     fillEditor(typed);
-    for (const name of ["item", "criterion"]) fields[name].value = typed[name] ?? fields[name].value;
+    fields.criterion.value = typed.criterion ?? fields.criterion.value;
     for (const name of ["keep", "partners"]) fields[name].checked = typed[name];
     form.querySelector(".failed").textContent = error.message;
     throw error;
