@@ -8,6 +8,7 @@ import click
 from grader import __version__
 from grader.cli import author, export, handout, instructor, student
 from grader.cli.options import BAD_INPUT, FAULT, INTERRUPTED, warn
+from grader.cli.utf8 import restart_in_utf8
 from grader.errors import GO_ON, GraderError, InputError
 
 
@@ -29,6 +30,7 @@ for command in (
 
 
 def main() -> None:
+    restart_in_utf8()
     try:
         sys.exit(commands.main(standalone_mode=False))
     except click.ClickException as error:
