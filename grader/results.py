@@ -259,6 +259,9 @@ class HandIn(Struct, kw_only=True, frozen=True, omit_defaults=True):
     late: bool | None = None  # where the download carries a flag
     label: str = ""  # its folder or prefix in the download, which feedback must repeat
     group: str = ""
+    repository: str = ""  # its name on GitHub Classroom, where the roster gives it
+    extension: str = ""  # the end of one that the LMS granted, like `time`; else the LMS's words
+    undecided: bool = False  # in a final result: it may be late, and no penalty was taken
 
 
 class Adjustment(Struct, kw_only=True, frozen=True, omit_defaults=True):

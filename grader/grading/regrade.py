@@ -89,6 +89,9 @@ def merged(
             if not student.hand_in.time and _work(earlier, known) == _work(now, student):
                 hand_in = replace(student.hand_in, time=known.hand_in.time)
                 student = replace(student, hand_in=hand_in)
+            if extension := known.hand_in.extension:
+                hand_in = replace(student.hand_in, extension=extension)
+                student = replace(student, hand_in=hand_in)
         students[student.id] = student
     keys = {one.entry: judged[one.entry].key for one in students.values() if one.entry}
     everyone = list(students.values())

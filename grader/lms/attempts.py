@@ -8,6 +8,7 @@ from grader.intake.names import Parts, folded, shown
 from grader.intake.tree import open_tree
 from grader.intake.zipped_class import key_for
 from grader.lms.model import Attempt
+from grader.lms.repeats import first_hand_in
 from grader.submission import Entry, Piece, Student
 from grader.text.wording import listed
 
@@ -30,9 +31,8 @@ def latest_work(
             id_ = student if len(last.owners) == 1 else ids.claim("+".join(sorted(last.owners)))
             entries[label] = _entry(id_, last, source, wrappers)
         attention = (*last.attention, *_doubts(earlier, last, source, wrappers))
-        found.append(
-            Student(student, entries[label].id, last.owners[owner], last.hand_in, attention)
-        )
+        hand_in = first_hand_in(earlier, last, lambda one: _entry("", one, source, wrappers))
+        found.append(Student(student, entries[label].id, last.owners[owner], hand_in, attention))
     return sorted(entries.values(), key=lambda entry: folded(entry.id)), found
 
 

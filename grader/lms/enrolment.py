@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec.structs import asdict, replace
 
 from grader.intake.entries import Ids
-from grader.intake.names import folded
+from grader.intake.names import folded, shown
 from grader.lms.claims import MAY_BE_A_GROUP, Claim, claims_of
 from grader.lms.model import Lms
 from grader.lms.people import id_key
@@ -17,11 +17,15 @@ from grader.text.wording import listed
 
 _FALLBACKS = ("login", "number", "email", "lms_id", "name")
 _DRAFT = "The roster says that this work is a draft, which was never submitted."
+_BORROWED = (
+    "The LMS gives another member of the group a longer extension, which is applied to this "
+    "student too. If it should not be, use `deduct` in review.csv."
+)
 
 
 def enrol(found: FoundClass, people: list[Enrolled]) -> FoundClass:
     if people:
-        students = _Enrolment(found, people).students()
+        students = _sharing_extensions(_Enrolment(found, people).students())
     else:
         lms = lms_named(found.download)
         students = [
@@ -139,8 +143,36 @@ def _with_own_ids(found: FoundClass) -> FoundClass:
 
 
 def _timed(student: Student, person: Enrolled) -> Student:
-    hand_in = replace(student.hand_in, time=student.hand_in.time or person.time)
-    return _flagged(replace(student, hand_in=hand_in), _DRAFT if person.is_draft else "")
+    hand_in = replace(
+        student.hand_in,
+        time=student.hand_in.time or person.time,
+        repository=person.repository,
+        extension=person.extension,
+    )
+    unread = (
+        f'The time "{shown([person.unread_time])}" in the roster was not understood. '
+        "Download the list in English, or write the time as 2031-03-04 21:07."
+    )
+    return _flagged(
+        replace(student, hand_in=hand_in),
+        _DRAFT if person.is_draft else "",
+        unread if person.unread_time and not hand_in.time else "",
+    )
+
+
+def _sharing_extensions(students: list[Student]) -> list[Student]:
+    """A group's work is timed once, so the latest extension of any member covers it."""
+    latest: dict[str | None, str] = defaultdict(str)
+    for one in students:
+        latest[one.entry] = max(latest[one.entry], one.hand_in.extension)
+    return [
+        one
+        if one.hand_in.extension == latest[one.entry]
+        else _flagged(
+            replace(one, hand_in=replace(one.hand_in, extension=latest[one.entry])), _BORROWED
+        )
+        for one in students
+    ]
 
 
 def _also(works: list[Student]) -> str:

@@ -19,9 +19,10 @@ from grader.lms.columns import (
     score_columns,
 )
 from grader.lms.model import AboveMaximum, GradebookFormat, Lms
+from grader.lms.moodle_headers import in_english, parse_translated
 from grader.lms.systems import NO_LMS, SYSTEMS
 from grader.results import Identity
-from grader.text.tables import Row, Table, header_key, parse_table
+from grader.text.tables import Row, Table, header_key
 
 # Any other table. Moodle's whole gradebook is one, with headers such as "Assignment: Lab (Real)".
 _FREE_HEADER = re.compile(
@@ -62,12 +63,14 @@ class Gradebook(NamedTuple):
 def parse_gradebook(path: Path, data: bytes) -> Gradebook:
     formats = [(lms, lms.gradebook) for lms in SYSTEMS if lms.gradebook]
     headers = [*OF_PEOPLE, *(header for _, form in formats for header in form.headers)]
-    table = parse_table(path, data, headers)
+    table = parse_translated(path, data, headers)
     lms, form = next((one for one in formats if one[1].recognises(table)), (NO_LMS, _FREE_FORMAT))
-    rows = list(_rows(table, form))
+    english = in_english(table)
+    rows = list(_rows(english, form))
     if not rows:
         raise InputError(f"{path} lists no students. Download the gradebook again.")
-    return Gradebook(table, lms, list(form.columns(table)), rows)
+    people = {english.column(name) for name in OF_PEOPLE}
+    return Gradebook(table, lms, [one for one in form.columns(table) if one.at not in people], rows)
 
 
 def _rows(table: Table, form: GradebookFormat) -> Iterator[GradebookRow]:

@@ -14,7 +14,9 @@ from grader.results import HandIn, Identity
 from grader.submission import Student
 from grader.text.tables import Row, Table
 
-_GROUP_NAME = re.compile(r"(?:project ?)?(?:team|group|gruppe|grupo|equipo)(?![a-z])", re.I)
+_GROUP_NAME = re.compile(
+    r"(?:project ?)?(?:team|groupe?|grupp[eo]?|grup[oa]?|groep|equipo|[eé]quipe)(?![a-z])", re.I
+)
 FEEDBACK_PAGE = "feedback.html"
 
 
@@ -89,6 +91,9 @@ class GradebookFormat(NamedTuple):
 class FeedbackFormat(NamedTuple):
     name_in_zip: Callable[[Identity, HandIn], str]  # of a student's page; "" if it has no place
     how_to_upload: str
+    reaches_groups: bool = False  # all the members get what is under the group's name
+    group_advice: str = ""
+    is_markdown: bool = False  # so it may be written to a folder too
 
 
 @dataclass(frozen=True, kw_only=True)

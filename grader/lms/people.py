@@ -36,7 +36,10 @@ class PeopleIndex(Generic[T]):
 def identity_keys(who: Identity) -> set[Key]:
     keys = {(field, id_key(getattr(who, field))) for field in ID_FIELDS}
     keys |= {("mailbox", mailbox(one)) for one in (who.email, who.login) if "@" in one}
-    return keys | {("name", form) for form in name_forms(who.name)}
+    forms = name_forms(who.name)
+    if who.name and (login := squashed(who.login)):  # some sites show it as part of the name
+        forms += [joined for form in forms[1:] for joined in (login + form, form + login)]
+    return keys | {("name", form) for form in forms}
 
 
 def id_key(text: str) -> str:

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.lms.columns import EMAIL, FIRST, LAST, LOGIN, NAME, NUMBER, PARTICIPANT
+from grader.lms.moodle_headers import in_english, is_worksheet, parse_translated
+from grader.lms.moodle_status import extension_in, is_draft
+from grader.lms.times import read_time
 from grader.results import Identity
-from grader.text.dates import parse_time
-from grader.text.tables import Row, Table, header_key, read_table
+from grader.text.tables import Row, Table, header_key, read_bytes
 
 # For each field, the headers that it goes by. The first that a table has is used.
 _NAMES = {
@@ -48,16 +50,19 @@ class Enrolled(NamedTuple):
     repository: str = ""
     time: str = ""  # of handing in, which Moodle's worksheet and GitHub Classroom's list give
     is_draft: bool = False
+    extension: str = ""  # as `HandIn` has it
+    unread_time: str = ""  # as it was written, where it could not be read
 
 
 def read_roster(path: Path) -> list[Enrolled]:
     firsts = [names[0] for names in _NAMES.values()]
-    table = read_table(path, dict.fromkeys(firsts + [n for ns in _NAMES.values() for n in ns]))
-    columns = _columns(table)
+    headers = dict.fromkeys(firsts + [name for names in _NAMES.values() for name in names])
+    table = parse_translated(path, read_bytes(path), headers)
+    columns, from_moodle = _columns(in_english(table)), is_worksheet(table)
     people: dict[object, Enrolled] = {}
     for row in table.rows:
         cells = {field: _clean(row.cell(column)) for field, column in columns.items()}
-        person = _person(row.line, cells)
+        person = _person(row.line, cells, from_moodle)
         if not _is_student(person, cells["role"]) or _repeats_header(row, table):
             continue
         _refuse_damage(table, row, cells)
@@ -97,7 +102,7 @@ def _code(cell: str) -> str:
     return re.sub(r"^(\d+)[.,]0+$", r"\1", bare)
 
 
-def _person(line: int, cells: dict[str, str]) -> Enrolled:
+def _person(line: int, cells: dict[str, str], from_moodle: bool) -> Enrolled:
     other = cells["roster_identifier"]  # whatever the instructor gave GitHub Classroom
     kind = "email" if "@" in other else "name" if " " in other else "login"
     cells = cells | {kind: cells[kind] or other}
@@ -110,10 +115,17 @@ def _person(line: int, cells: dict[str, str]) -> Enrolled:
         number=_code(cells["number"]),
         lms_id=re.sub(r"^\D+(?=\d+$)", "", _code(cells["lms_id"])),
     )
-    is_draft = cells["status"].lower().startswith("draft")
-    time = parse_time(cells["time"])
+    time = read_time(cells["time"], by_whole_names=from_moodle)
     return Enrolled(
-        line, identity, cells["group"], cells["github"], cells["repository"], time, is_draft
+        line,
+        identity,
+        cells["group"],
+        cells["github"],
+        cells["repository"],
+        time,
+        is_draft(cells["status"]),
+        extension=extension_in(cells["status"]) if from_moodle else "",
+        unread_time="" if time else cells["time"],
     )
 
 

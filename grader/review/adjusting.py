@@ -100,6 +100,8 @@ def _penalised(result: SubmissionResult, late: Lateness) -> SubmissionResult:
         if late.percent >= 100 and result.score > cost:  # too late to earn anything
             cost, reason = result.score, f"{reason} {NO_EXTRA_EITHER}"
         result = _changed(result, Adjustment(kind="late", points=-cost, reason=reason))
+    flag = False if late.on_time and result.hand_in.late else result.hand_in.late
+    result = replace(result, hand_in=replace(result.hand_in, late=flag, undecided=late.undecided))
     return _noted(result, late.doubt) if late.doubt else result
 
 

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.assignment.deadline import Deadline
 from grader.results import Adjustment, HandIn
 from grader.review.decisions import Decision
 from grader.text.numbers import points
-from grader.text.wording import counted
+from grader.text.wording import counted, shorten
 
 _FURTHEST_ZONES = (timezone(timedelta(hours=14)), timezone(timedelta(hours=-12)))
 _ASK = "No penalty was taken. In review.csv, give the time with `received`, or use `excuse`."
@@ -25,6 +26,8 @@ class Lateness(Struct, frozen=True, omit_defaults=True):
     reason: str = ""  # for the student; empty unless the work is late
     doubt: str = ""  # for the instructor
     extensions: tuple[Adjustment, ...] = ()
+    on_time: bool = False  # it is known to be, whatever a flag says
+    undecided: bool = False  # it may be late, and `doubt` says why that is unclear
 
 
 def lateness(
@@ -37,20 +40,36 @@ def lateness(
         doubt = "review.csv has a row about lateness, but assignment.toml has no [deadline]."
         return Lateness(doubt=doubt if idle else "")
     if excuse := said.get("excuse"):
-        return Lateness(extensions=(_extension("No late penalty applies.", excuse),))
-    due, extensions = deadline.placed(deadline.due), list[Adjustment]()
-    if extend := said.get("extend"):
-        asked = deadline.placed(extend.time) if extend.time else due + timedelta(hours=extend.hours)
-        due = max(due, asked)  # moving the class's deadline must not make an extension a loss
-        extensions.append(_extension(f"Your deadline is {_shown(due, deadline)}.", extend))
+        return Lateness(extensions=(_extension("No late penalty applies.", excuse.reason),))
+    extend = said.get("extend")
+    granted = _possible_times(hand_in.extension, deadline)
     received = said["received"].time if "received" in said else None
     times = [deadline.placed(received)] if received else _possible_times(hand_in.time, deadline)
+    # The LMS gives the extension and the time in one zone, so they are early or late together.
+    dues = [_own_deadline(deadline, extend, end) for end in granted or [deadline.due]]
+    is_extended = bool(extend) or dues[-1] > deadline.placed(deadline.due)
     if times:
-        verdict = _by_time(deadline, due, times)
+        verdict = _by_time(deadline, dues, times)
     else:
-        verdict = _by_flag(deadline, hand_in.late, extended=bool(extend), expected=expected)
-    of_score = bool(verdict.percent) and deadline.percent_of == "score"
-    return Lateness(verdict.percent, of_score, verdict.reason, verdict.doubt, tuple(extensions))
+        verdict = _by_flag(deadline, hand_in.late, extended=is_extended, expected=expected)
+    if hand_in.extension and not (granted or extend) and verdict.reason:
+        why = f'The end of an extension is unclear: "{shorten(hand_in.extension, 200)}".'
+        verdict = _undecided(why, " Or give its end with `extend`.")
+    if is_extended:
+        words = f"Your deadline is {_shown_due(dues, deadline)}."
+        verdict = replace(verdict, extensions=(_extension(words, extend.reason if extend else ""),))
+    return replace(verdict, of_score=bool(verdict.percent) and deadline.percent_of == "score")
+
+
+def _own_deadline(deadline: Deadline, extend: Decision | None, granted: datetime) -> datetime:
+    """The latest of all: moving the class's deadline must not make an extension a loss."""
+    due = deadline.placed(deadline.due)
+    ends = [due, deadline.placed(granted)]
+    if extend:
+        ends.append(
+            deadline.placed(extend.time) if extend.time else due + timedelta(hours=extend.hours)
+        )
+    return max(ends)
 
 
 def _possible_times(text: str, deadline: Deadline) -> list[datetime]:
@@ -68,27 +87,31 @@ def _possible_times(text: str, deadline: Deadline) -> list[datetime]:
     return [time.replace(tzinfo=furthest) for furthest in _FURTHEST_ZONES]
 
 
-def _by_time(deadline: Deadline, due: datetime, times: list[datetime]) -> Lateness:
-    days = {deadline.days_late(time, due) for time in times}
+def _by_time(deadline: Deadline, dues: list[datetime], times: list[datetime]) -> Lateness:
+    days = {deadline.days_late(times[end], dues[end]) for end in (0, -1)}
     if len(days) > 1 and (0 in days or len(set(map(deadline.percent_after, days))) > 1):
         remedy = "" if deadline.time_zone else " Or set `time_zone` under [deadline]."
-        return Lateness(doubt=f"The time has no zone, and lateness depends on it. {_ASK}{remedy}")
+        return _undecided("The time has no zone, and lateness depends on it.", remedy)
     if not (late := min(days)):
-        return Lateness()
+        return Lateness(on_time=True)
     when = f"{_shown(times[0], deadline)}, " if times[0] == times[-1] else ""
-    reason = f"Handed in {when}after the deadline of {_shown(due, deadline)}"
+    reason = f"Handed in {when}after the deadline of {_shown_due(dues, deadline)}"
     return _penalty(deadline, late, f"{reason}: {counted(late, 'day')} late, rounded up.")
 
 
 def _by_flag(deadline: Deadline, late: bool | None, *, extended: bool, expected: bool) -> Lateness:
     if late is None:
-        return Lateness(doubt=f"The download has no time for this work. {_ASK}" if expected else "")
+        return _undecided("The download has no time for this work.") if expected else Lateness()
     if not late:
-        return Lateness()
+        return Lateness(on_time=True)
     is_flat = deadline.percent_after(1) == deadline.percent_after(10**6)
     if extended or deadline.grace_minutes or not is_flat:
-        return Lateness(doubt=f"The download says late, but not by how much. {_ASK}")
+        return _undecided("The download says late, but not by how much.")
     return _penalty(deadline, 1, "Handed in after the deadline.", BY_FLAG)
+
+
+def _undecided(why: str, remedy: str = "") -> Lateness:
+    return Lateness(doubt=f"{why} {_ASK}{remedy}", undecided=True)
 
 
 def _penalty(deadline: Deadline, days: int, reason: str, doubt: str = "") -> Lateness:
@@ -97,8 +120,14 @@ def _penalty(deadline: Deadline, days: int, reason: str, doubt: str = "") -> Lat
     return Lateness(percent, reason=reason + cost, doubt=doubt if percent else "")
 
 
-def _extension(words: str, decision: Decision) -> Adjustment:
-    return Adjustment(kind="extension", reason=f"{words} {decision.reason}".strip())
+def _extension(words: str, reason: str) -> Adjustment:
+    return Adjustment(kind="extension", reason=f"{words} {reason}".strip())
+
+
+def _shown_due(dues: list[datetime], deadline: Deadline) -> str:
+    if dues[0] == dues[-1]:
+        return _shown(dues[0], deadline)
+    return dues[-1].strftime("%Y-%m-%d %H:%M")  # as the LMS wrote it, in a zone that is not known
 
 
 def _shown(time: datetime, deadline: Deadline) -> str:

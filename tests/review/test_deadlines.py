@@ -19,7 +19,9 @@ from review.review_course import (
 from grader.assignment.deadline import Deadline
 from grader.errors import InputError
 from grader.loading import load_assignment
-from grader.results import HandIn
+from grader.report.summary import summarise
+from grader.results import HandIn, SubmissionResult
+from grader.review.adjusting import adjusted
 from grader.review.cells import read_time
 from grader.review.decisions import Decision
 from grader.review.lateness import lateness
@@ -135,3 +137,32 @@ def test_a_late_group_and_a_deadline_that_moves(tmp_path):
     graded = grade_folder(assignment, source, out, *flags)
     assert changes(graded, bob) == [("mark", 5), ("deduction", -1)]
     assert {path: path.stat().st_mtime_ns for path in judged} == judged
+
+
+@pytest.mark.parametrize(
+    ("deadline", "extension", "decisions", "percent", "undecided"),
+    [
+        (DAILY, "2026-03-10T23:59:00", [], 0, False),
+        (DAILY, "2026-03-08T23:59:00", [], 10, False),
+        (DAILY, "2026-03-01T23:59:00", [], 30, False),
+        (DAILY, "2026-03-07T23:59:00", said("extend", hours=72), 0, False),
+        (DAILY, "until the cows come home", [], 0, True),
+        (FLAT, "2026-03-09T12:01:00", [], 0, False),  # in one zone, whichever that is
+        (FLAT, "2026-03-09T11:59:00", [], 25, False),
+    ],
+)
+def test_an_extension_from_the_lms(deadline, extension, decisions, percent, undecided):
+    hand_in = HandIn(time="2026-03-09T12:00:00", extension=extension)
+    late = lateness(deadline, hand_in, decisions, expected=True)
+    assert (late.percent, late.undecided) == (percent, undecided)
+
+
+@pytest.mark.parametrize(
+    ("decisions", "label", "undecided"),
+    [(said("received", time=DUE), "on time", False), ([], "late", True)],
+)
+def test_the_final_result_says_what_became_of_a_flag(decisions, label, undecided):
+    flag = HandIn(late=True)
+    result = SubmissionResult(id="ann", status="graded", score=10, max_score=10, hand_in=flag)
+    final = adjusted(result, decisions, lateness(DAILY, flag, decisions, expected=True))
+    assert (summarise(final).lateness, final.hand_in.undecided) == (label, undecided)

@@ -16,8 +16,8 @@ from grader.lms.model import (
     Lms,
     has_a_group_name,
 )
+from grader.lms.times import read_time
 from grader.results import HandIn, Identity
-from grader.text.dates import parse_time
 from grader.text.tables import Table
 
 _NAME = re.compile(
@@ -28,6 +28,15 @@ _NAME = re.compile(
     re.S,
 )
 _NUMBER = re.compile(r"\(?\b([A-Za-z]{0,3}\d{5,})\b\)?")
+# Some sites put the login before the name, or after it. "van" and its like are part of the name.
+_LOGIN = (
+    r"\(?(?!(?:v[ao]n|de[lnr]?|d[aiou]s?|l[ae]|te[nr]?|[ae]l|bin)(?![\w.@-]))"
+    r"(?P<login>[a-z][a-z0-9._@-]+|[A-Z]+\d[A-Z\d]*)\)?"
+)
+_WITH_LOGIN = (
+    re.compile(rf"{_LOGIN}[ ,-]* (?P<name>.*[^a-z\d ,.'-].*)"),
+    re.compile(rf"(?P<name>.*[^a-z\d ,.'-].*?)[ ,-]* {_LOGIN}"),
+)
 _SCORE_HEADER = re.compile(
     r"(?P<title>.*) Points Grade *(?:<.*?Max ?Points: *(?P<points>\d[\d.,]*).*>|<.*>)?",
     re.IGNORECASE,
@@ -60,21 +69,33 @@ def read(folder: Folder) -> list[Attempt]:
     # Which number is the user's is undocumented. It cannot be one that different people share.
     swapped = len({part.user for part in parts}) == 1 < len({part.name for part in parts})
     swapped = swapped and len({part.task for part in parts}) > 1
-    return [_attempt(files, swapped) for files in by_label.values()]
+    # It is a setting of the site, so a few names that look that way are only names.
+    names = {_without_number(part.name) for part in parts}
+    forms = (one for one in _WITH_LOGIN if 2 * len(list(filter(one.fullmatch, names))) > len(names))
+    form = next(forms, None)
+    return [_attempt(files, swapped, form) for files in by_label.values()]
 
 
-def _attempt(files: dict[str, BrightspaceName], swapped: bool) -> Attempt:
+def _without_number(name: str) -> str:
+    return " ".join(_NUMBER.sub("", name).split()).strip(" ,-")
+
+
+def _attempt(
+    files: dict[str, BrightspaceName], swapped: bool, with_login: re.Pattern[str] | None
+) -> Attempt:
     part = next(iter(files.values()))
     user, task = (part.task, part.user) if swapped else (part.user, part.task)
     number = _NUMBER.search(part.name)
-    name = " ".join(_NUMBER.sub("", part.name).split()).strip(" ,-")
-    time = parse_time(part.date)
+    name, login = _without_number(part.name), ""
+    if with_login and (found := with_login.fullmatch(name)):
+        name, login = found["name"], found["login"]
+    time = read_time(part.date)
     unread = (
         f'The date "{shown([part.date])}" was not understood. Check whether this work is late, '
         "and that it is the latest attempt."
     )
     return Attempt(
-        {user: Identity(name=name, number=number[1] if number else "", lms_id=user)},
+        {user: Identity(name=name, login=login, number=number[1] if number else "", lms_id=user)},
         {stored: one.file for stored, one in files.items()},
         HandIn(time=time, label=part.label),
         order=(0, time),

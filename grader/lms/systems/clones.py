@@ -2,8 +2,10 @@
 
 from grader.intake.entries import is_paperwork, unique_ids
 from grader.intake.names import shared_start
-from grader.lms.model import Attempt, Folder, Lms
+from grader.lms.model import Attempt, FeedbackFormat, Folder, Lms
 from grader.results import HandIn, Identity
+
+FEEDBACK_FILE = "FEEDBACK.md"
 
 
 def read(folder: Folder) -> list[Attempt]:
@@ -36,4 +38,18 @@ def _prefix(folder: str, clones: list[str]) -> str:
     return shared[: shared.rfind("-") + 1] if len(clones) > 1 else ""
 
 
-LMS = Lms(name="git clones", read=read, ids_are_folder_names=True)
+def _feedback_name(identity: Identity, hand_in: HandIn) -> str:
+    return f"{hand_in.repository or hand_in.label}/{FEEDBACK_FILE}"
+
+
+LMS = Lms(
+    name="git clones",
+    read=read,
+    ids_are_folder_names=True,
+    feedback=FeedbackFormat(
+        _feedback_name,
+        f"Commit each {FEEDBACK_FILE} to the repository of that name.",
+        reaches_groups=True,
+        is_markdown=True,
+    ),
+)

@@ -16,25 +16,16 @@ from grader.lms.model import (
     Lms,
     has_a_group_name,
 )
+from grader.lms.moodle_headers import in_english
+from grader.lms.moodle_status import is_no
 from grader.results import HandIn, Identity
 from grader.submission import Student
 from grader.text.numbers import read_number
-from grader.text.tables import Table, header_key
+from grader.text.tables import Table
 
 _NAME = re.compile(
     r"(?P<name>.+?)(?:_(?P<number>\d*))?_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*))?",
     re.S,
-)
-# The grading worksheet's headers, in Moodle's own translations.
-_GRADE = ("Grade", "Bewertung", "Note", "Calificación", "Valutazione", "Avaliação")
-_MAXIMUM = (
-    *("Maximum grade", "Bestwertung", "Note maximale"),
-    *("Calificación máxima", "Valutazione massima", "Nota máxima"),
-)
-_CHANGEABLE = (
-    *("Grade can be changed", "Bewertung kann geändert werden", "La note peut être modifiée"),
-    *("La calificación puede ser cambiada", "La valutazione può essere cambiata"),
-    "A nota pode ser alterada",
 )
 
 
@@ -78,7 +69,8 @@ def _attempt(owner: str, parts: dict[str, MoodleName], blind: bool) -> Attempt:
 
 
 def _worksheet_column(table: Table) -> Column:
-    grade, maximum = table.column(*_GRADE), table.column(*_MAXIMUM)
+    english = in_english(table)
+    grade, maximum = english.column("Grade"), english.column("Maximum grade")
     if grade is None or maximum is None:
         raise InputError(
             f'{table.path} lacks "Grade" or "Maximum grade". Set the assignment\'s grade type to '
@@ -89,9 +81,12 @@ def _worksheet_column(table: Table) -> Column:
 
 
 def _locked_lines(table: Table) -> set[int]:
-    changeable = table.column(*_CHANGEABLE)
-    refusals = ("no", "non", "nein", "não")
-    return {row.line for row in table.rows if header_key(row.cell(changeable)) in refusals}
+    changeable = in_english(table).column("Grade can be changed")
+    return {row.line for row in table.rows if is_no(row.cell(changeable))}
+
+
+def _is_gradebook(table: Table) -> bool:
+    return in_english(table).column("Maximum grade", "Grade can be changed") is not None
 
 
 def _looks_like_a_group(student: Student) -> bool:
@@ -100,12 +95,9 @@ def _looks_like_a_group(student: Student) -> bool:
 
 
 def _feedback_name(identity: Identity, hand_in: HandIn) -> str:
-    if not hand_in.group:
-        return f"{hand_in.label}/{FEEDBACK_PAGE}"
-    # Moodle looks the number up among participants, where a group's would be somebody else.
-    name = re.sub(r"[\W_]+", " ", identity.name).strip() or "Participant"
-    number = identity.lms_id
-    return f"{name}_{number}_assignsubmission_file_/{FEEDBACK_PAGE}" if number.isdecimal() else ""
+    """Moodle finds the student or the group by the number, which its default group lacks."""
+    has_number = re.search(r"_\d+_assignsubmission_", hand_in.label)
+    return f"{hand_in.label}/{FEEDBACK_PAGE}" if has_number or not hand_in.group else ""
 
 
 LMS = Lms(
@@ -117,9 +109,8 @@ LMS = Lms(
     looks_like_a_group=_looks_like_a_group,
     groups_have_own_numbers=True,
     gradebook=GradebookFormat(
-        recognises=lambda table: table.column(*_MAXIMUM, *_CHANGEABLE) is not None,
+        recognises=_is_gradebook,
         columns=lambda table: [_worksheet_column(table)],
-        headers=_MAXIMUM,
         locked_lines=_locked_lines,
         is_for_one_assignment=True,
         above_maximum=AboveMaximum(
@@ -131,6 +122,10 @@ LMS = Lms(
         ),
     ),
     feedback=FeedbackFormat(
-        _feedback_name, 'Upload it with "Upload multiple feedback files in a zip".'
+        _feedback_name,
+        'Upload it with "Upload multiple feedback files in a zip".',
+        reaches_groups=True,
+        group_advice="Older releases of Moodle take a group's number for a student's. Before you "
+        "confirm the upload, check the names that Moodle lists.",
     ),
 )
