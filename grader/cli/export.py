@@ -25,7 +25,12 @@ _PATH = click.Path(path_type=Path)
     "--column", metavar="NAME", help="Its title or id.  [default: the assignment's title]"
 )
 @click.option("--points", metavar="N", help="What the column is worth, if the file does not say.")
-@click.option("--feedback", type=_PATH, metavar="ZIP", help="Pack the student pages for upload.")
+@click.option(
+    "--feedback",
+    type=_PATH,
+    metavar="ZIP",
+    help="Pack the student pages for upload. For git clones, Markdown in a zip or a folder.",
+)
 @click.option(
     "--sources", type=_PATH, metavar="FOLDER", help="Write everyone's code, for JPlag or Moss."
 )
@@ -52,7 +57,10 @@ def export(
     if gradebook and not output:
         raise click.UsageError("Name the filled copy with -o FILE. The gradebook is not changed.")
     results = read_results(folder)
-    _protect_inputs(folder, gradebook, {"-o": output, "--feedback": feedback})
+    is_folder = bool(feedback and feedback.is_dir())  # `pack_feedback` knows if one will do
+    _protect_inputs(
+        folder, gradebook, {"-o": output, "--feedback": None if is_folder else feedback}
+    )
     if gradebook or feedback:  # the sources hold no scores
         for doubt in doubts(results, folder):
             warn(doubt)
@@ -92,6 +100,8 @@ def _show(log: "ExportLog") -> None:
     console = Console()
     for line in log.lines():
         console.line((line, "plain"))
+    for warning in log.warnings:
+        warn(warning)
 
 
 def refuse_overwriting(output: Path, inputs: Iterable[Path], option: str) -> None:

@@ -1,34 +1,65 @@
 """What the instructor must hear before scores leave the grader."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from grader.errors import InputError
 from grader.export.results import Results
 from grader.grading.final import is_sheet_applied, outdated_decisions
-from grader.grading.store import Store
+from grader.grading.reporting import last_graded
+from grader.grading.store import LAST_RUN, GradingRun, Store
+from grader.loading import load_assignment
 from grader.review.decisions import SHEET, Decision
 from grader.review.plans import OUTDATED
 from grader.text.wording import listed
 
 
 def doubts(results: Results, folder: Path) -> Iterator[str]:
-    """Warnings about the scores. A sheet that is certainly not applied is refused."""
+    """Warnings about the scores. Those that are certainly out of date are refused."""
     sheet, remedy = folder / SHEET, f'run `grader report "{folder}"` and export again.'
     store = Store(folder)
+    if grading := store.kept(LAST_RUN, GradingRun):
+        last_graded(store)  # refuses what `report` would
     applied = is_sheet_applied(store)
     if applied is False:
         raise InputError(
             f"{sheet} has changes that are not in the results, so nothing was exported. "
             f"To apply them, {remedy}"
         )
+    if store.is_unfinished:
+        raise InputError(
+            f"The last run in {folder} has not finished, so its scores may be out of date and "
+            "nothing was exported. Let it finish, or run the same command again."
+        )
+    if grading and _has_deadline_changed(grading):
+        yield f"[deadline] has changed since these results were made. To apply it, {remedy}"
     if applied is None and _is_newer(sheet, folder / "results.json"):
         yield f"{sheet} was changed after these results were made. To include it, {remedy}"
     yield from results.warnings
     if waiting := [one.shown for one in results.submissions if one.attention and not one.withheld]:
         yield f'Listed under "Needs a person" on the class page: {listed(waiting)}.'
+    if undecided := list(_undecided(results)):
+        yield (
+            f"It is undecided whether the work of {listed(undecided, len(undecided))} is late, so "
+            f"no penalty was taken. Settle each in {SHEET} with `received` or `excuse`, {remedy}"
+        )
     if applied and (outdated := _with_outdated_review(results, outdated_decisions(store))):
         yield f"{listed(outdated, len(outdated))}: {OUTDATED}"
+
+
+def _undecided(results: Results) -> Iterator[str]:
+    for one in results.submissions:
+        if one.hand_in.undecided and not (one.withheld or one.is_overridden):
+            yield one.shown
+
+
+def _has_deadline_changed(grading: GradingRun) -> bool:
+    try:
+        settings = load_assignment(Path(os.fsdecode(grading.assignment))).settings
+    except (InputError, OSError):  # the results need no assignment
+        return False
+    return settings.title == grading.run.title and settings.deadline != grading.rules.deadline
 
 
 def _with_outdated_review(results: Results, decisions: list[Decision]) -> list[str]:

@@ -18,6 +18,7 @@ from grader.text.numbers import decimal_mark, read_number, written
 from grader.text.tables import Row, read_bytes
 from grader.text.wording import counted
 
+_UNFILLED = "Left unfilled, "
 _EXCUSED = ("ex", "excused", "exempt", "exempted")
 
 
@@ -47,11 +48,26 @@ def fill_gradebook(
             f"The file does not say what that column is worth, so the scores are out of {full}. "
             "If it is worth something else, export again with --points."
         )
+    if not changes:
+        log.warnings.append(f"No row of {path} was filled. {_likely_cause(matches, log)}")
     for result, reason in matches.unmatched:
         log.lists["Results that match no single row"].append(f"{result.shown}: {reason}")
     for student in matches.empty:
         log.lists["Rows without a result"].append(student.shown)
     return log
+
+
+def _likely_cause(matches: RowMatches, log: ExportLog) -> str:
+    """`log` lists, so far, only the rows that were left unfilled."""
+    if strays := [(one, why) for one, why in matches.unmatched if one.status != "missing"]:
+        result, why = strays[0]
+        return (
+            "Most likely the download names students differently from the gradebook or the "
+            f"roster: {result.shown} {why}. Grade with a --roster that has the ids or names "
+            "that the download uses, and check that the gradebook is for this class."
+        )
+    reason = max(log.lists, key=lambda heading: len(log.lists[heading]))
+    return f"The commonest cause: {reason.removeprefix(_UNFILLED)}."
 
 
 def _require_a_match(matches: RowMatches, path: Path) -> None:
@@ -71,10 +87,10 @@ def _changes(
         old = student.row.cell(column.at)
         if reason := _why_left(student, result, old, len(book.table.header)):
             kept = f": keeps {old}" if old.strip("-") else ""
-            log.lists[f"Left unfilled, {reason}"].append(result.shown + kept)
+            log.lists[_UNFILLED + reason].append(result.shown + kept)
             continue
         score, full = result.scaled(points), exact(result.max_score) if points is None else points
-        new = written(score, full, mark)
+        new = written(score, full, mark, is_limit=points is not None)
         if score > full:
             new = _above_maximum(book, result, score, full, mark, log)
         if read_number(old) not in (None, read_number(new)):

@@ -10,6 +10,7 @@ from grader.text.wording import one_line
 @dataclass
 class ExportLog:
     sentences: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     lists: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by heading
     remedies: dict[str, str] = field(default_factory=dict)  # each follows that heading's list
 

@@ -68,6 +68,8 @@ def _find(
         if not (rows := index.find(*keys)):
             continue
         kind = keys[0][0]
+        if keys == [("login", id_key(who.number))]:
+            who = replace(who, number="")
         agreeing = [student for student in rows if not _conflict(who, student.identity, kind)]
         if (
             kind == "lms_id"
@@ -89,6 +91,8 @@ def _searches(who: Identity, folder: str) -> Iterator[list[Key]]:
         yield [(kind, id_key(getattr(who, kind)))]
     login, email = id_key(who.login), id_key(who.email)
     yield [("email", login), ("login", email)]
+    if not id_key(who.number).isdecimal():  # in a folder's name, ab12345 may be either
+        yield [("login", id_key(who.number))]
     yield [(kind, id_key(folder)) for kind in _KINDS]
     yield [("mailbox", login), ("mailbox", id_key(folder)), ("login", mailbox(email))]
     for name in (who.name, folder):

@@ -2,7 +2,9 @@
 
 import json
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
@@ -10,7 +12,9 @@ from msgspec import Raw, Struct
 from grader.errors import InputError
 from grader.lms.model import Lms
 from grader.lms.systems import lms_named
-from grader.results import FORMAT, HandIn, Identity, Points, exact
+from grader.results import FORMAT, HandIn, Identity, Points, Run, SubmissionResult, exact
+
+Shape = TypeVar("Shape")
 
 
 class _Criterion(Struct):
@@ -49,9 +53,12 @@ class FinalResult(Struct):
             return "nothing handed in" if self.status == "missing" else "grader error"
         if self.disputes:
             return "a failure is in doubt, and review.csv has no comment or override yet"
-        overridden = any(one.kind == "override" for one in self.adjustments)
         unmarked = any(one.status == "unmarked" for one in self.criteria)
-        return "not fully marked" if unmarked and not overridden else ""
+        return "not fully marked" if unmarked and not self.is_overridden else ""
+
+    @property
+    def is_overridden(self) -> bool:
+        return any(one.kind == "override" for one in self.adjustments)
 
     def scaled(self, points: Fraction | None) -> Fraction:
         score = exact(self.score or 0)
@@ -77,17 +84,62 @@ class Results(Struct):
         return lms_named(self.download)
 
 
+class _Named(Struct):
+    id: str
+
+
+class _Undecoded(Struct):
+    submissions: list[Raw]
+
+
+class WholeResults:
+    """For reports that are rendered anew. Nothing is read until one is."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "results.json"
+
+    @cached_property
+    def run(self) -> Run:
+        return _decoded(self._path, self._data, Run)
+
+    def result(self, student: str) -> SubmissionResult:
+        return _decoded(self._path, self._by_id[student], SubmissionResult)
+
+    @cached_property
+    def _data(self) -> bytes:
+        return _in_utf8(self._path)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Raw]:
+        submissions = _decoded(self._path, self._data, _Undecoded).submissions
+        return {_decoded(self._path, one, _Named).id: one for one in submissions}
+
+
 def read_results(folder: Path) -> Results:
     path = folder / "results.json"
     if not path.is_file():
         raise InputError(f"{folder} holds no results.json. Name the folder that `grade` wrote.")
-    data = path.read_bytes()
-    try:
-        if (encoding := json.detect_encoding(data)) != "utf-8":
-            data = data.decode(encoding).encode()
-        results = msgspec.json.decode(data, type=Results)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"{path} is damaged: {error}. Run `grader report` to fix it.") from None
+    results = _decoded(path, _in_utf8(path), Results)
     if results.format != FORMAT:
         raise InputError(f"{path} is from another version of grader. Grade again with this one.")
     return results
+
+
+def _in_utf8(path: Path) -> bytes:
+    data = path.read_bytes()
+    encoding = json.detect_encoding(data)
+    try:
+        return data if encoding == "utf-8" else data.decode(encoding).encode()
+    except UnicodeError as error:
+        raise _damaged(path, error) from None
+
+
+def _decoded(path: Path, data: bytes | Raw, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise _damaged(path, error) from None
+
+
+def _damaged(path: Path, error: Exception) -> InputError:
+    return InputError(f"{path} is damaged: {error}. Run `grader report` to fix it.")

@@ -106,6 +106,7 @@ def judge_and_store(
         solution=None if request.afresh else reusable_solution(store, grading.conditions),
         second_opinions=True,
     )
+    store.mark_unfinished()
     records = {}
     edits = edits or EditWatch([])
 

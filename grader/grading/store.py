@@ -28,7 +28,7 @@ Data = TypeVar("Data")
 
 
 class StoredHeader(msgspec.Struct, frozen=True):
-    """The first line of a stored result's file, which is quick to read. The result follows."""
+    """The first line of a stored result's file, which is quick to decode. The result follows."""
 
     key: str  # a digest of all that the result depends on
     digest: str  # of the result itself, which may differ under one key
@@ -60,6 +60,7 @@ class Store:
         self._finals = self.private / "final"  # by student; only those that differ from the judge's
         self._pages = folder / "students"
         self._staff_pages = folder / "staff"
+        self._unfinished = self.private / "unfinished"
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -78,11 +79,18 @@ class Store:
         with lock:
             yield
 
+    def mark_unfinished(self) -> None:
+        """Until `results.json` is next written, it may be behind the records and the pages."""
+        self.private.mkdir(parents=True, exist_ok=True)
+        self._unfinished.touch()
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self._unfinished.exists()
+
     def current(self, keys: Mapping[str, str]) -> dict[str, StoredHeader]:
-        """By entry, the judged records that were made under these keys."""
-        found = (
-            (entry, _first_line(self._judged / f"{entry}.json", StoredHeader)) for entry in keys
-        )
+        """By entry, the whole judged records that were made under these keys."""
+        found = ((entry, _header(self._judged / f"{entry}.json")) for entry in keys)
         return {entry: one for entry, one in found if one and one.key == keys[entry]}
 
     def reusable(self, keys: Mapping[str, str]) -> dict[str, StoredHeader]:
@@ -98,7 +106,7 @@ class Store:
         return self._save(self._judged, result, key)
 
     def final(self, student: str) -> StoredHeader | None:
-        return _first_line(self._finals / f"{student}.json", StoredHeader)
+        return _header(self._finals / f"{student}.json")
 
     def final_result(self, student: str) -> SubmissionResult:
         return _decoded(self._final_json(student))
@@ -143,6 +151,8 @@ class Store:
             file.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {entry}\n{printable(text)}\n")
 
     def keep(self, name: str, data: object) -> None:
+        if name == LAST_RUN:
+            self.mark_unfinished()
         self.write(self.private / name, [msgspec.json.encode(data)])
 
     def kept(self, name: str, shape: type[Data]) -> Data | None:
@@ -158,14 +168,14 @@ class Store:
             yield b"\n]}\n"
 
         self.write(self.folder / "results.json", pieces())
+        self._unfinished.unlink(missing_ok=True)
 
     def write(self, path: Path, pieces: Iterable[bytes]) -> None:
         write_whole(path, pieces, via=self.private / "partial")
 
     def _save(self, folder: Path, result: SubmissionResult, key: str) -> StoredHeader:
         data = msgspec.json.encode(result)
-        digest = hashlib.sha256(data).hexdigest()[:24]
-        record = StoredHeader(key, digest, summarise(result))
+        record = StoredHeader(key, _digest(data), summarise(result))
         self.write(folder / f"{result.id}.json", [msgspec.json.encode(record), b"\n", data])
         return record
 
@@ -182,12 +192,33 @@ def _first_line(path: Path, shape: type[Data]) -> Data | None:
     try:
         with path.open("rb") as file:
             return msgspec.json.decode(file.readline(), type=shape)
-    except (OSError, msgspec.DecodeError):
+    except (OSError, msgspec.DecodeError, UnicodeError):
         return None
 
 
 def _second_line(path: Path) -> bytes:
-    return path.read_bytes().partition(b"\n")[2]
+    if record := _whole_record(path):
+        return record[1]
+    raise InputError(f"{path} is damaged or gone. Run `grader grade` on the whole class again.")
+
+
+def _header(path: Path) -> StoredHeader | None:
+    record = _whole_record(path)
+    return record[0] if record else None
+
+
+def _whole_record(path: Path) -> tuple[StoredHeader, bytes] | None:
+    """None for one that a crash or a broken copy has damaged, so that it is made again."""
+    try:
+        first, _, data = path.read_bytes().partition(b"\n")
+        header = msgspec.json.decode(first, type=StoredHeader)
+    except (OSError, msgspec.DecodeError, UnicodeError):
+        return None
+    return (header, data) if header.digest == _digest(data) else None
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
 
 
 def _decoded(data: bytes) -> SubmissionResult:

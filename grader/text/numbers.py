@@ -27,10 +27,15 @@ def decimal_mark(cells: Iterable[str]) -> str:
     return next((found[1] for cell in cells if (found := _WITH_DECIMALS.fullmatch(cell))), ".")
 
 
-def written(value: Fraction, full: Fraction | None = None, mark: str = ".") -> str:
-    """A score for a gradebook: as `points` shows it, with that file's decimal mark."""
+def written(
+    value: Fraction, full: Fraction | None = None, mark: str = ".", *, is_limit: bool = True
+) -> str:
+    """A score for a gradebook: as `points` shows it, with that file's decimal mark.
+
+    With `is_limit`, `full` is the column's own maximum, which rounding must not pass.
+    """
     hundredths = _hundredths(value, full)
-    if full is not None and value <= full:  # Moodle skips a grade above the maximum
+    if is_limit and full is not None and value <= full:  # Moodle skips a grade above the maximum
         hundredths = min(hundredths, math.floor(full * 100))
     return _decimal(hundredths, mark)
 

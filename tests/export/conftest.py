@@ -20,6 +20,7 @@ class Exporter:
         plain = {"status": "graded", "score": 35, "max_score": 40}
         submissions = [plain | student for student in students]
         run = {"format": 1, "title": title, "download": download, "submissions": submissions}
+        run |= {"grader": "1", "max_score": 40}
         (self.folder / "results.json").write_text(json.dumps(run, indent=2))
 
     def run(self, *flags):

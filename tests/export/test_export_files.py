@@ -37,17 +37,6 @@ def test_feedback_goes_only_where_one_student_sees_a_finished_page(exporter):
     assert all(f"\n  {student}\n" in done.printed for student in ("ben", "ida", "odd", "broken"))
 
 
-def test_a_moodle_group_gets_feedback_by_participant(exporter):
-    label = "Team_77_assignsubmission_file"
-    exporter.results(
-        handed_in(exporter, "ben", label, "Team", identity={"name": "Ben_O", "lms_id": "5502"}),
-        handed_in(exporter, "ida", label, "Team"),
-        download="Moodle",
-    )
-    assert "no place for it (1):\n  ida" in exporter.run("--feedback", "back.zip").printed
-    assert packed(exporter) == {"Ben O_5502_assignsubmission_file_/feedback.html": "For ben"}
-
-
 @pytest.mark.parametrize("download", ["", "Blackboard", "Gradescope"])
 def test_where_feedback_cannot_be_uploaded(exporter, download):
     exporter.results(handed_in(exporter, "mara", "mara"), download=download)

@@ -134,4 +134,4 @@ def test_a_moodle_group_with_its_worksheet(tmp_path):
     download = {"Team Three_77_assignsubmission_file/work.py": RIGHT}
     filled, _ = round_trip(tmp_path, download, book, "--feedback", "back.zip", roster=True)
     assert filled == book.format("10", "10", "")
-    assert sorted(name.split("_")[1] for name in feedback(tmp_path)) == ["5501", "5502"]
+    assert list(feedback(tmp_path)) == ["Team Three_77_assignsubmission_file/feedback.html"]

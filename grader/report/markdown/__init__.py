@@ -1,0 +1,1 @@
+"""A student's report as Markdown, for their repository."""
