@@ -41,7 +41,7 @@ def test_a_record_that_is_cut_anywhere_is_not_used(tmp_path):
             store.final_result("a")
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_an_unfinished_run_is_refused_and_cut_records_are_made_again(exporter, monkeypatch):
     assignment, source, _ = build(exporter.home, SUITE, {"ann": RIGHT})
     out, store = exporter.folder, Store(exporter.folder)
