@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.export.results import Results
-from grader.grading.final import is_sheet_applied, outdated_decisions
+from grader.grading.final import is_sheet_applied, outdated_decisions, overtaken_overrides
 from grader.grading.reporting import last_graded
 from grader.grading.store import LAST_RUN, GradingRun, Store
 from grader.loading import load_assignment
@@ -32,8 +32,8 @@ def doubts(results: Results, folder: Path) -> Iterator[str]:
             f"The last run in {folder} has not finished, so its scores may be out of date and "
             "nothing was exported. Let it finish, or run the same command again."
         )
-    if grading and _has_deadline_changed(grading):
-        yield f"[deadline] has changed since these results were made. To apply it, {remedy}"
+    for table in _changed_tables(grading) if grading else ():
+        yield f"{table} has changed since these results were made. To apply it, {remedy}"
     if applied is None and _is_newer(sheet, folder / "results.json"):
         yield f"{sheet} was changed after these results were made. To include it, {remedy}"
     yield from results.warnings
@@ -46,6 +46,11 @@ def doubts(results: Results, folder: Path) -> Iterator[str]:
         )
     if applied and (outdated := _with_outdated_review(results, outdated_decisions(store))):
         yield f"{listed(outdated, len(outdated))}: {OUTDATED}"
+    if applied and (overtaken := _with_outdated_review(results, overtaken_overrides(store))):
+        yield (
+            f"{listed(overtaken, len(overtaken))}: the automatic score has changed since the "
+            "override was made, and the override still applies. Confirm it or delete it."
+        )
 
 
 def _undecided(results: Results) -> Iterator[str]:
@@ -54,12 +59,16 @@ def _undecided(results: Results) -> Iterator[str]:
             yield one.shown
 
 
-def _has_deadline_changed(grading: GradingRun) -> bool:
+def _changed_tables(grading: GradingRun) -> list[str]:
     try:
         settings = load_assignment(Path(os.fsdecode(grading.assignment))).settings
     except (InputError, OSError):  # the results need no assignment
-        return False
-    return settings.title == grading.run.title and settings.deadline != grading.rules.deadline
+        return []
+    changes = {
+        "[deadline]": settings.deadline != grading.rules.deadline,
+        "[[rubric_items]]": settings.rubric_items != grading.rules.items,
+    }
+    return [table for table in changes if changes[table] and settings.title == grading.run.title]
 
 
 def _with_outdated_review(results: Results, decisions: list[Decision]) -> list[str]:
