@@ -281,7 +281,8 @@ class SubmissionResult(Struct, kw_only=True):
     automatic_score: Points | None = None  # before the adjustments, where there are any
     gates: list[GateResult] = []
     criteria: list[CriterionResult] = []
-    notes: list[str] = []  # what was repaired on the way in; the student sees these
+    notes: list[str] = []  # on the files, such as what was repaired; the student sees these
+    repaired: bool | None = None  # a name, folder or encoding; None where that was not recorded
     attention: list[str] = []  # what needs a person; for staff only
     # Failures that a second opinion did not confirm; for staff only. `export` waits for a review.
     disputes: list[str] = []

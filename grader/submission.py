@@ -56,7 +56,8 @@ class Submission(Struct, kw_only=True):
     id: str
     # By the path at which the assignment expects them. Python files are UTF-8 with "\n".
     files: dict[str, bytes] = {}
-    notes: list[str] = []  # what was repaired
+    notes: list[str] = []  # what was repaired, ignored or left out
+    repaired: bool = False  # a file's name, folder or encoding had to be put right
     problems: list[Problem] = []  # why the files gate fails
     absent: dict[str, Problem] = {}  # the files, required or not, that were not handed in
     misnamed: list[str] = []  # those of them for which a file has nearly the name

@@ -24,7 +24,7 @@ from grader.intake.search import MAX_ARCHIVE_PROBLEMS, Search
 from grader.results import Problem
 from grader.source.notebooks.format import Notebook
 from grader.submission import Entry, Submission
-from grader.text.decoding import decode, decode_source
+from grader.text.decoding import decode, decode_source, encoding_of
 from grader.text.wording import listed
 
 _GRADER_PACKAGES = ("grader", "pytest", "_pytest", "pluggy")
@@ -147,7 +147,9 @@ class _Staging:
         if isinstance(notebook, Problem):
             return notebook
         notes = self._stage_wanted(best[0].file, target, notebook)
-        for note in (*explaining.repair_notes(best[0], candidates), *notes):
+        repairs = explaining.repair_notes(best[0], candidates)
+        self.submission.repaired |= bool(repairs)
+        for note in (*repairs, *notes):
             self.contents.note(note)
         return best[0]
 
@@ -241,6 +243,7 @@ class _Staging:
         is_source = path.endswith(".py")
         if is_source or (target in self.wanted and path.endswith(documents.PLAIN_TEXT)):
             text, repairs = decode_source(data) if is_source else decode(data)
+            self.submission.repaired |= encoding_of(data).codec != "utf-8"
             data = text.encode(errors="replace")
             for repair in repairs:
                 self.recoded[repair].append(path)

@@ -70,6 +70,7 @@ def judge(
         score=None,
         max_score=assignment.max_score,
         notes=submission.notes,
+        repaired=submission.repaired,
         confinement=list(sandboxes.machine.layers),
         declaration=declared,
         extra_credit_cap=assignment.settings.cap,
