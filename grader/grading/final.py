@@ -10,9 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import msgspec
 
 from grader.errors import InputError
+from grader.grading.listings import kept_listing
 from grader.grading.store import LAST_RUN, GradingRun, Store, StoredHeader
 from grader.lms.systems import lms_named
-from grader.report.staff_view import has_staff_detail
+from grader.report.staff_view import has_staff_page
 from grader.report.summary import Summary
 from grader.results import Run, SubmissionResult
 from grader.review.adjusting import adjusted
@@ -155,17 +156,25 @@ def _timing_warnings(grading: GradingRun, decisions: Sequence[Decision]) -> Iter
 
 
 def write_pages(
-    store: Store, run: Run, result: SubmissionResult, page: str = "", *, staff: bool = False
+    store: Store,
+    run: Run,
+    result: SubmissionResult,
+    page: str = "",
+    staff_page: str = "",
+    *,
+    staff: bool = False,
 ) -> None:
-    """Write the student's page and, where staff may see more or `staff` is set, one for them.
+    """Write the student's page and, where there is work or a remark or `staff` is set, the staff's.
 
-    `page` is the student's, if a worker has rendered it.
+    Either is given if a worker has rendered it.
     """
-    staff_page = _render(run, result, staff=True) if staff or has_staff_detail(result) else ""
-    store.save_pages(result.id, page or _render(run, result, staff=False), staff_page)
+    if not staff_page and (staff or has_staff_page(result)):
+        staff_page = _render(store, run, result, staff=True)
+    store.save_pages(result.id, page or _render(store, run, result, staff=False), staff_page)
 
 
-def _render(run: Run, result: SubmissionResult, *, staff: bool) -> str:
+def _render(store: Store, run: Run, result: SubmissionResult, *, staff: bool) -> str:
     from grader.report.html.student_page import render_student
 
-    return render_student(run, result, staff=staff)
+    listing = kept_listing(store, result.sources) if staff else None
+    return render_student(run, result, staff=staff, listing=listing)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.assignment.paths import SETTINGS_FILE
 from grader.errors import InputError
 from grader.grading.final import APPLIED, check_sheet, finalise
-from grader.grading.score_changes import earlier_scores, score_changes
+from grader.grading.score_changes import earlier_scores, previous_scores, score_changes
 from grader.grading.staleness import engine_digest
 from grader.grading.store import LAST_RUN, GradingRun, Store, StoredHeader
 from grader.grading.stored_solution import kept_solution
@@ -93,6 +93,6 @@ def _write_reports(store: Store, run: Run, summaries: list[Summary]) -> None:
     from grader.report.scores import render_scores
 
     store.write(store.folder / "scores.csv", [render_scores(run, summaries).encode()])
-    page = render_class(run, summaries, store.final_result)
+    page = render_class(run, summaries, store.final_result, previous_scores(store))
     store.write(store.folder / "index.html", [page.encode()])
     store.write_results(run, [summary.id for summary in summaries])

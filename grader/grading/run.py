@@ -14,7 +14,9 @@ from grader.assignment import Assignment
 from grader.errors import InputError
 from grader.grading.edits import Edited, EditWatch
 from grader.grading.final import check_sheet, write_pages
+from grader.grading.listings import keep_listing
 from grader.grading.reporting import Reported, report_class
+from grader.grading.score_changes import keep_previous_scores
 from grader.grading.staleness import conditions_digest, engine_digest, suite_inputs
 from grader.grading.store import LOG, GradingRun, Store, StoredHeader
 from grader.grading.stored_solution import keep_solution, reusable_solution
@@ -103,10 +105,11 @@ def judge_and_store(
         run=grading.run,
         private=[request.source.resolve(), request.output.resolve(), request.assignment.folder],
         with_pages=bool(plain),
+        for_staff=True,
         solution=None if request.afresh else reusable_solution(store, grading.conditions),
         second_opinions=True,
     )
-    records = {}
+    records: dict[str, StoredHeader] = {}
     edits = edits or EditWatch([])
 
     def keep(solution: SolutionCheck) -> None:
@@ -120,13 +123,17 @@ def judge_and_store(
     with progress(len(entries)) as advance, contextlib.closing(judging):
         for judged in judging:
             edits.check()
+            if not records:
+                keep_previous_scores(store, grading.run)
             id = judged.result.id
             if judged.log.strip():
                 store.log(id, judged.log)
                 judged.result.error += f"\nThe details are in {LOG}, in the output folder."
             records[id] = store.save_judged(judged.result, grading.keys[id])
             if id in plain and not store.is_amended(id):
-                write_pages(store, grading.run, judged.result, judged.page)
+                write_pages(store, grading.run, judged.result, judged.page, judged.staff_page)
+            else:
+                keep_listing(store, judged.result.sources, judged.listing)
             advance()
     return records
 

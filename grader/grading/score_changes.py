@@ -6,9 +6,12 @@ from pathlib import Path
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from grader.grading.store import Store
 from grader.report.summary import Summary
-from grader.results import Points, over_cap, total
+from grader.results import Points, Run, over_cap, total
 from grader.text.numbers import points
+
+PREVIOUS = "previous.json"
 
 
 class CriterionScore(Struct, gc=False):
@@ -43,6 +46,27 @@ def earlier_scores(results: Path) -> dict[str, EarlierScore]:
             return {earlier.id: earlier for earlier in found}
     except (OSError, msgspec.DecodeError):
         return {}
+
+
+def keep_previous_scores(store: Store, run: Run) -> None:
+    """For when a run has judged something. Reporting again, however often, leaves these alone."""
+    results = store.folder / "results.json"
+    earlier = earlier_scores(results) if _title_in(results) == run.title else {}
+    store.keep(PREVIOUS, {id: one.score for id, one in earlier.items()})
+
+
+def previous_scores(store: Store) -> dict[str, Points | None]:
+    """The final scores as they stood before the last run that judged something."""
+    return store.kept(PREVIOUS, dict[str, Points | None]) or {}
+
+
+def _title_in(results: Path) -> str | None:
+    """Another assignment's scores are not previous ones."""
+    try:
+        with results.open("rb") as file:
+            return msgspec.json.decode(file.readline() + b"]}", type=Run).title
+    except (OSError, msgspec.DecodeError):
+        return None
 
 
 def score_changes(

@@ -5,8 +5,13 @@ from msgspec.structs import replace
 from grader.results import SubmissionResult, TestResult
 
 
-def has_staff_detail(result: SubmissionResult) -> bool:
+def has_staff_page(result: SubmissionResult) -> bool:
     """Whether there is a page at `staff/<id>.html`."""
+    return result.status != "missing" or has_staff_detail(result)
+
+
+def has_staff_detail(result: SubmissionResult) -> bool:
+    """Whether that page says more than the student's, the code aside."""
     withheld = any(test.staff_problem for part in result.criteria for test in part.tests)
     withheld |= any(part.for_marker for part in result.criteria)
     return withheld or bool(result.attention) or result.status == "grader_error"

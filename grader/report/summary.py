@@ -8,8 +8,8 @@ from msgspec import Struct
 from grader.report.extra_credit import ordinary_parts
 from grader.report.failures import ShownStatus, fails_a_gate, failures, shown_status, tally
 from grader.report.mistakes import mistakes
-from grader.report.staff_view import has_staff_detail
-from grader.results import CriterionResult, Declaration, Points, SubmissionResult
+from grader.report.staff_view import has_staff_page
+from grader.results import CriterionResult, Declaration, Identity, Points, SubmissionResult
 from grader.text.wording import shorten
 
 Lateness = Literal["", "on time", "late", "extension"]  # "" where the download does not say
@@ -26,6 +26,7 @@ class Mark(Struct, frozen=True, gc=False):
     max_score: Points
     shared_isolation: bool = False
     extra_credit: bool = False
+    marked: bool = False  # a person gave the score
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -52,6 +53,13 @@ class Summary(Struct, frozen=True, kw_only=True):
     style_codes: tuple[str, ...] = ()
     extra_counted: Points = 0
     over_cap: Points = 0
+    other_ids: tuple[str, ...] = ()  # by which staff may look for the student
+    only_overridden: bool = False  # there is a score, but the run gave none
+
+    @property
+    def links_to_staff(self) -> bool:
+        """A record of an earlier release may deny a staff page that has been written since."""
+        return self.has_staff_page or self.status != "missing"
 
     @property
     def awaits_partner(self) -> bool:
@@ -71,7 +79,7 @@ def summarise(result: SubmissionResult) -> Summary:
         attention=tuple(shorten(text, _LONGEST_STAFF_TEXT) for text in result.attention),
         disputes=tuple(shorten(text, _LONGEST_STAFF_TEXT) for text in result.disputes),
         error=shorten(result.error, _LONGEST_STAFF_TEXT),
-        repaired=bool(result.notes),
+        repaired=bool(result.notes) if result.repaired is None else result.repaired,
         unmarked=result.unmarked if graded else 0,
         declaration=result.declaration,
         work_of=result.work_of,
@@ -79,17 +87,26 @@ def summarise(result: SubmissionResult) -> Summary:
         section=result.identity.section,
         lateness=_lateness(result),
         automatic_score=result.automatic_score,
-        has_staff_page=has_staff_detail(result),
+        has_staff_page=has_staff_page(result),
         mistakes=tuple(mistake.key for mistake in mistakes(result)) if graded else (),
         style_codes=_style_codes(result) if graded else (),
         extra_counted=result.extra_counted if graded else 0,
         over_cap=result.over_cap if graded else 0,
+        other_ids=_other_ids(result.identity),
+        only_overridden=graded and bool(result.adjustments) and result.automatic_score is None,
     )
 
 
 def _mark(part: CriterionResult) -> Mark:
     status = shown_status(part)
-    return Mark(status, part.score, part.max_score, part.shared_isolation, part.extra_credit)
+    return Mark(
+        status, part.score, part.max_score, part.shared_isolation, part.extra_credit, part.marked
+    )
+
+
+def _other_ids(who: Identity) -> tuple[str, ...]:
+    ids = (who.login, who.number, who.email.partition("@")[0], who.lms_id)
+    return tuple(dict.fromkeys(filter(None, ids)))
 
 
 def known_details(summaries: Sequence[Summary]) -> list[str]:

@@ -121,11 +121,12 @@ def test_the_distribution_counts_a_zero_but_not_missing_work():
 
 def test_the_class_page_names_the_download_and_links_only_to_staff_pages_that_exist():
     odd = samples.submission(id="odd", attention=["An odd trace."])
-    page = index(odd, samples.perfect(), download="Moodle")
+    page = index(odd, samples.perfect(), samples.ungraded("missing"), download="Moodle")
     assert "Download: Moodle." in page
     assert "Files repaired" in page
     assert 'href="staff/odd.html"' in page
-    assert "staff/perfect.html" not in page
+    assert 'href="staff/perfect.html"' in page
+    assert "staff/s7.html" not in page
 
 
 def test_the_bands_of_a_distribution_start_at_whole_scores():

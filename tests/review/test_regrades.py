@@ -35,7 +35,9 @@ def test_one_student_is_regraded_alone_and_then_the_class(tmp_path):
     assert "has changed since" not in whole.printed
     assert whole.scores == {"ann": 9, "bob": 10, "cy": 0}
     assert "1 score moved" in whole.printed and "bob: 0 -> 10 (tests +10)" in whole.printed
-    assert whole["ann"]["attention"] == [] and not (out / "staff/bob.html").exists()
+    assert whole["ann"]["attention"] == [] and "98765" not in (out / "staff/bob.html").read_text(
+        "utf-8"
+    )
 
     write_tree(assignment, {"assignment.toml": settings(points=20)})
     refused = grade_folder(*paths, "--only", "ann")

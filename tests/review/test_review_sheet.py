@@ -68,7 +68,7 @@ def test_only_an_override_gives_points_to_gated_or_missing_work(out):
     graded = reported(out)
     assert (graded.scores["broken"], graded.scores["absent"]) == (0, None)
     assert all("not applied" in graded[one]["attention"][0] for one in ("broken", "absent"))
-    assert (out / "staff/broken.html").is_file() and not (out / "staff/ann.html").exists()
+    assert "not applied" in (out / "staff/broken.html").read_text("utf-8")
     fill_in(out, *(row(one, "override", "1.2E+01", "Shown in person") for one in STUDENTS))
     graded = reported(out)
     assert graded.scores == dict.fromkeys(STUDENTS, 12)

@@ -28,6 +28,7 @@ class Setup(Struct, kw_only=True, frozen=True):
     private: list[Path] = []  # folders that stay closed to student code, wherever they lie
     public_only: bool = False
     with_pages: bool = True
+    for_staff: bool = False  # also highlight the code and, with pages, render the staff's
     solution: SolutionCheck | None = None  # None: it is to be checked before anyone is judged
     second_opinions: bool = False
 
@@ -57,6 +58,8 @@ class Judged(Struct, frozen=True):
     result: SubmissionResult
     page: str
     log: str = ""  # what the worker wrote on the way to a grader error, such as a traceback
+    staff_page: str = ""
+    listing: dict[str, list[str]] = {}  # the highlighted code, for a staff page rendered later
 
 
 def unchecked(reason: str) -> SolutionCheck:

@@ -10,6 +10,8 @@ from concurrent.futures import CancelledError, Future
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from grader.grading.workers.messages import (
     CheckSolution,
     Judged,
@@ -135,7 +137,7 @@ class Worker:
             grader_error(entry.id, self._setup, self._why_it_stopped()), ""
         )
         is_error = judged.result.status == "grader_error"
-        return Judged(judged.result, judged.page, self._written if is_error else "")
+        return replace(judged, log=self._written if is_error else "")
 
     def check_solution(self) -> SolutionCheck:
         if not (self._setup.assignment.folder / "solution").is_dir():

@@ -105,7 +105,7 @@ def warm_up(setup: Setup, sandboxes: SandboxFactory) -> None:
         kind_of(criterion).warm_up(criterion)
     warm_up_pytest(sandboxes)
     warm_up_suites(sandboxes, public_only=setup.public_only)
-    if setup.run and setup.with_pages:
+    if setup.run and (setup.with_pages or setup.for_staff):
         from grader.report.html import student_page
 
         student_page.warm_up()
@@ -161,8 +161,19 @@ def judge_entry(entry: Entry | Submission, setup: Setup, sandboxes: SandboxFacto
     except GraderError as error:
         result = grader_error(entry.id, setup, str(error))
     result = msgspec.json.decode(to_json(result), type=SubmissionResult)
-    if not (setup.run and setup.with_pages):
+    return rendered(result, setup)
+
+
+def rendered(result: SubmissionResult, setup: Setup) -> Judged:
+    if not (setup.run and (setup.with_pages or setup.for_staff)):
         return Judged(result, "")
+    from grader.report.html.code_view import listing_of
     from grader.report.html.student_page import render_student
 
-    return Judged(result, render_student(setup.run, result))
+    listing = listing_of(result.sources) if setup.for_staff else {}
+    if not setup.with_pages:
+        return Judged(result, "", listing=listing)
+    staff_page = ""
+    if setup.for_staff and result.status == "graded":  # the supervisor may add to a grader error
+        staff_page = render_student(setup.run, result, staff=True, listing=listing)
+    return Judged(result, render_student(setup.run, result), "", staff_page, listing)

@@ -1,35 +1,55 @@
 """The instructor's page: how the class did, what needs a person, and what to teach next."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from msgspec import UNSET
 
 from grader.report.extra_credit import in_points
 from grader.report.failures import heading
 from grader.report.html.distribution import distribution
+from grader.report.html.filters import filters
 from grader.report.html.lessons import Load, lessons
+from grader.report.html.sections import in_natural_order, split_sections
 from grader.report.html.svg import sanitise
 from grader.report.html.templating import script, template
 from grader.report.overview import IN_DOUBT, NO_CONFINEMENT, overview
 from grader.report.summary import Summary
-from grader.results import Run
+from grader.results import Points, Run
 from grader.text.wording import shorten
 
 
-def render_class(run: Run, summaries: Sequence[Summary], load: Load | None = None) -> str:
-    """`load` fetches a student's result. It is called once for each shared mistake."""
+def render_class(
+    run: Run,
+    summaries: Sequence[Summary],
+    load: Load | None = None,
+    previous: Mapping[str, Points | None] | None = None,
+) -> str:
+    """`load` fetches a student's result. It is called once for each shared mistake.
+
+    `previous` has the scores of the previous run, by student.
+    """
+    whole, bands = overview(run, summaries), distribution(summaries, run.max_score)
+    shared = lessons(summaries, load)
+    sections_in = split_sections(student.section for student in summaries)
+    sections = in_natural_order({name for names in sections_in.values() for name in names})
+    numbers = {name: number for number, name in enumerate(sections)}
     by_id = {student.id: student for student in summaries}
     return template("class.html").render(
         run=run,
         summaries=summaries,
         look_up=lambda ids: [by_id[student] for student in ids],
-        sections=sorted({student.section for student in summaries} - {""}),
-        overview=overview(run, summaries),
-        bands=distribution(summaries, run.max_score),
+        sections=sections,
+        section_numbers=lambda cell: [numbers[name] for name in sections_in[cell]],
+        namesakes=_namesakes(summaries),
+        previous=previous or {},
+        overview=whole,
+        bands=bands,
         extra_credit=_extra_credit(run),
-        lessons=lessons(summaries, load),
-        script=script("class.js"),
-        row_tags=[_tags(run, student) for student in summaries],
+        lessons=shared,
+        script=script("class_find.js", "class.js"),
+        filters=filters(run, summaries, whole, bands, shared, previous or {}),
         heading=heading,
         sanitise=sanitise,
         shorten=shorten,
@@ -46,17 +66,12 @@ def _extra_credit(run: Run) -> str:
     return ", plus extra credit" + ("" if cap is None else f" of at most {in_points(cap)}")
 
 
-def _tags(run: Run, student: Summary) -> str:
-    """The choices of the table's "Show" menu that keep this student's row."""
-    holds = {
-        "look": student.attention or student.status == "grader_error",
-        "missing": student.status == "missing" and not student.awaits_partner,
-        "zero": student.score == 0,
-        "late": student.lateness == "late",
-        "unmarked": student.unmarked,
-        "reviewed": student.automatic_score not in (None, student.score),
-    }
-    for number, name in enumerate(run.criteria):
-        mark = student.criteria.get(name)
-        holds[f"failed-{number}"] = mark is not None and mark.status in ("failed", "skipped")
-    return " ".join(tag for tag, applies in holds.items() if applies)
+def _namesakes(summaries: Sequence[Summary]) -> set[str]:
+    """Those whose name needs their id beside it, as another student's reads the same."""
+    alike = defaultdict(list)
+    for student in summaries:
+        name = unicodedata.normalize("NFKD", student.name or student.id).casefold()
+        letters = "".join(letter for letter in name if not unicodedata.combining(letter))
+        alike[tuple(sorted(letters.replace(",", " ").split()))].append(student)
+    shared = (one for group in alike.values() if len(group) > 1 for one in group)
+    return {one.id for one in shared if one.name not in ("", one.id)}

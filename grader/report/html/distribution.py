@@ -1,7 +1,7 @@
 """The scores of a class, counted in about ten bands of equal width."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -18,6 +18,7 @@ class Band(NamedTuple):
     words: str
     students: int
     is_full: bool = False
+    ids: Sequence[str] = ()
 
 
 def distribution(summaries: Sequence[Summary], full: Points) -> list[Band]:
@@ -27,14 +28,17 @@ def distribution(summaries: Sequence[Summary], full: Points) -> list[Band]:
     # A band that starts at 2.3 would seem to say that somebody scored that.
     width = math.ceil(exact(full) / _BANDS) if full >= _BANDS / 2 else exact(full) / _BANDS
     count = math.ceil(exact(full) / width)
-    scores = [student.score for student in summaries if student.score is not None]
-    counts = Counter(max(exact(score) // width, 0) for score in scores if score < full)
+    ids = defaultdict(list)
+    for student in summaries:
+        if (score := student.score) is not None:
+            band = max(exact(score) // width, 0) if score < full else count + (score > full)
+            ids[band].append(student.id)
     edges = [*(points(as_points(Fraction(band * width))) for band in range(count)), points(full)]
-    bands = [
-        Band(edges[band], f"{edges[band]} to under {edges[band + 1]}", counts[band])
-        for band in range(count)
+    names = [(edges[band], f"{edges[band]} to under {edges[band + 1]}") for band in range(count)]
+    names.append((edges[-1], f"{edges[-1]}, full marks"))
+    if count + 1 in ids:
+        names.append(("+", f"more than {edges[-1]}"))
+    return [
+        Band(start, words, len(ids[band]), band >= count, ids[band])
+        for band, (start, words) in enumerate(names)
     ]
-    bands.append(Band(edges[-1], f"{edges[-1]}, full marks", scores.count(full), is_full=True))
-    if above := sum(score > full for score in scores):
-        bands.append(Band("+", f"more than {edges[-1]}", above, is_full=True))
-    return bands

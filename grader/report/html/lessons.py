@@ -29,6 +29,7 @@ class Group(NamedTuple):
     students: list[Summary]
     shown: Summary  # whose work stands for the group
     example: Example | None
+    key: str = ""  # of the mistake
 
 
 class StyleFault(NamedTuple):
@@ -64,7 +65,7 @@ def _author(student: Summary) -> str:
 def _group(key: str, students: list[Summary], load: Load | None) -> Group:
     # Work with nothing else wrong shows a mistake most clearly.
     shown = min(students, key=lambda student: (len(student.mistakes), bool(student.work_of)))
-    return Group(students, shown, _example(key, load(shown.id)) if load else None)
+    return Group(students, shown, _example(key, load(shown.id)) if load else None, key)
 
 
 def _example(key: str, result: SubmissionResult) -> Example | None:

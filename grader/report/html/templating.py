@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -61,6 +62,7 @@ def _environment() -> Environment:
         stylesheet=_stylesheet,
         script=None,
         address=_address,
+        anchor=anchor,
         counted=wording.counted,
         out_of=numbers.out_of,
         points=numbers.points,
@@ -76,6 +78,11 @@ def _address(student: str, folder: str = "students") -> str:
     except UnicodeEncodeError:
         name = student.encode(errors="surrogatepass")
     return f"{folder}/{quote(name, safe='')}.html"
+
+
+def anchor(text: str) -> str:
+    """Text as a word that an id and an address can both hold. No two texts give the same."""
+    return re.sub(r"[^A-Za-z0-9._-]", lambda odd: f"~{ord(odd[0]):x}~", text)
 
 
 def _literal(value: object) -> object:
@@ -97,7 +104,7 @@ class Script(NamedTuple):
 
 
 @cache
-def script(name: str) -> Script:
-    text = (_TEMPLATES / name).read_text("utf-8")
+def script(name: str, *more: str) -> Script:
+    text = "".join((_TEMPLATES / file).read_text("utf-8") for file in (name, *more))
     digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
     return Script(Markup(text), f"sha256-{digest}")
