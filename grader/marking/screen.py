@@ -1,5 +1,6 @@
 """One screen of the marking app: the lists as data, and the work as HTML."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from grader.marking.graded_class import Reviewed
 from grader.marking.state import Marking
 from grader.marking.views import Unit, View, in_order, to_mark, units_of, views_of
 from grader.report import failures
+from grader.report.html.excerpts import Line
 from grader.report.html.templating import template
 from grader.report.html.whole_files import whole_files
 from grader.report.mistakes import mistakes
@@ -110,7 +112,7 @@ def _unit(marking: Marking, view: View, unit: Unit, names: dict[str, str], hides
     if answer and answer.place:
         shown = [row for row in shown if row.place == answer.place]
     sources = {} if answer else {name: hide(text) for name, text in result.sources.items()}
-    files, loose, on_lines = whole_files(sources), [], defaultdict(list)
+    files, loose, on_lines = _highlighted(tuple(sources.items())), [], defaultdict(list)
     for row in shown:
         if row.place and 0 < row.place.line <= len(files.get(row.place.file, ())):
             on_lines[row.place.file, row.place.line].append(row)
@@ -144,6 +146,11 @@ def _unit(marking: Marking, view: View, unit: Unit, names: dict[str, str], hides
         "unsettled": bool(result.disputes) or result.status == "grader_error",
         **{part: template(f"mark_{part}.html").render(context) for part in _PARTS},
     }
+
+
+@functools.lru_cache(maxsize=8)  # every save draws the same work again
+def _highlighted(sources: tuple[tuple[str, str], ...]) -> dict[str, list[Line]]:
+    return whole_files(dict(sources))
 
 
 def _question(answer: WrittenAnswer, sources: Mapping[str, str]) -> str:

@@ -1,5 +1,6 @@
 """Serve the marking app on this machine alone, until it is interrupted."""
 
+import gc
 import logging
 import os
 import secrets
@@ -20,6 +21,7 @@ LOOPBACK = "127.0.0.1"
 
 def serve(folder: Path, port: int, marker: str, announce: Callable[[str], None]) -> str:
     """`announce` is given the address. Return why the pages are behind the sheet, if they are."""
+    gc.set_threshold(100_000)  # a sheet is thousands of rows, and collecting would double a save
     marking = Marking(folder, marker)
     marking.look()
     try:

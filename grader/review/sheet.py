@@ -79,60 +79,67 @@ def read_decisions(path: Path, rules: Rules, students: Iterable[str]) -> list[De
     return sheet.decisions
 
 
+class _Read(NamedTuple):
+    entry: Entry
+    subject: object
+    item: Item | None = None  # the one that its `criterion` named when it was read
+
+
 class SheetReader:
     """Remembers the rows that it has read, so that reading the sheet again is quick."""
 
     def __init__(self, rules: Rules, students: Iterable[str]) -> None:
         self._rules, self._ids = rules, TypedIds(students)
-        self._known: dict[tuple[object, ...], tuple[str, Decision | None, tuple[str, ...]]] = {}
+        self._form: object = None
+        self._cells: dict[str, Cells] = {}  # both by the row's text
+        self._known: dict[str, _Read] = {}
 
     def read(self, table: Table | None) -> Sheet:
         items = listed_items(self._rules.items)
         if table is None:
             return Sheet([], items)
-        rows = list(rows_of(table))
-        defining = {
-            row.line: self._definition(row, cells)
-            for row, cells in rows
-            if split_action(cells["action"]).defines_item
-        }
-        for one in defining.values():
-            if one.item and not one.is_proposed:
-                items[one.item.id.casefold()] = one.item
+        rows = self._rows(table)
+        for row, cells in rows:
+            if split_action(cells["action"]).defines_item:
+                entry = self._read(table, row, cells, {}).entry
+                if entry.item and not entry.is_proposed:
+                    items[entry.item.id.casefold()] = entry.item
         entries, firsts = [], dict[object, int]()
         for row, cells in rows:
-            entry = defining.get(row.line) or self._entry(row, cells, items)
-            faults = [*_overflow(table, row), *entry.faults]
-            subject = _subject(entry)
+            entry, subject, _ = self._read(table, row, cells, items)
             if subject and (first := firsts.setdefault(subject, row.line)) != row.line:
                 what = entry.decision.action if entry.decision else "item"
-                faults.append(f"line {first} already has this {what}. Remove one.")
-                entry = entry._replace(is_repeat=True)
-            if faults or entry.decision or entry.item:
-                entries.append(entry._replace(faults=tuple(faults)) if faults else entry)
+                repeat = f"line {first} already has this {what}. Remove one."
+                entry = entry._replace(faults=(*entry.faults, repeat), is_repeat=True)
+            if entry.faults or entry.decision or entry.item:
+                entries.append(Entry(row, *entry[1:]))
         return Sheet(entries, items)
 
-    def _definition(self, row: Row, cells: Cells) -> Entry:
-        faults: list[str] = []
-        item = read_item(cells, self._rules, faults)
-        return Entry(row, cells, item=item, faults=tuple(faults))
+    def _rows(self, table: Table) -> list[tuple[Row, Cells]]:
+        if (form := (table.header, table.layout.separator)) != self._form:
+            self._form, self._cells, self._known = form, {}, {}
+        new = [row for row in table.rows if row.text not in self._cells]
+        self._cells |= {row.text: cells for row, cells in rows_of(table._replace(rows=new))}
+        return [(row, self._cells[row.text]) for row in table.rows if row.text in self._cells]
 
-    def _entry(self, row: Row, cells: Cells, items: Items) -> Entry:
-        key = (*cells.values(), items.get(cells["criterion"].casefold()))
-        if key not in self._known:
-            self._known[key] = self._decision(cells, items)
-        student, decision, faults = self._known[key]
-        return Entry(row, cells, student, decision, None, faults)
+    def _read(self, table: Table, row: Row, cells: Cells, items: Items) -> _Read:
+        known, item = self._known.get(row.text), items.get(cells["criterion"].casefold())
+        if not known or known.item != item:
+            entry = self._entry(row, cells, items, list(_overflow(table, row)))
+            known = self._known[row.text] = _Read(entry, _subject(entry), item)
+        return known
 
-    def _decision(self, cells: Cells, items: Items) -> tuple[str, Decision | None, tuple[str, ...]]:
-        student, faults = "", list[str]()
-        if is_blank(cells):
-            return student, None, ()
-        try:
-            student = self._ids.require(cells["id"])
-        except InputError as error:
-            faults.append(str(error))
-        return student, read_row(student, cells, self._rules, faults, items), tuple(faults)
+    def _entry(self, row: Row, cells: Cells, items: Items, faults: list[str]) -> Entry:
+        student, decision, item, own = "", None, None, list[str]()
+        if split_action(cells["action"]).defines_item:
+            item = read_item(cells, self._rules, own)
+        elif not is_blank(cells):
+            try:
+                student = self._ids.require(cells["id"])
+            except InputError as error:
+                own.append(str(error))
+            decision = read_row(student, cells, self._rules, own, items)
+        return Entry(row, cells, student, decision, item, (*faults, *own))
 
 
 def _subject(entry: Entry) -> object:

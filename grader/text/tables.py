@@ -120,11 +120,10 @@ def parse_table(path: Path, data: bytes, headers: Collection[str]) -> Table:
         quote_all=header.text.count('"') >= 2 * len(header.cells),
         above="".join(lines[: header.line - 1]),
     )
-    rows = [
-        row._replace(cells=row.cells + [""] * (len(header.cells) - len(row.cells)))
-        for row in _rows(lines, separator)
-        if row.line > header.line and any(cell.strip() for cell in row.cells)
-    ]
+    below = (row for row in _rows(lines, separator) if row.line > header.line)
+    rows = [row for row in below if "".join(row.cells).strip()]
+    for row in rows:
+        row.cells.extend([""] * (len(header.cells) - len(row.cells)))
     if rows:
         _refuse_open_quote(path, rows[-1], separator)
     return Table(path, header.cells, rows, layout, header.line)

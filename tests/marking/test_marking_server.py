@@ -51,7 +51,8 @@ def test_bad_starts_name_the_remedy(out, tmp_path):
 
 
 def test_nothing_else_needs_the_web_framework():
-    code = "import sys, grader.cli, grader.marking.merging; print({'flask', 'waitress'} & {*sys.modules})"
+    code = "import sys, grader.cli, grader.marking.merging\n"
+    code += "print({'flask', 'waitress'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
     assert not [
         one for one in pinned_requirements() if one.lower().startswith(("flask", "waitress"))
