@@ -8,6 +8,8 @@ import threading
 import time
 from pathlib import Path
 
+import psutil
+
 from grader.assignment.paths import SETTINGS_FILE
 from grader.errors import InputError
 from grader.grading.final import APPLIED
@@ -53,7 +55,9 @@ class Reporter:
             is_due = self._tried != self._stamps() or time.monotonic() > self._retry_at
             if not self.is_current and is_due:
                 self._report()
-            if (stamp := self._stamp_of_results()) != self._loaded:
+            # While keys keep coming, loading the class after every report would slow them.
+            is_quiet = self._tried == self._stamps()
+            if is_quiet and (stamp := self._stamp_of_results()) != self._loaded:
                 with contextlib.suppress(InputError, OSError):  # a run is under way
                     course = GradedClass(self._marking.folder)
                     with self._marking.lock:
@@ -62,7 +66,7 @@ class Reporter:
 
     def _report(self) -> None:
         self._tried = self._stamps()
-        done = subprocess.run(
+        process = subprocess.Popen(
             [sys.executable, "-m", "grader", "report", self._marking.folder.resolve()],
             cwd=Path(__file__).parents[2],  # so that no file of the user's stands in for a module
             env=os.environ | {"PYTHONIOENCODING": "utf-8"},
@@ -71,9 +75,12 @@ class Reporter:
             stderr=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C is for the server, which lets this finish
         )
+        with contextlib.suppress(psutil.Error):  # the marker's next key comes first
+            psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        _, printed = process.communicate()
         self._retry_at = time.monotonic() + RETRY_SECONDS
-        if done.returncode:
-            self.problem = self._why(done.stderr.decode(errors="replace").strip())
+        if process.returncode:
+            self.problem = self._why(printed.decode(errors="replace").strip())
         else:
             self._reported, self.problem = self._tried, ""
 

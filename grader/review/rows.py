@@ -183,7 +183,7 @@ def _place(action: Action, cells: Cells, rules: Rules) -> Fields:
     if cells["line"] and (line < 1 or not isinstance(line, int)):
         raise InputError(f"`line` is {cells['line']!r}. Give a whole number from 1.")
     name, cell = split_cell_name(cells["file"])
-    file = _file(name if name in rules.files else python_name(name), rules)
+    file = _file(name if name in rules.files else python_name(name), rules.files)
     if is_notebook(name) and file.endswith(".py"):
         if line and not cell:
             raise InputError(f"`file` needs the cell of that line, as in {cell_name(name, 3)!r}.")
@@ -191,15 +191,16 @@ def _place(action: Action, cells: Cells, rules: Rules) -> Fields:
     return {"place": Frame(file, int(line))}
 
 
-def _file(cell: str, rules: Rules) -> str:
+@functools.lru_cache(maxsize=256)
+def _file(cell: str, files: tuple[str, ...]) -> str:
     parts = PurePosixPath(cell.replace("\\", "/").casefold()).parts
-    ends = {file: PurePosixPath(file.casefold()).parts for file in rules.files}
+    ends = {file: PurePosixPath(file.casefold()).parts for file in files}
     fitting = [file for file, end in ends.items() if end == parts] or [
         file for file, end in ends.items() if not parts or end[-len(parts) :] == parts
     ]
     if len(fitting) == 1:
         return fitting[0]
-    remedy = did_you_mean(cell, rules.files, f"The files are {listed(rules.files)}.", str)
+    remedy = did_you_mean(cell, files, f"The files are {listed(files)}.", str)
     raise InputError(f"`file` is {repr(cell) if cell else 'empty'}. {remedy}")
 
 

@@ -125,13 +125,27 @@ function drawProblem({line, cells, who, faults}) {
 function drawUnit(isSame) {
   const unit = screen.unit, scrolled = $("#work").scrollTop;
   // The server has escaped all text in these.
-  $("#work").innerHTML = unit?.work ?? "<p class=quiet>There is nobody in this list.</p>";
+  replaceChanged($("#work"), unit?.work ?? "<p class=quiet>There is nobody in this list.</p>");
   $("#summary").innerHTML = unit?.summary ?? "";
   $("#results").innerHTML = unit?.results ?? "";
   $("#work").scrollTop = isSame ? scrolled : 0;
   $("aside .actions").hidden = !unit;
   for (const key of "mf") $(`aside [data-key=${key}]`).hidden = !unit?.manual.length;
   for (const key of "ot") $(`aside [data-key=${key}]`).hidden = isGroup();
+}
+
+// Laying out code is most of the time that a save takes, so a file that looks the same stays.
+function replaceChanged(parent, html) {
+  choose(null);
+  const fresh = [...element("template", "", {innerHTML: html}).content.children];
+  const kept = new Set(), old = [...parent.children];
+  const wanted = fresh.map(one => {
+    const same = old.find(other => !kept.has(other) && other.isEqualNode(one)) ?? one;
+    kept.add(same);
+    return same;
+  });
+  for (const one of old) if (!kept.has(one)) one.remove();
+  wanted.forEach((one, at) => parent.children[at] === one || parent.insertBefore(one, parent.children[at]));
 }
 
 const folded = text => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
