@@ -16,6 +16,10 @@ from grader.report.html.templating import script, template
 from grader.review.editing import Change
 
 MOST_BYTES = 16 * 2**20  # of a request
+_SCRIPTS = (
+    "mark.js",
+    *(f"mark_{part}.js" for part in ("drawing", "lines", "decisions", "editor", "keys")),
+)
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",  # each page has the rest of its own
@@ -52,7 +56,7 @@ def create_app(marking: Marking, reporter: Reporter, token: str, port: int) -> f
     @app.get(f"/{token}/")
     def page() -> str:
         title = marking.course.grading.run.title
-        return template("mark.html").render(title=title, script=script("mark.js"))
+        return template("mark.html").render(title=title, script=script(*_SCRIPTS))
 
     @app.get(f"/{token}/screen")
     def screen() -> Response:

@@ -21,7 +21,7 @@ from grader.review.decisions import digest_of_remarks
 from grader.review.editing import cells_for, whole_row
 from grader.review.sheet import Entry
 from grader.text.numbers import points
-from grader.text.wording import one_line, some_of
+from grader.text.wording import one_line
 
 Data = dict[str, Any]
 _PARTS = ("work", "summary", "results")
@@ -58,9 +58,7 @@ def screen_for(marking: Marking, asked: Asked) -> Data:
         "marker": marking.marker,
         "views": [{"id": one.id, "title": one.title} for one in views],
         "view": {"id": view.id, "kind": view.kind, "criterion": view.criterion},
-        "units": [
-            [one.key, some_of([names[id] for id in one.students], 2), one.is_done] for one in units
-        ],
+        "units": [[one.key, _label(one, names), one.is_done] for one in units],
         "unit": unit and _unit(marking, view, unit, names, asked.hides_names),
         "items": _items(marking),
         "problems": _problems(marking, asked.hides_names),
@@ -83,6 +81,11 @@ def still_unmarked(marking: Marking, criterion: str) -> list[dict[str, str]]:
         if len(likenesses.answers_of(course, unit.key)) == questions
         if ("mark", criterion) not in (one.subject for one in marking.decisions_of(unit.key))
     ]
+
+
+def _label(unit: Unit, names: dict[str, str]) -> str:
+    first, count = names[unit.students[0]], len(unit.students)
+    return first if count == 1 else f"{count:,} alike: {first}"
 
 
 def _names(marking: Marking, hides_names: bool) -> dict[str, str]:

@@ -97,10 +97,12 @@ def _likenesses(marking: Marking, view: View, student: str) -> list[str]:
 def _is_marked(marking: Marking, student: str, only: str) -> bool:
     if not marking.course.work_of(student):
         return True
-    if not (manual := to_mark(marking, student, only)):
-        return _is_done(marking, student, only.casefold())
-    said = _said_of(marking, student)
-    return ("override", "") in said or all(("mark", id) in said for id in manual)
+    said, manual = _said_of(marking, student), to_mark(marking, student, only)
+    if ("override", "") in said:
+        return True
+    if manual or only in marking.course.grading.rules.manual:  # which a gate may have forfeited
+        return all(("mark", id) in said for id in manual)
+    return ("done", only.casefold()) in said
 
 
 def _is_done(marking: Marking, student: str, topic: str) -> bool:
