@@ -290,6 +290,7 @@ class SubmissionResult(Struct, kw_only=True):
     attention: list[str] = []  # what needs a person; for staff only
     # Failures that a second opinion did not confirm; for staff only. `export` waits for a review.
     disputes: list[str] = []
+    in_conflict: bool = False  # two markers disagree, so `export` waits
     error: str = ""  # the grader's own failure; for staff only
     sources: dict[str, str] = {}  # the files that were checked, as they were read
     confinement: list[str] = []  # the layers that were on

@@ -62,19 +62,25 @@ def merge(folder: Path, copies: tuple[Path, ...]) -> int:
     from grader.cli.printing import print_graded
     from grader.grading.reporting import report_again
     from grader.marking import merging
+    from grader.marking.graded_class import GradedClass
     from grader.text.wording import counted, one_line
 
     started, conflicts = time.monotonic(), []
+    course = GradedClass(folder)
+    for copy in copies:  # all of them first, so that one fault merges none
+        merging.check_copy(course, copy)
     try:
         for copy in copies:
             done = merging.merge(folder, copy)
             rows = f"{counted(done.added, 'row')} added, {done.removed:,} removed"
             click.echo(one_line(f"{done.marker}: {rows}."))
             conflicts += done.conflicts
+            for note in done.notes:
+                warn(one_line(note))
         print_graded(report_again(folder), folder, seconds=time.monotonic() - started)
     finally:  # a later copy's fault must not hide them
         if conflicts:
-            advice = "The first applies until you choose, in `grader mark`."
+            advice = "Choose in `grader mark`. Until then, `export` leaves these scores out."
             lines = "".join(f"\n  {one_line(one)}" for one in conflicts)
             warn(f"{counted(len(conflicts), 'conflict')}. {advice}{lines}")
     return 0

@@ -39,6 +39,7 @@ class FinalResult(Struct):
     work_of: str = ""
     attention: list[str] = []
     disputes: list[str] = []
+    in_conflict: bool = False
     sources: Raw = Raw(b"{}")  # decoded one student at a time
 
     @property
@@ -51,6 +52,8 @@ class FinalResult(Struct):
         """Why there is no score to hand on; empty if there is one."""
         if self.score is None:
             return "nothing handed in" if self.status == "missing" else "grader error"
+        if self.in_conflict:
+            return "two markers disagree, and review.csv still has a proposed row"
         if self.disputes:
             return "a failure is in doubt, and review.csv has no comment or override yet"
         unmarked = any(one.status == "unmarked" for one in self.criteria)

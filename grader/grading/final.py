@@ -135,6 +135,7 @@ def advanced(
 def planned_result(store: Store, run: Run, plan: ReviewPlan) -> SubmissionResult:
     result = credited(plan.credit, store.judged_result, run.max_score)
     result.attention += plan.remarks
+    result.in_conflict = plan.in_conflict
     moved = {one: followed(one, anchor, result.sources) for one, anchor in plan.anchors}
     return adjusted(result, [moved.get(one, one) for one in plan.decisions], plan.late)
 

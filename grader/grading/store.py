@@ -98,6 +98,9 @@ class Store:
         current = self.current(keys).items()
         return {entry: one for entry, one in current if one.summary.status != "grader_error"}
 
+    def judged_header(self, entry: str) -> StoredHeader | None:
+        return _header(self._judged / f"{entry}.json")
+
     def judged_result(self, entry: str) -> SubmissionResult:
         return _decoded(_second_line(self._judged / f"{entry}.json"))
 

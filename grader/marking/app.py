@@ -13,7 +13,7 @@ from grader.marking.screen import Asked, screen_for, still_unmarked
 from grader.marking.state import Marking
 from grader.report.html.student_page import render_student
 from grader.report.html.templating import script, template
-from grader.review.editing import Change
+from grader.review.editing import Change, SheetChanged
 
 MOST_BYTES = 16 * 2**20  # of a request
 _SCRIPTS = (
@@ -46,7 +46,7 @@ def create_app(marking: Marking, reporter: Reporter, token: str, port: int) -> f
 
     @app.errorhandler(InputError)
     def refuse(error: InputError) -> Response:
-        return _json({"error": str(error)}, 409)
+        return _json({"error": str(error), "changed": isinstance(error, SheetChanged)}, 409)
 
     @app.errorhandler(OSError)
     def fail(error: OSError) -> Response:
@@ -56,7 +56,7 @@ def create_app(marking: Marking, reporter: Reporter, token: str, port: int) -> f
     @app.get(f"/{token}/")
     def page() -> str:
         title = marking.course.grading.run.title
-        return template("mark.html").render(title=title, script=script(*_SCRIPTS))
+        return template("mark.html").render(title=title, script=script("class_find.js", *_SCRIPTS))
 
     @app.get(f"/{token}/screen")
     def screen() -> Response:
@@ -98,6 +98,8 @@ def create_app(marking: Marking, reporter: Reporter, token: str, port: int) -> f
         except (msgspec.DecodeError, UnicodeError) as error:
             return _json({"error": f"Not saved, as the request cannot be read: {error}"}, 400)
         with marking.lock:
+            if student := request.args.get("student"):
+                marking.course.require_same_work(student, request.args.get("fingerprint", ""))
             undo = marking.save([Change(one.old, _tidied(one.new)) for one in changes])
         return _json({"undo": [one._asdict() for one in undo]})
 

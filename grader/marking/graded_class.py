@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.errors import InputError
 from grader.grading.final import HISTORY, advanced, planned_result
 from grader.grading.reporting import last_graded, require_graded
 from grader.grading.store import Store
@@ -42,6 +43,16 @@ class GradedClass:
         """As it was judged; None if there is none."""
         entry = self.credits[student].holder.entry
         return self.judged[entry].summary if entry else None
+
+    def require_same_work(self, student: str, fingerprint: str) -> None:
+        """As it is on disk, which a run may have replaced while the marker was typing."""
+        entry = self.credits[student].holder.entry if student in self.credits else None
+        now = self.store.judged_header(entry) if entry else None
+        if (now.fingerprint if now else "") != fingerprint:
+            raise InputError(
+                "New work from this student has been graded, so nothing was saved. "
+                "Look at it as it is now, and try again."
+            )
 
     def sharers(self, student: str) -> list[str]:
         """Everyone who is credited with this student's work, they included."""

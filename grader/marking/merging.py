@@ -10,11 +10,11 @@ from grader.errors import InputError
 from grader.grading.final import HISTORY
 from grader.grading.store import Store
 from grader.marking.graded_class import GradedClass
-from grader.marking.team import TEAM, Team, share_in
-from grader.review.decisions import MARKED_BY, SHEET
+from grader.marking.team import TEAM, Share, Team, share_in
+from grader.review.decisions import MARKED_BY, SHEET, Decision
 from grader.review.editing import Change, save, sheet_bytes, table_of, whole_row
 from grader.review.history import History
-from grader.review.rows import PROPOSED
+from grader.review.rows import PROPOSED, split_action
 from grader.review.sheet import Entry, SheetReader, read_decisions
 from grader.text.tables import Table
 from grader.text.wording import one_line, shorten
@@ -25,6 +25,7 @@ class Merged(NamedTuple):
     added: int
     removed: int
     conflicts: list[str]
+    notes: list[str]
 
 
 class Version(NamedTuple):
@@ -34,21 +35,27 @@ class Version(NamedTuple):
     rows: dict[object, Entry]
 
 
-def merge(folder: Path, copy: Path) -> Merged:
-    course, share = GradedClass(folder), share_in(Store(copy))
+def check_copy(course: GradedClass, copy: Path) -> tuple[Share, list[Decision]]:
+    """Refuse it unless it can be merged."""
+    folder, share = course.store.folder, share_in(Store(copy))
+    if not share or share.id not in (course.store.kept(TEAM, Team) or Team()).bases:
+        raise InputError(
+            f"{copy} is no copy that `grader share` made of {folder}. Name the marker's whole "
+            "folder, with the hidden .grader in it."
+        )
+    if not sheet_bytes(copy / SHEET):
+        raise InputError(f"{copy} has no {SHEET}. Ask {share.marker} for the whole folder.")
     rules, students = course.grading.rules, course.history.work
-    reader = SheetReader(rules, students)
+    read_decisions(folder / SHEET, rules, students)
+    return share, read_decisions(copy / SHEET, rules, students)
+
+
+def merge(folder: Path, copy: Path) -> Merged:
+    course = GradedClass(folder)
+    reader = SheetReader(course.grading.rules, course.history.work)
     with course.store.locked():
-        team = course.store.kept(TEAM, Team) or Team()
-        if not share or share.id not in team.bases:
-            raise InputError(
-                f"{copy} is no copy that `grader share` made of {folder}. Name the marker's whole "
-                "folder, with the hidden .grader in it."
-            )
-        if not (data := sheet_bytes(copy / SHEET)):
-            raise InputError(f"{copy} has no {SHEET}. Ask {share.marker} for the whole folder.")
-        read_decisions(folder / SHEET, rules, students)  # each refuses a sheet with faults
-        decisions = read_decisions(copy / SHEET, rules, students)
+        share, decisions = check_copy(course, copy)
+        team, data = course.store.kept(TEAM, Team) or Team(), sheet_bytes(copy / SHEET)
         base, ours, theirs = (
             _version(table_of(folder / SHEET, one), reader)
             for one in (team.bases[share.id], sheet_bytes(folder / SHEET), data)
@@ -63,7 +70,7 @@ def merge(folder: Path, copy: Path) -> Merged:
         team.bases[share.id] = data
         course.store.keep(TEAM, team)
     added = sum(bool(change.new) for change in changes)
-    return Merged(share.marker, added, len(changes) - added, conflicts)
+    return Merged(share.marker, added, len(changes) - added, conflicts, _twin_items(changes, ours))
 
 
 def _version(table: Table, reader: SheetReader) -> Version:
@@ -74,7 +81,7 @@ def _version(table: Table, reader: SheetReader) -> Version:
 
 def _meaning(entry: Entry) -> object:
     if (decision := entry.decision) and decision.item:  # the item's own row has what it says
-        return replace(decision, action="comment", points=0, reason="")
+        return replace(decision, action="comment", points=0, reason="", contested=False)
     return decision or (entry.item, entry.is_proposed)
 
 
@@ -134,6 +141,17 @@ def _three_way(
             kept = _told(found[0], "this folder")
             conflicts.append(f"{_about(one)}: {kept}, which stays. {marker} deleted it.")
     return changes, conflicts
+
+
+def _twin_items(changes: list[Change], ours: Version) -> list[str]:
+    """Two markers may each write an item for one fault, and give it different points."""
+    known = {one.item.reason.casefold(): one.item.id for one in ours.rows.values() if one.item}
+    new = (one for _, one in changes if one and split_action(one["action"]).defines_item)
+    return [
+        f"Two rubric items say {one['reason']!r}. Check that they cost the same."
+        for one in new
+        if known.get(one["reason"].casefold(), one["criterion"]) != one["criterion"]
+    ]
 
 
 def _items_brought_back(added: list[Entry], ours: Version, theirs: Version) -> list[Entry]:

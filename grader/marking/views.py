@@ -59,7 +59,7 @@ def units_of(marking: Marking, view: View, *, hides_names: bool) -> list[Unit]:
         for key in _likenesses(marking, view, id):
             groups[key].append(id)
     units = [
-        Unit(key, ids, topic, all(_is_done(marking, id, topic) for id in ids))
+        Unit(key, ids, topic, all(is_done(marking, id, topic) for id in ids))
         for key, ids in groups.items()
         for topic in [view.id.casefold() if view.kind == "question" else f"mistake {key}"]
         if view.kind == "question" or len(ids) > 1
@@ -105,7 +105,7 @@ def _is_marked(marking: Marking, student: str, only: str) -> bool:
     return ("done", only.casefold()) in said
 
 
-def _is_done(marking: Marking, student: str, topic: str) -> bool:
+def is_done(marking: Marking, student: str, topic: str) -> bool:
     return ("done", topic) in _said_of(marking, student)
 
 

@@ -33,7 +33,8 @@ def adjusted(
         if decision.action == "override":
             result = _overridden(result, decision)
     seen = {one.checked for one in decisions if one.action == "done"}
-    if seen and not result.disputes and digest_of_remarks(result.attention) in seen:
+    may_be_left = not (result.disputes or result.in_conflict)
+    if seen and may_be_left and digest_of_remarks(result.attention) in seen:
         result = replace(result, attention=[])
     return replace(result, automatic_score=automatic) if result.adjustments else result
 

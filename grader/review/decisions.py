@@ -43,6 +43,7 @@ class Decision(Struct, kw_only=True, frozen=True, omit_defaults=True):
     item: str = ""  # the rubric item that gave it its action, points and reason
     alone: bool = False  # the row says that it is not for partners
     proposed: bool = False  # it conflicts with another marker's row, and does not apply
+    contested: bool = False  # as its rubric item is
 
     @property
     def subject(self) -> tuple[str, str] | None:

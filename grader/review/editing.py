@@ -23,6 +23,11 @@ _FORMULA_START = re.compile(r'(?:^|(?<=[;,]))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff
 _KNOWN = (*COLUMNS, MARKED_BY)
 
 
+class SheetChanged(InputError):
+    def __init__(self) -> None:
+        super().__init__(CHANGED)
+
+
 class Change(NamedTuple):
     """Without `old` a row is added, and without `new` one is removed.
 
@@ -97,7 +102,7 @@ def save(
         sheet = read(table := table_of(path, edited))
         _refuse_new_faults(known.sheet, sheet)
         if sheet_bytes(path) != data:  # an editor takes no lock
-            raise InputError(CHANGED)
+            raise SheetChanged
         write_whole(path.resolve(), edited, durable=True)
     return Saved(edited, table, sheet, [Change(new, old) for old, new in reversed(changes)])
 
@@ -149,7 +154,7 @@ def _row_to_replace(
     if old:
         if found := next((one for one in rows if whole_row(table, *one) == old), None):
             return found
-        raise InputError(CHANGED)
+        raise SheetChanged
     for row, cells in rows:
         is_alike = all(cells[key] == (new or {}).get(key, "") for key in ("action", "criterion"))
         has_notes = any(map(row.cell, _own_columns(table)))
@@ -214,7 +219,9 @@ def _refuse_new_faults(before: Sheet, after: Sheet) -> None:
     faulty = [one.cells for one in before.entries if one.faults]
     for one in after.entries:
         if one.faults and one.cells not in faulty:
-            raise InputError(CHANGED if one.is_repeat else f"Not saved: {' '.join(one.faults)}")
+            raise (
+                SheetChanged if one.is_repeat else InputError(f"Not saved: {' '.join(one.faults)}")
+            )
 
 
 def cells_for(student: str, name: str) -> dict[str, str]:

@@ -75,7 +75,7 @@ class History(Struct):
 def _key(decision: Decision) -> str:
     """Editing a rubric item is no new look at anyone's work."""
     if decision.item:
-        decision = replace(decision, action="comment", points=0, reason="")
+        decision = replace(decision, action="comment", points=0, reason="", contested=False)
     return digest_of(decision)
 
 

@@ -14,6 +14,7 @@ class Item(NamedTuple):
     action: ItemAction
     points: Points
     reason: str
+    contested: bool = False  # another marker proposes something else for it
 
 
 Items = dict[str, Item]  # by the id in lower case

@@ -44,6 +44,10 @@ class ReviewPlan(Struct, frozen=True):
         return [*(remark for remark, applies in applying.items() if applies), *self.others]
 
     @property
+    def in_conflict(self) -> bool:
+        return CONFLICT in self.others
+
+    @property
     def changes_nothing(self) -> bool:
         student = self.credit.student
         return is_plain(student) and self == ReviewPlan(Credit(student, student))
@@ -71,7 +75,7 @@ def plans_for(
     for decision in decisions:
         if not decision.proposed and (decision.action != "done" or decision.criterion == NEEDS):
             by_work[holders.get(decision.student)].append(decision)
-    in_conflict = {decision.student for decision in decisions if decision.proposed}
+    in_conflict = {holders.get(one.student) for one in decisions if one.proposed or one.contested}
     sharers = defaultdict(list)
     for student, holder in holders.items():
         sharers[holder].append(student)
@@ -85,7 +89,7 @@ def plans_for(
         others = [] if outdated else others  # new work is one cause, and has its own remark
         if _is_uneven(sharers[credit.holder.id], by_work.get(credit.holder.id, [])):
             others.append(UNEVEN)
-        others += [CONFLICT] * (credit.student.id in in_conflict)
+        others += [CONFLICT] * (credit.holder.id in in_conflict)
         anchors = [(one, anchor) for one in theirs if (anchor := history.lost_anchor(one))]
         yield ReviewPlan(
             credit, tuple(theirs), late, outdated, disputed, tuple(others), tuple(anchors)

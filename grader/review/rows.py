@@ -112,6 +112,7 @@ def _applied(
     else:
         said = {**cells, "reason": item.reason}
         if decision := _decision(student, "comment", said, rules, faults):
+            decision = replace(decision, contested=item.contested)
             return replace(
                 decision, action=item.action, points=item.points, item=item.id.casefold()
             )

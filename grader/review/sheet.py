@@ -98,12 +98,15 @@ class SheetReader:
         items = listed_items(self._rules.items)
         if table is None:
             return Sheet([], items)
-        rows = self._rows(table)
+        rows, contested = self._rows(table), set()
         for row, cells in rows:
             if split_action(cells["action"]).defines_item:
                 entry = self._read(table, row, cells, {}).entry
-                if entry.item and not entry.is_proposed:
+                if entry.item and entry.is_proposed:
+                    contested.add(entry.item.id.casefold())
+                elif entry.item:
                     items[entry.item.id.casefold()] = entry.item
+        items |= {id: items[id]._replace(contested=True) for id in contested & items.keys()}
         entries, firsts = [], dict[object, int]()
         for row, cells in rows:
             entry, subject, _ = self._read(table, row, cells, items)

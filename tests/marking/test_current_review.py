@@ -1,9 +1,9 @@
 """A review applies to what it was made on, or somebody is told."""
 
 import pytest
-from harness import grade_folder, run, write_tree
+from harness import grade, grade_folder, run, settings, write_tree
 from marking.marked_class import AUTOMATIC, TOML, grade_again, rows
-from review.review_course import RIGHT, SUITE, fill_in, reported, row, words
+from review.review_course import MANUAL, RIGHT, SUITE, fill_in, reported, row, words
 
 from grader.errors import InputError
 from grader.loading import load_assignment
@@ -104,3 +104,10 @@ def test_a_comment_follows_its_code_or_says_that_it_has_changed(course, out):
 def test_a_line_is_followed_only_where_that_is_certain(before, line, after, now):
     place = Frame("w.py", line)
     assert line_now(place, anchor_at(place, {"w.py": before}, ""), {"w.py": after}) == now
+
+
+def test_an_essay_that_no_check_reads_is_there_for_the_marker(tmp_path):
+    work = {"work.py": RIGHT, "essay.md": "I <b>doubled</b> it.", "plot.png": b"\x89PNG\0\0\0"}
+    graded = grade(tmp_path, SUITE, {"a": work}, toml=settings("", MANUAL, files=work))
+    assert list(graded["a"]["sources"]) == ["work.py", "essay.md"]
+    assert "I &lt;b&gt;doubled" in (graded.output / "staff/a.html").read_text("utf-8")

@@ -31,7 +31,7 @@ def test_a_class_is_marked_by_keyboard(out, start, open_tab):
     tab.type("\njj1f\n")  # the pair, whose other half is then done too
     assert tab.text("#summary h2") == "Student Dee"
     tab.type("a5\tNeat\nf\no3\tAgreed\n\nm0\nz")
-    assert (tab.text("#progress"), tab.text("#saved")) == ("5 of 6 done", "Undone")
+    assert (tab.text("#progress"), tab.text("#saved")) == ("5 of 6 done", "Undone: mark 0")
     tab.type("m1\n\n")
     assert tab.text("#saved") == "All done"
     graded = app.reported()
@@ -59,6 +59,12 @@ def test_equal_answers_and_mistakes_are_marked_together_and_an_item_changes_for_
     tab.view("Answer 2")
     tab.type("p.e")
     tab.type("3\n")
+    tab.view("The essay")
+    tab.type("F")
+    assert rows(out, action="mark") == []  # no answer is given full marks unread
+    for title in ("Answer 1", "Answer 2"):
+        tab.view(title)
+        tab.type("\n\n")
     tab.view("The essay")
     tab.type("F")
     assert "Mark the other 1" in tab.text("#saved")  # who left an answer out
@@ -115,11 +121,15 @@ def test_a_run_beside_the_app_and_the_queue_that_it_fills(course, out, start, op
     tab.type("jjjd1\tOn the return\n")
     app.reported()
     (course / "class/submission_100/work.py").write_text(f"# One\n# Two\n# Three\n{RIGHT}")
+    tab.type("cStill typing")
     assert grade_again(course).scores["ann"] == 9
+    tab.type("\n")
+    assert "New work from this student" in tab.text("#editor")
+    tab.page.keyboard.press("Escape")
     until(lambda: "has changed since" in tab.text("#work"))
     tab.view("Needs a person")
     assert tab.text("#progress") == "0 of 1 done"
-    tab.type(".y")
+    tab.type("y")
     assert tab.text("#progress") == "1 of 1 done"
     assert rows(out)[0]["line"] == "5"
     assert app.reported()["ann"]["attention"] == []

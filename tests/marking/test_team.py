@@ -6,8 +6,11 @@ from marking.marked_class import AUTOMATIC, rows
 from review.review_course import fill_in, reported, row
 
 from grader.errors import InputError
+from grader.export.results import read_results
 from grader.marking.merging import merge
 from grader.marking.team import share_out
+from grader.review.decisions import NEEDS, digest_of_remarks
+from grader.review.plans import CONFLICT
 
 pytestmark = pytest.mark.slow
 
@@ -61,11 +64,11 @@ def test_additions_edits_and_deletions_are_merged_once(out):
     edit(kim, "ann,,comment,,,Deleted", ",,,,,")
     fill_in(lee, row("eve", "mark", 3), row("eve", "apply", criterion="terse"))
     fill_in(out, row("fay", "mark", 1))
-    assert [merge(out, one)[1:] for one in (kim, lee)] == [(1, 2, []), (2, 0, [])]
+    assert [merge(out, one)[1:4] for one in (kim, lee)] == [(1, 2, []), (2, 0, [])]
     assert reported(out).scores == AUTOMATIC | {"ann": 8, "eve": 2, "fay": 1}
     assert [one.get("marked_by") for one in rows(out, action="mark")] == ["Lee", None]
     edit(out, "eve,,mark,,3", "eve,,mark,,4")
-    assert merge(out, lee)[1:] == (0, 0, [])
+    assert merge(out, lee)[1:4] == (0, 0, [])
     assert reported(out).scores["eve"] == 3
 
 
@@ -88,14 +91,27 @@ def test_a_conflict_keeps_both_sides_and_applies_the_first(out):
     graded = reported(out)
     assert graded.scores == AUTOMATIC | {"ann": 8, "dee": 9.6}
     assert "Two markers disagree" in graded["dee"]["attention"][0]
+    fill_in(out, row("eve", "apply", criterion="terse"), row("eve", "mark", 5))
+    fill_in(out, row("dee", "done", criterion=NEEDS, checked=digest_of_remarks([CONFLICT])))
+    assert reported(out)["dee"]["attention"] == [CONFLICT]
+    held = {one.id for one in read_results(out).submissions if "disagree" in one.withheld}
+    assert held == {"ann", "dee", "eve"}
     assert len([one for one in rows(out) if one["action"].startswith("proposed")]) == 3
 
 
 def test_a_copy_that_cannot_be_merged_changes_nothing(course, out):
-    (kim,) = shared(out, "Kim")
+    kim, lee = shared(out, "Kim", "Lee")
+    fill_in(lee, row("eve", "mark", 2))
     before = (out / "review.csv").read_bytes()
     fill_in(kim, row("ann", "mark", 2), row("dee", "mark", 99))
     for copy, why in ((kim, "from 0 to 5"), (course / "class", "no copy")):
-        with pytest.raises(InputError, match=why):
-            merge(out, copy)
+        done = run("merge", out, lee, copy)
+        assert done.returncode == 2 and why in done.stderr
     assert (out / "review.csv").read_bytes() == before
+
+
+def test_two_markers_items_for_one_fault_are_pointed_out(out):
+    copies = shared(out, "Kim", "Lee")
+    for points, copy in enumerate(copies, 1):
+        fill_in(copy, row("", "item deduct", points, "Magic number", criterion=copy.name))
+    assert [len(merge(out, copy).notes) for copy in copies] == [0, 1]

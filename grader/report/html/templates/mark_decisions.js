@@ -4,20 +4,28 @@ const members = () => screen.unit?.members ?? [];
 const isGroup = () => ["question", "mistakes"].includes(screen.view.kind);
 const stamp = () => `${new Date().toISOString().slice(0, 19).replace("T", " at ")} UTC`;
 const accepted = cells => ({...cells, action: cells.action.replace(/^\W*proposed\W*/i, "")});
-const by = () => screen.marker ? {marked_by: screen.marker} : {};
+const by = () => (screen.marker ? {marked_by: screen.marker} : {});
+
+function described(change) {
+  const {action, points = ""} = change.new ?? change.old;
+  const words = `${action === "apply" ? "rubric item" : action} ${points}`.trim();
+  return change.new ? words : `${words} deleted`;
+}
 
 async function save(changes) {
   if (!changes.length) return;
+  const what = described(changes.at(-1));
   say("Saving…", false);
   try {
-    const {undo} = await request("save", changes);
-    undoable.push({undo, view: asked.view, unit: asked.unit});
+    const {student = "", fingerprint = ""} = screen.unit ?? {};
+    const {undo} = await request(`save?${new URLSearchParams({student, fingerprint})}`, changes);
+    undoable.push({undo, what, view: asked.view, unit: asked.unit});
   } catch (error) {
     say("Not saved");
-    await load().catch(() => {});  // to show what is there now
+    await load().catch(() => {}); // to show what is there now
     throw error;
   }
-  say("Saved", false);
+  say(`Saved: ${what}`, false);
   show($("#failure"), "");
   await load();
 }
@@ -25,11 +33,16 @@ async function save(changes) {
 async function undo() {
   const last = undoable.at(-1);
   if (!last) return say("Nothing to undo");
-  await request("save", last.undo);
+  await request("save", last.undo).catch(error => {
+    say("Not undone");
+    // One that no longer fits must not block those before it.
+    if (error.isRefusal) undoable.pop();
+    throw error;
+  });
   undoable.pop();
   show($("#failure"), "");
   await load({view: last.view, unit: last.unit});
-  say("Undone");
+  say(`Undone: ${last.what}`);
 }
 
 // In a group, each student's own answer or mistake is the place.
@@ -45,7 +58,7 @@ function newRow(member, cells, {partners = true, place = placeFor(member)} = {})
 
 function rowsOf(member, action, criterion = "") {
   return member.rows.filter(
-    row => row.applies && !row.proposed && row.action === action && row.criterion === criterion
+    row => row.applies && !row.proposed && row.action === action && row.criterion === criterion,
   );
 }
 
@@ -60,9 +73,13 @@ function toggleItem(at) {
   if (!item) return say("There is no such rubric item. Press i to write one.");
   const having = one => rowsWith(one, item, isGroup() ? one.place : chosenPlace());
   const lacking = members().filter(one => !having(one).length);
-  return save(lacking.length
-    ? lacking.map(one => ({new: newRow(one, {action: "apply", criterion: item.id})}))
-    : members().flatMap(having).map(row => ({old: row.cells})));
+  return save(
+    lacking.length
+      ? lacking.map(one => ({new: newRow(one, {action: "apply", criterion: item.id})}))
+      : members()
+          .flatMap(having)
+          .map(row => ({old: row.cells})),
+  );
 }
 
 const chosenRow = () => chosen?.dataset.row && members()[0].rows[chosen.dataset.row];
@@ -70,7 +87,8 @@ const chosenRow = () => chosen?.dataset.row && members()[0].rows[chosen.dataset.
 // The same decision in each member's rows.
 function alike(row) {
   if (!isGroup()) return [row];
-  const said = ({cells}) => JSON.stringify([cells.action, cells.criterion, cells.points, cells.reason]);
+  const said = ({cells}) =>
+    JSON.stringify([cells.action, cells.criterion, cells.points, cells.reason]);
   const isTheirs = (other, {place}) =>
     other.file === (place?.file ?? "") && String(other.line) === (place?.line ?? "");
   if (!isTheirs(row, members()[0])) return [row];
@@ -82,17 +100,39 @@ function withChosenRow(job) {
   return row ? job(row) : say("Choose a decision first, with the full stop");
 }
 
+function confirmChosen() {
+  const flagged = document.querySelectorAll(".decision:has([data-key=y])");
+  if (![...flagged].includes(chosen)) {
+    choose(flagged[0], true);
+    if (flagged.length !== 1)
+      return say(flagged.length ? "Press y again for this one" : "Nothing to confirm");
+  }
+  return confirmRow(chosenRow());
+}
+
 function confirmRow(row) {
   if (row.proposed) {
-    const isRival = other => !other.proposed && other.cells.id === row.cells.id
-      && ["action", "criterion", "file", "line"].every(key => other[key] === row[key]
-        || (["file", "line"].includes(key) && ["mark", "apply"].includes(row.action)));
-    const rivals = members()[0].rows.filter(isRival).map(other => ({old: other.cells}));
+    const isRival = other =>
+      !other.proposed &&
+      other.cells.id === row.cells.id &&
+      ["action", "criterion", "file", "line"].every(
+        key =>
+          other[key] === row[key] ||
+          (["file", "line"].includes(key) && ["mark", "apply"].includes(row.action)),
+      );
+    const rivals = members()[0]
+      .rows.filter(isRival)
+      .map(other => ({old: other.cells}));
     return save([...rivals, {old: row.cells, new: accepted(row.cells)}]);
   }
-  return save(alike(row).filter(one => one.stale).map(({cells, line}) => (
-    {old: cells, new: {...cells, ...line ? {line: String(line)} : {}, checked: stamp()}}
-  )));
+  return save(
+    alike(row)
+      .filter(one => one.stale)
+      .map(({cells, line}) => ({
+        old: cells,
+        new: {...cells, ...(line ? {line: String(line)} : {}), checked: stamp()},
+      })),
+  );
 }
 
 function unmarked() {
@@ -100,43 +140,59 @@ function unmarked() {
 }
 
 function fullMarks() {
-  const row = one => newRow(members()[0], {action: "mark", criterion: one.id, points: one.most}, {place: {}});
-  return unmarked().length ? save(unmarked().map(one => ({new: row(one)}))) : say("Nothing is unmarked here");
+  const row = one =>
+    newRow(members()[0], {action: "mark", criterion: one.id, points: one.most}, {place: {}});
+  return unmarked().length
+    ? save(unmarked().map(one => ({new: row(one)})))
+    : say("Nothing is unmarked here");
 }
 
 async function fullMarksForAll() {
   const criterion = screen.view.kind === "criterion" && screen.view.criterion;
   const rows = criterion ? await request(`unmarked?${new URLSearchParams({criterion})}`) : [];
-  if (!rows.length) return say(criterion ? "Nobody here can get full marks unread" : "Choose a criterion's view first");
+  if (!rows.length)
+    return say(
+      criterion
+        ? "F is for those whose answers are all done in the Answer views"
+        : "Choose a criterion's view first",
+    );
   await save(rows.map(row => ({new: {...row, ...by()}})));
   const left = screen.units.filter(one => !one[2]).length;
   say(`Saved: full marks for ${rows.length}${left ? `. Mark the other ${left} one by one.` : ""}`);
 }
 
 async function finish() {
-  const unit = screen.unit, isDone = () => screen.units.find(([key]) => key === asked.unit)[2];
+  const unit = screen.unit,
+    isDone = () => screen.units.find(([key]) => key === asked.unit)[2];
   if (!unit) return;
   if (!isDone()) {
     const isQueue = screen.view.kind === "needs";
-    if (isQueue && unit.unsettled) return say("This needs a comment or an override, or a regrade");
-    if (!isQueue && unmarked().length) return say("Still to be marked: press m, or f for full marks");
-    if (!isQueue && unit.manual.length) return say("The work changed: confirm its mark with . and y");
+    if (isQueue && unit.unsettled)
+      return say("This cannot be left as it is: see the note by the score");
+    if (!isQueue && unmarked().length)
+      return say("Still to be marked: press m, or f for full marks");
+    if (!isQueue && unit.manual.length) return say("The work changed: confirm its mark with y");
     const cells = {action: "done", criterion: unit.topic, checked: isQueue ? unit.seen : stamp()};
-    await save(members().flatMap(one => {
-      const earlier = rowsOf(one, "done", unit.topic).find(row => row.cells.id === one.who.id);
-      return {old: earlier?.cells, new: newRow(one, cells, {place: {}})};
-    }));
+    await save(
+      members().flatMap(one => {
+        const earlier = rowsOf(one, "done", unit.topic).find(row => row.cells.id === one.who.id);
+        return {old: earlier?.cells, new: newRow(one, cells, {place: {}})};
+      }),
+    );
   }
   await nextUnmarked();
 }
 
 function move(by) {
-  const at = screen.units.findIndex(([key]) => key === asked.unit), next = screen.units[at + by];
+  const at = screen.units.findIndex(([key]) => key === asked.unit),
+    next = screen.units[at + by];
   return next ? load({unit: next[0]}) : say(by > 0 ? "That was the last" : "That was the first");
 }
 
 function nextUnmarked() {
   const at = screen.units.findIndex(([key]) => key === asked.unit);
   const next = [...screen.units.slice(at + 1), ...screen.units.slice(0, at)].find(one => !one[2]);
-  return next ? load({unit: next[0]}) : say(screen.units[at]?.[2] ? "All done" : "This is the last to do");
+  return next
+    ? load({unit: next[0]})
+    : say(screen.units[at]?.[2] ? "All done" : "This is the last to do");
 }

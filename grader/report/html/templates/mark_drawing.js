@@ -1,7 +1,8 @@
 // Draw a screen as the server sent it.
 
 async function load(change = {}) {
-  const before = screen, place = chosenPlace();
+  const before = screen,
+    place = chosenPlace();
   const wanted = Object.fromEntries(Object.entries({...asked, ...change}).filter(([, v]) => v));
   screen = await request(`screen?${new URLSearchParams(wanted)}`);
   asked = {view: screen.view.id, unit: screen.unit?.key ?? "", hide: wanted.hide ?? ""};
@@ -17,7 +18,8 @@ async function load(change = {}) {
 }
 
 function drawLists() {
-  const {views, units, items, problems} = screen, done = units.filter(one => one[2]).length;
+  const {views, units, items, problems} = screen,
+    done = units.filter(one => one[2]).length;
   if ($("#view").length !== views.length) {
     $("#view").replaceChildren(...views.map(one => new Option(one.title, one.id)));
   }
@@ -44,8 +46,10 @@ function drawItem(item, at) {
   const button = element("button", "", {onclick: () => inTurn(() => toggleItem(at))});
   button.ariaPressed = String(!!screen.unit?.members.every(one => rowsWith(one, item).length));
   button.append(
-    at < 10 ? element("kbd", (at + 1) % 10) : "", element("b", signed(item)),
-    element("span", item.reason), element("small", item.uses ? `×${item.uses}` : ""),
+    at < 10 ? element("kbd", (at + 1) % 10) : "",
+    element("b", signed(item)),
+    element("span", item.reason),
+    element("small", item.uses ? `×${item.uses}` : ""),
   );
   const entry = element("li");
   entry.append(button);
@@ -53,21 +57,27 @@ function drawItem(item, at) {
 }
 
 function drawProblem({line, cells, who, faults}) {
-  const said = [cells.action, cells.criterion, cells.points, cells.reason].filter(Boolean).join(" ");
+  const said = [cells.action, cells.criterion, cells.points, cells.reason]
+    .filter(Boolean)
+    .join(" ");
   const why = faults.join(" ") || `${cells.marked_by ?? "A marker"} changed this item too.`;
-  const entry = element("li", `review.csv, line ${line}${who ? ` (${who})` : ""}: ${why} [${said}]`);
+  const entry = element(
+    "li",
+    `review.csv, line ${line}${who ? ` (${who})` : ""}: ${why} [${said}]`,
+  );
   const button = (words, changes) =>
     entry.append(element("button", words, {onclick: () => inTurn(() => save(changes))}));
   if (!faults.length) {
     const rival = screen.items.find(one => one.key === cells.criterion.toLowerCase())?.cells;
-    button("Take this", [...rival ? [{old: rival}] : [], {old: cells, new: accepted(cells)}]);
+    button("Take this", [...(rival ? [{old: rival}] : []), {old: cells, new: accepted(cells)}]);
   }
   button("Delete the row", [{old: cells}]);
   return entry;
 }
 
 function drawUnit(isSame) {
-  const unit = screen.unit, scrolled = $("#work").scrollTop;
+  const unit = screen.unit,
+    scrolled = $("#work").scrollTop;
   // The server has escaped all text in these.
   replaceChanged($("#work"), unit?.work ?? "<p class=quiet>There is nobody in this list.</p>");
   $("#summary").innerHTML = unit?.summary ?? "";
@@ -82,22 +92,23 @@ function drawUnit(isSame) {
 function replaceChanged(parent, html) {
   choose(null);
   const fresh = [...element("template", "", {innerHTML: html}).content.children];
-  const kept = new Set(), old = [...parent.children];
+  const kept = new Set(),
+    old = [...parent.children];
   const wanted = fresh.map(one => {
     const same = old.find(other => !kept.has(other) && other.isEqualNode(one)) ?? one;
     kept.add(same);
     return same;
   });
   for (const one of old) if (!kept.has(one)) one.remove();
-  wanted.forEach((one, at) => parent.children[at] === one || parent.insertBefore(one, parent.children[at]));
+  wanted.forEach(
+    (one, at) => parent.children[at] === one || parent.insertBefore(one, parent.children[at]),
+  );
 }
 
-const folded = text => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
 function filterUnits() {
-  const wanted = folded($("#find").value.trim());
+  const wanted = fold($("#find").value.trim());
   screen.units.forEach(([key, label], at) => {
-    const hidden = !!wanted && !folded(asked.hide ? label : `${label} ${key}`).includes(wanted);
+    const hidden = !!wanted && !spellings(asked.hide ? label : `${label} ${key}`).includes(wanted);
     if ($("#units").children[at].hidden !== hidden) $("#units").children[at].hidden = hidden;
   });
 }

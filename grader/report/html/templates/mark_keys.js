@@ -1,20 +1,42 @@
 // Keys and clicks, and the start.
 
 const LATER = {
-  j: () => step(1), k: () => step(-1), J: () => step(10), K: () => step(-10),
-  "]": () => stepFile(1), "[": () => stepFile(-1), ".": () => nextOf(".decision"),
-  ",": () => nextOf(".line:has(+ .remark)"), Escape: () => choose(null),
-  n: () => move(1), p: () => move(-1), u: nextUnmarked, Enter: finish, z: undo,
-  f: fullMarks, F: fullMarksForAll, h: () => load({hide: asked.hide ? "" : "1"}),
-  e: () => withChosenRow(row => row.proposed || editRow(row)), y: () => withChosenRow(confirmRow),
+  j: () => step(1),
+  k: () => step(-1),
+  J: () => step(10),
+  K: () => step(-10),
+  "]": () => stepFile(1),
+  "[": () => stepFile(-1),
+  ".": () => nextOf(".decision"),
+  ",": () => nextOf(".line:has(+ .remark)"),
+  Escape: () => choose(null),
+  n: () => move(1),
+  p: () => move(-1),
+  u: nextUnmarked,
+  Enter: finish,
+  z: undo,
+  f: fullMarks,
+  F: fullMarksForAll,
+  h: () => load({hide: asked.hide ? "" : "1"}),
+  e: () => withChosenRow(row => row.proposed || editRow(row)),
+  y: confirmChosen,
   x: () => withChosenRow(row => save(alike(row).map(one => ({old: one.cells})))),
 };
 const AT_ONCE = {
-  c: () => openEditor("comment"), d: () => openEditor("deduct"), a: () => openEditor("add"),
-  m: () => screen.unit?.manual.length || waiting ? openEditor("mark") : say("Nothing here is marked by hand"),
-  o: () => isGroup() || openEditor("override"), t: () => isGroup() || openEditor("extend"),
-  i: () => openEditor("deduct", "item"), r: () => $("#items button")?.focus(),
-  v: () => $("#view").focus(), "/": () => $("#find").focus(), "?": () => $("#keys").showModal(),
+  c: () => openEditor("comment"),
+  d: () => openEditor("deduct"),
+  a: () => openEditor("add"),
+  m: () =>
+    screen.unit?.manual.length || waiting
+      ? openEditor("mark")
+      : say("Nothing here is marked by hand"),
+  o: () => isGroup() || openEditor("override"),
+  t: () => isGroup() || openEditor("extend"),
+  i: () => openEditor("deduct", "item"),
+  r: () => $("#items button")?.focus(),
+  v: () => $("#view").focus(),
+  "/": () => $("#find").focus(),
+  "?": () => $("#keys").showModal(),
   s: () => $("#report")?.click(),
 };
 
@@ -53,8 +75,9 @@ document.addEventListener("keydown", event => {
 
 document.addEventListener("click", event => {
   if (event.target.closest("dialog, select, input")) return;
-  const stop = event.target.closest(".stop"), key = event.target.closest("[data-key]")?.dataset.key;
-  if (event.detail) $("#work").focus({preventScroll: true});  // so that Enter is not that button's
+  const stop = event.target.closest(".stop"),
+    key = event.target.closest("[data-key]")?.dataset.key;
+  if (event.detail) $("#work").focus({preventScroll: true}); // so that Enter is not that button's
   if (stop) choose(stop);
   if (key) press(key);
   else if (stop?.dataset.line && getSelection().isCollapsed) openEditor("comment");
@@ -67,7 +90,9 @@ fields.remove.addEventListener("click", removeItem);
 fields.action.addEventListener("change", arrangeEditor);
 fields.item.addEventListener("change", pickItem);
 $("#find").addEventListener("input", filterUnits);
-$("#view").addEventListener("change", ({target: {value}}) => inTurn(() => load({view: value, unit: ""})));
+$("#view").addEventListener("change", ({target: {value}}) =>
+  inTurn(() => load({view: value, unit: ""})),
+);
 addEventListener("beforeunload", event => (waiting || editor.open) && event.preventDefault());
 
 // Edits from a spreadsheet, another tab or a run show by themselves, but never under the editor.

@@ -15,12 +15,14 @@ function chosenPlace() {
 
 function lineAt(place) {
   const files = [...document.querySelectorAll("[data-file]")];
-  return files.find(one => one.dataset.file === place?.file)
+  return files
+    .find(one => one.dataset.file === place?.file)
     ?.querySelector(`[data-line="${Number(place.line)}"]`);
 }
 
 function step(by) {
-  const stops = [...document.querySelectorAll(".stop")], at = stops.indexOf(chosen);
+  const stops = [...document.querySelectorAll(".stop")],
+    at = stops.indexOf(chosen);
   const top = $("#work").getBoundingClientRect().top;
   const inView = () => stops.findIndex(one => one.getBoundingClientRect().top >= top);
   choose(stops[Math.max(0, Math.min(stops.length - 1, at < 0 ? inView() : at + by))]);
