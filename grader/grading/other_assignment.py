@@ -15,7 +15,7 @@ from grader.review.sheet import open_sheet, rows_of
 def set_other_review_aside(store: Store, now: GradingRun) -> list[str]:
     """Return a warning if a sheet with decisions was renamed."""
     earlier, sheet = store.kept(LAST_RUN, GradingRun), store.folder / SHEET
-    if not earlier or not _is_another(earlier, now):
+    if not earlier or not is_another(earlier, now):
         return []
     title, warnings = earlier.run.title, []
     with sheet_lock(sheet):
@@ -39,7 +39,7 @@ def set_other_review_aside(store: Store, now: GradingRun) -> list[str]:
     return warnings
 
 
-def _is_another(earlier: GradingRun, now: GradingRun) -> bool:
+def is_another(earlier: GradingRun, now: GradingRun) -> bool:
     """One change alone is a new title, a moved folder or an edit."""
     is_retitled, is_moved = earlier.run.title != now.run.title, earlier.assignment != now.assignment
     has_other_files = set(earlier.rules.files).isdisjoint(now.rules.files)

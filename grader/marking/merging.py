@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.grading.final import HISTORY
-from grader.grading.store import Store
+from grader.grading.other_assignment import is_another
+from grader.grading.store import LAST_RUN, GradingRun, Store
 from grader.marking.graded_class import GradedClass
 from grader.marking.team import TEAM, Share, Team, share_in
 from grader.review.decisions import MARKED_BY, SHEET, Decision
@@ -42,6 +43,11 @@ def check_copy(course: GradedClass, copy: Path) -> tuple[Share, list[Decision]]:
         raise InputError(
             f"{copy} is no copy that `grader share` made of {folder}. Name the marker's whole "
             "folder, with the hidden .grader in it."
+        )
+    if (graded := Store(copy).kept(LAST_RUN, GradingRun)) and is_another(graded, course.grading):
+        raise InputError(
+            f"{copy} is of {graded.run.title!r}, and {folder} now holds another assignment. "
+            "Grade the first into it again, then merge."
         )
     if not sheet_bytes(copy / SHEET):
         raise InputError(f"{copy} has no {SHEET}. Ask {share.marker} for the whole folder.")

@@ -1,6 +1,7 @@
 """Keep the pages and the scores up with the sheet, whoever edits it."""
 
 import contextlib
+import math
 import os
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from grader.review.decisions import SHEET
 
 POLL_SECONDS = 0.25
 RETRY_SECONDS = 3
+BEHIND = "The pages and scores are not up to date yet."
 FAULTY = f"The pages and scores wait until the faulty rows of {SHEET} are mended."
 
 Stamp = tuple[int, int, int] | None
@@ -80,15 +82,16 @@ class Reporter:
         _, printed = process.communicate()
         self._retry_at = time.monotonic() + RETRY_SECONDS
         if process.returncode:
-            self.problem = self._why(printed.decode(errors="replace").strip())
+            self.problem = f"{BEHIND} {printed.decode(errors='replace').strip()}"
+            if self._has_faulty_rows():  # the app lists them already, and only an edit helps
+                self.problem, self._retry_at = FAULTY, math.inf
         else:
             self._reported, self.problem = self._tried, ""
 
-    def _why(self, printed: str) -> str:
+    def _has_faulty_rows(self) -> bool:
         with self._marking.lock, contextlib.suppress(InputError):
-            if any(self._marking.look().sheet.faults):  # the app lists them already
-                return FAULTY
-        return f"The pages and scores are not up to date yet. {printed}"
+            return any(self._marking.look().sheet.faults)
+        return False
 
     def _stamps(self) -> list[Stamp]:
         assignment = Path(os.fsdecode(self._marking.course.grading.assignment))

@@ -73,6 +73,7 @@ def test_what_counts_as_a_check(source, is_check):
 
 
 @pytest.mark.slow
+@pytest.mark.slowest
 def test_a_solution_in_a_nested_folder_is_no_fault(tmp_path):
     files = {
         "assignment.toml": settings(),

@@ -112,13 +112,10 @@ def test_other_idioms_stop_in_split_isolation_and_work_in_shared(tmp_path, isola
         assert word in message and 'isolation = "shared"' in message
 
 
-@pytest.mark.parametrize("isolation", ["split", pytest.param("shared", marks=pytest.mark.slowest)])
+@pytest.mark.slowest
+@pytest.mark.parametrize("isolation", ["split", "shared"])
 @pytest.mark.parametrize(
-    ("topic", "top"),
-    [
-        ("objects", ""),
-        pytest.param("frames", 'packages = ["numpy", "pandas"]', marks=pytest.mark.slowest),
-    ],
+    ("topic", "top"), [("objects", ""), ("frames", 'packages = ["numpy", "pandas"]')]
 )
 def test_the_suites_objects_and_frames_give_plain_pytests_verdict(tmp_path, topic, top, isolation):
     work = {f"{topic}_work.py": (IDIOMS / f"{topic}_work.py").read_bytes()}

@@ -141,8 +141,12 @@ def test_files_of_the_wrong_kind_are_told_apart(graded):
 
 def test_the_answers_are_kept_and_stay_text(graded):
     assert graded["untidy"]["criteria"][1]["answers"] == [
-        {"number": 1, "text": "To stop <b>cars</b>."},
-        {"number": 2, "text": "Soon."},
+        {
+            "number": 1,
+            "text": "To stop <b>cars</b>.",
+            "place": {"file": "questions.txt", "line": 2},
+        },
+        {"number": 2, "text": "Soon.", "place": {"file": "questions.txt", "line": 3}},
     ]
     assert "To stop &lt;b&gt;cars" in graded.page("untidy")
 

@@ -99,6 +99,7 @@ def graded(tmp_path_factory):
     return graded_with(tmp_path_factory.mktemp("alone"), FAULTY_B | others)
 
 
+@pytest.mark.slowest
 def test_each_fault_costs_only_what_uses_it(graded):
     assert graded.status == 0, graded.printed
     assert graded.scores == dict.fromkeys(FAULTY_B, WITHOUT_B) | {

@@ -38,6 +38,7 @@ def test_a_faulty_item_is_refused_and_no_item_reaches_a_kit(course):
 def test_another_assignment_in_the_folder_gets_none_of_the_review(course, out):
     fill_in(out, row("ann", "override", 3, "Week 1"))
     sheet = (reported(out).output / "review.csv").read_bytes()
+    assert run("share", out, "Kim", "-o", course / "team").returncode == 0
     (course / "assignment/assignment.toml").write_text(TOML.replace("Sample", "Retitled"))
     assert grade_again(course).scores["ann"] == 3
     week = {"assignment.toml": TOML.replace("Sample", "Week 2"), "suites/work_test.py": SUITE}
@@ -45,6 +46,7 @@ def test_another_assignment_in_the_folder_gets_none_of_the_review(course, out):
     assert (graded.scores, rows(out)) == (AUTOMATIC, [])
     assert "review-retitled.csv" in graded.printed
     assert (out / "review-retitled.csv").read_bytes() == sheet
+    assert "another assignment" in run("merge", out, course / "team/Kim").stderr
 
 
 def test_an_override_is_flagged_when_the_automatic_score_moves(course, out):

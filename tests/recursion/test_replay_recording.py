@@ -57,6 +57,7 @@ def replay_of(graded, student):
     return graded.tests(student)["test_second"]["problem"]["pictures"][0].get("replay")
 
 
+@pytest.mark.slowest
 def test_each_way_of_failing_is_replayed_as_it_happened(graded):
     steps = replay_of(graded, "wrong")["steps"]
     assert [step["depth"] for step in steps] == [1, 2, 3, 2, 1, 0]

@@ -32,6 +32,7 @@ def page_of(done):
     return text
 
 
+@pytest.mark.slowest
 def test_any_assignment_can_offer_it_and_its_kit_carries_it(tmp_path):
     toml = settings('watch = "suites/watch.py"')
     suite = "from work import total\ndef test_it():\n    assert total([]) == 0\n"

@@ -127,6 +127,7 @@ def test_an_old_module_can_be_imported_with_a_star_or_run(tmp_path):
     assert b"assignment.toml" in subprocess.run(command, capture_output=True).stderr
 
 
+@pytest.mark.slowest
 def test_the_grader_itself_never_loads_the_table_of_old_names(tmp_path):
     """Every module is imported by its own name, and every import in it must then hold too."""
     assert python("-c", IMPORT_EVERYTHING, cwd=tmp_path) == "False\n"
@@ -184,6 +185,7 @@ def test_student_code_that_looks_through_every_module_meets_no_table(tmp_path):
     assert grade(tmp_path, suite, {"ann": work}).scores == {"ann": 10}
 
 
+@pytest.mark.slowest
 def test_grading_and_rendering_use_no_old_name(tmp_path):
     """Templates name functions too, where neither an import nor the type checker sees it."""
     script = f"{GRADE_A_CLASS}\nimport sys\nprint('grader._moved' in sys.modules)"

@@ -29,6 +29,7 @@ def test_only_a_name_a_folder_or_an_encoding_is_a_repair(tmp_path):
     assert 'id="code-work.py-L2"' in (graded.output / "staff/clean.html").read_text("utf-8")
 
 
+@pytest.mark.slowest
 def test_the_previous_score_lasts_until_something_is_judged_again(tmp_path):
     paths = assignment, _, out = build(tmp_path, SUITE.format(5), {"ann": RIGHT})
     write_tree(tmp_path, {"roster.csv": "id,name\nann,Ann Ray\n"})

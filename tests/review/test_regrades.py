@@ -9,6 +9,7 @@ pytestmark = pytest.mark.slow
 FAULTY = SUITE.replace("== 4", "== 98765")
 
 
+@pytest.mark.slowest
 def test_one_student_is_regraded_alone_and_then_the_class(tmp_path):
     students = {"ann": RIGHT, "bob": RIGHT, "cy": WRONG}
     paths = build(tmp_path, FAULTY, students, settings(criterion="hidden = true"))
