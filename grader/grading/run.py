@@ -15,7 +15,7 @@ from grader.errors import InputError
 from grader.grading.edits import Edited, EditWatch
 from grader.grading.final import check_sheet, write_pages
 from grader.grading.listings import keep_listing
-from grader.grading.other_assignment import set_other_review_aside
+from grader.grading.other_assignment import switch_review
 from grader.grading.reporting import Reported, report_class
 from grader.grading.score_changes import keep_previous_scores
 from grader.grading.staleness import conditions_digest, engine_digest, suite_inputs
@@ -61,7 +61,7 @@ def _grade(
 ) -> Reported:
     """`warnings` outlasts a start that is made again."""
     grading = describe_grading(request, found)
-    warnings += set_other_review_aside(store, grading)
+    warnings += switch_review(store, grading)
     check_sheet(store, grading.rules, grading.students)  # before the wait, not after it
     unchanged = {} if request.afresh else store.reusable(grading.keys)
     pending = [entry for entry in found.entries if entry.id not in unchanged]

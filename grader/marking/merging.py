@@ -63,7 +63,7 @@ def merge(folder: Path, copy: Path) -> Merged:
         share, decisions = check_copy(course, copy)
         team, data = course.store.kept(TEAM, Team) or Team(), sheet_bytes(copy / SHEET)
         base, ours, theirs = (
-            _version(table_of(folder / SHEET, one), reader)
+            _version(table_of(folder / SHEET, one), reader, course)
             for one in (team.bases[share.id], sheet_bytes(folder / SHEET), data)
         )
         changes, conflicts = _three_way(base, ours, theirs, share.marker)
@@ -79,10 +79,15 @@ def merge(folder: Path, copy: Path) -> Merged:
     return Merged(share.marker, added, len(changes) - added, conflicts, _twin_items(changes, ours))
 
 
-def _version(table: Table, reader: SheetReader) -> Version:
-    return Version(
-        table, {_meaning(one): one for one in reader.read(table).entries if not one.faults}
-    )
+def _version(table: Table, reader: SheetReader, course: GradedClass) -> Version:
+    """Each entry's `student` becomes whoever stands for the work, as partners' rows may clash."""
+    holders = {id: credit.holder.id for id, credit in course.credits.items()}
+    rows = {
+        _meaning(one): one._replace(student=holders.get(one.student, one.student))
+        for one in reader.read(table).entries
+        if not one.faults
+    }
+    return Version(table, rows)
 
 
 def _meaning(entry: Entry) -> object:
@@ -98,7 +103,7 @@ def _topic(entry: Entry) -> object:
         return None
     if decision is None:
         return entry.item and entry.item.id.casefold()
-    return decision.student, decision.subject or decision.item or (decision.action, decision.place)
+    return entry.student, decision.subject or decision.item or (decision.action, decision.place)
 
 
 def _three_way(
@@ -130,8 +135,8 @@ def _three_way(
     for one in added:
         cells = _carried(one, theirs.table, ours.table)
         cells.setdefault(MARKED_BY, marker)
-        if found := rivals.get(_topic(one)):
-            if one.decision and one.decision.action == "done":
+        if found := [rival for rival in rivals.get(_topic(one), ()) if _overlap(one, rival)]:
+            if _adds_nothing(one, found[0]):
                 continue
             cells["action"] = f"{PROPOSED} {cells['action']}"
             conflicts.append(
@@ -142,11 +147,26 @@ def _three_way(
         if (
             key not in ours.rows
             and _topic(one) not in topics
-            and (found := rivals.get(_topic(one)))
+            and (found := rivals.get(_topic(one), []))
         ):
             kept = _told(found[0], "this folder")
             conflicts.append(f"{_about(one)}: {kept}, which stays. {marker} deleted it.")
     return changes, conflicts
+
+
+def _overlap(one: Entry, other: Entry) -> bool:
+    """Whether two rows on one topic reach the same student."""
+    if not (one.decision and other.decision):
+        return True
+    is_shared = one.decision.shared or other.decision.shared
+    return is_shared or one.decision.student == other.decision.student
+
+
+def _adds_nothing(one: Entry, rival: Entry) -> bool:
+    if not (one.decision and rival.decision):
+        return False
+    alike = replace(one.decision, student=rival.decision.student, checked=rival.decision.checked)
+    return one.decision.action == "done" or alike == rival.decision
 
 
 def _twin_items(changes: list[Change], ours: Version) -> list[str]:

@@ -8,7 +8,7 @@ from grader.marking.unit_screen import Data, cells_naming, unit_screen
 from grader.marking.views import Unit, View, in_order, is_done, to_mark, units_of, views_of
 from grader.review.editing import whole_row
 from grader.text.numbers import points
-from grader.text.wording import one_line
+from grader.text.wording import one_line, printable
 
 _MOST_FAULTS = 50
 
@@ -30,6 +30,7 @@ def screen_for(marking: Marking, asked: Asked) -> Data:
     names = _names(marking, asked.hides_names)
     return {
         "version": marking.version,
+        "title": printable(marking.course.grading.run.title),
         "marker": marking.marker,
         "views": [{"id": one.id, "title": one.title} for one in views],
         "view": {"id": view.id, "kind": view.kind, "criterion": view.criterion},

@@ -10,7 +10,7 @@ from grader.loading import load_assignment
 from grader.results import Frame
 from grader.review.anchors import anchor_at, line_now
 from grader.review.decisions import NEEDS, digest_of_remarks
-from grader.review.plans import UNEVEN
+from grader.review.plans import OUTDATED, UNEVEN
 
 pytestmark = pytest.mark.slow
 
@@ -47,6 +47,10 @@ def test_another_assignment_in_the_folder_gets_none_of_the_review(course, out):
     assert "review-retitled.csv" in graded.printed
     assert (out / "review-retitled.csv").read_bytes() == sheet
     assert "another assignment" in run("merge", out, course / "team/Kim").stderr
+    (course / "class/submission_100/work.py").write_text(f"# New\n{RIGHT}")
+    graded = grade_again(course)
+    assert (graded.scores["ann"], graded["ann"]["attention"]) == (3, [OUTDATED])
+    assert (out / "review.csv").read_bytes() == sheet
 
 
 def test_an_override_is_flagged_when_the_automatic_score_moves(course, out):

@@ -142,15 +142,18 @@ def test_a_team_marks_on_copies_and_settles_a_conflict(course, out, start, open_
         tab = open_tab(app)
         tab.type("f\n" * 3)
         assert (tab.text("#progress"), tab.text("#saved")) == ("3 of 3 done", "All done")
+        fill_in(app.output, row("", "item comment", reason=f"Says {marker}", criterion="terse"))
         app.stop()
     fill_in(out, row("ann", "mark", 2))
     done = run("merge", out, course / "team/Kim", course / "team/Lee")
-    assert "1 conflict" in done.stderr and "ann: this folder has mark 2" in done.stderr
+    assert "2 conflicts" in done.stderr and "ann: this folder has mark 2" in done.stderr
     app = start(out)
     tab = open_tab(app)
     tab.view("Needs a person")
     assert tab.text(".score strong") == "12" and "by Kim" in tab.text(".proposed")
     tab.page.click(".proposed [data-key=y]")
-    tab.settle()
+    tab.type("y")
+    tab.type("\n")
+    assert tab.text("#items") == "1 Says Lee"
     assert app.reported().scores == {"ann": 15, "bob": 15, "cyd": 15, "dee": 12, "eve": 5, "fay": 5}
     assert {one["marked_by"] for one in rows(out)} == {"Kim", "Lee"}

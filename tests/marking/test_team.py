@@ -115,3 +115,18 @@ def test_two_markers_items_for_one_fault_are_pointed_out(out):
     for points, copy in enumerate(copies, 1):
         fill_in(copy, row("", "item deduct", points, "Magic number", criterion=copy.name))
     assert [len(merge(out, copy).notes) for copy in copies] == [0, 1]
+
+
+def test_rows_for_different_partners_conflict_too(out):
+    (kim,) = shared(out, "Kim")
+    for folder, id, points in ((out, "bob", 1), (kim, "cyd", 2)):
+        fill_in(folder, row(id, "mark", points), row(id, "deduct", points, "Long", partners="yes"))
+        fill_in(
+            folder, row(id, "add", 1, "Alike", partners="yes"), row(id, "excuse", partners="no")
+        )
+    assert len(merge(out, kim).conflicts) == 2
+    graded = reported(out)
+    assert [(graded.scores[id], graded[id]["in_conflict"]) for id in ("bob", "cyd")] == [
+        (11, True)
+    ] * 2
+    assert len(rows(out, action="excuse")) == 2

@@ -4,12 +4,12 @@ const members = () => screen.unit?.members ?? [];
 const isGroup = () => ["question", "mistakes"].includes(screen.view.kind);
 const stamp = () => `${new Date().toISOString().slice(0, 19).replace("T", " at ")} UTC`;
 const accepted = cells => ({...cells, action: cells.action.replace(/^\W*proposed\W*/i, "")});
-const by = () => (screen.marker ? {marked_by: screen.marker} : {});
+const by = () => ({marked_by: screen.marker}); // even if empty, lest an edit keep another's name
 
 function described(change) {
   const {action, points = ""} = change.new ?? change.old;
   const words = `${action === "apply" ? "rubric item" : action} ${points}`.trim();
-  return change.new ? words : `${words} deleted`;
+  return change.new ? words : `${words} ${action === "apply" ? "taken off" : "deleted"}`;
 }
 
 async function save(changes) {
@@ -102,6 +102,11 @@ function withChosenRow(job) {
 
 function confirmChosen() {
   const flagged = document.querySelectorAll(".decision:has([data-key=y])");
+  const item = $("#problems .proposal");
+  if (item && !flagged.length) {
+    item.focus();
+    return say("Enter takes the proposed item. Tab, then Enter, deletes it.");
+  }
   if (![...flagged].includes(chosen)) {
     choose(flagged[0], true);
     if (flagged.length !== 1)
@@ -114,7 +119,7 @@ function confirmRow(row) {
   if (row.proposed) {
     const isRival = other =>
       !other.proposed &&
-      other.cells.id === row.cells.id &&
+      (other.cells.id === row.cells.id || other.shared || row.shared) &&
       ["action", "criterion", "file", "line"].every(
         key =>
           other[key] === row[key] ||

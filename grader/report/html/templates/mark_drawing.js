@@ -24,6 +24,7 @@ function drawLists() {
     $("#view").replaceChildren(...views.map(one => new Option(one.title, one.id)));
   }
   $("#view").value = asked.view;
+  $("h1").textContent = screen.title;
   $("#hide").ariaPressed = String(!!asked.hide);
   Object.assign($("progress"), {max: units.length || 1, value: done});
   $("#progress span").textContent = `${done} of ${units.length} done`;
@@ -70,6 +71,7 @@ function drawProblem({line, cells, who, faults}) {
   if (!faults.length) {
     const rival = screen.items.find(one => one.key === cells.criterion.toLowerCase())?.cells;
     button("Take this", [...(rival ? [{old: rival}] : []), {old: cells, new: accepted(cells)}]);
+    entry.lastChild.className = "proposal";
   }
   button("Delete the row", [{old: cells}]);
   return entry;
