@@ -15,6 +15,7 @@ from grader.review.credit import Credit, credits_for
 from grader.review.decisions import Decision
 from grader.review.history import History
 from grader.review.plans import has_timing, plans_for
+from grader.text.wording import natural_order
 
 
 class Reviewed(NamedTuple):
@@ -30,6 +31,8 @@ class GradedClass:
         summaries = {entry: one.summary for entry, one in self.judged.items()}
         credits = credits_for(self.grading.students, summaries)
         self.credits = {credit.student.id: credit for credit in credits}
+        names = {id: one.student.identity.name or id for id, one in self.credits.items()}
+        self.by_name = sorted(names, key=lambda id: natural_order(names[id]))
         self._by_holder: dict[str, list[Credit]] = defaultdict(list)
         for credit in credits:
             self._by_holder[credit.holder.id].append(credit)

@@ -19,6 +19,7 @@ from grader.marking.state import Marking
 from grader.review.decisions import SHEET
 
 POLL_SECONDS = 0.25
+PAUSE_SECONDS, MOST_BEHIND_SECONDS = 0.5, 15  # a report waits for a pause in the keys, for a while
 RETRY_SECONDS = 3
 BEHIND = "The pages and scores are not up to date yet."
 FAULTY = f"The pages and scores wait until the faulty rows of {SHEET} are mended."
@@ -53,10 +54,17 @@ class Reporter:
             self._report()
 
     def _watch(self) -> None:
+        seen, changed_at, current_at = self._stamps(), 0.0, time.monotonic()
         while not self._stopping.wait(POLL_SECONDS):
-            is_due = self._tried != self._stamps() or time.monotonic() > self._retry_at
-            if not self.is_current and is_due:
+            now = time.monotonic()
+            if (stamps := self._stamps()) != seen:
+                seen, changed_at = stamps, now
+            may_start = now > min(changed_at + PAUSE_SECONDS, current_at + MOST_BEHIND_SECONDS)
+            if self.is_current:
+                current_at = now
+            elif may_start and (self._tried != stamps or now > self._retry_at):
                 self._report()
+                current_at = time.monotonic()
             # While keys keep coming, loading the class after every report would slow them.
             is_quiet = self._tried == self._stamps()
             if is_quiet and (stamp := self._stamp_of_results()) != self._loaded:

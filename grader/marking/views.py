@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from grader.marking.state import Marking
 from grader.review.decisions import NEEDS
-from grader.text.wording import natural_order
 
 
 class View(NamedTuple):
@@ -69,11 +68,9 @@ def units_of(marking: Marking, view: View, *, hides_names: bool) -> list[Unit]:
 
 def in_order(marking: Marking, *, hides_names: bool) -> list[str]:
     """This marker's students. With names hidden, their order must not give them away."""
-    credits = marking.course.credits
-    students = [id for id in credits if not marking.share or id in marking.share.students]
-    if hides_names:
-        return sorted(students, key=_digest)
-    return sorted(students, key=lambda id: natural_order(credits[id].student.identity.name or id))
+    by_name = marking.course.by_name
+    students = [id for id in by_name if not marking.share or id in marking.share.students]
+    return sorted(students, key=_digest) if hides_names else students
 
 
 def to_mark(marking: Marking, student: str, only: str = "") -> list[str]:

@@ -1,5 +1,6 @@
 """What each decision was made on, since the sheet does not say."""
 
+import functools
 from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
@@ -72,6 +73,7 @@ class History(Struct):
         return anchor if anchor and anchor.work != self.work[decision.student] else None
 
 
+@functools.lru_cache(maxsize=2**15)  # the marking app asks about every row at every key
 def _key(decision: Decision) -> str:
     """Editing a rubric item is no new look at anyone's work."""
     if decision.item:

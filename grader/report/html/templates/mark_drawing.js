@@ -11,10 +11,13 @@ async function load(change = {}) {
   history.replaceState(null, "", `#${kept}`);
   const isSame = before?.view.id === asked.view && before.unit?.key === asked.unit;
   if (!isSame && $("#saved").matches(".notable")) say("", false);
+  const top = lineAt(place)?.getBoundingClientRect().top;
   drawLists();
   drawUnit(isSame);
   const own = screen.view.kind === "mistakes" ? screen.unit?.members[0].place : null;
   choose(lineAt(isSame ? place : own), !isSame);
+  // The line stays where the eye is, whatever has appeared above it.
+  if (isSame && chosen) $("#work").scrollTop += chosen.getBoundingClientRect().top - top;
 }
 
 function drawLists() {
