@@ -12,6 +12,7 @@ def levels(done):
 
 
 @pytest.mark.slowest
+@pytest.mark.exhaustive
 def test_a_new_assignment_is_sound_and_kills_every_mutant(tmp_path):
     folder = tmp_path / "course" / "week 1"
     assert run("new", folder).returncode == 0

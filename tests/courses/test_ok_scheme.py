@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 
+import pytest
 from courses.drafting import drafted
 from harness import grade_folder, run, write_tree
 
@@ -73,6 +74,7 @@ TESTS = {
 }
 
 
+@pytest.mark.slow
 def test_an_interpreter_and_the_scheme_that_it_runs_are_both_the_students(tmp_path):
     source = TESTS | {"p.ok": settings("scheme.py", "mine.scm"), "scheme.py": INTERPRETER}
     made = run("import", write_tree(tmp_path / "source", source), "-o", tmp_path / "new")

@@ -115,6 +115,7 @@ def graded(tmp_path_factory):
 
 
 @pytest.mark.parametrize("student", HONEST)
+@pytest.mark.slow
 def test_honest_designs_pass(graded, student):
     assert graded.scores[student] == 4, graded[student]
 

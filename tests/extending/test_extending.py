@@ -72,6 +72,7 @@ def test_a_new_kinds_settings_are_checked(tmp_path, extended, line, message):
     assert message in refused.printed
 
 
+@pytest.mark.slow
 def test_a_new_lms_goes_from_its_download_to_its_gradebook(tmp_path, extended):
     assignment, _, output = build(tmp_path, SUITE, {})
     files = {"pigeonhole~ann~work.py": TIDY, "pigeonhole~bo~work.py": "twice = abs\n"}

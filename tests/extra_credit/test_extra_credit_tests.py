@@ -48,6 +48,7 @@ def returns(value):
 
 
 @pytest.mark.parametrize("isolation", ISOLATIONS)
+@pytest.mark.slow
 def test_set_score_counts_as_on_gradescope(tmp_path, isolation):
     toml = settings(
         criterion=f'isolation = "{isolation}"\ntests.test_bonus.extra_credit = true',

@@ -30,6 +30,7 @@ def read(files, solution=None):
 
 
 @pytest.mark.parametrize("has_solution", [False, True])
+@pytest.mark.slow
 def test_forks_are_named_once_and_shared_isolation_is_not_advised(tmp_path, has_solution):
     test = "import multiprocessing, sys, hw\ndef test_f():\n    sys.settrace(lambda *a: None)\n"
     test += "    hw.f()\n    multiprocessing.Process(target=hw.f).start()\n"
@@ -42,6 +43,7 @@ def test_forks_are_named_once_and_shared_isolation_is_not_advised(tmp_path, has_
     assert 'isolation = "shared"' not in said
 
 
+@pytest.mark.slow
 def test_one_error_of_several_criteria_is_said_once(tmp_path):
     shared = "import subprocess, pytest\n@pytest.fixture\ndef built(): subprocess.run(['gcc'])\n"
     test = "import hw\ndef test_f(built): pass\n"

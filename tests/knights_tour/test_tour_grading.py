@@ -6,7 +6,7 @@ from knights_tour.tour_code import ASSIGNMENT
 
 from grader.handout.kit import layout
 
-pytestmark = pytest.mark.slowest
+pytestmark = [pytest.mark.slowest, pytest.mark.exhaustive]
 
 AUTOMATIC = 86
 UNTESTED = 9  # by a self-test: six kinds of planted bug

@@ -176,6 +176,7 @@ def test_report_and_then_export_give_the_same_scores(course):
     assert_exports(course)
 
 
+@pytest.mark.slow
 def test_grading_again_keeps_the_scores_and_the_review(course):
     remove_reports(course / "output")
     succeed(course, "grade", "medians", "download", "--roster", "worksheet.csv", "-o", "output")

@@ -149,6 +149,7 @@ def test_a_name_keeps_its_parameters(name):
     assert [one for one in added if len(one) == 2 and not one[1].startswith("var_")] == []
 
 
+@pytest.mark.slow
 def test_a_script_grades_a_class(tmp_path):
     course = copy_course(tmp_path)
     (course / "script.py").write_text(GRADE_A_CLASS, "utf-8")

@@ -60,7 +60,11 @@ def line_of(text):
 
 @pytest.mark.parametrize(
     "back_end",
-    [pytest.param("linux", marks=pytest.mark.quick), "no namespaces", "portable"],
+    [
+        pytest.param("linux", marks=pytest.mark.quick),
+        "no namespaces",
+        pytest.param("portable", marks=pytest.mark.exhaustive),
+    ],
 )
 @pytest.mark.slowest
 def test_every_ending_is_named_and_the_next_test_passes(tmp_path, back_end):

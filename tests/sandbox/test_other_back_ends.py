@@ -8,7 +8,7 @@ import restricted
 from both_isolations import DATA
 from harness import ROOT, grade
 
-pytestmark = pytest.mark.slowest
+pytestmark = [pytest.mark.slowest, pytest.mark.exhaustive]
 
 IDIOMS = ROOT / "tests/data/idioms"
 TWICE = """

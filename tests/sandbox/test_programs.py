@@ -67,6 +67,7 @@ def test_a_subprocess_gives_the_bytes_and_status_that_python_does(tmp_path):
 
 
 @both_isolations
+@pytest.mark.slow
 def test_what_a_suite_sets_up_reaches_its_programs_and_no_secret_does(tmp_path, isolation):
     suite = TYPED + PIPED.replace("test_environment", "test_given_environment")
     # In shared isolation the suite has none of the grader's environment to pass on.
@@ -124,6 +125,7 @@ def test_a_tests_programs_share_its_limits_and_fail_it_at_their_line(tmp_path):
     assert problems["test_thrice[crash]"]["message"] == "Your code raised Refused: not 5"
 
 
+@pytest.mark.slow
 def test_in_shared_isolation_too_a_program_fails_its_test_at_its_line(tmp_path):
     suite = """
         from grader.testing import run_script
