@@ -10,8 +10,7 @@ from grader.text.tables import Layout, Row
 def rewritten(
     data: bytes, layout: Layout, column: int, changes: Iterable[tuple[Row, str]]
 ) -> bytes:
-    errors = "surrogateescape" if layout.encoding in ("utf-8", "cp1252") else "replace"
-    lines = _lines(data[len(layout.bom) :].decode(layout.encoding, errors))
+    lines = _lines(layout.decode(data))
     for row, value in changes:
         span = slice(row.line - 1, row.line - 1 + len(_lines(row.text)))
         changed = _with_cell(row.text, column, value, layout)

@@ -19,18 +19,18 @@ class EditWatch:
     def __init__(self, files: Iterable[Path], edits: Mapping[Path, int] = {}) -> None:
         """`edits` counts those so far. A suite that writes to its own folder would never stop."""
         restless = sorted(file for file, count in edits.items() if count >= MOST_EDITS)
-        self._stamps = {file: _stamp(file) for file in files if file not in restless}
+        self._stamps = {file: stamp_of(file) for file in files if file not in restless}
         self.warnings = [
             f"{file} kept changing during the run. Unless a suite writes it, grade with --afresh."
             for file in restless
         ]
 
     def check(self) -> None:
-        if edited := [file for file, stamp in self._stamps.items() if _stamp(file) != stamp]:
+        if edited := [file for file, stamp in self._stamps.items() if stamp_of(file) != stamp]:
             raise Edited(edited)
 
 
-def _stamp(file: Path) -> Stamp | None:
+def stamp_of(file: Path) -> Stamp | None:
     try:
         details = file.stat()
     except OSError:

@@ -89,7 +89,7 @@ def create_app(marking: Marking, reporter: Reporter, token: str, port: int) -> f
                 flask.abort(404)
             result = marking.course.reviewed(student, marking.decisions_of(student)).result
             run = marking.course.grading.run
-        return render_student(run, result, staff=not request.args.get("own"))
+        return render_student(run, result, staff=True)
 
     @app.post(f"/{token}/save")
     def save() -> Response:

@@ -91,9 +91,7 @@ def _version(table: Table, reader: SheetReader, course: GradedClass) -> Version:
 
 
 def _meaning(entry: Entry) -> object:
-    if (decision := entry.decision) and decision.item:  # the item's own row has what it says
-        return replace(decision, action="comment", points=0, reason="", contested=False)
-    return decision or (entry.item, entry.is_proposed)
+    return entry.decision.as_written if entry.decision else (entry.item, entry.is_proposed)
 
 
 def _topic(entry: Entry) -> object:

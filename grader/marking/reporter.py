@@ -13,6 +13,7 @@ import psutil
 
 from grader.assignment.paths import SETTINGS_FILE
 from grader.errors import InputError
+from grader.grading.edits import Stamp, stamp_of
 from grader.grading.final import APPLIED
 from grader.marking.graded_class import GradedClass
 from grader.marking.state import Marking
@@ -24,8 +25,6 @@ RETRY_SECONDS = 3
 BEHIND = "The pages and scores are not up to date yet."
 FAULTY = f"The pages and scores wait until the faulty rows of {SHEET} are mended."
 
-Stamp = tuple[int, int, int] | None
-
 
 class Reporter:
     """Runs `grader report` as a process of its own, which cannot slow a request."""
@@ -33,9 +32,9 @@ class Reporter:
     def __init__(self, marking: Marking) -> None:
         self.problem = ""
         self._marking = marking
-        self._reported: list[Stamp] | None = None
+        self._reported: list[Stamp | None] | None = None
         self._loaded = self._stamp_of_results()
-        self._tried: list[Stamp] | None = None
+        self._tried: list[Stamp | None] | None = None
         self._retry_at = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -101,17 +100,9 @@ class Reporter:
             return any(self._marking.look().sheet.faults)
         return False
 
-    def _stamps(self) -> list[Stamp]:
+    def _stamps(self) -> list[Stamp | None]:
         assignment = Path(os.fsdecode(self._marking.course.grading.assignment))
-        return [_stamp(self._marking.folder / SHEET), _stamp(assignment / SETTINGS_FILE)]
+        return [stamp_of(self._marking.folder / SHEET), stamp_of(assignment / SETTINGS_FILE)]
 
-    def _stamp_of_results(self) -> Stamp:
-        return _stamp(self._marking.course.store.private / APPLIED)  # written last
-
-
-def _stamp(path: Path) -> Stamp:
-    try:
-        details = path.stat()
-    except OSError:
-        return None
-    return details.st_mtime_ns, details.st_size, details.st_ino
+    def _stamp_of_results(self) -> Stamp | None:
+        return stamp_of(self._marking.course.store.private / APPLIED)  # written last

@@ -1,6 +1,6 @@
 """One screen of the marking app, with its lists of students, rubric items and faulty rows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from grader.marking.state import Marking
@@ -66,9 +66,7 @@ def _names(marking: Marking, hides_names: bool) -> dict[str, str]:
         numbered = enumerate(in_order(marking, hides_names=True), 1)
         return dict.fromkeys(credits, "a partner") | {id: f"Student {n}" for n, id in numbered}
     names = {id: one_line(one.student.identity.name or id) for id, one in credits.items()}
-    uses: dict[str, int] = defaultdict(int)
-    for name in names.values():
-        uses[name] += 1
+    uses = Counter(names.values())
     return {id: f"{name} ({id})" if uses[name] > 1 else name for id, name in names.items()}
 
 

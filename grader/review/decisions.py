@@ -46,6 +46,13 @@ class Decision(Struct, kw_only=True, frozen=True, omit_defaults=True):
     contested: bool = False  # as its rubric item is
 
     @property
+    def as_written(self) -> "Decision":
+        """Without what its rubric item says, which may change while the row does not."""
+        if not self.item:
+            return self
+        return replace(self, action="comment", points=0, reason="", contested=False)
+
+    @property
     def subject(self) -> tuple[str, str] | None:
         """Equal for two decisions that cannot both hold for one student."""
         may_repeat = self.action in ("deduct", "add", "comment")

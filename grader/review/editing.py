@@ -109,8 +109,7 @@ def save(
 
 def _edited(table: Table, data: bytes, changes: Sequence[Change]) -> bytes:
     layout = table.layout
-    errors = "surrogateescape" if layout.encoding in ("utf-8", "cp1252") else "replace"
-    text = data[len(layout.bom) :].decode(layout.encoding, errors).removesuffix("\x1a")
+    text = layout.decode(data).removesuffix("\x1a")
     lines = io.StringIO(text if text.endswith(("\n", "\r")) else text + layout.line_end, newline="")
     pieces = lines.readlines()
     header = _widened(table, pieces, [change.new for change in changes if change.new])

@@ -11,7 +11,7 @@ from grader.review.decisions import ON_THE_WORK, Decision, digest_of
 
 
 class History(Struct):
-    """The last three are by a digest of the decision."""
+    """`reviewed`, `overridden` and `anchors` are by a digest of the decision."""
 
     work: dict[str, str] = {}  # everyone ever reported on, with a fingerprint of their last work
     reviewed: dict[str, str] = {}  # the work that it was made on
@@ -76,9 +76,7 @@ class History(Struct):
 @functools.lru_cache(maxsize=2**15)  # the marking app asks about every row at every key
 def _key(decision: Decision) -> str:
     """Editing a rubric item is no new look at anyone's work."""
-    if decision.item:
-        decision = replace(decision, action="comment", points=0, reason="", contested=False)
-    return digest_of(decision)
+    return digest_of(decision.as_written)
 
 
 def _anchor_key(decision: Decision) -> str:

@@ -36,16 +36,13 @@ class ReviewPlan(Struct, frozen=True):
     disputed: bool = False  # partners' rows disagree
     others: tuple[str, ...] = ()  # more remarks
     anchors: tuple[tuple[Decision, Anchor], ...] = ()  # for those on lines of earlier work
+    in_conflict: bool = False  # two markers disagree
 
     @property
     def remarks(self) -> list[str]:
         """For the instructor."""
         applying = {OUTDATED: self.outdated, DISPUTED: self.disputed}
         return [*(remark for remark, applies in applying.items() if applies), *self.others]
-
-    @property
-    def in_conflict(self) -> bool:
-        return CONFLICT in self.others
 
     @property
     def changes_nothing(self) -> bool:
@@ -75,7 +72,7 @@ def plans_for(
     for decision in decisions:
         if not decision.proposed and (decision.action != "done" or decision.criterion == NEEDS):
             by_work[holders.get(decision.student)].append(decision)
-    in_conflict = {holders.get(one.student) for one in decisions if one.proposed or one.contested}
+    contested = {holders.get(one.student) for one in decisions if one.proposed or one.contested}
     sharers = defaultdict(list)
     for student, holder in holders.items():
         sharers[holder].append(student)
@@ -89,10 +86,18 @@ def plans_for(
         others = [] if outdated else others  # new work is one cause, and has its own remark
         if _is_uneven(sharers[credit.holder.id], by_work.get(credit.holder.id, [])):
             others.append(UNEVEN)
-        others += [CONFLICT] * (credit.holder.id in in_conflict)
+        in_conflict = credit.holder.id in contested
+        others += [CONFLICT] * in_conflict
         anchors = [(one, anchor) for one in theirs if (anchor := history.lost_anchor(one))]
         yield ReviewPlan(
-            credit, tuple(theirs), late, outdated, disputed, tuple(others), tuple(anchors)
+            credit,
+            tuple(theirs),
+            late,
+            outdated,
+            disputed,
+            tuple(others),
+            tuple(anchors),
+            in_conflict,
         )
 
 

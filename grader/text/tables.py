@@ -46,6 +46,11 @@ class Layout(NamedTuple):
         ).writerows(rows)
         return text.getvalue()
 
+    def decode(self, data: bytes) -> str:
+        """A whole file's text, which `encode` turns back into the same bytes."""
+        errors = "surrogateescape" if self.encoding in ("utf-8", "cp1252") else "replace"
+        return data[len(self.bom) :].decode(self.encoding, errors)
+
     def encode(self, text: str) -> bytes:
         # Bytes that were not valid when read go back as they came.
         return b"".join(self._pieces(text))
@@ -132,8 +137,7 @@ def parse_table(path: Path, data: bytes, headers: Collection[str]) -> Table:
 def _decoded(data: bytes) -> tuple[str, str, bytes]:
     """The text with its own line ends, its encoding and its byte-order mark."""
     encoding, bom, _ = encoding_of(data)
-    errors = "surrogateescape" if encoding in ("utf-8", "cp1252") else "replace"
-    text = data[len(bom) :].decode(encoding, errors)
+    text = Layout(encoding, bom).decode(data)
     return text.lstrip("\ufeff").removesuffix("\x1a"), encoding, bom
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterable
 
+from grader.text.wording import natural_order
+
 _BETWEEN = re.compile(r",? (?:and|und|et|en|och|og|y|&) |[,;|] *")
 _MOST_PARTS = 12
 
@@ -15,11 +17,7 @@ def split_sections(cells: Iterable[str]) -> dict[str, list[str]]:
 
 def in_natural_order(names: Iterable[str]) -> list[str]:
     """Lab 2 comes before Lab 10."""
-
-    def key(name: str) -> tuple[str, str]:
-        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name
-
-    return sorted(names, key=key)
+    return sorted(names, key=lambda name: (natural_order(name.casefold()), name))
 
 
 def _split(cell: str, known: Collection[str]) -> list[str]:
