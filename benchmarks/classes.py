@@ -1,10 +1,11 @@
-"""Build classes of distinct LittleJohns submissions for the benchmarks."""
+"""Build classes of distinct submissions for the benchmarks."""
 
 import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 ASSIGNMENT = ROOT / "reference/littlejohns"
+SMALL = ROOT / "benchmarks/small"
 REVERSE = "pa3/controller/reverse_status_checker.py"
 
 RUNAWAY = """import os

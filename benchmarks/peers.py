@@ -2,33 +2,30 @@
 
 import os
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-HERE = Path(__file__).parent
+from environments import ROOT, python_of, variables
+
+SAME_CASES = str(Path(__file__).with_name("same_cases.py"))
 
 
 def environment(assignment: Path, student: Path) -> dict[str, str]:
-    folders = [
-        assignment / "provided",
-        student,
-        assignment / "suites",
-        assignment / "suites/hidden",
-    ]
-    path = os.pathsep.join(map(str, [*folders, HERE.parent]))
-    # Only a peer's own plugins would be installed, and it would keep its bytecode.
-    kept = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    return kept | {"PYTHONPATH": path, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    suites = assignment / "suites"
+    folders = [assignment / "provided", student, suites, suites / "hidden", ROOT]
+    return variables() | {"PYTHONPATH": os.pathsep.join(map(str, folders))}
 
 
-def with_pycodestyle(command: list[str], assignment: Path, students: list[Path], jobs: int) -> None:
+def with_pycodestyle(
+    peer: str, command: list[str], assignment: Path, students: list[Path], jobs: int
+) -> None:
     """Run a process of the command and one of pycodestyle for each student."""
+    python = python_of(peer)
 
     def grade(student: Path) -> None:
         for arguments in (command, ["-m", "pycodestyle", "."]):
             subprocess.run(
-                [sys.executable, *arguments],
+                [python, *arguments],
                 cwd=student,
                 env=environment(assignment, student),
                 stdout=subprocess.DEVNULL,
@@ -39,18 +36,21 @@ def with_pycodestyle(command: list[str], assignment: Path, students: list[Path],
         list(pool.map(grade, students))
 
 
+def pytest_command(suites: Path) -> list[str]:
+    options = ["-q", "-p", "no:cacheprovider", "-c", os.devnull, "--rootdir", str(suites)]
+    return ["-m", "pytest", *options, "--confcutdir", str(suites), str(suites)]
+
+
 def pytest_for_each(assignment: Path, students: list[Path], jobs: int) -> None:
-    suites = str(assignment / "suites")
-    command = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "-c", os.devnull, suites]
-    with_pycodestyle([*command, "--rootdir", suites], assignment, students, jobs)
+    with_pycodestyle("pytest", pytest_command(assignment / "suites"), assignment, students, jobs)
 
 
 def gradescope_for_each(assignment: Path, students: list[Path], jobs: int) -> None:
-    command = [str(HERE / "same_cases.py"), "gradescope", assignment.name]
-    with_pycodestyle(command, assignment, students, jobs)
+    command = [SAME_CASES, "gradescope", assignment.name]
+    with_pycodestyle("gradescope-utils", command, assignment, students, jobs)
 
 
 def floor_seconds(assignment: Path, student: Path) -> float:
     """One student's calls alone, in a process that is already warm."""
-    command = [sys.executable, HERE / "same_cases.py", "floor", assignment.name]
+    command = [python_of("gradescope-utils"), SAME_CASES, "floor", assignment.name]
     return float(subprocess.check_output(command, env=environment(assignment, student)))

@@ -8,8 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from classes import hand_in
-from throughput import SMALL
+from classes import SMALL, hand_in
 from watching import grade
 
 if __name__ == "__main__":

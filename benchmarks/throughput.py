@@ -1,34 +1,30 @@
-"""Measure the grader beside its peers, in one run, on classes of distinct submissions.
+"""Measure the grader beside its peers, on classes of distinct submissions. Linux only.
 
-python benchmarks/throughput.py [SIZE]
+python benchmarks/throughput.py [SIZE [ROUNDS]]
 """
 
+import itertools
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import peers
-from classes import ASSIGNMENT, hand_in
+from classes import ASSIGNMENT, SMALL, hand_in
+from environments import REQUIREMENTS, python_of, variables
+from measuring import in_turns, print_table
 
-SMALL = Path(__file__).parent / "small"
 CORES = sorted(os.sched_getaffinity(0))
-
-
-def seconds(work: Callable[..., object], *arguments: object) -> float:
-    started = time.monotonic()
-    work(*arguments)
-    return time.monotonic() - started
+LINE_LENGTHS = itertools.count(100)
 
 
 def grade(assignment: Path, source: Path, full_marks: int, *flags: str) -> None:
     output = source.with_suffix(".reports")
-    command = [sys.executable, "-m", "grader", "grade", assignment, source, "-o", output, *flags]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    command = [python_of("grader"), "-m", "grader", "grade", assignment, source, "-o", output]
+    subprocess.run([*command, *flags], check=True, stdout=subprocess.DEVNULL, env=variables())
     results = json.loads((output / "results.json").read_text("utf-8"))["submissions"]
     if sum(result["score"] == result["max_score"] for result in results) != full_marks:
         sys.exit(f"The scores in {output} are not the right ones.")
@@ -42,34 +38,48 @@ def on_one_core(assignment: Path, source: Path, size: int) -> None:
         os.sched_setaffinity(0, CORES)
 
 
-def wrong_solutions(assignment: Path) -> list[Path]:
-    return sorted(path for path in (assignment / "wrong").iterdir() if path.is_dir())
+def with_other_style(original: Path, copy: Path, source: Path, size: int) -> None:
+    settings, kind = (original / "assignment.toml").read_text("utf-8"), 'kind = "style"'
+    changed = settings.replace(kind, f"{kind}\nmax_line_length = {next(LINE_LENGTHS)}")
+    (copy / "assignment.toml").write_text(changed, "utf-8")
+    grade(copy, source, size)
 
 
-def measure(assignment: Path, folder: Path, size: int) -> None:
+def measure(original: Path, folder: Path, size: int, rounds: int) -> None:
     right, mixed = folder / "right", folder / "mixed"
-    solution, wrong = assignment / "solution", wrong_solutions(assignment)
+    assignment = shutil.copytree(original, folder / "reference" / original.name)
+    shutil.copytree(ASSIGNMENT.parents[1] / "boards", folder / "boards")
+    solution = assignment / "solution"
+    wrong = sorted(path for path in (assignment / "wrong").iterdir() if path.is_dir())
     students = [hand_in(right, number, solution) for number in range(size)]
     for number in range(size):
         hand_in(mixed, number, solution, *[wrong[number // 2 % len(wrong)]] * (number % 2))
+    jobs = len(CORES)
+    works = {
+        "grader": lambda: grade(assignment, right, size, "--afresh"),
+        "grader, class unchanged": lambda: grade(assignment, right, size),
+        "grader, style settings changed": lambda: with_other_style(
+            original, assignment, right, size
+        ),
+        "pytest": lambda: peers.pytest_for_each(original, students, jobs),
+        "gradescope-utils": lambda: peers.gradescope_for_each(original, students, jobs),
+        "grader, half of the class wrong": lambda: grade(
+            original, mixed, size - size // 2, "--afresh"
+        ),
+        "grader, on one core": lambda: on_one_core(assignment, right, size),
+    }
+    print_table(f"{original.name}, {size} submissions", in_turns(works, rounds))
+    floor = peers.floor_seconds(original, students[0]) * size
+    print(f"\nThe floor is {floor:.2f} s of processor time.", flush=True)
 
-    ours = seconds(grade, assignment, right, size, "--afresh")
-    print(f"\n{assignment.name}: {size} submissions, {len(CORES)} cores")
 
-    def row(label: str, taken: float) -> None:
-        print(f"  {label:<32}{taken:7.2f} s  {taken / ours:5.2f} x", flush=True)
-
-    row("grader", ours)
-    row("grader, class unchanged", seconds(grade, assignment, right, size))
-    row("grader, half of the class wrong", seconds(grade, assignment, mixed, size - size // 2))
-    row("grader, on one core", seconds(on_one_core, assignment, right, size))
-    row("pytest + pycodestyle", seconds(peers.pytest_for_each, assignment, students, len(CORES)))
-    gradescope = seconds(peers.gradescope_for_each, assignment, students, len(CORES))
-    row("gradescope-utils + pycodestyle", gradescope)
-    row("floor", peers.floor_seconds(assignment, students[0]) * size / len(CORES))
+def main(size: int = 200, rounds: int = 3) -> None:
+    for program in REQUIREMENTS:
+        python_of(program)
+    for assignment in (SMALL, ASSIGNMENT):
+        with tempfile.TemporaryDirectory() as name:
+            measure(assignment, Path(name), size, rounds)
 
 
 if __name__ == "__main__":
-    for assignment in (SMALL, ASSIGNMENT):
-        with tempfile.TemporaryDirectory() as name:
-            measure(assignment, Path(name), int(sys.argv[1]) if sys.argv[1:] else 200)
+    main(*map(int, sys.argv[1:]))
