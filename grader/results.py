@@ -1,5 +1,6 @@
 """Results as plain typed data. Every page, table and export is a function of these."""
 
+import functools
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -52,6 +53,7 @@ def as_points(value: Fraction) -> Points:
     return int(value) if value.denominator == 1 else float(value)
 
 
+@functools.lru_cache(maxsize=1024)
 def exact(points: Points) -> Fraction:
     """Recover the fraction that a stored score stands for, so that thirds add up."""
     return Fraction(str(points)).limit_denominator(10**7)

@@ -1,5 +1,6 @@
 """Do a piece of work in a fork of this process, so that it leaves no trace here."""
 
+import gc
 import os
 import sys
 import traceback
@@ -21,6 +22,7 @@ def in_a_fork(work: Callable[[], T], shape: type[T]) -> T:
     parent, now = os.getpid(), clock.now()
     if (pid := os.fork()) == 0:
         os.close(reading)
+        gc.freeze()  # a collection would copy each of the parent's pages
         clock.set(now)
         _work_and_exit(work, writing, parent)
     os.close(writing)

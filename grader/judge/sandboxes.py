@@ -78,6 +78,11 @@ class SandboxFactory:
         self.staged = files
         self.workspace.stage({**files, **self.files.provided, **self.provided_bytecode})
 
+    def forget_submission(self) -> None:
+        """Be as before the first, for the next."""
+        self.staged, self.parts, clock.set_aside = {}, {}, 0.0
+        self.begin_step()
+
     @functools.cached_property
     def provided_bytecode(self) -> dict[str, bytes]:
         """Compiled once here, not in every sandbox. Python checks it against the source's hash."""
@@ -151,8 +156,8 @@ class SandboxFactory:
     def seed(self, bridge: Bridge) -> None:
         _set_up(bridge, seeding.seed_randomness, next(self._seeds))
 
-    def listen_afresh(self, bridge: Bridge) -> None:
-        _call(bridge, SERVER, "begin_test")
+    def begin_test(self, bridge: Bridge, *, seeds: bool) -> None:
+        _call(bridge, SERVER, "begin_test", next(self._seeds) if seeds else "")
 
     @contextlib.contextmanager
     def started(self, processor_seconds: float, deadline: float) -> Iterator[Bridge]:

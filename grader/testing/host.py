@@ -57,7 +57,7 @@ class ReplayState:
 
 
 class Host:
-    def __init__(self) -> None:
+    def __init__(self, *, is_beside_student: bool = True) -> None:
         self.recursion: list[RecursionEvidence] = []
         self.attention: list[str] = []
         self.for_marker: list[str] = []
@@ -67,7 +67,7 @@ class Host:
         self.shown: Picture | None = None  # and what came of them
         # By id(): exceptions that stand for a fault of a student's program.
         self.explained: dict[int, tuple[BaseException, Problem]] = {}
-        self._surroundings = Surroundings()
+        self._surroundings = Surroundings() if is_beside_student else None
         # What a program's process has without being told.
         self._inherited: Mapping[str, str] = os.environ
 
@@ -104,6 +104,7 @@ class Host:
     def reaches_a_process(self) -> bool:
         """Whether all that the test has set up would hold in a program's own process."""
         is_traced = sys.gettrace() or sys.getprofile()
+        assert self._surroundings
         return not (is_traced or self._surroundings.are_changed(self.own_name))
 
     def environment_changes(

@@ -1,5 +1,6 @@
 """Scores as they are shown, and numbers as gradebooks write them."""
 
+import functools
 import math
 import re
 from collections.abc import Iterable
@@ -40,6 +41,7 @@ def written(
     return _decimal(hundredths, mark)
 
 
+@functools.lru_cache(maxsize=1024, typed=True)  # a page repeats a few of them for each test
 def points(score: Points, full: Points | None = None) -> str:
     """At most two decimals; a score short of `full` never rounds up to it."""
     if isinstance(score, int) and not isinstance(full, float):

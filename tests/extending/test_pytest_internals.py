@@ -20,8 +20,11 @@ FUNCTIONS = {
         "consider_namespace_packages"
     ),
     "_pytest.config:_prepareconfig": "",
+    "_pytest.main:scandir": "",
     "_pytest.monkeypatch:derive_importpath": "raising",
     "_pytest.nodes:Node._repr_failure_py": "",
+    "_pytest.python:get_direct_param_fixture_func": "",
+    "_pytest.python:scandir": "",
     "_pytest.runner:runtestprotocol": "log nextitem",
     "pytest_timeout:timeout_sigalrm": "",
 }
@@ -29,9 +32,12 @@ FUNCTIONS = {
 ATTRIBUTES = {
     "_configured": "_pytest.config",
     "_env_timeout": "pytest_timeout",
+    "_fixtureinfo": "_pytest.python",
+    "_obj": "_pytest.python",
     "_reprcompare": "_pytest.assertion.rewrite",
     "_setattr": "_pytest.monkeypatch",  # in grader/testing/surroundings.py
     "call": "_pytest.runner",
+    "funcargs": "_pytest.fixtures",
     "log_file_handler": "_pytest.logging",
     "rewrite_hook": "_pytest.config",
 }
@@ -53,9 +59,10 @@ def test_pytest_still_uses_the_attribute(name):
 
 
 def test_every_private_name_in_use_is_listed_here():
-    tree = ast.parse((ROOT / "grader/judge/runner/pytest_internals.py").read_bytes())
+    files = (ROOT / "grader/judge/runner/pytest_internals").glob("*.py")
+    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
     used = set()
-    for node in ast.walk(tree):
+    for node in nodes:
         match node:
             case ast.Attribute(ast.Name("self")):
                 pass
@@ -65,4 +72,4 @@ def test_every_private_name_in_use_is_listed_here():
                 used.add(name)
     private = {name for name in used if name.startswith("_") and not name.endswith("__")}
     listed = {name.partition(":")[2].rpartition(".")[2] for name in FUNCTIONS}
-    assert private - listed - ATTRIBUTES.keys() == set()
+    assert private - listed - ATTRIBUTES.keys() == {"_signal"}  # the standard library's

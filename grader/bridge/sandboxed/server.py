@@ -23,6 +23,7 @@ from grader.bridge.sandboxed import startup
 from grader.bridge.sandboxed.lookups import Lookups
 from grader.bridge.sandboxed.objects import StudentWire
 from grader.bridge.sandboxed.operations import Operations
+from grader.probes.seeding import seed_randomness
 from grader.probes.streams import Input, Output
 from grader.probes.tracebacks import StudentFiles, intended_name, message_of
 from grader.sandbox.plan import MEGABYTE, Plan
@@ -200,8 +201,10 @@ keep_builtins()  # on import, so that a zygote does it once for all its sandboxe
 running: Server  # for a suite that runs in here
 
 
-def begin_test() -> None:
+def begin_test(seed: str = "") -> None:
     """As pytest does between tests."""
+    if seed:
+        seed_randomness(seed)
     running.listen()
 
 

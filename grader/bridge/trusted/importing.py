@@ -142,22 +142,26 @@ def names_used(code: CodeType) -> Iterator[str]:
 
 @contextlib.contextmanager
 def student_imports(
-    bridge: Bridge, shadowable: Collection[str], may_exit: bool = False
+    bridge: Bridge, shadowable: Collection[str], may_exit: bool = False, *, cleans_up: bool = True
 ) -> Iterator[None]:
     """`shadowable` are the built-in names that the assignment asks students to define.
 
-    With `may_exit`, the suite is prepared for an import that raises SystemExit.
+    With `may_exit`, the suite is prepared for an import that raises SystemExit. A fork that is about
+    to end need not clean up, and would copy a page of memory for each module that it looked at.
     """
     importer = StudentImporter(bridge, shadowable, may_exit)
     # An assignment's queue.py hides the library's from the suite, for as long as it runs.
-    hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if importer.covers(name)}
+    is_any_loaded = any(name in sys.modules for name in bridge.plan["modules"])
+    loaded = list(filter(importer.covers, sys.modules)) if is_any_loaded else []
+    hidden = {name: sys.modules.pop(name) for name in loaded}
     sys.meta_path.insert(0, importer)
     importers.append(importer)
     try:
         yield
     finally:
         sys.meta_path.remove(importers.pop())
-        proxied = [name for name, module in sys.modules.items() if type(module) is ProxyModule]
-        for name in {*proxied, *filter(importer.covers, sys.modules)}:
-            del sys.modules[name]
+        if cleans_up:
+            proxied = [name for name, module in sys.modules.items() if type(module) is ProxyModule]
+            for name in {*proxied, *filter(importer.covers, sys.modules)}:
+                del sys.modules[name]
         sys.modules.update(hidden)

@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 import weakref
 from types import BuiltinMethodType, MethodType
-from typing import Any
+from typing import Any, ClassVar
 
 from grader.bridge import containers
 from grader.bridge.channel import TooLarge
@@ -25,6 +25,9 @@ MARKERS |= {name: own for name, own in vars(object).items() if name in {*SPECIAL
 
 
 class JudgeWire(Wire):
+    # Whether any sandbox has sent this process more than data, and so had it load or make a class.
+    has_met_objects: ClassVar[bool] = False
+
     def __init__(self, peer: Peer, packages: frozenset[str]) -> None:
         super().__init__(sign=1)
         self._peer = peer
@@ -161,6 +164,7 @@ class JudgeWire(Wire):
         return self._export_count - 1
 
     def decode_object(self, tag: str, fields: list[Any], depth: int) -> Any:
+        JudgeWire.has_met_objects = True
         if tag == "o":
             return self._decode_instance(*fields, depth=depth)
         if tag == "k":

@@ -1,4 +1,4 @@
-"""A worker process: it warms up once, then forks a judge for each submission.
+"""A worker process: it warms up once, then forks one judge after another.
 
 A judge that dies takes its worker with it, and the supervisor starts another. Where there is no
 fork, a worker judges one submission itself and ends.
@@ -16,6 +16,7 @@ from typing import IO
 import msgspec
 from msgspec.structs import replace
 
+from grader.bridge.trusted.objects import JudgeWire
 from grader.errors import GraderError
 from grader.grading.workers.messages import (
     CheckSolution,
@@ -42,6 +43,8 @@ from grader.text.json import to_json
 
 # Answers are capped as they cross, but a suite may multiply one.
 JUDGE_HEADROOM_BYTES = 4096 * MEGABYTE
+ORDERS_A_JUDGE = 100
+MOST_GROWTH_BYTES = 64 * MEGABYTE
 
 
 def main() -> None:
@@ -94,10 +97,38 @@ def fork_judges(
         if (pid := os.fork()) == 0:
             die_with_parent(worker)
             limit_memory()
-            send(answers, carry_out(order, setup, sandboxes))
+            judge_while_unmarked(order, setup, sandboxes, orders, answers)
             os._exit(0)
         if os.waitpid(pid, 0)[1] != 0:
             os._exit(1)
+
+
+def judge_while_unmarked(
+    order: Order | CheckSolution,
+    setup: Setup,
+    sandboxes: SandboxFactory,
+    orders: IO[bytes],
+    answers: IO[bytes],
+) -> None:
+    """A new judge costs as much as a small submission, so one goes on while work leaves no mark.
+
+    Neither a suite nor student code ever runs in it.
+    """
+    most_bytes = peak_bytes() + MOST_GROWTH_BYTES
+    for left in reversed(range(ORDERS_A_JUDGE)):
+        answer = carry_out(order, setup, sandboxes)
+        send(answers, answer)
+        is_error = isinstance(answer, Judged) and answer.result.status == "grader_error"
+        if not left or is_error or JudgeWire.has_met_objects or peak_bytes() > most_bytes:
+            return
+        sandboxes.forget_submission()
+        order = receive(orders)
+
+
+def peak_bytes() -> int:
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
 def warm_up(setup: Setup, sandboxes: SandboxFactory) -> None:

@@ -1,6 +1,6 @@
 """The gates that need the student's code running: it imports, and has the names asked for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.assignment import module_name
@@ -13,6 +13,7 @@ from grader.judge.sandboxes import SandboxFactory
 from grader.probes.tracebacks import RENAME_IT, StudentFiles
 from grader.results import Frame, Problem
 from grader.sandbox.clock import clock
+from grader.source.definitions_only import only_defines
 from grader.source.mistakes.classes import NO_SELF
 
 RUNS_ON_IMPORT = (
@@ -44,7 +45,10 @@ def check_imports(
     chosen = [file for file in (settings.files if files is None else files) if file in modules]
     order = [file for file in chosen if file not in scripts]
     order += sorted(file for file in chosen if file in scripts and modules[file] in named)
-    if not order:
+    needs_no_trial = not (named or sandboxes.parts) and all(
+        _cannot_fail(file, sandboxes.staged) for file in order
+    )
+    if not order or needs_no_trial:
         return ImportFindings([], [])
     seconds = sandboxes.limits.import_seconds
     with sandboxes.started(seconds, deadline) as bridge:
@@ -68,6 +72,13 @@ def check_imports(
         ]
         distinct = {problem.message: problem for *_, problem in mismatches}
         return ImportFindings([], [*distinct.values()], mismatches=mismatches, failed_cells=cells)
+
+
+def _cannot_fail(file: str, staged: Mapping[str, bytes]) -> bool:
+    """It must be the very file that an import finds, with no package above it to run first."""
+    rivals = [name for name in staged if name.startswith(file.removesuffix(".py")) and name != file]
+    is_found = file in staged and "/" not in file and file[:-3].isidentifier() and not rivals
+    return is_found and only_defines(staged[file])
 
 
 def _failed_cells(bridge: Bridge) -> list[tuple[str, int, str]]:

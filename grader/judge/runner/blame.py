@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.bridge.trusted import endings
 from grader.judge.runner import assertions
 from grader.judge.runner.outcomes import Outcome
-from grader.judge.runner.pytest_internals import is_time_limit
+from grader.judge.runner.pytest_internals.timer import is_time_limit
 from grader.judge.runner.type_checks import failed_type_check
 from grader.probes.tracebacks import RENAME_IT, message_of, misnamed
 from grader.results import Frame, Problem

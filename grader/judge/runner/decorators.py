@@ -1,6 +1,6 @@
 """Read what a test says of itself: its docstring, and gradescope-utils' decorators."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,7 +12,15 @@ from grader.results import Later
 MOST_POINTS = 1_000_000
 
 
-def describe_test(item: pytest.Item, root: Path) -> Collected:
+def describe_tests(items: Sequence[pytest.Item], root: Path) -> list[Collected]:
+    suites = {
+        path: path.relative_to(root).as_posix() if path.is_relative_to(root) else ""
+        for path in {item.path for item in items}
+    }
+    return [describe_test(item, suites[item.path]) for item in items]
+
+
+def describe_test(item: pytest.Item, suite: str) -> Collected:
     name = item.nodeid.partition("::")[2]
     lines = (declared(item, "__doc__") or "").strip().splitlines()
     parameters = "".join(item.name.partition("[")[1:])
@@ -22,7 +30,7 @@ def describe_test(item: pytest.Item, root: Path) -> Collected:
     title = f"{lines[0]} {parameters}".strip() if lines else name.replace("::", ".")
     number = str(declared(item, "__number__") or "")[:LONGEST_NUMBER]
     return Collected(
-        suite=item.path.relative_to(root).as_posix() if item.path.is_relative_to(root) else "",
+        suite=suite,
         name=name,
         title=f"{number}) {title}" if number else title,
         number=number,

@@ -16,6 +16,7 @@ class RunRequest(Struct, kw_only=True):
     boards: str | None
     temporary: str  # the folder under which tmp_path lies
     backstop_seconds: float  # for pytest-timeout; 0 turns it off
+    has_own_process: bool = False  # which ends with the run, so nothing need be put back
     replay: ReplayRequest | None = None
     watched: tuple[str, ...] = ()
     # What the suites' own files do, for a run in the sandbox, which does not analyse them.

@@ -13,14 +13,11 @@ import pytest
 
 from grader.judge.runner.assertions import Comparison
 from grader.judge.runner.blame import SKIPS, Fault, TestObserver, blame
-from grader.judge.runner.decorators import describe_test, points_set_by
+from grader.judge.runner.decorators import describe_tests, points_set_by
 from grader.judge.runner.outcomes import Listener, Outcome, RunRequest
-from grader.judge.runner.pytest_internals import (
-    collection_error,
-    run_test,
-    take_prepared,
-    unwrapped,
-)
+from grader.judge.runner.pytest_internals import collection_error, unwrapped
+from grader.judge.runner.pytest_internals.items import run_test
+from grader.judge.runner.pytest_internals.prepared import take_prepared
 from grader.judge.runner.refusals import refusal_behind
 from grader.probes.seeding import seed_randomness
 from grader.results import Problem
@@ -30,24 +27,27 @@ from grader.testing import host
 
 def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) -> None:
     suites = [str(Path(request.root, suite)) for suite in request.suites]
-    plugin = Reporter(request, observer, listener)
     observer.boards = Path(request.boards) if request.boards else None
     observer.watched = request.watched
-    with leaving_no_trace(request.root), pytest.MonkeyPatch.context() as patches:
+    tidily = contextlib.nullcontext() if request.has_own_process else leaving_no_trace(request.root)
+    with tidily, pytest.MonkeyPatch.context() as patches:
         patches.setattr(host, "current", observer)
         sys.path.append(request.root)  # as under `python -m pytest` in the assignment's folder
         if request.draws:
             seed_randomness(" ".join(request.suites))
+        plugin = None
         try:
-            prepared = take_prepared(request.root, request.temporary)
+            prepared = take_prepared(request.root, request.temporary, Reporter)
+            plugin = prepared.reporter.begin(request, observer, listener)
             for suite, tests in request.extra_tests.items():
                 edit = functools.partial(move_imports, tests=tests, modules=request.modules)
                 prepared.edits[Path(request.root, suite)] = edit
             prepared.plugins = request.plugins
-            prepared.run(suites, plugin, request.backstop_seconds)
+            prepared.run(suites, request.backstop_seconds)
         except BaseException as error:
             traceback.print_exc(file=sys.__stderr__)  # for the log, if it is a grader error
             # In the middle of a test this is ignored, and the listener notices the missing result.
+            plugin = plugin or Reporter().begin(request, observer, listener)
             plugin.not_collected(unwrapped(error), "")
 
 
@@ -72,9 +72,9 @@ def leaving_no_trace(root: str) -> Iterator[None]:
 
 
 class Reporter:
-    """A pytest plugin."""
+    """A pytest plugin. It is registered before the run is known, since that takes a while."""
 
-    def __init__(self, request: RunRequest, observer: TestObserver, listener: Listener) -> None:
+    def begin(self, request: RunRequest, observer: TestObserver, listener: Listener) -> "Reporter":
         self._root, self._observer, self._listener = request.root, observer, listener
         self._replay, self._seeds_each_test = request.replay, request.draws and not request.seeds
         self._compared: Comparison | None = None
@@ -82,6 +82,7 @@ class Reporter:
         self._error: BaseException | None = None
         self._ran = self._skips_depend_on_student = False
         self._reported = False
+        return self
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         """A hidden suite may have the same file name as the public one."""
@@ -125,7 +126,7 @@ class Reporter:
             self._listener.not_collected(collection)
             return True
         self._skips_depend_on_student = self._observer.observed_in_collection()
-        tests = [describe_test(item, Path(self._root)) for item in session.items]
+        tests = describe_tests(session.items, Path(self._root))
         chosen = self._listener.collected(tests)
         for position, following in zip(chosen, [*chosen[1:], None], strict=False):
             self._listener.begin(position)

@@ -22,9 +22,10 @@ from grader.judge.runner.adapting import as_at_home, locations_for
 from grader.judge.runner.blame import SKIPS, TestObserver, missing_name
 from grader.judge.runner.helper_names import keep_helpers_apart
 from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
-from grader.judge.runner.pytest_internals import PreparedPytest, waiting
+from grader.judge.runner.pytest_internals.prepared import PreparedPytest, waiting
 from grader.judge.runner.refusals import STARTS_PROGRAM, RefusalWatch
-from grader.judge.runner.session import run_pytest
+from grader.judge.runner.sample_run import run_sample
+from grader.judge.runner.session import Reporter, run_pytest
 from grader.judge.runner.shared_programs import ProgramInTheJudge, ProgramService, ask_judge_to_run
 from grader.probes import random_state
 from grader.probes.crashes import Crash
@@ -77,8 +78,9 @@ def run_shared(
 
 def warm_up(plan: Plan) -> None:
     """In the zygote. Starting pytest costs more than most suites do, and loads none of them."""
-    places = Path(plan["root"], SUITE), Path(plan["scratch"], TEMPORARY)
-    waiting.append(PreparedPytest(*map(str, places)))
+    run_sample(plan["root"])
+    root, temporary = Path(plan["root"], SUITE), Path(plan["scratch"], TEMPORARY)
+    waiting.append(PreparedPytest(str(root), str(temporary), Reporter()))
     waiting[-1].close_files()  # a sandbox inherits no descriptors
 
 

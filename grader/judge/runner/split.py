@@ -25,7 +25,7 @@ from grader.judge.runner.by_path import student_files_by_path
 from grader.judge.runner.outcomes import Listener, Outcome, RunRequest
 from grader.judge.runner.patches import PatchForwarder
 from grader.judge.runner.programs import ProgramRunner
-from grader.judge.runner.pytest_internals import is_time_limit
+from grader.judge.runner.pytest_internals.timer import is_time_limit
 from grader.judge.runner.ruff import Ruff
 from grader.judge.runner.session import run_pytest
 from grader.judge.sandboxes import SandboxFactory
@@ -81,13 +81,14 @@ def run_split(
 
     locations = locations_for(request, bridge.plan)
     locations.on_doubt = on_doubt
+    may_exit = "SystemExit" in facts.names
     with (
         contextlib.closing(programs),
         # First, or these patches of ours would be taken for the suite's and sent to the student.
         as_at_home(request, bridge.plan, locations, is_shared=False, ruff=Ruff(bridge)),
         student_files_by_path(bridge),
         patches.installed(facts, uses_packages=uses_packages),
-        student_imports(bridge, shadowable, may_exit="SystemExit" in facts.names),
+        student_imports(bridge, shadowable, may_exit, cleans_up=not request.has_own_process),
         guarded(bridge, sources.texts, request.root, suite_text),
     ):
         run_pytest(request, observer, listener)
@@ -103,7 +104,7 @@ class SplitObserver(TestObserver):
         patches: PatchForwarder,
         programs: ProgramRunner,
     ) -> None:
-        super().__init__()
+        super().__init__(is_beside_student=False)
         self._bridge, self._sources, self._request = bridge, sources, request
         self._facts, self._patches, self._programs = facts, patches, programs
         self._inherited = dict(os.environ)

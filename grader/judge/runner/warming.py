@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.judge.runner.pytest_internals import PreparedPytest, waiting
-from grader.judge.runner.session import leaving_no_trace
+from grader.judge.runner.pytest_internals.prepared import PreparedPytest, waiting
+from grader.judge.runner.sample_run import run_sample
+from grader.judge.runner.session import Reporter
 from grader.judge.sandboxes import SandboxFactory
 from grader.probes.seeding import seed_randomness
 from grader.source.facts import imports_of
@@ -21,13 +22,7 @@ from grader.testing import host
 UNSAFE_IMPORTS = frozenset(
     ". builtins importlib os pytest runpy subprocess sys tempfile threading time unittest".split()
 )
-SAMPLE = """import pytest
-
-
-@pytest.mark.parametrize("number", range(3))
-def test_sample(number):
-    assert number + number == 2 * number
-"""
+LOGGING = ("asyncio", "concurrent", "importlib", "logging")  # or may lead to it
 
 
 def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
@@ -55,11 +50,19 @@ def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
     paths = [assignment.folder / suite for suite in suites]
     keep_helpers(files, paths, files.used_by(suites))
     place = str(assignment.folder), str(sandboxes.workspace.temporary)
-    waiting.append(PreparedPytest(*place))
+    waiting.append(PreparedPytest(*place, Reporter()))
+    if not _may_log(files, suites):
+        waiting[0].leave_out_logging()
     for file in files.used_by(suites):
         if file in paths or file.name == "conftest.py":
             with contextlib.suppress(SyntaxError, ValueError):  # the real run will report it
                 waiting[0].rewrite_asserts(file)
+
+
+def _may_log(files: SuiteFiles, suites: list[str]) -> bool:
+    facts = files.facts(suites)
+    has_packages = bool(files.packages_of(suites) - {"grader", "pytest"})
+    return facts.reads_logs or has_packages or not facts.modules.isdisjoint(LOGGING)
 
 
 def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> None:
@@ -99,10 +102,4 @@ def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> Non
 
 
 def warm_up_pytest(sandboxes: SandboxFactory) -> None:
-    """Run a test of our own, since Python imports modules and compiles patterns on first use."""
-    folder = sandboxes.workspace.suite
-    sandboxes.workspace.stage_suite({"grader_sample_test.py": SAMPLE.encode()})
-    with leaving_no_trace(str(folder)):
-        pytest_run = PreparedPytest(str(folder), str(sandboxes.workspace.temporary))
-        pytest_run.run([str(folder / "grader_sample_test.py")], object(), 60)
-    sandboxes.workspace.stage_suite({})
+    run_sample(str(sandboxes.workspace.root))

@@ -154,6 +154,7 @@ class BatchRunner:
             boards=str(boards) if boards else None,
             temporary=str(sandboxes.workspace.temporary),
             backstop_seconds=has_backstop * (longest.elapsed_seconds + BACKSTOP_MARGIN_SECONDS),
+            has_own_process=task.is_shared or sandboxes.machine.forks,
             replay=task.replay,
             watched=assignment.watched,
             inspects=own.inspects,
@@ -259,10 +260,10 @@ class BatchRunner:
         self._bridge.begin(self._allowance(task.criterion.timeout, patient=test.id in task.patient))
         if test.id in task.patient:
             self._bridge.refunds.lift_cap()
-        if not task.habits.anyone_seeds:
-            task.sandboxes.seed(self._bridge)
         if not task.is_shared:
-            task.sandboxes.listen_afresh(self._bridge)
+            task.sandboxes.begin_test(self._bridge, seeds=not task.habits.anyone_seeds)
+        elif not task.habits.anyone_seeds:
+            task.sandboxes.seed(self._bridge)
 
     def finish(self, position: int, outcome: Outcome) -> bool:
         if position != self._running:

@@ -1,39 +1,35 @@
-"""All our use of the private parts of pytest and pytest-timeout.
+"""A pytest that is started ahead of time.
 
-Most of it serves to start pytest ahead of time. Starting costs more than most suites do, and is the
-same for every student, so a worker does it before it forks. Nothing of a suite's is loaded until
-`run`: collection may read a student's values, and must happen anew for each.
+Starting costs more than most suites do, and is the same for every student, so a worker does it
+before it forks. Nothing of a suite's is loaded until `run`: collection may read a student's values,
+and must happen anew for each.
 """
 
 import ast
 import contextlib
 import os
-import signal
 import sys
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from pathlib import Path
-from traceback import walk_tb
-from types import CodeType, FrameType
+from types import CodeType
 from typing import Any
 
 import pytest
 import pytest_timeout
+from _pytest import main, python
 from _pytest.assertion import rewrite
-from _pytest.assertion import util as assertion_hooks
-from _pytest.config import ConftestImportFailure, _prepareconfig
-from _pytest.monkeypatch import derive_importpath
-from _pytest.runner import runtestprotocol
+from _pytest.config import _prepareconfig
+from _pytest.pathlib import scandir
 
 from grader.bridge.trusted.console import Discard
 from grader.bridge.trusted.exact_types import use_exact_types
-from grader.sandbox.clock import clock
+from grader.judge.runner.pytest_internals.timer import WorkClockTimer
 from grader.testing.buffering import BufferedUnittest
 
 UNNEEDED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler junitxml pastebin setuponly "
     "setupplan stepwise terminalprogress threadexception unraisableexception"
 )
-LEAST_ALARM_SECONDS = 0.05
 
 waiting: list["PreparedPytest"] = []  # each serves one run of this process, and of every fork of it
 rewritten: dict[Path, CodeType] = {}
@@ -46,28 +42,10 @@ class DebuggingOptions:
         parser.addoption("--trace", action="store_true")
 
 
-class WorkClockTimer:
-    """Has pytest-timeout go by the work clock, which neither load nor a pause moves on."""
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_timeout_set_timer(self, settings: Any) -> Generator[None, object, object]:
-        is_set = yield
-        if settings.method == "signal" and callable(expire := signal.getsignal(signal.SIGALRM)):
-            deadline = clock.now() + settings.timeout
-
-            def on_alarm(number: int, frame: FrameType | None) -> None:
-                if (left := deadline - clock.now()) > 0 and clock.counts_waiting:
-                    signal.setitimer(signal.ITIMER_REAL, max(left, LEAST_ALARM_SECONDS))
-                else:
-                    expire(number, frame)
-
-            signal.signal(signal.SIGALRM, on_alarm)
-        return is_set
-
-
 class PreparedPytest:
-    def __init__(self, root: str, temporary: str) -> None:
-        self.place = root, temporary
+    def __init__(self, root: str, temporary: str, reporter: Any) -> None:
+        """`reporter` is our own plugin."""
+        self.place, self.reporter = (root, temporary), reporter
         self.edits: dict[Path, Callable[[ast.Module], None]] = {}  # to suites, for this run alone
         self.plugins: list[str] = []  # to be loaded for this run
         options = [
@@ -84,6 +62,11 @@ class PreparedPytest:
             self.config.hook.pytest_sessionstart(session=self.session)
         self._import_hook = self.config.pluginmanager.rewrite_hook
         sys.meta_path.remove(self._import_hook)  # type: ignore[arg-type]
+        self.config.pluginmanager.register(reporter)
+
+    def leave_out_logging(self) -> None:
+        """For suites that log nothing: the plugin takes a tenth of a short test's time."""
+        self.config.pluginmanager.unregister(name="logging-plugin")
 
     def close_files(self) -> None:
         """The logging plugin holds the null device open, as its log file."""
@@ -104,7 +87,7 @@ class PreparedPytest:
         code = compile(tree, str(file), "exec", dont_inherit=True)
         return code if edit else rewritten.setdefault(file, code)
 
-    def run(self, suites: list[str], plugin: object, backstop_seconds: float) -> None:
+    def run(self, suites: list[str], backstop_seconds: float) -> None:
         config, session = self.config, self.session
         config.args = suites
         vars(config)["_env_timeout"] = backstop_seconds
@@ -114,14 +97,26 @@ class PreparedPytest:
             patches.setattr(rewrite, "try_makedirs", lambda folder: False)
             patches.setenv("PYTEST_VERSION", pytest.__version__)
             try:
-                config.pluginmanager.register(plugin)
                 self._load_conftests(suites)
-                config.hook.pytest_collection(session=session)
+                self._collect(suites)
                 config.hook.pytest_runtestloop(session=session)
             finally:
                 with contextlib.suppress(BaseException):  # a fixture's tear-down, after the verdict
                     config.hook.pytest_sessionfinish(session=session, exitstatus=0)
                 config._ensure_unconfigure()
+
+    def _collect(self, suites: list[str]) -> None:
+        """pytest would weigh every file in the folders above the suites, and then drop it."""
+        paths = [Path(os.path.normpath(suite)) for suite in suites]
+        wanted = {os.path.normcase(place) for path in paths for place in (path, *path.parents)}
+
+        def on_the_way(*arguments: Any) -> list[os.DirEntry[str]]:
+            return [one for one in scandir(*arguments) if os.path.normcase(one.path) in wanted]
+
+        with pytest.MonkeyPatch.context() as patches:
+            for module in (main, python):
+                patches.setattr(module, "scandir", on_the_way)
+            self.config.hook.pytest_collection(session=self.session)
 
     def _load_conftests(self, suites: list[str]) -> None:
         """As at pytest's own start: they may name plugins, and hear that the session begins."""
@@ -144,43 +139,7 @@ class PreparedPytest:
         manager.subset_hook_caller("pytest_sessionstart", earlier)(session=self.session)
 
 
-def take_prepared(root: str, temporary: str) -> PreparedPytest:
+def take_prepared(root: str, temporary: str, make_reporter: Callable[[], Any]) -> PreparedPytest:
     if waiting and waiting[-1].place == (root, temporary):
         return waiting.pop()
-    return PreparedPytest(root, temporary)
-
-
-def run_test(
-    item: pytest.Item,
-    next_item: pytest.Item | None,
-    on_comparison: Callable[[str, object, object], None],
-) -> None:
-    """Set-up, the test and tear-down. `on_comparison` is given each failed `assert a == b`."""
-    # Formatting a failure costs more than the test did, and we word it ourselves.
-    vars(item).update(repr_failure=lambda *_, **__: "", _repr_failure_py=lambda *_, **__: "")
-    assertion_hooks._reprcompare = on_comparison
-    runtestprotocol(item, log=False, nextitem=next_item)
-
-
-def collection_error(report: pytest.CollectReport) -> BaseException | None:
-    """What was raised while a file or a class was collected."""
-    raised = vars(report)["call"].excinfo
-    return unwrapped(raised.value) if raised else None
-
-
-def unwrapped(error: BaseException) -> BaseException:
-    """The error behind pytest's own, for a file that could not be imported."""
-    is_wrapper = isinstance(error, pytest.Collector.CollectError | ConftestImportFailure)
-    return (error.__cause__ or error) if is_wrapper else error
-
-
-def patch_target(dotted: str) -> tuple[object, str]:
-    """The owner and the attribute that `monkeypatch.setattr("os.getcwd", ...)` means."""
-    name, owner = derive_importpath(dotted, raising=False)
-    return owner, name
-
-
-def is_time_limit(error: BaseException) -> bool:
-    """Whether pytest-timeout raised it. A suite's own `pytest.fail` gives the same class."""
-    handler = pytest_timeout.timeout_sigalrm.__code__
-    return any(frame.f_code is handler for frame, _ in walk_tb(error.__traceback__))
+    return PreparedPytest(root, temporary, make_reporter())
