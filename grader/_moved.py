@@ -103,7 +103,7 @@ MOVED = {
     "checks.suite.marks": "judge.criteria.suite.marks",
     "checks.suite.replay": "judge.criteria.suite.replay",
     "checks.suite.run": "judge.criteria.suite.run",
-    "checks.suite.run:BACKSTOP_MARGIN_SECONDS": "judge.criteria.suite.batch:BACKSTOP_MARGIN_SECONDS",
+    "checks.suite.run:BACKSTOP_MARGIN_SECONDS": "judge.criteria.suite.request:BACKSTOP_MARGIN_SECONDS",
     "checks.suite.run:SPOILING": "judge.criteria.suite.batch:NEED_FRESH_SANDBOX",
     "checks.suite.run:STOPPED": "judge.criteria.suite.batch:STOPPED",
     "checks.tester": "judge.criteria.tester",

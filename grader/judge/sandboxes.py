@@ -16,6 +16,7 @@ from pathlib import Path
 from grader.assignment import Assignment
 from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.console import Discard, NoKeyboard
+from grader.bridge.trusted.message_log import Log
 from grader.judge.plans import VARIANTS, Variant, plan_for
 from grader.probes import screenless, seeding, sleeping
 from grader.probes.parts import Parts, import_in_parts
@@ -117,12 +118,10 @@ class SandboxFactory:
         self._seeds = (f"{name}/{number}" for number in itertools.count())
         self._hidden, self._sleeps = hidden, sleeps
 
-    def connect(self, *, shared: bool = False) -> Bridge:
+    def connect(self, *, shared: bool = False, log: Log | None = None) -> Bridge:
         """Start a fresh sandbox on the staged files, with a fresh working folder."""
         self.lay_out_working_folder()
-        if JAIL in self.machine.layers:
-            self._place_hidden_data()
-        bridge = Bridge(self.launcher(shared=shared), self.workspace, self.staged)
+        bridge = Bridge(self.launcher(shared=shared), self.workspace, self.staged, log)
         self.make_repeatable(bridge)
         return bridge
 
@@ -139,6 +138,8 @@ class SandboxFactory:
         self.workspace.reset_scratch(
             ours | modules | self.provided_bytecode, optional=dict(by_need)
         )
+        if JAIL in self.machine.layers:
+            self._place_hidden_data()
 
     def make_repeatable(self, bridge: Bridge) -> None:
         """For a new sandbox, before any of the student's code runs in it."""

@@ -37,6 +37,10 @@ class Sources:
             self._nodes[path] = list(ast.walk(self.trees[path]))
         return self._nodes[path]
 
+    def take_over(self, texts: dict[str, str], trees: dict[str, ast.Module]) -> None:
+        """Become another student's code, which has the same files and imports."""
+        self.texts, self.trees, self._nodes = texts, trees, {}
+
     def part(self, paths: Collection[str]) -> "Sources":
         return replace(
             self,

@@ -45,6 +45,9 @@ class SuiteFiles:
         self._named: dict[tuple[str, ...], list[Path]] = {}
         self._facts: dict[tuple[str, ...], Facts] = {}
         self._of_packages: dict[tuple[str, ...], Facts] = {}
+        self._facts_in: dict[tuple[Path, ...], Facts] = {}
+        self._reached: dict[tuple[str, ...], list[Path]] = {}
+        self._packages: dict[tuple[str, ...], set[str]] = {}
 
     def beside(self, suite: str) -> list[Path]:
         """The helpers and data that a suite may use: in its folder and those above it."""
@@ -172,11 +175,19 @@ class SuiteFiles:
         return {*self.plugins_of(key), *commands.intersection((*TOOLS, "ruff"))}
 
     def facts_in(self, files: Iterable[Path]) -> Facts:
-        return combined(facts_of(self.text(file)) for file in files if file.suffix == ".py")
+        key = tuple(files)
+        if key not in self._facts_in:
+            python = (file for file in key if file.suffix == ".py")
+            self._facts_in[key] = combined(facts_of(self.text(file)) for file in python)
+        return self._facts_in[key]
 
     def reached_from(self, suites: Iterable[str]) -> list[Path]:
         """Unlike `used_by`, only the modules that these suites really load."""
-        return modules_reached([self._folder / suite for suite in suites], self._folder, self)
+        key = tuple(suites)
+        if key not in self._reached:
+            paths = [self._folder / suite for suite in key]
+            self._reached[key] = modules_reached(paths, self._folder, self)
+        return self._reached[key][:]
 
     def may_define(self, name: str, suites: Iterable[str]) -> list[str]:
         """Those of the suites that may have the test which a name in `only` means."""
@@ -189,7 +200,12 @@ class SuiteFiles:
 
     def packages_of(self, suites: Iterable[str]) -> set[str]:
         """The installed packages that the suites or their helpers import."""
-        present = self._present(suites)
+        key = tuple(suites)
+        if key not in self._packages:
+            self._packages[key] = self._packages_of(self._present(key))
+        return set(self._packages[key])
+
+    def _packages_of(self, present: list[str]) -> set[str]:
         python = [file for file in self.used_by(present) if file.suffix == ".py"]
         helpers = {file.stem for file in python}
         helpers.update(*(file.parent.relative_to(self._folder).parts for file in python))
@@ -306,7 +322,7 @@ class SuiteFiles:
     def provided_imports(self) -> set[str]:
         return set(self._provided_facts.modules)
 
-    @property
+    @functools.cached_property
     def provided_seeds(self) -> bool:
         return self._provided_facts.seeds
 

@@ -22,6 +22,7 @@ from grader.bridge.trusted.attributes import Attributes, Refused, is_suites_clas
 from grader.bridge.trusted.cores import SharedCore
 from grader.bridge.trusted.endings import USE_SHARED, Ending, Unsupported
 from grader.bridge.trusted.links import is_proxy, link_of
+from grader.bridge.trusted.message_log import Log, LoggedChannel
 from grader.bridge.trusted.objects import JudgeWire
 from grader.bridge.trusted.refunds import Refunds
 from grader.errors import GraderError
@@ -47,7 +48,14 @@ Request = Operation | Literal["find"]  # which `sandboxed.lookups` answers
 
 
 class Bridge:
-    def __init__(self, launcher: Launcher, workspace: Workspace, files: Collection[str]) -> None:
+    def __init__(
+        self,
+        launcher: Launcher,
+        workspace: Workspace,
+        files: Collection[str],
+        log: Log | None = None,
+    ) -> None:
+        """`log` is given every message, in both directions."""
         self.plan = launcher.plan
         self.activity = Activity()
         self.ending: Problem | None = None
@@ -64,16 +72,26 @@ class Bridge:
         self._found: dict[tuple[int, str], object] = {}  # by a module's handle, and a name in it
         self._not_findable: set[str] = set()
         self._times_outdated = 0
-        self.sandbox = Sandbox(launcher, workspace, START_UP)
-        self.refunds = Refunds(self.sandbox.refund)
-        self._core = SharedCore(self.sandbox.process.pid)
-        self.wire.mirrors.access.trust_running_threads()  # those that watch the sandbox
-        self._channel = Channel(self.sandbox.process.replies, self.sandbox.process.requests)
+        self._start(Sandbox(launcher, workspace, START_UP), log)
         try:
             self._receive()
         except (Closed, Garbled):
             last_error = self.sandbox.end().diagnostics.strip().rpartition("\n")[2]
             raise GraderError(f"The sandbox did not start: {last_error}") from None
+
+    def _start(self, sandbox: Sandbox, log: Log | None) -> None:
+        self.sandbox = sandbox
+        self.refunds = Refunds(sandbox.refund)
+        self._core = SharedCore(sandbox.process.pid)
+        self.wire.mirrors.access.trust_running_threads()  # those that watch the sandbox
+        pipes = sandbox.process.replies, sandbox.process.requests
+        self._channel = LoggedChannel(*pipes, log) if log else Channel(*pipes)
+
+    def move_to(self, sandbox: Sandbox, log: Log) -> bool:
+        """Go on with another sandbox, if it answers all of the log just as the last one did."""
+        self.ending = None
+        self._start(sandbox, None)
+        return log.is_repeated_on(self._channel) and sandbox.within_limits()
 
     @property
     def running(self) -> bool:

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import os
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -133,6 +133,7 @@ class NothingHere:
 
 AUDITED = frozenset({"compile", "exec", "open", "pickle.find_class", *STARTS_PROGRAM})
 active: list[Guard] = []
+listeners: list[Callable[[str, tuple[Any, ...], FrameType], None]] = []  # to every event
 
 
 @functools.cache
@@ -140,6 +141,12 @@ def start_auditing() -> None:
     """An audit hook cannot be removed, so one serves every suite of this process."""
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if listeners and active:
+            heard, listeners[:] = listeners[:], []  # or its own events would come back to it
+            try:
+                heard[-1](event, arguments, sys._getframe(1))
+            finally:
+                listeners[:] = heard
         if event in AUDITED and active:
             active[-1].audit(event, arguments, sys._getframe(1))
 

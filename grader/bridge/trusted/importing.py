@@ -146,8 +146,8 @@ def student_imports(
 ) -> Iterator[None]:
     """`shadowable` are the built-in names that the assignment asks students to define.
 
-    With `may_exit`, the suite is prepared for an import that raises SystemExit. A fork that is about
-    to end need not clean up, and would copy a page of memory for each module that it looked at.
+    With `may_exit`, the suite is prepared for an import that raises SystemExit. A fork that is
+    about to end need not clean up, and would copy a page of memory for each module it looked at.
     """
     importer = StudentImporter(bridge, shadowable, may_exit)
     # An assignment's queue.py hides the library's from the suite, for as long as it runs.

@@ -31,6 +31,7 @@ from grader.grading.workers.messages import (
 )
 from grader.intake import take_in
 from grader.judge.criteria import kind_of
+from grader.judge.criteria.suite.templates import templates
 from grader.judge.rubric import judge
 from grader.judge.runner.warming import warm_up_pytest, warm_up_suites
 from grader.judge.sandboxes import SandboxFactory
@@ -43,7 +44,7 @@ from grader.text.json import to_json
 
 # Answers are capped as they cross, but a suite may multiply one.
 JUDGE_HEADROOM_BYTES = 4096 * MEGABYTE
-ORDERS_A_JUDGE = 100
+ORDERS_A_JUDGE = 500
 MOST_GROWTH_BYTES = 64 * MEGABYTE
 
 
@@ -97,7 +98,8 @@ def fork_judges(
         if (pid := os.fork()) == 0:
             die_with_parent(worker)
             limit_memory()
-            judge_while_unmarked(order, setup, sandboxes, orders, answers)
+            with contextlib.closing(templates):
+                judge_while_unmarked(order, setup, sandboxes, orders, answers)
             os._exit(0)
         if os.waitpid(pid, 0)[1] != 0:
             os._exit(1)

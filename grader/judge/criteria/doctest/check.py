@@ -20,8 +20,8 @@ from grader.judge.criteria.doctest.definitions import definition_of, last_bindin
 from grader.judge.criteria.doctest.order import differ_only_in_order, differ_only_in_type
 from grader.judge.criteria.doctest.reading import converted
 from grader.judge.criteria.doctest.sessions import Example, Session, as_typed
-from grader.judge.criteria.suite.batch import Task
 from grader.judge.criteria.suite.check import check_of
+from grader.judge.criteria.suite.task import Task
 from grader.judge.runner.assertions import around_difference
 from grader.judge.runner.blame import missing_name
 from grader.judge.runner.outcomes import Collected, Listener, Outcome

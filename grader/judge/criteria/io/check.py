@@ -10,9 +10,9 @@ from grader.judge.criteria.io.cases import IoCase
 from grader.judge.criteria.io.recording import recorded
 from grader.judge.criteria.io.running import run_case
 from grader.judge.criteria.io.verdicts import command_of, verdict
-from grader.judge.criteria.suite.batch import Task
 from grader.judge.criteria.suite.check import SuiteCheck, check_of
 from grader.judge.criteria.suite.marks import mark
+from grader.judge.criteria.suite.task import Task
 from grader.judge.runner.outcomes import Collected, Listener, Outcome
 from grader.results import CriterionResult
 from grader.testing.terminal import HAS_PROCESSES

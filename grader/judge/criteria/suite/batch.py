@@ -1,84 +1,25 @@
 """Run as many of a criterion's tests as one sandbox lasts for."""
 
-import itertools
-import signal
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Collection
 
 from msgspec import Struct
 
-from grader.assignment.criteria import SuiteCriterion
 from grader.bridge.channel import Garbled
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
-from grader.judge.criteria.suite.chance import Habits, students_seed
-from grader.judge.criteria.suite.marks import extra_functions, is_chosen
-from grader.judge.forking import in_a_fork
-from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
+from grader.judge.criteria.suite.chance import students_seed
+from grader.judge.criteria.suite.marks import falls_short
+from grader.judge.criteria.suite.request import request_for, share_files
+from grader.judge.criteria.suite.task import Task
+from grader.judge.runner.outcomes import Collected, Outcome, RunRequest
 from grader.judge.runner.split import run_split
-from grader.judge.sandboxes import SandboxFactory
-from grader.sandbox.clock import clock
 from grader.sandbox.watched import Allowance
-from grader.source.extra_imports import functions_in
-from grader.source.facts import parse
-from grader.source.student_code import Sources
-from grader.source.suite_files import HIDDEN_FOLDER
-from grader.testing.host import ReplayRequest
-from grader.text.files import files_under
 
 # After these a sandbox may still answer, but not as it would have done.
 NEED_FRESH_SANDBOX = ("memory", "disk", "endless_recursion")
-# pytest-timeout waits this much longer than the watch on the sandbox, which can name the line.
-BACKSTOP_MARGIN_SECONDS = 2
+# A prelude that counts is run again by itself if it fails, so a runaway there must cost little.
+PRELUDE_SECONDS = 0.5
 STOPPED = "Your code stopped the tests before they were over."
-
-Wanted = Callable[[Collected], bool]
-# Runs the tests in place of pytest, for a kind of criterion whose tests are data.
-Driver = Callable[["Task", Listener, Bridge], None]
-
-
-@dataclass(frozen=True)
-class Task:
-    """What is the same for every sandbox of a run."""
-
-    criterion: SuiteCriterion
-    suites: list[str]
-    sandboxes: SandboxFactory
-    sources: Sources
-    deadline: float
-    wanted: Wanted
-    habits: Habits
-    replay: ReplayRequest | None = None
-    patient: Collection[str] = ()  # tests for which the bridge may take all the time that is left
-    prelude: str = ""  # a suite whose tests belong to another run, and here only set the scene
-    least_sleep: float = 0  # seconds that are really slept, whatever the habits
-    driver: Driver | None = None
-    extra: bool = False  # it is for the tests that are extra credit, and no others
-    late_imports: bool = False  # each function of the suite imports the student's names itself
-    is_proven: bool = False  # the solution passes these suites
-
-    @property
-    def is_shared(self) -> bool:
-        return self.criterion.isolation == "shared"
-
-    @property
-    def is_hidden(self) -> bool:
-        return any(self.criterion.suites[suite] for suite in self.suites)
-
-    @property
-    def seconds_left(self) -> float:
-        return self.deadline - clock.now()
-
-    def runs(self, test: Collected) -> bool:
-        return is_chosen(test, self.criterion) and self.wanted(test)
-
-    def is_prelude(self, test: Collected) -> bool:
-        return bool(self.prelude) and test.suite == self.prelude
-
-    def is_ended_by(self, outcome: Outcome) -> bool:
-        is_failure = outcome.status == "failed" and self.criterion.all_or_nothing
-        return is_failure or outcome.status == "error"
 
 
 class Batch(Struct):
@@ -87,17 +28,6 @@ class Batch(Struct):
     tests: list[Collected] = []  # if they were not known before
     outcomes: dict[int, Outcome] = {}  # in the order in which they ran
     collection_failure: Outcome | None = None
-
-
-def run_batch(task: Task, known: list[Collected], finished: Collection[int]) -> Batch:
-    """In a fork, so that nothing that it does to its helpers or libraries reaches the next."""
-    runner = BatchRunner(task, known, finished)
-    runner.begin_step(" ".join(task.suites), max(task.habits.sleeps, task.least_sleep))
-    task.sandboxes.launcher(shared=task.is_shared)  # a fork could not keep one that it started
-    if not task.driver and task.sandboxes.files.tools_of(task.suites):
-        task.sandboxes.launcher(shared=True)
-    forks = task.sandboxes.machine.forks and not task.is_shared
-    return in_a_fork(runner.run, Batch) if forks else runner.run()
 
 
 class BatchRunner:
@@ -113,16 +43,14 @@ class BatchRunner:
 
     def run(self) -> Batch:
         task, sandboxes = self._task, self._task.sandboxes
-        root = self._share_files() if task.is_shared else sandboxes.assignment.folder
-        self._bridge = sandboxes.connect(shared=task.is_shared)
+        root = share_files(task) if task.is_shared else sandboxes.assignment.folder
+        self._bridge = self._connect()
         try:
-            # In collection a suite imports the student's code and may already call it.
-            seconds = sandboxes.limits.import_seconds + task.criterion.timeout
-            self._bridge.begin(self._allowance(seconds))
+            self._bridge.begin(self._allowance_to_collect())
             if task.driver:
                 task.driver(task, self, self._bridge)
             else:
-                (self._run_shared if task.is_shared else self._run_split)(self._request(root))
+                (self._run_shared if task.is_shared else self._run_split)(request_for(task, root))
             self._fail_what_was_not_reported()
         finally:
             self._bridge.close()
@@ -130,55 +58,23 @@ class BatchRunner:
                 sandboxes.workspace.stage_suite({})
         return self._batch
 
-    def _allowance(self, processor_seconds: float, *, patient: bool = False) -> Allowance:
-        left = self._task.seconds_left
-        usual = self._task.sandboxes.allowance(processor_seconds, left)
-        return usual._replace(elapsed_seconds=left) if patient else usual
+    def _connect(self) -> Bridge:
+        return self._task.sandboxes.connect(shared=self._task.is_shared)
 
-    def _request(self, root: Path) -> RunRequest:
-        task, sandboxes, habits = self._task, self._task.sandboxes, self._task.habits
-        assignment = sandboxes.assignment
-        boards = assignment.boards and (root / "boards" if task.is_shared else assignment.boards)
-        longest = self._allowance(task.criterion.timeout, patient=bool(task.patient))
-        # Without signals pytest-timeout could only end the whole judge.
-        has_backstop = sandboxes.machine.forks and hasattr(signal, "SIGALRM") and not task.is_shared
-        own = sandboxes.files.facts_in(assignment.folder / suite for suite in task.suites)
-        files = sandboxes.files
-        facts, packages = files.facts(task.suites), files.of_packages(task.suites)
-        lints = facts.uses_linter or packages.uses_linter
-        names_places = facts.names_places or packages.names_places or lints
-        data = files.working_files if task.is_hidden else files.public_working_files
-        return RunRequest(
-            root=str(root),
-            suites=task.suites,
-            boards=str(boards) if boards else None,
-            temporary=str(sandboxes.workspace.temporary),
-            backstop_seconds=has_backstop * (longest.elapsed_seconds + BACKSTOP_MARGIN_SECONDS),
-            has_own_process=task.is_shared or sandboxes.machine.forks,
-            replay=task.replay,
-            watched=assignment.watched,
-            inspects=own.inspects,
-            imports_star=own.imports_star,
-            # In one process there is one generator. It gives the numbers of whichever side draws.
-            seeds=habits.anyone_seeds if task.is_shared else habits.suite_seeds,
-            draws=habits.suite_draws or not task.is_shared,
-            extra_tests=self._importing_for_themselves(),
-            modules=sandboxes.files.modules,
-            plugins=files.plugins_of(task.suites),
-            files=assignment.settings.all_files,
-            names_places=names_places,
-            laid_out=[*data, *files.provided, *assignment.settings.all_files],
-            is_proven=task.is_proven,
-            has_namesakes=names_places and files.has_namesakes,
-            linter_configs=files.linter_configs if lints else None,
+    def _allowance_to_collect(self) -> Allowance:
+        """In collection a suite imports the student's code, and may already call it."""
+        task = self._task
+        return task.allowance(task.sandboxes.limits.import_seconds + task.criterion.timeout)
+
+    def _allowance_for(self, test: Collected) -> Allowance:
+        task = self._task
+        usual = task.allowance(task.criterion.timeout, patient=test.id in task.patient)
+        if not (task.counts_prelude and task.is_prelude(test)):
+            return usual
+        return usual._replace(
+            processor_seconds=min(usual.processor_seconds, PRELUDE_SECONDS),
+            elapsed_seconds=min(usual.elapsed_seconds, 2 * PRELUDE_SECONDS),
         )
-
-    def _importing_for_themselves(self) -> dict[str, list[str]]:
-        task, files = self._task, self._task.sandboxes.files
-        if not task.late_imports:
-            return extra_functions(task.criterion, task.suites, files)
-        trees = {one: parse(files.text(files.assignment.folder / one)) for one in task.suites}
-        return {one: [name for name, _ in functions_in(trees[one].body)] for one in trees}
 
     def _run_split(self, request: RunRequest) -> None:
         task, files = self._task, self._task.sandboxes.files
@@ -199,25 +95,6 @@ class BatchRunner:
         from grader.judge.runner.shared import run_shared
 
         run_shared(request, self, self._bridge, self._task.sandboxes)
-
-    def _share_files(self) -> Path:
-        """Return the place of the assignment's folder in the sandbox's copy."""
-        task, sandboxes = self._task, self._task.sandboxes
-        files, assignment = sandboxes.files, sandboxes.assignment
-        outside = files.outside(task.suites)
-        data = files.data_for(hidden=task.is_hidden).values()
-        named = itertools.filterfalse(sandboxes.is_private, files.named_by(task.suites))
-        shared = {path: path for path in (*files.used_by(task.suites), *named, *data, *outside)}
-        if assignment.boards:
-            for path in files_under(assignment.boards):
-                name = path.relative_to(assignment.boards)
-                if task.is_hidden or HIDDEN_FOLDER not in name.parts:
-                    shared[assignment.folder / "boards" / name] = path
-        top = files.top_folder(outside)
-        sandboxes.workspace.stage_suite(
-            {place.relative_to(top).as_posix(): path.read_bytes() for place, path in shared.items()}
-        )
-        return sandboxes.workspace.suite / assignment.folder.relative_to(top)
 
     def _fail_what_was_not_reported(self) -> None:
         """A result that was not recorded is never a pass."""
@@ -247,7 +124,9 @@ class BatchRunner:
             raise Garbled("collected twice")
         if not self._tests:
             self._tests = self._batch.tests = tests
-        left = enumerate(self._tests if len(tests) == len(self._tests) else [])
+        # A hidden suite that calls the student's code as it loads may have shown it its inputs.
+        is_spoilt = self._task.counts_prelude and self._bridge.activity.observed
+        left = enumerate(self._tests if len(tests) == len(self._tests) and not is_spoilt else [])
         self._queue = [n for n, test in left if n not in self._finished and self._task.runs(test)]
         return self._queue[:]
 
@@ -257,7 +136,7 @@ class BatchRunner:
         task, test, self._running = self._task, self._tests[position], position
         least_sleep = 0 if self._queue else task.least_sleep  # for the last test's programs
         self.begin_step(test.id, max(task.habits.sleeps, least_sleep) / 2)
-        self._bridge.begin(self._allowance(task.criterion.timeout, patient=test.id in task.patient))
+        self._bridge.begin(self._allowance_for(test))
         if test.id in task.patient:
             self._bridge.refunds.lift_cap()
         if not task.is_shared:
@@ -281,10 +160,12 @@ class BatchRunner:
         is_unusable = outcome.problem and (
             outcome.problem.cause in NEED_FRESH_SANDBOX or bridge.activity.disclosed
         )
-        if task.is_prelude(self._tests[position]):
-            outcome = Outcome(status="excused")
+        is_over = bool(is_unusable)
+        if task.is_prelude(test := self._tests[position]):
+            is_over |= task.counts_prelude and falls_short(test, outcome)
+            outcome = outcome if task.counts_prelude else Outcome(status="excused")
         self._batch.outcomes[position] = outcome
-        is_over = is_unusable or task.is_ended_by(outcome)
+        is_over |= task.is_ended_by(outcome)
         return bridge.running and not is_over and task.seconds_left > 0
 
     def _with_output(self, outcome: Outcome) -> Outcome:

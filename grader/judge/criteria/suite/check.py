@@ -10,12 +10,14 @@ from grader.errors import GraderError
 from grader.judge.case import Case
 from grader.judge.criteria.scoring import pass_or_fail, unjudged
 from grader.judge.criteria.suite import marks, second_opinion
-from grader.judge.criteria.suite.batch import Driver, Wanted
+from grader.judge.criteria.suite.batch import Batch
 from grader.judge.criteria.suite.diagnosis import diagnose
 from grader.judge.criteria.suite.doubts import settle_doubts
 from grader.judge.criteria.suite.memos import trace_afresh
 from grader.judge.criteria.suite.replay import add_replay
 from grader.judge.criteria.suite.run import SuiteRun
+from grader.judge.criteria.suite.task import Driver, Wanted
+from grader.judge.criteria.suite.together import Together, run_together
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.sandboxes import SandboxFactory
 from grader.results import CriterionResult, Problem, SolutionRun
@@ -94,7 +96,9 @@ class SuiteCheck:
         """One for each suite, so that nothing of a hidden one reaches the public tests."""
         criterion = self.criterion
         runs: list[SuiteRun] = []
-        for suite in marks.suites_in_use(criterion, self.sandboxes.files):
+        in_use = marks.suites_in_use(criterion, self.sandboxes.files)
+        public, hidden, listing = self._together(in_use)
+        for suite in in_use:
             if self.public_only and suite not in criterion.first_suites:
                 continue
             suites = [suite]
@@ -105,14 +109,23 @@ class SuiteCheck:
             if any(run.is_decided or run.seconds_left <= 0 for run in runs):
                 with clock.stopped():  # only to learn which tests were not run
                     deadline = clock.now() + self.sandboxes.spare_seconds()
-                    runs.append(replace(self, deadline=deadline)._finish(suites, _none, settle))
+                    check = replace(self, deadline=deadline)
+                    runs.append(check._finish(suites, _none, settle, listing))
             else:
-                runs.append(self._finish(suites, wanted, settle))
+                runs.append(self._finish(suites, wanted, settle, hidden if runs else public))
             is_over = any(one.status == "error" for one in runs[-1].all_outcomes.values())
             if is_over or not (runs[-1].is_collected or self._suites_stand_alone):
                 break
         extra = (self._for_extra_credit()._extra_run(run, settle) for run in runs)
         return [*runs, *filter(None, extra)]
+
+    def _together(self, suites: list[str]) -> Together:
+        """A public suite and a hidden one in one sandbox, where that changes no verdict."""
+        criterion = self.criterion
+        is_a_pair = [criterion.suites[suite] for suite in suites] == [False, True]
+        if not is_a_pair or criterion.first_suites[1:] or self.public_only or self.driver:
+            return Together()
+        return run_together(self._new_run(suites[:1], _any).task, self._new_run(suites, _any).task)
 
     def _for_extra_credit(self) -> "SuiteCheck":
         criterion = structs.replace(self.criterion, all_or_nothing=False)
@@ -153,7 +166,9 @@ class SuiteCheck:
     def _is_public(self, test: Collected) -> bool:
         return not marks.is_hidden(test, self.criterion)
 
-    def _run(self, suites: list[str], wanted: Wanted, patient: Collection[str] = ()) -> SuiteRun:
+    def _new_run(
+        self, suites: list[str], wanted: Wanted, patient: Collection[str] = ()
+    ) -> SuiteRun:
         return SuiteRun(
             self.criterion,
             suites,
@@ -166,14 +181,16 @@ class SuiteCheck:
             driver=self.driver,
             extra=self._extra,
             is_proven=self.solution is not None and not self.solution.failed,
-        ).run()
+        )
 
-    def _finish(self, suites: list[str], wanted: Wanted, settle: bool) -> SuiteRun:
-        run = self._run(suites, wanted)
+    def _finish(
+        self, suites: list[str], wanted: Wanted, settle: bool, first: Batch | None = None
+    ) -> SuiteRun:
+        run = self._new_run(suites, wanted).run(first)
         # Only an endless loop is to end a test, never the bridge's own work.
         while overran := self._overran_but_finite(run):
             self._patient |= overran
-            run = self._run(suites, wanted, self._patient)
+            run = self._new_run(suites, wanted, self._patient).run()
         trace_afresh(run)
         if settle:
             settle_doubts(run, self.solution, self.attention)
@@ -186,11 +203,7 @@ class SuiteCheck:
         return set(second_opinion.second_opinion(run, overran).passed) - self._patient
 
     def _get_second_opinion(self, run: SuiteRun) -> None:
-        short = [
-            n
-            for n, outcome in run.outcomes.items()
-            if outcome.status != "excused" and marks.share_earned(run.tests[n], outcome) < 1
-        ]
+        short = [n for n, one in run.outcomes.items() if marks.falls_short(run.tests[n], one)]
         if self.disputes is None or not (short or run.collection_failure):
             return
         if run.task.is_shared:
@@ -251,7 +264,7 @@ class SuiteCheck:
         if not hidden or not exposed:
             return
         check = self._for_extra_credit() if run.task.extra else self
-        again = check._run(run.task.suites, self._is_public)
+        again = check._new_run(run.task.suites, self._is_public).run()
         clean = {again.tests[n].name: outcome.problem for n, outcome in again.outcomes.items()}
         for position in exposed:
             problem = clean.get(run.tests[position].name)

@@ -130,6 +130,10 @@ def share_earned(test: Collected, outcome: Outcome | None) -> Fraction:
     return Fraction(outcome.status == "passed")
 
 
+def falls_short(test: Collected, outcome: Outcome) -> bool:
+    return outcome.status != "excused" and share_earned(test, outcome) < 1
+
+
 def surplus(test: Collected, outcome: Outcome | None, weight: Fraction) -> Fraction:
     """What `set_score` gave above `weight`. Gradescope counts all of it, even at the weight 0."""
     if outcome is None or outcome.points is None:

@@ -14,9 +14,12 @@ from msgspec import structs
 from grader.assignment.criteria import SuiteCriterion
 from grader.errors import GraderError
 from grader.intake import take_in
-from grader.judge.criteria.suite.batch import Driver, Task, Wanted, run_batch
+from grader.judge.criteria.suite.batch import Batch, BatchRunner
 from grader.judge.criteria.suite.chance import habits_of
 from grader.judge.criteria.suite.marks import is_chosen, is_extra
+from grader.judge.criteria.suite.task import Driver, Task, Wanted
+from grader.judge.criteria.suite.templates import templates
+from grader.judge.forking import in_a_fork
 from grader.judge.gates.parts import parts_of_notebooks
 from grader.judge.runner.outcomes import Collected, Outcome
 from grader.judge.sandboxes import SandboxFactory
@@ -27,6 +30,18 @@ from grader.testing.host import ReplayRequest
 
 COLLECTION = -1  # in place of a test's position
 SECOND_OPINIONS_SLEEP_SECONDS = 3  # in case a skipped sleep was noticed in a way not foreseen
+
+
+def run_batch(task: Task, known: list[Collected], finished: Collection[int]) -> Batch:
+    """In a fork, so that nothing that it does to its helpers or libraries reaches the next."""
+    runner = BatchRunner(task, known, finished)
+    runner.begin_step(" ".join(task.suites), max(task.habits.sleeps, task.least_sleep))
+    task.sandboxes.launcher(shared=task.is_shared)  # a fork could not keep one that it started
+    if not task.driver and task.sandboxes.files.tools_of(task.suites):
+        task.sandboxes.launcher(shared=True)
+    if task.is_shared or not task.sandboxes.machine.forks:
+        return runner.run()
+    return templates.run(task, known, finished) or in_a_fork(runner.run, Batch)
 
 
 class SuiteRun:
@@ -67,9 +82,10 @@ class SuiteRun:
         self.outcomes: dict[int, Outcome] = {}
         self.collection_failure: Outcome | None = None
 
-    def run(self) -> "SuiteRun":
-        while self.seconds_left > 0 and not self.is_decided:
-            batch = run_batch(self.task, self.tests, self.outcomes)
+    def run(self, first: Batch | None = None) -> "SuiteRun":
+        """`first` is what came of its first sandbox, where that has been run already."""
+        while first or (self.seconds_left > 0 and not self.is_decided):
+            batch, first = first or run_batch(self.task, self.tests, self.outcomes), None
             if self._may_do_without_a_name(batch.collection_failure):
                 self.task = replace(self.task, late_imports=True)
                 continue
