@@ -8,7 +8,7 @@ from grader.report.terminal.console import Console
 from grader.report.terminal.summary import print_summary
 from grader.review.decisions import SHEET
 from grader.text.numbers import out_of
-from grader.text.wording import counted, one_line
+from grader.text.wording import counted, listed, one_line
 
 
 def print_graded(reported: Reported, output: Path, *, seconds: float) -> None:
@@ -16,6 +16,10 @@ def print_graded(reported: Reported, output: Path, *, seconds: float) -> None:
     if run.download:
         console.say(f"Kind of download: {run.download}.")
     print_summary(run, reported.summaries, output, reused=reported.reused, seconds=seconds)
+    if (repeated := reported.repeated) is not None:
+        names = [f"{id} ({repeated[id]:,})" for id in run.criteria if id in repeated]
+        again = f"Run again: {listed(names)}." if names else "No test had to be run again."
+        console.say(f"Earlier runs were used where nothing had changed. {again}")
     _print_path(console, "Review sheet", output / SHEET)
     _print_changes(console, reported)
 

@@ -42,7 +42,7 @@ def _grade(request: Request, found: FoundClass, store: Store, edits: EditWatch) 
     earlier, judged = last_graded(store, but_for=now.keys)
     require_same_rubric(earlier, now)
     check_sheet(store, now.rules, now.students)
-    judged |= judge_and_store(request, now, found.entries, store, edits)
+    judged |= judge_and_store(request._replace(afresh=True), now, found.entries, store, edits)
     grading = merged(earlier, now, judged, has_roster=bool(request.roster))
     return report_class(store, grading, judged, edits.warnings)
 

@@ -1,6 +1,7 @@
 """From stored results to the class's reports. No student code runs here."""
 
 import os
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,8 @@ class Reported(NamedTuple):
     summaries: list[Summary]
     moves: list[str]  # a line for each student whose score moved
     reused: int = 0  # entries that needed no judging
+    # For those whose earlier runs were used in part or in full: how often each criterion ran anew.
+    repeated: Counter[str] | None = None
 
 
 def report_class(

@@ -12,17 +12,19 @@ import msgspec
 
 from grader.assignment import Assignment
 from grader.errors import InputError
+from grader.grading.earlier import solution_keys, with_what_is_known
 from grader.grading.edits import Edited, EditWatch
 from grader.grading.final import check_sheet, write_pages
 from grader.grading.listings import keep_listing
 from grader.grading.other_assignment import switch_review
 from grader.grading.reporting import Reported, report_class
+from grader.grading.run_keys import run_keys
 from grader.grading.score_changes import keep_previous_scores
 from grader.grading.staleness import conditions_digest, engine_digest, suite_inputs
 from grader.grading.store import LOG, GradingRun, Store, StoredHeader
-from grader.grading.stored_solution import keep_solution, reusable_solution
+from grader.grading.stored_solution import keep_solution
 from grader.grading.unstored import describe_run
-from grader.grading.workers.messages import Setup
+from grader.grading.workers.messages import Judged, Setup
 from grader.grading.workers.scheduling import Cluster, judge_entries
 from grader.intake import fingerprint
 from grader.lms.classes import find_class
@@ -65,9 +67,11 @@ def _grade(
     check_sheet(store, grading.rules, grading.students)  # before the wait, not after it
     unchanged = {} if request.afresh else store.reusable(grading.keys)
     pending = [entry for entry in found.entries if entry.id not in unchanged]
-    judged = unchanged | judge_and_store(request, grading, pending, store, edits)
+    in_part: list[list[str]] = []
+    judged = unchanged | judge_and_store(request, grading, pending, store, edits, in_part.append)
     reported = report_class(store, grading, judged, [*warnings, *edits.warnings])
-    return reported._replace(reused=len(unchanged))
+    repeated = Counter(id for ids in in_part for id in ids) if in_part else None
+    return reported._replace(reused=len(unchanged), repeated=repeated)
 
 
 def by_one_state(request: Request, grade: Callable[[EditWatch], T]) -> T:
@@ -103,29 +107,39 @@ def judge_and_store(
     entries: list[Entry],
     store: Store,
     edits: EditWatch | None = None,
+    on_reuse: Callable[[list[str]], None] = lambda repeated: None,
 ) -> dict[str, StoredHeader]:
+    """`on_reuse` is given the criteria that ran anew, for each entry whose earlier runs served."""
     plain = {student.id for student in grading.students if is_plain(student)}
+    assignment, machine = request.assignment, request.machine
     setup = Setup(
-        assignment=request.assignment,
-        machine=request.machine,
+        assignment=assignment,
+        machine=machine,
         run=grading.run,
-        private=[request.source.resolve(), request.output.resolve(), request.assignment.folder],
+        private=[request.source.resolve(), request.output.resolve(), assignment.folder],
         with_pages=bool(plain),
         for_staff=True,
-        solution=None if request.afresh else reusable_solution(store, grading.conditions),
         second_opinions=True,
+        keys=run_keys(assignment, machine.layers, request.source) if entries else None,
     )
+    if not request.afresh:
+        setup = with_what_is_known(setup, grading, entries, store)
     store.mark_unfinished()
     records: dict[str, StoredHeader] = {}
     edits = edits or EditWatch([])
 
     def keep(solution: SolutionCheck) -> None:
         edits.check()
-        keep_solution(store, grading.conditions, solution)
+        keep_solution(store, grading.conditions, solution, solution_keys(setup))
 
-    work = store.private / "work"
     judging = judge_entries(
-        entries, setup, request.jobs, work, request.cluster, keep if entries else None
+        entries,
+        setup,
+        request.jobs,
+        store.private / "work",
+        request.cluster,
+        keep if entries else None,
+        (lambda id: b"") if request.afresh else store.runs,
     )
     with progress(len(entries)) as advance, contextlib.closing(judging):
         for judged in judging:
@@ -133,16 +147,26 @@ def judge_and_store(
             if not records:
                 keep_previous_scores(store, grading.run)
             id = judged.result.id
-            if judged.log.strip():
-                store.log(id, judged.log)
-                judged.result.error += f"\nThe details are in {LOG}, in the output folder."
-            records[id] = store.save_judged(judged.result, grading.keys[id])
-            if id in plain and not store.is_amended(id):
-                write_pages(store, grading.run, judged.result, judged.page, judged.staff_page)
-            else:
-                keep_listing(store, judged.result.sources, judged.listing)
+            records[id] = _store(judged, grading, store, has_pages=id in plain)
+            if judged.repeated is not None:
+                on_reuse(judged.repeated)
             advance()
     return records
+
+
+def _store(judged: Judged, grading: GradingRun, store: Store, *, has_pages: bool) -> StoredHeader:
+    id = judged.result.id
+    if judged.log.strip():
+        store.log(id, judged.log)
+        judged.result.error += f"\nThe details are in {LOG}, in the output folder."
+    if judged.runs:
+        store.save_runs(id, judged.runs)
+    record = store.save_judged(judged.result, grading.keys[id])
+    if has_pages and not store.is_amended(id):
+        write_pages(store, grading.run, judged.result, judged.page, judged.staff_page)
+    else:
+        keep_listing(store, judged.result.sources, judged.listing)
+    return record
 
 
 def describe_grading(request: Request, found: FoundClass) -> GradingRun:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from grader.assignment import Assignment
+from grader.assignment import Assignment, Settings
 from grader.assignment.paths import SETTINGS_FILE
 from grader.grading.store import LOG, PRIVATE_FOLDER
 from grader.judge.criteria import packages_of_checks
@@ -20,20 +20,31 @@ from grader.text.files import TOOLS_FILES
 PACKAGE = Path(__file__).parents[1]
 OUTPUT_NAMES = ("index.html", "results.json", "review.csv", "scores.csv", "staff", "students", LOG)
 JUDGING_LIBRARIES = ("pytest", "pycodestyle", "pytest_timeout")
+# The packages that have no say in what a run of student code shows.
+AFTER_JUDGING = ("authoring", "cli", "export", "handout", "lms", "marking", "report", "review")
 
 
 def conditions_digest(assignment: Assignment, layers: Collection[str], source: Path) -> str:
-    digest = hashlib.sha256(repr((sys.version, sorted(layers), engine_digest())).encode())
     # The settings stand in for their file, so that what only a review uses judges nobody again.
-    judged_by = msgspec.structs.replace(assignment.settings, deadline=None, rubric_items=())
-    digest.update(msgspec.json.encode(judged_by))
-    # By their path from the folder, so that a moved assignment judges nobody again.
+    settings = msgspec.structs.replace(assignment.settings, deadline=None, rubric_items=())
+    files = list(file_digests(assignment, source).values())
+    conditions = engine_digest(), libraries_digest(settings, layers), settings, files
+    return hashlib.sha256(msgspec.json.encode(conditions)).hexdigest()
+
+
+def file_digests(assignment: Assignment, source: Path) -> dict[Path, str]:
+    """By their path from the folder, so that a moved assignment judges nobody again."""
+    digests = {}
     for file in suite_inputs(assignment, source):
         in_boards = assignment.boards and file.is_relative_to(assignment.boards)
         name = os.path.relpath(file, assignment.boards if in_boards else assignment.folder)
-        content = file.read_bytes()
-        digest.update(os.fsencode(f"{name}\0{len(content)}\0") + content)
-    settings = assignment.settings
+        digests[file] = hashlib.sha256(os.fsencode(f"{name}\0") + file.read_bytes()).hexdigest()
+    return digests
+
+
+def libraries_digest(settings: Settings, layers: Collection[str]) -> str:
+    """With Python itself, and the layers of confinement."""
+    digest = hashlib.sha256(repr((sys.version, sorted(layers))).encode())
     for name in (*JUDGING_LIBRARIES, *settings.packages, *packages_of_checks(settings)):
         if (spec := importlib.util.find_spec(name)) and spec.origin:
             digest.update(os.fsencode(f"{spec.origin}{Path(spec.origin).stat().st_mtime_ns}"))
@@ -42,7 +53,14 @@ def conditions_digest(assignment: Assignment, layers: Collection[str], source: P
 
 @functools.cache
 def engine_digest() -> str:
-    return digest_of(PACKAGE, inputs_under(PACKAGE, {PACKAGE / "bundled"}))
+    others = (file for name in AFTER_JUDGING for file in inputs_under(PACKAGE / name, set()))
+    return judging_digest() + digest_of(PACKAGE, others)
+
+
+@functools.cache
+def judging_digest() -> str:
+    left_out = {PACKAGE / name for name in (*AFTER_JUDGING, "bundled")}
+    return digest_of(PACKAGE, inputs_under(PACKAGE, left_out))
 
 
 def suite_inputs(assignment: Assignment, source: Path) -> list[Path]:

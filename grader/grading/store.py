@@ -58,6 +58,7 @@ class Store:
         self.folder = folder
         self.private = folder / PRIVATE_FOLDER
         self._judged = self.private / "results"  # by entry
+        self._runs = self.private / "runs"  # by entry
         self._finals = self.private / "final"  # by student; only those that differ from the judge's
         self._pages = folder / "students"
         self._staff_pages = folder / "staff"
@@ -112,6 +113,20 @@ class Store:
         if not self.is_amended(result.id):
             self._remove_pages(result.id)
         return self._save(self._judged, result, key)
+
+    def runs(self, entry: str) -> bytes:
+        """What running its code showed, at its last grading. Nothing if that is damaged."""
+        try:
+            digest, _, data = (self._runs / f"{entry}.json").read_bytes().partition(b"\n")
+        except OSError:
+            return b""
+        return data if digest == _digest(data).encode() else b""
+
+    def has_runs(self, entry: str) -> bool:
+        return (self._runs / f"{entry}.json").is_file()
+
+    def save_runs(self, entry: str, runs: bytes) -> None:
+        self.write(self._runs / f"{entry}.json", [_digest(runs).encode(), b"\n", runs])
 
     def final(self, student: str) -> StoredHeader | None:
         return _header(self._finals / f"{student}.json")

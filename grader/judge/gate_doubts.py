@@ -26,7 +26,10 @@ def gate_disputes(case: Case, gates: list[GateResult]) -> Iterator[str]:
     problems = [problem for gate in failed for problem in gate.problems]
     if not failed or any(gate.id not in FALLIBLE for gate in failed):
         return
-    if not any(problem.cause in CERTAIN for problem in problems) and _passes_a_criterion(case):
+    if any(problem.cause in CERTAIN for problem in problems):
+        return
+    inputs = case.reuse and case.reuse.keys, list(case.solution.shared)
+    if case.seen_at_the_gates(inputs, lambda: _passes_a_criterion(case), bool):
         told = shorten(one_line(problems[0].message), 200)
         yield (
             f'The gate "{failed[0].title}" failed ("{told}"), '

@@ -21,6 +21,7 @@ from grader.judge.limitations import (
     unlisted_packages,
     withheld_from,
 )
+from grader.judge.reuse import Reuse
 from grader.judge.sandboxes import SandboxFactory
 from grader.results import CriterionResult, SolutionCheck, SolutionRun, SubmissionResult, total
 from grader.sandbox.clock import clock
@@ -56,6 +57,7 @@ def judge(
     public_only: bool = False,
     solution: SolutionCheck | None = None,
     second_opinions: bool = False,
+    reuse: Reuse | None = None,
 ) -> SubmissionResult:
     """`solution` is what `check_solution` found."""
     if submission.system_error:
@@ -88,11 +90,15 @@ def judge(
         second_opinions=second_opinions,
         disputes=result.disputes,
         judged=result.criteria,
+        reuse=reuse,
     )
+    if reuse:
+        reuse.note_work(submission)
     result.gates = list(pass_gates(replace(case, deadline=clock.next_deadline())))
     _judge_criteria(case, clock, result)
     if result.gates and not result.is_faultless:
-        require_working_sandbox(sandboxes)
+        if not (reuse and reuse.is_all_from_before):
+            require_working_sandbox(sandboxes)
         _weigh_what_was_withheld(case, result)
         if second_opinions and result.status == "graded":
             result.disputes += gate_disputes(case, result.gates)
@@ -173,4 +179,8 @@ def check(criterion: BaseCriterion, case: Case, clock: Clock) -> CriterionResult
     kind = kind_of(criterion)
     if kind.runs_code:
         case = replace(case, deadline=clock.next_deadline())
-    return kind.load_check()(criterion, case)
+    before = case.reuse.counts if case.reuse else None
+    result = kind.load_check()(criterion, case)
+    if case.reuse and before:
+        case.reuse.note_checked(criterion.id, before, runs_code=kind.runs_code)
+    return result

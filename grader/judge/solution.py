@@ -1,5 +1,6 @@
 """Judge the reference solution before any student, to find the faults that are not theirs."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from grader.assignment.cases import CasesCriterion
@@ -24,8 +25,12 @@ from grader.text.wording import listed
 
 NEEDED_TO_RUN = ("files", "compiles", "imports")
 
+Settled = Mapping[str, SolutionRun | None]  # the criteria that it is known to pass, by their ids
 
-def check_solution(sandboxes: SandboxFactory, *, public_only: bool = False) -> SolutionCheck:
+
+def check_solution(
+    sandboxes: SandboxFactory, *, public_only: bool = False, settled: Settled | None = None
+) -> SolutionCheck:
     """With `public_only`, the hidden suites still run: they too decide the isolation."""
     assignment = sandboxes.assignment
     if not files_under(assignment.folder / "solution"):
@@ -41,7 +46,7 @@ def check_solution(sandboxes: SandboxFactory, *, public_only: bool = False) -> S
     stand_alone = assignment.settings.gates.scope == "criterion"
     if stand_alone or check.gates.keys().isdisjoint(NEEDED_TO_RUN):
         sandboxes.stage(submission.files)  # a rule for students may have kept the gates from it
-        _ask_criteria(case, clock, check)
+        _ask_criteria(case, clock, check, settled or {})
     if check.faults:
         check.lacked = [*unlisted_packages(case), *undeclared_files(case)]
     return Pointer(submission, assignment.settings).within(check)
@@ -58,7 +63,7 @@ def _stand_in_for_documents(case: Case) -> None:
         submission.problems = []
 
 
-def _ask_criteria(case: Case, clock: Clock, check: SolutionCheck) -> None:
+def _ask_criteria(case: Case, clock: Clock, check: SolutionCheck, settled: Settled) -> None:
     for criterion in case.assignment.settings.criteria:
         kind = kind_of(criterion)
         timed = replace(case, deadline=clock.next_deadline()) if kind.runs_code else case
@@ -66,6 +71,9 @@ def _ask_criteria(case: Case, clock: Clock, check: SolutionCheck) -> None:
         if faults:  # asking would blame the assignment for every student who fails there
             why = faults[0].problem.message
             check.warnings.append(f"The solution was not tried on {criterion.id!r}. {why}")
+        elif criterion.id in settled:
+            if run := settled[criterion.id]:
+                check.criteria[criterion.id] = run
         elif isinstance(criterion, SuiteCriterion):
             check.criteria[criterion.id] = ask_solution(criterion, timed)
         elif not case.public_only and not kind.by_hand:

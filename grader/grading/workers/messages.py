@@ -3,17 +3,21 @@
 import copyreg
 import errno
 import pickle
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
 from msgspec import Struct, UnsetType
 
 from grader.assignment import Assignment
-from grader.results import Run, SolutionCheck, SubmissionResult
+from grader.judge.reuse import RunKeys
+from grader.results import Run, SolutionCheck, SolutionRun, SubmissionResult
 from grader.sandbox.machine import Machine
 from grader.submission import Entry, Submission
 
 WORK_PREFIX = "grader-work-"
+
+EarlierRuns = Callable[[str], bytes]  # by the id of an entry
 
 # Or pickle would ask every loaded module whether UNSET is its own.
 copyreg.pickle(UnsetType, lambda unset: (UnsetType, ()))
@@ -31,6 +35,9 @@ class Setup(Struct, kw_only=True, frozen=True):
     for_staff: bool = False  # also highlight the code and, with pages, render the staff's
     solution: SolutionCheck | None = None  # None: it is to be checked before anyone is judged
     second_opinions: bool = False
+    keys: RunKeys | None = None  # with these, what the runs show is kept and used again
+    settled: dict[str, SolutionRun | None] = {}  # criteria that the solution need not be asked
+    expects_runs: bool = True  # if not, a worker does not make ready for suites
 
 
 class WorkerSlot(Struct, frozen=True):
@@ -48,6 +55,7 @@ class Order(Struct, frozen=True):
 
     work: Entry | Submission
     solution: SolutionCheck
+    earlier: bytes = b""  # the `runs` of this entry's last grading
 
 
 class CheckSolution(Struct, frozen=True):
@@ -60,6 +68,8 @@ class Judged(Struct, frozen=True):
     log: str = ""  # what the worker wrote on the way to a grader error, such as a traceback
     staff_page: str = ""
     listing: dict[str, list[str]] = {}  # the highlighted code, for a staff page rendered later
+    runs: bytes = b""  # what they showed, for the next grading
+    repeated: list[str] | None = None  # where earlier runs were used, the criteria that ran anew
 
 
 def unchecked(reason: str) -> SolutionCheck:

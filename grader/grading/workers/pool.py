@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from grader.grading.workers.messages import (
     CheckSolution,
+    EarlierRuns,
     Judged,
     Order,
     Setup,
@@ -49,6 +50,7 @@ def judge_all(
     jobs: int,
     folder: Path,
     on_solution: OnSolution = lambda check: None,
+    earlier: EarlierRuns = lambda id: b"",
 ) -> Iterator[Judged]:
     """Yield each result as it finishes. Closing the generator ends every process."""
     cores = usable_cores()
@@ -79,7 +81,7 @@ def judge_all(
             for entry in pending:
                 if worker.cancelled:
                     break
-                finished.put(worker.judge(entry, check))
+                finished.put(worker.judge(entry, check, earlier(entry.id)))
         except CancelledError:
             pass
         except BaseException as error:
@@ -131,8 +133,10 @@ class Worker:
         with contextlib.suppress(BrokenPipeError):  # its first order finds that out again
             self._start()
 
-    def judge(self, entry: Entry | Submission, solution: SolutionCheck | None = None) -> Judged:
-        order = Order(entry, solution or self._setup.solution or SolutionCheck())
+    def judge(
+        self, entry: Entry | Submission, solution: SolutionCheck | None = None, earlier: bytes = b""
+    ) -> Judged:
+        order = Order(entry, solution or self._setup.solution or SolutionCheck(), earlier)
         judged: Judged = self._ask(order, rounds=2) or Judged(
             grader_error(entry.id, self._setup, self._why_it_stopped()), ""
         )

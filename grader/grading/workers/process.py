@@ -32,6 +32,7 @@ from grader.grading.workers.messages import (
 from grader.intake import take_in
 from grader.judge.criteria import kind_of
 from grader.judge.criteria.suite.templates import templates
+from grader.judge.reuse import Reuse
 from grader.judge.rubric import judge
 from grader.judge.runner.warming import warm_up_pytest, warm_up_suites
 from grader.judge.sandboxes import SandboxFactory
@@ -136,8 +137,9 @@ def peak_bytes() -> int:
 def warm_up(setup: Setup, sandboxes: SandboxFactory) -> None:
     for criterion in setup.assignment.settings.criteria:
         kind_of(criterion).warm_up(criterion)
-    warm_up_pytest(sandboxes)
-    warm_up_suites(sandboxes, public_only=setup.public_only)
+    if setup.expects_runs and sandboxes.files.suites:
+        warm_up_pytest(sandboxes)
+        warm_up_suites(sandboxes, public_only=setup.public_only)
     if setup.run and (setup.with_pages or setup.for_staff):
         from grader.report.html import student_page
 
@@ -173,15 +175,19 @@ def carry_out(
     order: Order | CheckSolution, setup: Setup, sandboxes: SandboxFactory
 ) -> Judged | SolutionCheck:
     if isinstance(order, Order):
-        return judge_entry(order.work, replace(setup, solution=order.solution), sandboxes)
+        setup = replace(setup, solution=order.solution)
+        return judge_entry(order.work, setup, sandboxes, order.earlier)
     try:
-        check = check_solution(sandboxes, public_only=setup.public_only)
+        check = check_solution(sandboxes, public_only=setup.public_only, settled=setup.settled)
     except GraderError as error:
         return unchecked(str(error))
     return msgspec.json.decode(to_json(check), type=SolutionCheck)
 
 
-def judge_entry(entry: Entry | Submission, setup: Setup, sandboxes: SandboxFactory) -> Judged:
+def judge_entry(
+    entry: Entry | Submission, setup: Setup, sandboxes: SandboxFactory, earlier: bytes = b""
+) -> Judged:
+    reuse = Reuse(setup.keys, earlier) if setup.keys else None
     try:
         submission = take_in(entry, setup.assignment) if isinstance(entry, Entry) else entry
         result = judge(
@@ -190,11 +196,15 @@ def judge_entry(entry: Entry | Submission, setup: Setup, sandboxes: SandboxFacto
             public_only=setup.public_only,
             solution=setup.solution,
             second_opinions=setup.second_opinions,
+            reuse=reuse,
         )
     except GraderError as error:
         result = grader_error(entry.id, setup, str(error))
     result = msgspec.json.decode(to_json(result), type=SubmissionResult)
-    return rendered(result, setup)
+    judged = rendered(result, setup)
+    if reuse is None or result.status == "grader_error":  # its runs may be as wrong as its score
+        return judged
+    return replace(judged, runs=reuse.kept(), repeated=reuse.repeated if reuse.has_reused else None)
 
 
 def rendered(result: SubmissionResult, setup: Setup) -> Judged:

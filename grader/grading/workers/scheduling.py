@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.grading.workers.messages import WORK_PREFIX, Judged, Setup, grader_error
+from grader.grading.workers.messages import WORK_PREFIX, EarlierRuns, Judged, Setup, grader_error
 from grader.grading.workers.pool import OnSolution, judge_all, usable_cores
 from grader.sandbox.workspace import empty
 from grader.source.suite_files import SuiteFiles
@@ -29,6 +29,7 @@ def judge_entries(
     reminder: Path | None = None,
     cluster: Cluster | None = None,
     on_solution: OnSolution | None = None,
+    earlier: EarlierRuns = lambda id: b"",
 ) -> Generator[Judged, None, None]:
     """`on_solution` is given the reference solution's check, before the first result."""
     if not entries and (setup.solution or not on_solution):
@@ -46,10 +47,13 @@ def judge_entries(
             raise InputError(
                 '--scheduler needs Dask. In a clone, run: pip install ".[cluster]"'
             ) from None
-        yield from judge_on_cluster(entries, setup, on_solution=on_solution, **cluster._asdict())
+        yield from judge_on_cluster(
+            entries, setup, on_solution=on_solution, earlier=earlier, **cluster._asdict()
+        )
         return
     with work_folder(reminder) as folder:
-        yield from judge_all(entries, setup, jobs or len(usable_cores()), folder, on_solution)
+        jobs = jobs or len(usable_cores())
+        yield from judge_all(entries, setup, jobs, folder, on_solution, earlier)
 
 
 @contextlib.contextmanager

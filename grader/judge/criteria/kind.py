@@ -50,6 +50,8 @@ class Kind(Generic[C]):
     needs: Callable[[C, "SuiteFiles"], Needs] = all_the_code
     # The assignment's files that a self-test needs, by their path from its folder.
     public_files: Callable[[C, Assignment], Collection[str]] = lambda criterion, assignment: ()
+    # The files and folders of the assignment that no other criterion needs unless it names them.
+    own_files: Callable[[C], Collection[str]] = lambda criterion: ()
     # What its check needs installed, by the name that is imported. Kits and Gradescope get it too.
     packages: Callable[[C], Collection[str]] = lambda criterion: ()
     # What the instructor might change where the reference solution gives a wrong answer.

@@ -1,5 +1,6 @@
 """Go on after an import has failed: without the code at fault, or with the other files."""
 
+import functools
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -27,7 +28,8 @@ def import_files(case: Case, files: Sequence[str], *, go_on: bool) -> Iterator[I
     pending, chances = list(files), MOST_LEFT_OUT
     questions = MOST_QUESTIONS if case.submission.cells else 0
     while True:
-        found = check_imports(case.sandboxes, case.deadline, pending)
+        attempt = functools.partial(check_imports, case.sandboxes, case.deadline, pending)
+        found = case.seen_at_the_gates(pending, attempt, ImportFindings) if pending else attempt()
         if found.imports and chances and _leave_out(found, case):
             if questions and found.imports[0].cause == "input":
                 questions -= 1

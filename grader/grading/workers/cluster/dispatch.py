@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from grader.errors import GO_ON, GraderError, InputError
 from grader.grading.workers.cluster.remote import DaskPlugin, check_solution_there, judge_there
 from grader.grading.workers.cluster.suitability import describe_worker, reason_to_refuse
-from grader.grading.workers.messages import Judged, Setup, grader_error
+from grader.grading.workers.messages import EarlierRuns, Judged, Setup, grader_error
 from grader.grading.workers.pool import OnSolution
 from grader.intake import take_in
 from grader.judge.criteria import packages_of_checks
@@ -39,6 +39,7 @@ def judge_on_cluster(
     unconfined: bool,
     warn: Callable[[str], None],
     on_solution: OnSolution = lambda check: None,
+    earlier: EarlierRuns = lambda id: b"",
 ) -> Generator[Judged, None, None]:
     for logger in ("distributed", "distributed.client"):  # they log tracebacks as they retry
         logging.getLogger(logger).setLevel(logging.CRITICAL)
@@ -62,7 +63,7 @@ def judge_on_cluster(
                 check = setup.solution or check_solution(client, name, workers)
                 on_solution(check)
                 setup = replace(setup, solution=check)
-                yield from share_out(client, name, workers, deque(entries), setup)
+                yield from share_out(client, name, workers, deque(entries), setup, earlier)
             finally:
                 with contextlib.suppress(Exception):  # the scheduler may be what failed
                     client.unregister_worker_plugin(name)
@@ -139,7 +140,12 @@ def check_solution(client: Any, plugin_name: str, workers: UsableWorkers) -> Sol
 
 
 def share_out(
-    client: Any, plugin_name: str, workers: UsableWorkers, pending: deque[Entry], setup: Setup
+    client: Any,
+    plugin_name: str,
+    workers: UsableWorkers,
+    pending: deque[Entry],
+    setup: Setup,
+    earlier: EarlierRuns,
 ) -> Generator[Judged, None, None]:
     running: dict[Any, tuple[Entry, set[str]]] = {}
     while pending or running:
@@ -152,10 +158,8 @@ def share_out(
                     del running[future]
         while pending and len(running) < QUEUED_A_THREAD * sum(workers.accepted.values()):
             entry, allowed = pending.popleft(), set(workers.accepted)
-            submission = take_in(entry, setup.assignment)
-            future = client.submit(
-                judge_there, plugin_name, submission, setup.solution, workers=allowed, pure=False
-            )
+            order = take_in(entry, setup.assignment), setup.solution, earlier(entry.id)
+            future = client.submit(judge_there, plugin_name, *order, workers=allowed, pure=False)
             running[future] = entry, allowed
         if not running:
             time.sleep(POLL_SECONDS)

@@ -46,8 +46,10 @@ class DaskPlugin(WorkerPlugin):
         self._folder: Path | None = None
         self._workers: dict[int, Worker] = {}  # a process dies with the thread that started it
 
-    def judge(self, submission: Submission, solution: SolutionCheck | None = None) -> Judged:
-        return self.worker().judge(submission, solution)
+    def judge(
+        self, submission: Submission, solution: SolutionCheck | None = None, earlier: bytes = b""
+    ) -> Judged:
+        return self.worker().judge(submission, solution, earlier)
 
     def worker(self) -> Worker:
         thread = threading.get_ident()
@@ -77,9 +79,12 @@ class DaskPlugin(WorkerPlugin):
 
 
 def judge_there(
-    plugin_name: str, submission: Submission, solution: SolutionCheck | None = None
+    plugin_name: str,
+    submission: Submission,
+    solution: SolutionCheck | None = None,
+    earlier: bytes = b"",
 ) -> Judged:
-    return _plugin(plugin_name).judge(submission, solution)
+    return _plugin(plugin_name).judge(submission, solution, earlier)
 
 
 def check_solution_there(plugin_name: str) -> SolutionCheck:

@@ -198,6 +198,7 @@ KIND = Kind(
     complete=_complete,
     validate=validate,
     load_check=_load_check,
+    own_files=lambda criterion: criterion.places,
     public_part=_public_part,
     secret_files=_secret_files,
     needs=_needs,

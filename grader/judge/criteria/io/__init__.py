@@ -116,6 +116,7 @@ KIND = Kind(
     complete=_complete,
     validate=validate,
     load_check=_load_check,
+    own_files=lambda criterion: criterion.places,
     public_part=_public_part,
     public_files=_public_files,
     secret_files=lambda criterion: criterion.hidden_places,

@@ -10,7 +10,7 @@ from grader.judge.criteria.io.cases import IoCase
 from grader.judge.criteria.io.recording import recorded
 from grader.judge.criteria.io.running import run_case
 from grader.judge.criteria.io.verdicts import command_of, verdict
-from grader.judge.criteria.suite.check import SuiteCheck, check_of
+from grader.judge.criteria.suite.check import SuiteCheck, check_of, check_tests
 from grader.judge.criteria.suite.marks import mark
 from grader.judge.criteria.suite.task import Task
 from grader.judge.runner.outcomes import Collected, Listener, Outcome
@@ -19,8 +19,10 @@ from grader.testing.terminal import HAS_PROCESSES
 
 
 def check_io(criterion: IoCriterion, case: Case) -> CriterionResult:
-    check = check_of(criterion.as_suite(), case, functools.partial(_run_cases, criterion))
-    return _record(check) if case.assignment.recording else check.result()
+    suite, driver = criterion.as_suite(), functools.partial(_run_cases, criterion)
+    if case.assignment.recording:
+        return _record(check_of(suite, case, driver))
+    return check_tests(suite, case, driver)
 
 
 def _record(check: SuiteCheck) -> CriterionResult:

@@ -9,7 +9,7 @@ from grader.judge.criteria.scoring import Verdict, score_verdicts
 from grader.judge.criteria.structure import StructureCriterion
 from grader.judge.criteria.structure.imports import ModuleImports
 from grader.judge.criteria.structure.public_data import public_data
-from grader.judge.criteria.structure.runs import ModuleUse, watch_program
+from grader.judge.criteria.structure.runs import ModuleUse, Observed, watch_program
 from grader.results import CriterionResult, Frame, Problem
 from grader.source.subjects import Subject, find_subject
 from grader.text.wording import listed
@@ -36,9 +36,8 @@ class StructureCheck:
         self._imports = ModuleImports(
             case, {one.file: one.module for one in self._subjects.values()}
         )
-        self._observed = watch_program(
-            criterion, case.sandboxes, self._imports.owners, case.deadline
-        )
+        how = criterion, case.sandboxes, self._imports.owners, case.deadline
+        self._observed = case.seen(criterion, lambda: watch_program(*how), Observed)
 
     def links(self) -> Iterator[Verdict]:
         # Runs prove that a use is missing only if they ended well and reached the user.

@@ -104,6 +104,7 @@ KIND = Kind(
     settings=StyleCriterion,
     validate=validate,
     load_check=_load_check,
+    own_files=lambda criterion: [criterion.config],
     warm_up=_warm_up,
     public_part=lambda criterion, files: criterion,
     secret_files=lambda criterion: (),

@@ -6,15 +6,21 @@ from grader.judge.criteria.style.cells import without_artefacts
 from grader.judge.criteria.style.check import pycodestyle_findings
 from grader.judge.criteria.style.linters import linter_findings
 from grader.judge.criteria.style.marks import mark_style
-from grader.results import CriterionResult
+from grader.results import CriterionResult, Finding
+
+Found = tuple[list[Finding], str]  # with why the tool did not finish, if it did not
 
 
 def judge_style(criterion: StyleCriterion, case: Case) -> CriterionResult:
     sources = case.sources.required_part()
-    if criterion.tool == "pycodestyle":
-        findings, unfinished = pycodestyle_findings(criterion, sources)
-    else:
-        findings, unfinished = linter_findings(criterion, sources, case.sandboxes)
+
+    def find() -> Found:
+        if criterion.tool == "pycodestyle":
+            return pycodestyle_findings(criterion, sources)
+        return linter_findings(criterion, sources, case.sandboxes)
+
+    findings, unfinished = case.seen(criterion, find, Found)
+    if criterion.tool != "pycodestyle":
         case.attention.extend(filter(None, [unfinished]))
     findings = without_artefacts(findings, case.submission, sources)
     stand_alone = case.assignment.settings.gates.scope == "criterion"

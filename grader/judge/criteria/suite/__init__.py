@@ -81,6 +81,7 @@ KIND = Kind(
     settings=SuiteCriterion,
     validate=validate,
     load_check=_load_check,
+    own_files=lambda criterion: criterion.suites,
     public_part=_public_part,
     secret_files=lambda criterion: [name for name, hidden in criterion.suites.items() if hidden],
     needs=_needs,

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from grader.assignment.criteria import SuiteCriterion
 from grader.errors import GraderError
@@ -32,8 +32,25 @@ ONLY_AFTER_HIDDEN = (
 )
 
 
+class Seen(Struct):
+    """What came of a criterion's runs, before any points are given."""
+
+    results: list[marks.TestRun] = []
+    is_whole: bool = False  # every suite could be loaded
+    problem: Problem | None = None  # why there are no results
+
+
 def check_suite(criterion: SuiteCriterion, case: Case) -> CriterionResult:
-    return check_of(criterion, case).result()
+    return check_tests(criterion, case)
+
+
+def check_tests(
+    criterion: SuiteCriterion, case: Case, driver: Driver | None = None
+) -> CriterionResult:
+    check = check_of(criterion, case, driver)
+    if case.public_only and criterion.hidden:
+        return check.without_tests(reason=ALL_HIDDEN)
+    return check.result(case.seen(criterion, check.see, Seen))
 
 
 def check_of(criterion: SuiteCriterion, case: Case, driver: Driver | None = None) -> "SuiteCheck":
@@ -64,25 +81,29 @@ class SuiteCheck:
     _patient: set[str] = field(default_factory=set)
     _extra: bool = False  # it runs the tests that are extra credit, in place of the others
 
-    def result(self) -> CriterionResult:
+    def result(self, seen: Seen) -> CriterionResult:
+        if seen.problem:
+            return self.without_tests(problem=seen.problem)
+        if seen.is_whole and not self.public_only:
+            tests = [test for test, _ in seen.results]
+            marks.check_named_tests_exist(self.criterion, tests)
+            marks.check_sum_of_weights(self.criterion, tests)
+        return self._marked(seen.results)
+
+    def see(self) -> Seen:
         criterion = self.criterion
-        if self.public_only and criterion.hidden:
-            return self._without_tests(reason=ALL_HIDDEN)
         runs = self.runs()
         for outcome in (one for run in runs for one in run.all_outcomes.values()):
             if outcome.status == "error":
                 raise GraderError(outcome.error)
         if all(run.is_collected for run in runs) and not self.public_only:
-            tests = [test for run in runs for test, _ in run.results]
             marks.check_selected_tests_exist(criterion, [t for run in runs for t in run.tests])
-            marks.check_named_tests_exist(criterion, tests)
-            marks.check_sum_of_weights(criterion, tests)
         for run in runs:
             self._get_second_opinion(run)
             self.attention += [note for one in run.all_outcomes.values() for note in one.attention]
         unloaded = [run for run in runs if not run.is_collected]
         if unloaded and (not self._suites_stand_alone or unloaded == runs):
-            return self._without_tests(problem=self._collection_problem(unloaded[0]))
+            return Seen(problem=self._collection_problem(unloaded[0]))
         for run in runs:
             if not (self.public_only or run.task.is_hidden):
                 self._reword_what_followed_hidden_tests(run)
@@ -90,7 +111,7 @@ class SuiteCheck:
             any(add_replay(run, self._is_public) for run in runs)
             for run in runs:
                 diagnose(run, self._is_public)
-        return self._marked([pair for run in runs for pair in self._results_of(run)])
+        return Seen([pair for run in runs for pair in self._results_of(run)], not unloaded)
 
     def runs(self, *, settle: bool = True) -> list[SuiteRun]:
         """One for each suite, so that nothing of a hidden one reaches the public tests."""
@@ -235,7 +256,7 @@ class SuiteCheck:
         if self.public_only:
             counted = [(test, outcome) for test, outcome in counted if self._is_public(test)]
         if not counted:
-            return self._without_tests(reason=ALL_HIDDEN)
+            return self.without_tests(reason=ALL_HIDDEN)
         self._limit_forged_points(counted)
         result = marks.mark(self.criterion, counted, public_only=self.public_only)
         if self.sandboxes.assignment.watched:
@@ -281,9 +302,7 @@ class SuiteCheck:
         problem.output = "" if run.task.is_hidden else problem.output
         return problem
 
-    def _without_tests(
-        self, *, problem: Problem | None = None, reason: str = ""
-    ) -> CriterionResult:
+    def without_tests(self, *, problem: Problem | None = None, reason: str = "") -> CriterionResult:
         criterion = self.criterion
         result = (
             pass_or_fail(criterion, [problem])

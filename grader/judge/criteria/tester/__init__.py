@@ -94,6 +94,7 @@ KIND = Kind(
     settings=TesterCriterion,
     validate=validate,
     load_check=_load_check,
+    own_files=lambda criterion: [criterion.bugs],
     public_part=_public_part,
     secret_files=lambda criterion: [criterion.bugs] if criterion.bugs else [],
     needs=lambda criterion, files: Needs(

@@ -35,6 +35,8 @@ ENDINGS = {
     "exit": "ends with a status that reports a failure",
 }
 
+Found = tuple[list[Verdict], list[Problem]]
+
 
 def check_tester(criterion: TesterCriterion, case: Case) -> CriterionResult:
     files = [*case.assignment.settings.files, *case.files.provided]
@@ -44,7 +46,8 @@ def check_tester(criterion: TesterCriterion, case: Case) -> CriterionResult:
     try:
         if case.public_only:
             return TesterSelfTest(criterion, case, runner).result()
-        return TesterCheck(criterion, case, runner).in_full()
+        found = case.seen(criterion, TesterCheck(criterion, case, runner).in_full, Found)
+        return score_verdicts(criterion, *found)
     except OutOfTime:
         verdict = Verdict("runs", "Your tester runs", Problem(cause="timeout", message=OUT_OF_TIME))
         return score_verdicts(criterion, [verdict])
@@ -59,7 +62,7 @@ class TesterCheck:
     runner: TesterRunner
     references: Mapping[str, bytes] = field(default_factory=dict)
 
-    def in_full(self) -> CriterionResult:
+    def in_full(self) -> Found:
         criterion, sandboxes, subject = self.criterion, self.case.sandboxes, self.runner.subject
         solution = read_solution(sandboxes.assignment, subject)
         correct = Version("", "", solution[subject.file])
@@ -80,11 +83,9 @@ class TesterCheck:
         verdicts += self._kinds(bugs, found)
         if first.problem:
             ends = Verdict("runs", f"Passes a correct {subject.cls}", weight=0 if bugs else 1)
-            return score_verdicts(
-                criterion, [self._rejection(ends, first.problem, solution), *verdicts]
-            )
+            return [self._rejection(ends, first.problem, solution), *verdicts], []
         late = [Problem(cause="timeout", message=OUT_OF_TIME)] if len(found) < len(bugs) else []
-        return score_verdicts(criterion, verdicts, late)
+        return verdicts, late
 
     def _try_bugs(
         self, bugs: list[Version], usual: TesterRun, output: TesterOutput

@@ -1,0 +1,45 @@
+"""Whether a suite may read a file that it does not import. In doubt, it may."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatch
+from pathlib import Path
+
+from grader.source.facts import mentions, parse
+from grader.source.imports import called_name
+from grader.source.suite_files import SuiteFiles
+
+MATCHING = frozenset("glob iglob rglob".split())
+LISTING = frozenset("fwalk iterdir listdir scandir walk".split())
+LOADING = frozenset("__import__ exec import_module pkgutil runpy spec_from_file_location".split())
+
+
+def within_reach(suites: Iterable[str], files: SuiteFiles, others: Iterable[Path]) -> set[Path]:
+    """Those of the `others` that the suites may read, with all that they import or name."""
+    modules = files.reached_from(suites)
+    facts, patterns = files.facts_in(modules), set[str]()
+    for module in modules if facts.names & MATCHING else ():
+        patterns.update(_patterns_in(parse(files.text(module))))
+    has_packages = bool(files.packages_of(suites) - {"grader", "pytest"})
+
+    def may_read(file: Path) -> bool:
+        if facts.names & LISTING or any(fnmatch(file.name, pattern) for pattern in patterns):
+            return True
+        if file.suffix == ".py":
+            return bool(facts.names & LOADING) or mentions(facts.string_lines, file.stem)
+        parts = file.stem, file.suffix, file.parent.name
+        return has_packages or any(mentions(facts.string_lines, part) for part in parts)
+
+    return {*modules, *files.named_by(suites), *filter(may_read, others)}
+
+
+def _patterns_in(tree: ast.Module) -> Iterator[str]:
+    """For the last part of a path. What is worked out as the suite runs may be anything."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.alias) and node.name in MATCHING and node.asname:
+            yield "*"
+        elif isinstance(node, ast.Call) and called_name(node) in MATCHING:
+            first = node.args[0] if node.args else node
+            parts = first.values if isinstance(first, ast.JoinedStr) else [first]
+            texts = (str(one.value) if isinstance(one, ast.Constant) else "*" for one in parts)
+            yield "".join(texts).rpartition("/")[2] or "*"
