@@ -1,0 +1,53 @@
+"""A public suite shares its hidden one's sandbox only where that changes nothing."""
+
+import pytest
+from harness import grade, settings
+
+RIGHT = "seen = []\n\ndef twice(n):\n    seen.append(n)\n    return 2 * n\n"
+HIDDEN = "from work import twice\n{top}\n\ndef test_hidden():\n    assert twice(7741) == 15482\n"
+
+
+def grade_pair(tmp_path, students, top=""):
+    """The results, and how often the public test ran."""
+    log = tmp_path / "ran.log"
+    public = f"""
+        import math
+        from work import twice
+
+        def test_public():
+            with open({str(log)!r}, "a") as log:
+                log.write("x")
+            assert twice(2) == 4 or math.tau == 0
+    """
+    toml = settings(criterion='hidden_suite = "suites/hidden/more_test.py"')
+    extra = {"solution/work.py": RIGHT, "suites/hidden/more_test.py": HIDDEN.format(top=top)}
+    return grade(tmp_path, public, students, "-j1", toml=toml, extra=extra), len(log.read_text())
+
+
+def test_public_tests_that_pass_run_once(tmp_path):
+    graded, runs = grade_pair(tmp_path, {"ann": RIGHT})
+    assert [test["status"] for test in graded.tests("ann").values()] == ["passed", "passed"]
+    assert runs == 3  # the solution is asked both ways
+
+
+@pytest.mark.slow
+def test_a_failure_is_that_of_its_own_suite(tmp_path):
+    students = {"ann": RIGHT.replace("2 * n", "n * n"), "bob": RIGHT.replace("2 * n", "n")}
+    graded, _ = grade_pair(tmp_path, students)
+    statuses = {id: [test["status"] for test in graded.tests(id).values()] for id in students}
+    assert statuses == {"ann": ["passed", "failed"], "bob": ["failed", "skipped"]}
+    assert "7741" not in graded.page("ann")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("top", "answer"),
+    [
+        ("import math\nmath.tau = 0", "2 * n if n > 9 else 0"),
+        ("EARLY = twice(7741)", "2 * n if seen[0] > 9 else print(seen)"),
+    ],
+)
+def test_what_a_hidden_suite_does_as_it_loads_reaches_no_public_test(tmp_path, top, answer):
+    graded, _ = grade_pair(tmp_path, {"ann": RIGHT.replace("2 * n", answer)}, top)
+    assert graded.tests("ann")["test_public"]["status"] == "failed"
+    assert "7741" not in graded.page("ann")
