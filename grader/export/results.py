@@ -55,7 +55,7 @@ class FinalResult(Struct):
         if self.in_conflict:
             return "two markers disagree, and review.csv still has a proposed row"
         if self.disputes:
-            return "a failure is in doubt, and review.csv has no comment or override yet"
+            return "a failure is in doubt, and review.csv has no comment or override for them alone"
         unmarked = any(one.status == "unmarked" for one in self.criteria)
         return "not fully marked" if unmarked and not self.is_overridden else ""
 

@@ -91,7 +91,9 @@ def _version(table: Table, reader: SheetReader, course: GradedClass) -> Version:
 
 
 def _meaning(entry: Entry) -> object:
-    return entry.decision.as_written if entry.decision else (entry.item, entry.is_proposed)
+    if not entry.decision:
+        return entry.item, entry.is_proposed
+    return replace(entry.decision.as_written, together=False)  # or it would be there twice
 
 
 def _topic(entry: Entry) -> object:
@@ -163,8 +165,11 @@ def _overlap(one: Entry, other: Entry) -> bool:
 def _adds_nothing(one: Entry, rival: Entry) -> bool:
     if not (one.decision and rival.decision):
         return False
-    alike = replace(one.decision, student=rival.decision.student, checked=rival.decision.checked)
-    return one.decision.action == "done" or alike == rival.decision
+    kept = rival.decision
+    alike = replace(
+        one.decision, student=kept.student, checked=kept.checked, together=kept.together
+    )
+    return one.decision.action == "done" or alike == kept
 
 
 def _twin_items(changes: list[Change], ours: Version) -> list[str]:

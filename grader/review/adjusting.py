@@ -10,7 +10,8 @@ from grader.review.decisions import Decision, digest_of_remarks
 from grader.review.lateness import Lateness
 from grader.text.numbers import points
 
-# A row of one of these shows that somebody has looked at the work's automatic score.
+# A row of one of these shows that somebody has looked at the work's automatic score, unless
+# it was made for many at once, by someone who saw only what they have in common.
 SETTLING = ("comment", "deduct", "add", "override")
 OVERRIDDEN = "Your instructor set the whole score."
 NO_EXTRA_EITHER = "Work this late earns no extra credit either."
@@ -20,7 +21,7 @@ def adjusted(
     result: SubmissionResult, decisions: Sequence[Decision], late: Lateness
 ) -> SubmissionResult:
     automatic = result.score
-    if any(decision.action in SETTLING for decision in decisions):
+    if any(one.action in SETTLING and not one.together for one in decisions):
         waiting = [remark for remark in result.attention if remark not in result.disputes]
         result = replace(result, attention=waiting, disputes=[])
     steps = {"mark": _marked, "add": _added, "deduct": _deducted, "comment": _commented}

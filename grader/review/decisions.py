@@ -20,7 +20,8 @@ COLUMNS = (
     *("id", "name", "action", "criterion", "points", "reason"),
     *("file", "line", "when", "partners", "checked"),
 )
-MARKED_BY = "marked_by"  # a column that is added when it is first needed
+MARKED_BY, MARKED_TOGETHER = "marked_by", "marked_together"
+ALL_COLUMNS = (*COLUMNS, MARKED_BY, MARKED_TOGETHER)  # those two are added when first needed
 NEEDS = "needs a person"  # the `criterion` of a `done` row that takes a student off that list
 
 Action = Literal[
@@ -44,6 +45,7 @@ class Decision(Struct, kw_only=True, frozen=True, omit_defaults=True):
     alone: bool = False  # the row says that it is not for partners
     proposed: bool = False  # it conflicts with another marker's row, and does not apply
     contested: bool = False  # as its rubric item is
+    together: bool = False  # it was made for everyone with the same answer or mistake
 
     @property
     def as_written(self) -> "Decision":

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.review.decisions import COLUMNS, MARKED_BY
+from grader.review.decisions import ALL_COLUMNS, COLUMNS
 from grader.review.ids import id_cell
 from grader.review.rows import Cells, is_blank
 from grader.review.sheet import Sheet, rows_of, with_sound_header
@@ -20,7 +20,6 @@ CHANGED = (
     "That was changed elsewhere in the meantime, so nothing was saved. Look at it, and try again."
 )
 _FORMULA_START = re.compile(r'(?:^|(?<=[;,]))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])')
-_KNOWN = (*COLUMNS, MARKED_BY)
 
 
 class SheetChanged(InputError):
@@ -165,7 +164,9 @@ def _row_to_replace(
 def _widened(table: Table, lines: list[str], new: list[Cells]) -> list[str]:
     """The header, with any column that the new rows need."""
     lacking = [
-        name for name in _KNOWN if table.column(name) is None and any(one.get(name) for one in new)
+        name
+        for name in ALL_COLUMNS
+        if table.column(name) is None and any(one.get(name) for one in new)
     ]
     if lacking:
         width = len(table.header)
@@ -182,7 +183,7 @@ def _widened(table: Table, lines: list[str], new: list[Cells]) -> list[str]:
 
 
 def _cells_of(header: list[str], row: Mapping[str, str]) -> list[str]:
-    names = {header_key(name): name for name in _KNOWN}
+    names = {header_key(name): name for name in ALL_COLUMNS}
     keys = [names.get(header_key(cell), f"#{at}") for at, cell in enumerate(header)]
     # A space keeps a spreadsheet from reading "-2 for this" as a formula, and is not read back.
     return [
@@ -193,7 +194,7 @@ def _cells_of(header: list[str], row: Mapping[str, str]) -> list[str]:
 
 
 def _own_columns(table: Table) -> list[int]:
-    known = set(map(header_key, _KNOWN))
+    known = set(map(header_key, ALL_COLUMNS))
     return [at for at, cell in enumerate(table.header) if header_key(cell) not in known]
 
 

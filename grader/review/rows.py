@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.results import Frame
 from grader.review.cells import read_hours, read_number, read_tick, read_time
-from grader.review.decisions import Action, Decision, Rules
+from grader.review.decisions import MARKED_TOGETHER, Action, Decision, Rules
 from grader.review.items import Item
 from grader.text.notebook_names import (
     cell_name,
@@ -219,10 +219,15 @@ def _partners(action: Action, cells: Cells, rules: Rules) -> Fields:
     return {"shared": shared, "alone": bool(cells["partners"]) and not shared}
 
 
+def _together(action: Action, cells: Cells, rules: Rules) -> Fields:
+    return {"together": read_tick(cells.get(MARKED_TOGETHER, ""), MARKED_TOGETHER)}
+
+
 _PARTS: tuple[Callable[[Action, Cells, Rules], Fields], ...] = (
     _points,
     _reason,
     _place,
     _when,
     _partners,
+    _together,
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.review.decisions import COLUMNS, MARKED_BY, Decision, Rules
+from grader.review.decisions import ALL_COLUMNS, COLUMNS, Decision, Rules
 from grader.review.ids import TypedIds
 from grader.review.items import Item, Items, listed_items
 from grader.review.rows import Cells, is_blank, read_item, read_row, split_action
@@ -63,7 +63,7 @@ def with_sound_header(table: Table) -> Table:
 
 
 def rows_of(table: Table) -> Iterator[tuple[Row, Cells]]:
-    columns = {name: table.column(name) for name in (*COLUMNS, MARKED_BY)}
+    columns = {name: table.column(name) for name in ALL_COLUMNS}
     for row in table.rows:
         cells = {name: row.cell(column) for name, column in columns.items()}
         if not row.text.isascii() or "\r" in row.text.rstrip():
@@ -153,7 +153,7 @@ def _subject(entry: Entry) -> object:
         return entry.item.id.casefold()
     if not (decision := entry.decision) or not entry.student:
         return None
-    return entry.student, decision.subject or replace(decision, alone=False)
+    return entry.student, decision.subject or replace(decision, alone=False, together=False)
 
 
 def _overflow(table: Table, row: Row) -> Iterator[str]:

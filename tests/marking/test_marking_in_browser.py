@@ -1,8 +1,8 @@
 """Marking in a real Chromium, against the real server."""
 
 import pytest
-from harness import run
-from marking.marked_class import AUTOMATIC, MARKUP, Tab, grade_again, rows, until
+from harness import grade, run, settings
+from marking.marked_class import ANSWERS, AUTOMATIC, MARKUP, Tab, grade_again, rows, until
 from report.test_pages_in_browser import browser  # noqa: F401
 from review.review_course import RIGHT, fill_in, row, words
 
@@ -69,6 +69,28 @@ def test_equal_answers_and_mistakes_are_marked_together_and_an_item_changes_for_
     tab.type("F")
     assert "Mark the other 1" in tab.text("#saved")  # who left an answer out
     assert app.reported().scores == {"ann": 12, "bob": 12, "cyd": 12, "dee": 12, "eve": 6, "fay": 1}
+
+
+def test_only_a_decision_about_one_student_releases_a_score_in_doubt(tmp_path, start, open_tab):
+    # It fails in split isolation and passes beside the code.
+    suite = "import json, work\njson.mark = 0\ndef test_f():\n    work.f()\n    assert json.mark\n"
+    work = {"work.py": "import json\ndef f():\n    json.mark = 1\n", "a.txt": "1. Yes\n2. Blue\n"}
+    toml = settings('[[rubric_items]]\nid = "terse"\nreason = "Say more."', ANSWERS, files=work)
+    app = start(grade(tmp_path, suite, {"ann": work, "bob": work}, toml=toml).output)
+    tab = open_tab(app)
+    tab.view("Answer 2")
+    tab.type("cNot blue\n1d1\tToo short\t \n.e")
+    tab.type("Not red\n")
+    tab.view("Shared mistakes")
+    tab.type("a1\tNearly\n")
+    graded = app.reported()
+    assert [len(graded[id]["adjustments"]) for id in ("ann", "bob")] == [4, 4]
+    assert graded["ann"]["disputes"] and graded["bob"]["disputes"]
+    tab.view("Needs a person")
+    assert tab.text("#work").count("marked together") == 4
+    tab.type("cI have read it\n")
+    graded = app.reported()
+    assert not graded["ann"]["disputes"] and graded["bob"]["disputes"]
 
 
 def test_student_text_stays_text_and_names_can_be_hidden(out, start, open_tab):

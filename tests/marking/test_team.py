@@ -57,6 +57,19 @@ def test_sections_stay_whole(course, out):
     ]
 
 
+def test_a_decision_made_both_together_and_alone_counts_once(out):
+    kim, lee = shared(out, "Kim", "Lee")
+    header = "id,action,points,reason,marked_together\n"
+    together, alone = "ann,comment,,Vague,yes\n", "ann,comment,,Vague,\n"
+    (kim / "review.csv").write_text(header + together)
+    (lee / "review.csv").write_text(header + alone)
+    assert [merge(out, copy).added for copy in (kim, lee)] == [1, 0]
+    assert [one["marked_together"] for one in rows(out)] == ["yes"]
+    (out / "review.csv").write_text(header + together + alone)
+    with pytest.raises(InputError, match="already has this comment"):
+        reported(out)
+
+
 def test_additions_edits_and_deletions_are_merged_once(out):
     fill_in(out, row("ann", "deduct", 1, "Edited"), row("ann", "comment", reason="Deleted"))
     kim, lee = shared(out, "Kim", "Lee")

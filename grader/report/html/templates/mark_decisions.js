@@ -53,7 +53,9 @@ function placeFor(member) {
 function newRow(member, cells, {partners = true, place = placeFor(member)} = {}) {
   const isPersonal = member.has_partners && !["mark", "received", "done"].includes(cells.action);
   const sharing = isPersonal ? {partners: partners ? "yes" : "no"} : {};
-  return {...member.who, ...place, ...sharing, ...by(), ...cells};
+  // Such a row must not release a score in doubt, which the marker has not seen.
+  const together = isGroup() && cells.action !== "done" ? {marked_together: "yes"} : {};
+  return {...member.who, ...place, ...sharing, ...by(), ...together, ...cells};
 }
 
 function rowsOf(member, action, criterion = "") {
