@@ -1,12 +1,12 @@
 """What the instructor must hear before scores leave the grader."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.errors import InputError
 from grader.export.results import Results
-from grader.grading.final import is_sheet_applied, outdated_decisions, overtaken_overrides
+from grader.grading.final import sheet_state
 from grader.grading.reporting import last_graded
 from grader.grading.store import LAST_RUN, GradingRun, Store
 from grader.loading import load_assignment
@@ -21,8 +21,8 @@ def doubts(results: Results, folder: Path) -> Iterator[str]:
     store = Store(folder)
     if grading := store.kept(LAST_RUN, GradingRun):
         last_graded(store)  # refuses what `report` would
-    applied = is_sheet_applied(store)
-    if applied is False:
+    state = sheet_state(store)
+    if state.is_applied is False:
         raise InputError(
             f"{sheet} has changes that are not in the results, so nothing was exported. "
             f"To apply them, {remedy}"
@@ -34,7 +34,7 @@ def doubts(results: Results, folder: Path) -> Iterator[str]:
         )
     for table in _changed_tables(grading) if grading else ():
         yield f"{table} has changed since these results were made. To apply it, {remedy}"
-    if applied is None and _is_newer(sheet, folder / "results.json"):
+    if state.is_applied is None and _is_newer(sheet, folder / "results.json"):
         yield f"{sheet} was changed after these results were made. To include it, {remedy}"
     yield from results.warnings
     if waiting := [one.shown for one in results.submissions if one.attention and not one.withheld]:
@@ -44,11 +44,11 @@ def doubts(results: Results, folder: Path) -> Iterator[str]:
             f"It is undecided whether the work of {listed(undecided, len(undecided))} is late, so "
             f"no penalty was taken. Settle each in {SHEET} with `received` or `excuse`, {remedy}"
         )
-    if applied and (outdated := _with_outdated_review(results, outdated_decisions(store))):
+    if outdated := _affected_by(results, state.outdated):
         yield f"{listed(outdated, len(outdated))}: {OUTDATED}"
-    if applied and (overtaken := _with_outdated_review(results, overtaken_overrides(store))):
+    if rescored := _affected_by(results, state.rescored):
         yield (
-            f"{listed(overtaken, len(overtaken))}: the automatic score has changed since the "
+            f"{listed(rescored, len(rescored))}: the automatic score has changed since the "
             "override was made, and the override still applies. Confirm it or delete it."
         )
 
@@ -71,7 +71,7 @@ def _changed_tables(grading: GradingRun) -> list[str]:
     return [table for table in changes if changes[table] and settings.title == grading.run.title]
 
 
-def _with_outdated_review(results: Results, decisions: list[Decision]) -> list[str]:
+def _affected_by(results: Results, decisions: Sequence[Decision]) -> list[str]:
     holders = {one.id: one.work_of or one.id for one in results.submissions}
     named = {decision.student for decision in decisions}
     shared = {holders.get(decision.student) for decision in decisions if decision.shared}

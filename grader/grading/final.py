@@ -7,6 +7,7 @@ and its pages are made again only when its plan, or a judged result in it, has c
 import functools
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import msgspec
 
@@ -35,35 +36,40 @@ APPLIED = "applied.json"  # a digest of the decisions that results.json holds
 
 def check_sheet(store: Store, rules: Rules, students: Sequence[Student]) -> list[Decision]:
     """The sheet's decisions. A row may also name someone who was in an earlier run."""
-    known = {*_history(store).work, *(student.id for student in students)}
+    known = {*stored_history(store).work, *(student.id for student in students)}
     return read_decisions(store.folder / SHEET, rules, known)
 
 
-def is_sheet_applied(store: Store) -> bool | None:
-    """Whether the results hold just what the sheet now says. None where nothing can tell."""
+class SheetState(NamedTuple):
+    """The decisions are listed only for a sheet that is applied."""
+
+    is_applied: bool | None  # the results hold just what it now says; None where nothing can tell
+    outdated: Sequence[Decision] = ()  # made on work which has changed since
+    rescored: Sequence[Decision] = ()  # overrides of the same work, whose automatic score has moved
+
+
+def sheet_state(store: Store) -> SheetState:
     grading, applied = store.kept(LAST_RUN, GradingRun), store.kept(APPLIED, str)
     if not (grading and applied and (store.folder / SHEET).is_file()):
-        return None
+        return SheetState(None)
     try:
-        return digest_of_all(check_sheet(store, grading.rules, grading.students)) == applied
+        decisions = check_sheet(store, grading.rules, grading.students)
     except InputError:
-        return False  # a faulty sheet is never applied
+        return SheetState(False)  # a faulty sheet is never applied
+    if digest_of_all(decisions) != applied:
+        return SheetState(False)
+    history = stored_history(store)
+    in_force = [one for one in decisions if not one.proposed]
+    return SheetState(
+        True,
+        [one for one in in_force if history.is_outdated(one)],
+        [one for one in in_force if history.score_change(one) and not history.is_outdated(one)],
+    )
 
 
-def outdated_decisions(store: Store) -> list[Decision]:
-    """Those of an applied sheet that were made on work which has changed since."""
-    grading = store.kept(LAST_RUN, GradingRun)
-    decisions = check_sheet(store, grading.rules, grading.students) if grading else []
-    history = _history(store)
-    return [one for one in decisions if not one.proposed and history.is_outdated(one)]
-
-
-def overtaken_overrides(store: Store) -> list[Decision]:
-    """Those of an applied sheet whose work is the same, and has another automatic score now."""
-    grading, history = store.kept(LAST_RUN, GradingRun), _history(store)
-    decisions = check_sheet(store, grading.rules, grading.students) if grading else []
-    current = (one for one in decisions if not (one.proposed or history.is_outdated(one)))
-    return list(filter(history.score_change, current))
+def is_sheet_applied(store: Store) -> bool | None:
+    """For programs written against release 0.1.0."""
+    return sheet_state(store).is_applied
 
 
 def finalise(
@@ -79,7 +85,7 @@ def finalise(
     With `afresh`, every page is rendered again, changed or not.
     """
     credits = credits_for(grading.students, {id: one.summary for id, one in judged.items()})
-    history = advanced(_history(store), store, credits, judged, decisions)
+    history = advanced(stored_history(store), store, credits, judged, decisions)
     store.keep(HISTORY, history)
     summaries = [
         _store_final(store, grading, plan, judged, afresh)
@@ -151,7 +157,7 @@ def _fingerprint(credit: Credit, judged: Mapping[str, StoredHeader]) -> str:
     return judged[credit.holder.entry].fingerprint if credit.holder.entry else ""
 
 
-def _history(store: Store) -> History:
+def stored_history(store: Store) -> History:
     return store.kept(HISTORY, History) or History()
 
 

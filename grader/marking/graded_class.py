@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.grading.final import HISTORY, advanced, planned_result
+from grader.grading.final import advanced, planned_result, stored_history
 from grader.grading.reporting import last_graded, require_graded
 from grader.grading.store import Store
 from grader.report.summary import Summary
@@ -36,8 +36,7 @@ class GradedClass:
         self._by_holder: dict[str, list[Credit]] = defaultdict(list)
         for credit in credits:
             self._by_holder[credit.holder.id].append(credit)
-        stored = self.store.kept(HISTORY, History) or History()
-        self.history = advanced(stored, self.store, credits, self.judged, [])
+        self.history = advanced(stored_history(self.store), self.store, credits, self.judged, [])
         self._is_timed = any(map(has_timing, self.grading.students))
         # As of the last report, until `reviewed` knows better.
         self.needing = {student for student in self.credits if self._needs_a_person(student)}

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.grading.final import HISTORY
+from grader.grading.final import HISTORY, stored_history
 from grader.grading.other_assignment import is_another
 from grader.grading.store import LAST_RUN, GradingRun, Store
 from grader.marking.graded_class import GradedClass
 from grader.marking.team import TEAM, Share, Team, share_in
 from grader.review.decisions import MARKED_BY, SHEET, Decision
 from grader.review.editing import Change, save, sheet_bytes, table_of, whole_row
-from grader.review.history import History
 from grader.review.rows import PROPOSED, split_action
 from grader.review.sheet import Entry, SheetReader, read_decisions
 from grader.text.tables import Table
@@ -68,7 +67,7 @@ def merge(folder: Path, copy: Path) -> Merged:
         )
         changes, conflicts = _three_way(base, ours, theirs, share.marker)
         # Their rows are about the work in their copy, which may be older than ours.
-        known = Store(copy).kept(HISTORY, History) or History()
+        known = stored_history(Store(copy))
         known = known.advanced([one for one in decisions if one.student in known.work], {})
         course.store.keep(HISTORY, course.history.joined(known))
         if changes:
