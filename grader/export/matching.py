@@ -105,7 +105,7 @@ def _conflict(ours: Identity, theirs: Identity, matched_by: str) -> str:
     for kind in list(_KINDS)[:surer]:
         one, other = id_key(getattr(ours, kind)), id_key(getattr(theirs, kind))
         # A login may be written with its domain or without.
-        if one and other and one != other.partition("@")[0] and other not in _forms(one):
+        if one and other and one not in _forms(other) and other not in _forms(one):
             return _KINDS[kind]
     return ""
 

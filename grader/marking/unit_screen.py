@@ -22,7 +22,6 @@ from grader.review.editing import cells_for, whole_row
 from grader.review.plans import CONFLICT, OUTDATED, UNEVEN
 from grader.review.sheet import Entry
 from grader.text.numbers import points
-from grader.text.wording import one_line
 
 Data = dict[str, Any]
 _PARTS = ("work", "summary", "results")
@@ -115,7 +114,7 @@ def _question(answer: WrittenAnswer, sources: Mapping[str, str]) -> str:
 
 
 def cells_naming(marking: Marking, student: str) -> dict[str, str]:
-    return cells_for(student, one_line(marking.course.credits[student].student.identity.name))
+    return cells_for(student, marking.course.credits[student].student.identity.name)
 
 
 def _member(marking: Marking, view: View, unit: Unit, student: str) -> Data:

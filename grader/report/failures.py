@@ -54,6 +54,15 @@ _STATUS_WORDS = {
     "error": "Not graded",
     "unmarked": "Still to be marked",
 }
+CHANGE_WORDS = {
+    "deduction": "Deduction",
+    "addition": "Points added",
+    "comment": "Comment",
+    "mark": "Mark",
+    "extension": "Extension",
+    "override": "Score set by your instructor",
+    "late": "Late",
+}
 _EXTRA_WORDS = {"Passed": "earned", "Partly passed": "partly earned", "Not passed": "not earned"}
 _BRIEF = 160  # characters
 _UNEXPLAINED = Problem(cause="wrong_answer", message="This test did not pass.")

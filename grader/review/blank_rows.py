@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.review.decisions import COLUMNS, Rules
-from grader.review.editing import NEW_SHEET, is_open_elsewhere, name_cell, sheet_lock
-from grader.review.ids import TypedIds, id_cell
+from grader.review.editing import NEW_SHEET, cells_for, is_open_elsewhere, sheet_lock
+from grader.review.ids import TypedIds
 from grader.review.sheet import open_sheet, rows_of
 from grader.submission import Student
 from grader.text.tables import Layout, Table, header_key
-from grader.text.wording import counted, one_line
+from grader.text.wording import counted
 
 
 def add_blank_rows(
@@ -61,10 +61,7 @@ def _lacking(
                 map(str.casefold, [cells["criterion"]] if cells["criterion"] else rules.manual)
             )
     for student in students:
-        who = {
-            "id": id_cell(student.id, layout.encoding),
-            "name": name_cell(one_line(student.identity.name)),
-        }
+        who = cells_for(student.id, student.identity.name, layout.encoding)
         for criterion in rules.manual if student.id in to_mark else ():
             if criterion.casefold() not in present.get(student.id, ()):
                 yield who | {"action": "mark", "criterion": criterion}

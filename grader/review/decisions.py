@@ -16,6 +16,7 @@ from grader.judge.criteria import marked_by_hand
 from grader.results import Frame, Points, total
 
 SHEET = "review.csv"
+PRIVATE_FOLDER = ".grader"  # beside it
 COLUMNS = (
     *("id", "name", "action", "criterion", "points", "reason"),
     *("file", "line", "when", "partners", "checked"),

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.review.decisions import ALL_COLUMNS, COLUMNS
+from grader.review.decisions import ALL_COLUMNS, COLUMNS, PRIVATE_FOLDER
 from grader.review.ids import id_cell
 from grader.review.rows import Cells, is_blank
 from grader.review.sheet import Sheet, rows_of, with_sound_header
 from grader.text.files import write_whole
 from grader.text.tables import Layout, Row, Table, header_key, parse_table, read_bytes
+from grader.text.wording import one_line
 
 NEW_SHEET = Layout(bom=b"\xef\xbb\xbf")  # without the mark, Excel garbles accents
 CHANGED = (
@@ -49,7 +50,7 @@ def sheet_lock(path: Path) -> Iterator[None]:
     """Held only while the file is written, so that marking goes on during a run."""
     from filelock import FileLock, Timeout
 
-    folder = path.with_name(".grader")
+    folder = path.with_name(PRIVATE_FOLDER)
     folder.mkdir(exist_ok=True)
     try:
         with FileLock(folder / "sheet.lock", timeout=20):
@@ -61,10 +62,6 @@ def sheet_lock(path: Path) -> Iterator[None]:
 def is_open_elsewhere(path: Path) -> bool:
     """By the lock files of LibreOffice and Excel. Saving from there would drop our rows."""
     return any(path.with_name(name).exists() for name in (f".~lock.{path.name}#", f"~${path.name}"))
-
-
-def name_cell(name: str) -> str:
-    return _FORMULA_START.sub("'", name)
 
 
 def sheet_bytes(path: Path) -> bytes:
@@ -224,6 +221,6 @@ def _refuse_new_faults(before: Sheet, after: Sheet) -> None:
             )
 
 
-def cells_for(student: str, name: str) -> dict[str, str]:
+def cells_for(student: str, name: str, encoding: str = "utf-8") -> dict[str, str]:
     """Those that say whose row it is."""
-    return {"id": id_cell(student, "utf-8"), "name": name_cell(name)}
+    return {"id": id_cell(student, encoding), "name": _FORMULA_START.sub("'", one_line(name))}

@@ -26,7 +26,6 @@ def read(folder: Folder) -> list[Attempt]:
 
 
 def _records(folder: Folder) -> dict[str, Any]:
-
     from grader.lms.systems.ruby_yaml import load
 
     try:

@@ -8,16 +8,6 @@ from grader.report.markdown.blocks import bullets, code, inline, paragraph, tabl
 from grader.results import CriterionResult, Run, SubmissionResult
 from grader.text.numbers import out_of, points
 
-_CHANGES = {
-    "deduction": "Deduction",
-    "addition": "Points added",
-    "comment": "Comment",
-    "mark": "Mark",
-    "extension": "Extension",
-    "override": "Score set by your instructor",
-    "late": "Late",
-}
-
 
 def render_markdown(run: Run, result: SubmissionResult) -> str:
     return "\n\n".join(filter(None, _blocks(run, extra_credit.set_apart(result)))) + "\n"
@@ -84,7 +74,7 @@ def _changes(result: SubmissionResult) -> Iterator[str]:
         sign = "\N{MINUS SIGN}" if change.points < 0 else "+"
         has_points = change.points or change.kind == "mark"
         amount = f" {sign}{points(abs(change.points))}" if has_points else ""
-        yield f"**{_CHANGES[change.kind]}{amount}**"
+        yield f"**{failures.CHANGE_WORDS[change.kind]}{amount}**"
         yield paragraph(change.reason)
         if change.place:
             yield from evidence.excerpt(change.place, result.sources)
