@@ -59,8 +59,8 @@ def fill_gradebook(
 
 def _likely_cause(matches: RowMatches, log: ExportLog) -> str:
     """`log` lists, so far, only the rows that were left unfilled."""
-    if strays := [(one, why) for one, why in matches.unmatched if one.status != "missing"]:
-        result, why = strays[0]
+    if unmatched := [(one, why) for one, why in matches.unmatched if one.status != "missing"]:
+        result, why = unmatched[0]
         return (
             "Most likely the download names students differently from the gradebook or the "
             f"roster: {result.shown} {why}. Grade with a --roster that has the ids or names "

@@ -74,7 +74,7 @@ def _find(
         if (
             kind == "lms_id"
             and lms.groups_have_own_numbers
-            and _are_strangers(who, rows[0].identity)
+            and _share_no_name(who, rows[0].identity)
         ):
             return f"has the number of {rows[0].shown}, but another name. Is it a group?"
         if len(agreeing) == 1:
@@ -110,7 +110,7 @@ def _conflict(ours: Identity, theirs: Identity, matched_by: str) -> str:
     return ""
 
 
-def _are_strangers(ours: Identity, theirs: Identity) -> bool:
+def _share_no_name(ours: Identity, theirs: Identity) -> bool:
     """Whether the names share no word, as when a group has the number of some student."""
     one, other = ({w for w in name_words(who.name) if not w.isdecimal()} for who in (ours, theirs))
     return bool(one and other) and one.isdisjoint(other)

@@ -17,7 +17,7 @@ from grader.text.wording import listed
 
 _FALLBACKS = ("login", "number", "email", "lms_id", "name")
 _DRAFT = "The roster says that this work is a draft, which was never submitted."
-_BORROWED = (
+_GROUP_EXTENSION = (
     "The LMS gives another member of the group a longer extension, which is applied to this "
     "student too. If it should not be, use `deduct` in review.csv."
 )
@@ -169,7 +169,8 @@ def _sharing_extensions(students: list[Student]) -> list[Student]:
         one
         if one.hand_in.extension == latest[one.entry]
         else _flagged(
-            replace(one, hand_in=replace(one.hand_in, extension=latest[one.entry])), _BORROWED
+            replace(one, hand_in=replace(one.hand_in, extension=latest[one.entry])),
+            _GROUP_EXTENSION,
         )
         for one in students
     ]

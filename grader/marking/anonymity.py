@@ -14,14 +14,14 @@ _SHORTEST_ID = 4  # a shorter one is as likely to be a variable
 
 
 def hider_for(result: SubmissionResult, sharers: Iterable[Student]) -> Callable[[str], str]:
-    words = sorted({one for one in _telling(result, sharers) if one}, key=len, reverse=True)
+    words = sorted({one for one in _identifying(result, sharers) if one}, key=len, reverse=True)
     if not words:
         return str
     pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)")
     return lambda text: pattern.sub(HIDDEN, text)
 
 
-def _telling(result: SubmissionResult, sharers: Iterable[Student]) -> Iterator[str]:
+def _identifying(result: SubmissionResult, sharers: Iterable[Student]) -> Iterator[str]:
     names, ids = [], []
     for student in sharers:
         who = student.identity

@@ -75,7 +75,9 @@ def merge(folder: Path, copy: Path) -> Merged:
         team.bases[share.id] = data
         course.store.keep(TEAM, team)
     added = sum(bool(change.new) for change in changes)
-    return Merged(share.marker, added, len(changes) - added, conflicts, _twin_items(changes, ours))
+    return Merged(
+        share.marker, added, len(changes) - added, conflicts, _duplicate_items(changes, ours)
+    )
 
 
 def _version(table: Table, reader: SheetReader, course: GradedClass) -> Version:
@@ -171,7 +173,7 @@ def _adds_nothing(one: Entry, rival: Entry) -> bool:
     return one.decision.action == "done" or alike == kept
 
 
-def _twin_items(changes: list[Change], ours: Version) -> list[str]:
+def _duplicate_items(changes: list[Change], ours: Version) -> list[str]:
     """Two markers may each write an item for one fault, and give it different points."""
     known = {one.item.reason.casefold(): one.item.id for one in ours.rows.values() if one.item}
     new = (one for _, one in changes if one and split_action(one["action"]).defines_item)

@@ -44,7 +44,7 @@ def share_out(
         shares = [
             Share(secrets.token_hex(8), marker.strip(), frozenset(students))
             for marker, students in zip(
-                markers, _dealt(course, len(markers), by_section), strict=True
+                markers, _divided(course, len(markers), by_section), strict=True
             )
         ]
         for share, place in zip(shares, places, strict=True):
@@ -68,15 +68,15 @@ def _places(folder: Path, markers: Sequence[str], output: Path) -> list[Path]:
     return [output / name for name in names]
 
 
-def _dealt(course: GradedClass, markers: int, by_section: bool) -> list[list[str]]:
+def _divided(course: GradedClass, markers: int, by_section: bool) -> list[list[str]]:
     """Partners stay together, in the section of the one who handed the work in."""
-    lots = defaultdict(list)
+    batches = defaultdict(list)
     for student, credit in course.credits.items():
         holder = credit.holder
-        lots[holder.identity.section if by_section else holder.id].append(student)
-    if by_section and len(lots) < markers:
+        batches[holder.identity.section if by_section else holder.id].append(student)
+    if by_section and len(batches) < markers:
         raise InputError(
-            f"The class has fewer sections ({len(lots.keys() - {''})}) than there are markers. "
+            f"The class has fewer sections ({len(batches.keys() - {''})}) than there are markers. "
             "Grade with a --roster that has them, or leave out --by-section."
         )
 
@@ -86,8 +86,8 @@ def _dealt(course: GradedClass, markers: int, by_section: bool) -> list[list[str
 
     shares: list[list[str]] = [[] for _ in range(markers)]
     loads = [0] * markers
-    for key in sorted(lots, key=lambda key: (-size(lots[key]), natural_order(key))):
+    for key in sorted(batches, key=lambda key: (-size(batches[key]), natural_order(key))):
         least = min(range(markers), key=lambda at: (loads[at], len(shares[at])))
-        shares[least] += lots[key]
-        loads[least] += size(lots[key])
+        shares[least] += batches[key]
+        loads[least] += size(batches[key])
     return shares

@@ -96,15 +96,15 @@ def failures(part: CriterionResult | GateResult) -> list[ProblemGroup]:
 
 def _identity(problem: Problem) -> Hashable:
     """Equal for failures that most likely have one cause, whatever input led to them."""
-    if place := _culprit(problem):
+    if place := _lines_at_fault(problem):
         return place
     if problem.cause == "wrong_answer":
         return problem.cause, *problem.frames[-1:]  # the function, where that is known
     return problem.cause if problem.cause == "timeout" else _evidence(problem)
 
 
-def _culprit(problem: Problem) -> Hashable:
-    """The lines at fault, where they are known."""
+def _lines_at_fault(problem: Problem) -> Hashable:
+    """None where they are not known."""
     if problem.cycle:  # it is the same cycle wherever it was entered
         return frozenset(frame.function for frame in problem.cycle)
     if problem.frames and problem.frames[0].last_line:  # a loop
@@ -118,7 +118,7 @@ def _evidence(problem: Problem) -> Hashable:
     if problem.cause == "wrong_answer":
         shown = (*problem.pictures, *problem.dialogue)
         return (*told, *problem.frames[-1:], problem.call, problem.check, *shown)
-    return (*told, _culprit(problem) or tuple(problem.frames[-1:]))
+    return (*told, _lines_at_fault(problem) or tuple(problem.frames[-1:]))
 
 
 class Cause(NamedTuple):
@@ -139,7 +139,7 @@ def causes(result: SubmissionResult) -> list[Cause]:
         for group in groups:
             problem = group.problem
             is_of_a_file = problem.cause in ("files", "syntax", "forbidden")
-            key = problem.message if is_of_a_file else _culprit(problem)
+            key = problem.message if is_of_a_file else _lines_at_fault(problem)
             earlier = first.setdefault(key or object(), part)
             found.append(Cause(part, group, "" if earlier is part else earlier.title))
     return found

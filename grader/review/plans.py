@@ -82,7 +82,7 @@ def plans_for(
         theirs, disputed = _applying_to(credit.student.id, by_work.get(credit.holder.id, []))
         late = lateness(deadline, credit.holder.hand_in, theirs, expected=timed)
         outdated = any(map(history.is_outdated, theirs))
-        others = [_overtaken(*found) for found in map(history.score_change, theirs) if found]
+        others = [_rescored(*found) for found in map(history.score_change, theirs) if found]
         others = [] if outdated else others  # new work is one cause, and has its own remark
         if _is_uneven(sharers[credit.holder.id], by_work.get(credit.holder.id, [])):
             others.append(UNEVEN)
@@ -101,7 +101,7 @@ def plans_for(
         )
 
 
-def _overtaken(then: str, now: str) -> str:
+def _rescored(then: str, now: str) -> str:
     before = f"the automatic score was {then}" if then else "there was no automatic score"
     return (
         f"The override was made when {before}, and now {f'it is {now}' if now else 'there is none'}"
