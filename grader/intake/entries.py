@@ -57,11 +57,7 @@ class Ids:
         self._taken = set(map(folded, taken))
 
     def claim(self, name: str) -> str:
-        plain = _safe_id(re.sub(r"[/\\]|^\.", "_", name))
-        choices = chain([plain], (f"{plain}~{number}" for number in count(2)))
-        id_ = next(choice for choice in choices if folded(choice) not in self._taken)
-        self._taken.add(folded(id_))
-        return id_
+        return _claim(_safe_id(re.sub(r"[/\\]|^\.", "_", name)), self._taken)
 
 
 def is_paperwork(file_name: str) -> bool:
@@ -106,11 +102,16 @@ def unique_ids(names: list[str]) -> dict[str, str]:
             taken.add(folded(plain))
     for name in names:
         if name not in ids:
-            full = _safe_id(name)
-            choices = chain([full], (f"{full}~{number}" for number in count(2)))
-            ids[name] = next(choice for choice in choices if folded(choice) not in taken)
-            taken.add(folded(ids[name]))
+            ids[name] = _claim(_safe_id(name), taken)
     return ids
+
+
+def _claim(wanted: str, taken: set[str]) -> str:
+    """That id, with a number if it is taken. `taken` holds folded ids, and gains this one."""
+    choices = chain([wanted], (f"{wanted}~{number}" for number in count(2)))
+    id_ = next(choice for choice in choices if folded(choice) not in taken)
+    taken.add(folded(id_))
+    return id_
 
 
 def _safe_id(name: str) -> str:

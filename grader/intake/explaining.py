@@ -32,6 +32,10 @@ def repair_notes(chosen: Candidate, candidates: list[Candidate]) -> list[str]:
     return notes
 
 
+def graded_instead(chosen: HandedFile, other: HandedFile) -> str:
+    return f"{shown(chosen.parts)} was graded, not the code in {shown(other.parts)}."
+
+
 def conflict(target: Parts, candidates: list[Candidate]) -> Problem:
     paths = listed(shown(candidate.file.parts) for candidate in candidates)
     return Problem(
@@ -51,7 +55,7 @@ def unreadable(file: HandedFile) -> Problem:
 
 
 def nearly_named(
-    target: Parts, unused: list[HandedFile], lacking: Sequence[Parts] = ()
+    target: Parts, unused: list[HandedFile], lacking: Sequence[Parts]
 ) -> HandedFile | None:
     """The file that may be meant for it, and not rather for another of those `lacking`."""
     own, stems = _stem(target[-1]), [_stem(one[-1]) for one in (target, *lacking)]
@@ -62,8 +66,9 @@ def nearly_named(
     return by_stem[guess]
 
 
-def missing(target: Parts, unused: list[HandedFile], lacking: Sequence[Parts] = ()) -> Problem:
-    if guess := nearly_named(target, unused, lacking):
+def missing(target: Parts, unused: list[HandedFile], guess: HandedFile | None = None) -> Problem:
+    """`guess` is the file that may be meant for it."""
+    if guess:
         path = shown(guess.parts)
         same_kind = PurePosixPath(folded(path)).suffix == PurePosixPath(target[-1]).suffix
         remedy = "rename it" if same_kind else "save it as a plain text file with that name"

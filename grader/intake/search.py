@@ -21,6 +21,7 @@ class Search:
         self.contents = contents
         self.assignment = assignment
         self.required = [tuple(file.split("/")) for file in assignment.settings.files]
+        self._python = [target for target in self.required if target[-1].endswith(".py")]
         self.optional = [tuple(file.split("/")) for file in assignment.settings.optional_files]
         self.wanted = [*self.required, *self.optional]
         self.provided = [tuple(file.split("/")) for file in assignment.provided_files()]
@@ -65,8 +66,7 @@ class Search:
     def _only_the_starter(self, found: dict[Parts, list[Candidate]]) -> dict[Parts, HandedFile]:
         """The Python files that would be graded, if none of them holds any work."""
         folder = self.assignment.folder / "starter"
-        python = [target for target in self.required if target[-1].endswith(".py")]
-        best = [(target, one.file) for target in python for one in best_candidates(found[target])]
+        best = [(t, one.file) for t in self._python for one in best_candidates(found[t])]
         return dict(best) if all(is_starter(f, target, folder) for target, f in best) else {}
 
     def _has_what_was_asked_for(self) -> bool:
@@ -100,12 +100,10 @@ class Search:
                 self.spare_notebooks[target] = some
             else:
                 for one in found[target][:1]:
-                    names = shown(some[0].file.parts), shown(one.file.parts)
-                    notes[target] = "{} was graded, not the code in {}.".format(*names)
+                    notes[target] = explaining.graded_instead(some[0].file, one.file)
                 found[target] = some
-        python = [target for target in self.required if target[-1].endswith(".py")]
         # A name cannot matter where there is only one file that a notebook could be.
-        likely = [target for target in python if self.asked_as(target) != target] or python
+        likely = [one for one in self._python if self.asked_as(one) != one] or self._python
         if len(likely) == 1 and not found[likely[0]]:
             taken = [*found.values(), *self.spare_notebooks.values()]
             known = {one.file.parts for some in taken for one in some}

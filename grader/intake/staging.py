@@ -111,9 +111,9 @@ class _Staging:
         self, target: Parts, found: dict[Parts, list[Candidate]], unused: list[HandedFile]
     ) -> Problem:
         asked, lacking = self.search.asked_as(target), [t for t in self.wanted if not found[t]]
-        if explaining.nearly_named(asked, unused, lacking):
+        if guess := explaining.nearly_named(asked, unused, lacking):
             self.submission.misnamed.append(shown(asked))
-        problem = explaining.missing(asked, unused, lacking)
+        problem = explaining.missing(asked, unused, guess)
         self.submission.absent["/".join(target)] = problem
         return problem
 
@@ -168,9 +168,7 @@ class _Staging:
         if path.endswith(".py"):
             notes += notebooks.stage_if_exported(self.submission, path)
         for spare in best_candidates(self.search.spare_notebooks.get(target, []))[:1]:
-            notes.append(
-                f"{shown(file.parts)} was graded, not the code in {shown(spare.file.parts)}."
-            )
+            notes.append(explaining.graded_instead(file, spare.file))
             if isinstance(beaten := notebooks.notebook_in(spare.file), Notebook):
                 notebooks.keep_prose(self.submission, path, beaten, spare.file.data)
         return notes
