@@ -20,6 +20,7 @@ class Search:
     def __init__(self, contents: Contents, assignment: Assignment) -> None:
         self.contents = contents
         self.assignment = assignment
+        self._starter = assignment.folder / "starter"
         self.required = [tuple(file.split("/")) for file in assignment.settings.files]
         self._python = [target for target in self.required if target[-1].endswith(".py")]
         self.optional = [tuple(file.split("/")) for file in assignment.settings.optional_files]
@@ -65,9 +66,8 @@ class Search:
 
     def _only_the_starter(self, found: dict[Parts, list[Candidate]]) -> dict[Parts, HandedFile]:
         """The Python files that would be graded, if none of them holds any work."""
-        folder = self.assignment.folder / "starter"
         best = [(t, one.file) for t in self._python for one in best_candidates(found[t])]
-        return dict(best) if all(is_starter(f, target, folder) for target, f in best) else {}
+        return dict(best) if all(is_starter(f, t, self._starter) for t, f in best) else {}
 
     def _has_what_was_asked_for(self) -> bool:
         found = find_candidates(self.contents.files, self.wanted)
@@ -79,10 +79,12 @@ class Search:
         return tuple(self.assignment.settings.asked_as("/".join(target)).split("/"))
 
     def _prefers_notebook(self, target: Parts, scripts: list[Candidate]) -> bool:
-        """The form that was asked for wins, unless it is the starter as it was handed out."""
-        starter = self.assignment.folder.joinpath("starter", *target)
-        given = decode_source(starter.read_bytes()).text if starter.is_file() else ""
-        is_begun = any(decode_source(one.file.data).text not in (given, "") for one in scripts)
+        """The form that was asked for wins, unless it is empty or has the starter's code."""
+        is_begun = any(
+            decode_source(one.file.data).text.strip()
+            and not is_starter(one.file, target, self._starter)
+            for one in scripts
+        )
         return self.asked_as(target) != target or not is_begun
 
     def _only_uses(self, some: list[Candidate], target: Parts) -> bool:

@@ -23,3 +23,18 @@ def test_it_stands_for_the_module_unless_it_imports_it(tmp_path, code, is_taken)
     work = write_tree(tmp_path / "work", {"lab.py": STARTER, "lab.ipynb": json.dumps(notebook)})
     taken = take_in(Entry("a", work), load_assignment(write_tree(tmp_path / "a", files)))
     assert (taken.files["lab.py"] != STARTER.encode()) == is_taken
+
+
+@pytest.mark.parametrize("module", [f"{STARTER}\n", "\n"])
+def test_a_blank_line_in_the_module_is_no_work(tmp_path, module):
+    """There is work in another file, so the submission as a whole is not the starter."""
+    settings = TOML.replace('"lab.py"', '"lab.py", "other.py"')
+    files = {"assignment.toml": settings, "test_a.py": "", "starter/lab.py": STARTER}
+    cells = [{"cell_type": "code", "source": "f = abs"}]
+    handed_in = {"lab.py": module, "lab.ipynb": json.dumps({"cells": cells}), "other.py": "x = 1"}
+    work = tmp_path / "work"
+    work.mkdir()
+    for name, text in handed_in.items():
+        (work / name).write_text(text)
+    taken = take_in(Entry("a", work), load_assignment(write_tree(tmp_path / "a", files)))
+    assert taken.files["lab.py"] == b"f = abs\n"
