@@ -24,6 +24,7 @@ LEFT_OUT = "That cell was left out, and the other cells were run."
 NEVER_RUN = (
     "A cell failed, so a value that it sets further down earned nothing, though it may be right."
 )
+_NAME_START = r"(?<![\w/.-])"  # so that hw.py is not found in old/hw.py or my-hw.py
 _BARE_LINES = re.compile(r"(?<!, )\blines? (\d{1,7}(?:(?:, | and )\d{1,7}\b(?! more))*)(?! of )\b")
 _DEFINITION = re.compile(r"^(?:(?:async )?def |class )(\w+)|^(\w+) *=", re.MULTILINE)
 _IMPORTED = re.compile(r"^(?:from \S+ )?import ([\w., ]+)", re.MULTILINE)
@@ -86,14 +87,14 @@ class Pointer:
         text = self.places_in(text)
         for file, name in self._names.items():
             if name != file:
-                text = name.join(re.split(rf"(?<![\w/.-]){re.escape(file)}\b", text))
+                text = name.join(re.split(rf"{_NAME_START}{re.escape(file)}\b", text))
         return text
 
     def places_in(self, text: str) -> str:
         for file in self._conversions:
             name = re.escape(file)
             pattern = (
-                rf"(?<![\w/.-])({name}),? line (\d{{1,7}})|\b([Ll]ine) (\d{{1,7}}) of ({name})"
+                rf"{_NAME_START}({name}),? line (\d{{1,7}})|\b([Ll]ine) (\d{{1,7}}) of ({name})"
             )
             text = re.sub(pattern, self._place, text)
         return text
@@ -136,7 +137,7 @@ class Pointer:
             return replace(frame, file=conversion.name, line=0)
         source, line = _origin(conversion, frame.line)
         last_source, last = _origin(conversion, frame.last_line) if frame.last_line else ("", 0)
-        ours = self._lines[frame.file][min(frame.line, len(conversion.origins)) - 1]
+        ours = self._lines[frame.file][_index(conversion, frame.line)]
         theirs = self._written[source][line - 1]
         # Indentation or a %time may have been taken from the start of the line.
         shift = len(theirs) - len(ours)
@@ -178,4 +179,9 @@ class Pointer:
 
 
 def _origin(conversion: Conversion, line: int) -> tuple[str, int]:
-    return conversion.origins[min(line, len(conversion.origins)) - 1]
+    return conversion.origins[_index(conversion, line)]
+
+
+def _index(conversion: Conversion, line: int) -> int:
+    """A line beyond the end counts as the last."""
+    return min(line, len(conversion.origins)) - 1

@@ -6,7 +6,7 @@ import sys
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
-from grader.probes.parts import MAY_AWAIT
+from grader.probes.parts import MAY_AWAIT, future_imports
 
 DEFINING = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -30,7 +30,7 @@ def load_definitions(name: str) -> None:
     with io.open_code(spec.origin) as file:
         tree = ast.parse(file.read(), spec.origin)
     module = sys.modules[name] = module_from_spec(spec)
-    future = [one for one in tree.body if getattr(one, "module", "") == "__future__"]
+    future = future_imports(tree.body)
     for statement in tree.body:
         code = compile(ast.Module([*future, statement], []), spec.origin, "exec", MAY_AWAIT)
         try:

@@ -110,8 +110,13 @@ class Loader(SourceFileLoader):
         run_parts(body, self.path, self.parts, vars(module))
 
 
+def future_imports(body: list[ast.stmt]) -> list[ast.stmt]:
+    """A statement that is compiled alone needs them before it."""
+    return [one for one in body if getattr(one, "module", "") == "__future__"]
+
+
 def run_parts(body: list[ast.stmt], path: str, parts: Parts, names: dict[str, Any]) -> None:
-    future = [one for one in body if getattr(one, "module", "") == "__future__"]
+    future = future_imports(body)
 
     def run(start: int, end: int) -> None:
         statements = [*future, *body[start:end]] if start else body[start:end]

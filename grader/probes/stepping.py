@@ -11,7 +11,7 @@ from importlib.util import find_spec, module_from_spec
 from types import ModuleType
 from typing import Any
 
-from grader.probes.parts import MAY_AWAIT, Loader, add_notebook, run_code
+from grader.probes.parts import MAY_AWAIT, Loader, add_notebook, future_imports, run_code
 
 # The instructor's notebook: its code, and its cells as ranges of top-level statements.
 Given = tuple[str, tuple[tuple[int, int], ...]]
@@ -36,7 +36,7 @@ class Run:
             parts = spec.loader.parts if isinstance(spec.loader, Loader) else None
             self._cells = parts.ranges if parts else ((0, len(self._body)),)
             sys.modules[name] = module_from_spec(spec)
-        self._future = [one for one in self._body if getattr(one, "module", "") == "__future__"]
+        self._future = future_imports(self._body)
         self._names: dict[str, Any] = vars(sys.modules[name])
         self._names["__name__"] = "__main__"
         self._seed, self._seed_variable = seed, seed_variable

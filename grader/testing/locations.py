@@ -56,7 +56,7 @@ class Locations:
 
     def for_linter(self, path: str) -> str:
         """Code as it was handed in, and none of a student's settings. For any other file, ""."""
-        name = below(normpath(join(getcwd(), path)), self.work)  # noqa: PTH118
+        name = below(joined(getcwd(), path), self.work)
         if not name or not self.is_students(name):
             return ""
         if name.endswith(".py"):
@@ -73,7 +73,7 @@ class Locations:
 
     def find(self, path: str, use: Use, suite: str = "") -> str:
         """`suite` is the file that asks, if it is one of the assignment's."""
-        place = normpath(join(getcwd(), path))  # noqa: PTH118
+        place = joined(getcwd(), path)
         if use == "start":
             return self._start_in(place) or path
         if not suite:
@@ -97,7 +97,7 @@ class Locations:
 
     def also_listed(self, folder: str) -> list[os.DirEntry[str]]:
         """What belongs in a listing of the folder, although it lies elsewhere."""
-        place = normpath(join(getcwd(), folder))  # noqa: PTH118
+        place = joined(getcwd(), folder)
         name = below(place, self.root)
         if place == self.work and self.has_entered:
             found = entries_of(self.root)

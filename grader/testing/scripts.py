@@ -102,8 +102,7 @@ def run_script(
 
 def in_own_process(program: Program, lines: list[str]) -> ScriptRun:
     __tracebackhide__ = True
-    keys = tuple(f"{line}\n".encode(errors="replace") for line in lines)
-    finished = host.current.run_program(Job(program, keys))
+    finished = host.current.run_program(Job(program, encoded(lines)))
     run = as_script_run(finished, lines)
     if finished.crash:
         error = rebuild_error(finished.crash)
@@ -115,6 +114,10 @@ def in_own_process(program: Program, lines: list[str]) -> ScriptRun:
                 f"{file}, line {line}, in {name}" for file, line, name in finished.crash.places
             ]
     return run
+
+
+def encoded(lines: list[str]) -> tuple[bytes, ...]:
+    return tuple(f"{line}\n".encode(errors="replace") for line in lines)
 
 
 def as_script_run(finished: Finished, lines: list[str]) -> ScriptRun:

@@ -6,7 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from grader.source.mistakes.code import Code, callee_of, inside, is_stored, quoted
+from grader.source.mistakes.code import (
+    Code,
+    callee_of,
+    inside,
+    is_stored,
+    positional_parameters,
+    quoted,
+)
 from grader.source.mistakes.mending import Suspect, each, setting, statements
 
 GIVE_A_NEW_VALUE = frozenset(
@@ -146,7 +153,7 @@ def result_dropped(code: Code) -> Iterator[Suspect]:
 
 def recursion_stands_still(code: Code) -> Iterator[Suspect]:
     for function in code.functions:
-        parameters = [one.arg for one in function.args.args if one.arg != "self"]
+        parameters = positional_parameters(function)
         stored = dict.fromkeys(node.id for node in inside(function, ast.Name) if is_stored(node))
         if not parameters or not stored.keys().isdisjoint(parameters):
             continue

@@ -66,7 +66,7 @@ def _parameters_by_callee(nodes: list[ast.AST]) -> Iterator[tuple[str, list[str]
         functions = methods_of(node) if isinstance(node, ast.ClassDef) else [node]
         for function in (one for one in functions if isinstance(one, ast.FunctionDef)):
             name = getattr(node, "name", "") if function.name == "__init__" else function.name
-            yield name, [one.arg for one in function.args.args if one.arg != "self"]
+            yield name, positional_parameters(function)
 
 
 def inside(scope: ast.AST, kind: type[N]) -> list[N]:
@@ -107,6 +107,11 @@ def is_new_container(node: ast.AST | None) -> bool:
 
 def parameters_of(function: ast.FunctionDef) -> list[str]:
     return [one.arg for one in ast.walk(function.args) if isinstance(one, ast.arg)]
+
+
+def positional_parameters(function: ast.FunctionDef) -> list[str]:
+    """Without `self`."""
+    return [one.arg for one in function.args.args if one.arg != "self"]
 
 
 def quoted(node: ast.AST) -> str:

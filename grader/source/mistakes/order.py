@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from grader.source.mistakes.code import Code, callee_of, inside, quoted
+from grader.source.mistakes.code import Code, callee_of, inside, positional_parameters, quoted
 from grader.source.mistakes.mending import Change, Suspect, setting
 
 
@@ -11,7 +11,7 @@ def marked_too_late(code: Code) -> Iterator[Suspect]:
     """Only a statement that is about one of the function's arguments can be such a mark."""
     for function in code.functions:
         calls = [call for call in inside(function, ast.Call) if callee_of(call) == function.name]
-        parameters = {one.arg for one in function.args.args} - {"self"}
+        parameters = set(positional_parameters(function))
         for node in inside(function, ast.stmt) if calls else ():
             block = getattr(code.parents[node], "body", [])
             if node not in block or not _is_a_mark(node) or parameters.isdisjoint(_names_in(node)):

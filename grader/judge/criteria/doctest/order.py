@@ -2,7 +2,8 @@
 
 import ast
 import re
-import warnings
+
+from grader.judge.criteria.doctest.sessions import parse
 
 LONGEST = 10_000  # characters; one side is student text
 _OTHER_DICTIONARY = re.compile(r"(?:Counter|OrderedDict|defaultdict)\((?:<.*?>, )?(\{.*\})?\)")
@@ -19,9 +20,7 @@ def differ_only_in_order(wanted: str, got: str) -> bool:
     if max(len(wanted), len(got)) > LONGEST:
         return False
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            left, right = (ast.parse(text.strip(), mode="eval") for text in (wanted, got))
+        left, right = (parse(text.strip(), "eval") for text in (wanted, got))
         return ast.dump(left) != ast.dump(right) and _in_order(left) == _in_order(right)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False

@@ -16,7 +16,7 @@ from grader.results import Problem
 from grader.sandbox.workspace import remove_file, write_readable
 from grader.testing import host
 from grader.testing.jobs import Job, rebuild_error
-from grader.testing.scripts import ScriptRun, as_script_run, in_this_process
+from grader.testing.scripts import ScriptRun, as_script_run, encoded, in_this_process
 from grader.testing.terminal import HAS_PROCESSES
 from grader.text.files import files_under
 
@@ -72,7 +72,7 @@ def _read(file: Path, scratch: Path) -> bytes | None:
 def _in_own_process(
     program: Program, lines: list[str], sandboxes: SandboxFactory, bridge: Bridge
 ) -> tuple[ScriptRun, Problem | None]:
-    keys = tuple(f"{line}\n".encode(errors="replace") for line in lines)
+    keys = encoded(lines)
     runner = ProgramRunner(sandboxes, bridge)
     if program.typed:
         finished = runner.run(Job(program, keys))
