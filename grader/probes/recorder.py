@@ -116,7 +116,7 @@ class Recorder:
 
     def _arguments(self, frame: FrameType) -> tuple[str, ...]:
         is_method = frame.f_code.co_argcount > 0 and frame.f_code.co_varnames[0] in ("self", "cls")
-        return tuple(map(self._shown, list(arguments(frame))[is_method:][:MOST_ARGUMENTS]))
+        return tuple(map(self._shown, arguments(frame)[is_method:][:MOST_ARGUMENTS]))
 
     def _shown(self, value: Any, levels: int = 2) -> str:
         """Like `repr`, but without running the student's own, which could change the walk."""

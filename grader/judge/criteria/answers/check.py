@@ -37,8 +37,9 @@ def check_answers(criterion: AnswersCriterion, case: Case) -> CriterionResult:
         pairs_file = case.assignment.settings.pairs
         header[0].message += f" The partner fields are needed because {pairs_file} names a pair."
     unanswered = _unanswered(file, numbers, answers)
-    for problem in {id(one): one for one in (*(header or ()), *unanswered.values())}.values():
-        if in_cells:
+    if in_cells:
+        # Several questions may share one problem, which must be moved only once.
+        for problem in {id(one): one for one in (*(header or ()), *unanswered.values())}.values():
             problem.frames = [place_in_prose(frame, file, case) for frame in problem.frames]
     result = _scored(criterion, header, unanswered)
     for number, answer in sorted(answers.items()):

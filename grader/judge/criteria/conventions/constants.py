@@ -82,9 +82,9 @@ class _Places:
         self._givers = rules.returned_by
         self._takers = rules.takers()
 
-    def under(self, node: ast.AST, holders: frozenset[str] = frozenset()) -> Iterator[ast.expr]:
-        """`holders` are the variables and attributes that are known to hold a constant."""
-        pending = [(node, holders)]
+    def under(self, tree: ast.Module) -> Iterator[ast.expr]:
+        # With each node, the variables and attributes that are known to hold a constant there.
+        pending: list[tuple[ast.AST, frozenset[str]]] = [(tree, frozenset())]
         while pending:  # not by recursion, since a student's expression may be very deep
             node, holders = pending.pop()
             if isinstance(node, ast.ClassDef):

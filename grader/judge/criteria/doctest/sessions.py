@@ -39,9 +39,7 @@ class Case(Struct, omit_defaults=True):
     hidden: bool = False
     hint: str = ""
     obstacle: str = ""  # why it cannot be run, worded to follow "because"
-    is_function: bool = (
-        False  # it finds the student's variables in `env`, and gives its own verdict
-    )
+    is_function: bool = False  # it reads the student's variables from `env`, and gives the verdict
 
 
 class Session(Struct, omit_defaults=True):

@@ -104,7 +104,7 @@ def _read_once(root: Path, place: str, left_out: str, stamp: object) -> list[IoC
     return sorted(cases.values(), key=lambda case: natural_order(case.name.casefold()))
 
 
-def read_cases(root: Path, place: str, hidden_place: str = "") -> list[IoCase]:
+def read_cases(root: Path, place: str, hidden_place: str) -> list[IoCase]:
     """Those in the folder `place`, which may hold the folder of the hidden ones too."""
     if not (root / place).is_dir():
         folders = {file.parent.relative_to(root).as_posix() for file in files_under(root)}
