@@ -76,12 +76,12 @@ class StagedPaths:
         self._folders = {parts[:end] for parts in self._reserved for end in range(1, len(parts))}
         # A package without __init__.py loses to a module of its name anywhere on the path.
         tops = [folder for folder in self._folders if len(folder) == 1]
-        decoys = {_folded(folder) + top for folder in import_folders if folder for top in tops}
-        decoys -= self._folders
+        namesakes = {_folded(folder) + top for folder in import_folders if folder for top in tops}
+        namesakes -= self._folders
         modules = {(*p[:-1], p[-1][:-3]) for p in self._reserved if p[-1].endswith(".py")}
-        self._no_package = (modules | decoys) - self._folders
+        self._no_package = (modules | namesakes) - self._folders
         self._no_file = self._reserved | {
-            (*folder[:-1], f"{folder[-1]}.py") for folder in self._folders | decoys
+            (*folder[:-1], f"{folder[-1]}.py") for folder in self._folders | namesakes
         }
         self._no_file |= {(*module, "__init__.py") for module in modules}
 

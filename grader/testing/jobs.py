@@ -32,7 +32,7 @@ class Finished(NamedTuple):
     stopped_at: tuple[Place, ...] = ()
     random_state: bytes = b""  # as the program left it
     kept_reading: bool = False  # it was ended for asking again and again at the end of its input
-    starved_at: int = 0  # with `wanted_more`, the size of the output when it first did
+    wanted_more_at: int = 0  # with `wanted_more`, the size of the output when it first did
 
 
 def rebuild_error(crash: Crash) -> Exception:

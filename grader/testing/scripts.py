@@ -131,7 +131,7 @@ def as_script_run(finished: Finished, lines: list[str]) -> ScriptRun:
     errors = finished.errors.decode(errors="replace")
     unread = lines[len(finished.marks) :]
     run = ScriptRun(turns, unread, finished.wanted_more, finished.status, errors)
-    run.unanswered = output[marks[-1] : finished.starved_at].decode(errors="replace")
+    run.unanswered = output[marks[-1] : finished.wanted_more_at].decode(errors="replace")
     return run
 
 

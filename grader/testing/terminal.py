@@ -213,7 +213,7 @@ class Terminal:
             self._crash,
             self._traceback_at if self._crash else len(self._errors),
             kept_reading=kept_reading,
-            starved_at=self._sizes_at_end[0],
+            wanted_more_at=self._sizes_at_end[0],
         )
 
     def _close_theirs(self) -> None:

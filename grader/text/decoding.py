@@ -44,10 +44,10 @@ def decode_source(data: bytes) -> Decoded:
     cookie = _COOKIE.search(_cookie_lines(data[:1000].decode("latin-1")))
     text, repairs = decode(data, cookie[1] if cookie else "")
     head = _cookie_lines(text)
-    disarmed = _COOKIE.sub(_disarm, head)
-    if disarmed != head:
+    disabled = _COOKIE.sub(_disable, head)
+    if disabled != head:
         repairs += ("a coding line for another encoding",)
-    return Decoded(disarmed + text[len(head) :], repairs)
+    return Decoded(disabled + text[len(head) :], repairs)
 
 
 def encoding_of(data: bytes, declared: str = "") -> Encoding:
@@ -89,7 +89,7 @@ def _cookie_lines(text: str) -> str:
     return head[0] if head else ""
 
 
-def _disarm(cookie: re.Match[str]) -> str:
+def _disable(cookie: re.Match[str]) -> str:
     if cookie[1].lower() in ("utf-8", "utf8", "utf_8"):
         return cookie[0]
     # Python ignores "Coding", and the line keeps its length, so style findings do not change.

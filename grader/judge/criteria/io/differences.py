@@ -100,10 +100,10 @@ def _of_lines(wanted: Token, found: Token, expected: str, screen: Screen, what: 
     if row and not found.text[row:]:
         passages = screen.passages(found.start + row, found.start + row, wanted.text[row:])
         return Problem(cause="wrong_answer", message=f"{what} lacks a line.", dialogue=passages)
-    start = max(row, same - _word_at_end(found.text[:same][::-1]))
+    start = max(row, same - _word_at_start(found.text[:same][::-1]))
     tail = _shared_start(wanted.text[same:][::-1], found.text[same:][::-1])
     end = len(found.text) - tail
-    end += _word_at_end(found.text[end:])
+    end += _word_at_start(found.text[end:])
     marked = (found.start + start, found.start + end) if start < end else _span(found, row)
     problem = _problem(f"{what} differs at the marked place.", screen, *marked)
     problem.expected, problem.actual = around_difference(wanted.text[row:], found.text[row:])
@@ -115,7 +115,7 @@ def _shared_start(left: str, right: str) -> int:
     return next(unequal, min(len(left), len(right)))
 
 
-def _word_at_end(text: str) -> int:
+def _word_at_start(text: str) -> int:
     """How far a mark must grow into this text, so as not to cut a short word."""
     word = re.match(r"\w{1,12}\b", text)
     return word.end() if word else 0

@@ -42,17 +42,17 @@ def command_of(case: IoCase, criterion: IoCriterion) -> str:
 
 def verdict(case: IoCase, ran: Ran, criterion: IoCriterion, sources: Sources) -> Outcome:
     script = ran.script
-    is_starved = isinstance(script.error, EOFError) and script.wanted_more
+    lacked_input = isinstance(script.error, EOFError) and script.wanted_more
     screens = screens_of(script, criterion.prompts, sources, case.text("out"))
     try:
-        problem = ran.crash if ran.crash and not is_starved else None
+        problem = ran.crash if ran.crash and not lacked_input else None
         problem = problem or next(filter(None, _faults(case, ran, criterion, screens)), None)
         in_doubt = bool(problem and not ran.crash) and _only_prompts(case, ran, criterion, sources)
     except TooSlow:
         problem = Problem(cause="output", message="Your output is too long to be checked.")
         return Outcome(status="failed", problem=problem, attention=[TOO_SLOW.format(case.path)])
     attention = []
-    if is_starved and ran.crash:
+    if lacked_input and ran.crash:
         if problem is None and not _is_a_pause(ran.crash.frames, sources):
             attention = [ONLY_ASKED_AGAIN.format(criterion.label)]
         if attention or (problem and not _went_wrong_earlier(case, script, criterion, sources)):

@@ -35,13 +35,13 @@ class ModuleImports:
         return False
 
     def import_of(self, user: Subject, banned: Subject) -> Frame | None:
-        """The first place where it imports the other module, or takes its classes second-hand."""
+        """The first place where it imports the other module, or gets its classes indirectly."""
         classes = {node.name for node in self._nodes(banned.file) if isinstance(node, ast.ClassDef)}
         for file in (file for file, owner in self.owners.items() if owner == user.module):
             imports = list(self._imports(file))
             direct = [node for node, loaded in imports if banned.file in loaded]
             local = [node for node, loaded in imports if loaded]
-            found = [*direct, *_second_hand(self._nodes(file), local, classes, banned.module)]
+            found = [*direct, *_indirect_uses(self._nodes(file), local, classes, banned.module)]
             if found:
                 return Frame(file, min(getattr(node, "lineno", 1) for node in found))
         return None
@@ -69,7 +69,7 @@ def _bound_by(node: ast.AST) -> list[str]:
     return [alias.asname or alias.name.partition(".")[0] for alias in getattr(node, "names", ())]
 
 
-def _second_hand(
+def _indirect_uses(
     nodes: list[ast.AST], imports: list[ast.AST], classes: set[str], module: str
 ) -> Iterator[ast.AST]:
     """Such as `from till import Drawer`, `till.Drawer` and `sys.modules["drawer"]`."""
