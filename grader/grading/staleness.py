@@ -12,8 +12,9 @@ import msgspec
 
 from grader.assignment import Assignment, Settings
 from grader.assignment.paths import SETTINGS_FILE
-from grader.grading.store import LOG, PRIVATE_FOLDER
+from grader.grading.store import LOG
 from grader.judge.criteria import packages_of_checks
+from grader.review.decisions import PRIVATE_FOLDER
 from grader.source.suite_files import SuiteFiles
 from grader.text.files import TOOLS_FILES
 

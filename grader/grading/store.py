@@ -15,12 +15,11 @@ import msgspec
 from grader.errors import InputError
 from grader.report.summary import Summary, summarise
 from grader.results import Run, SubmissionResult
-from grader.review.decisions import Rules
+from grader.review.decisions import PRIVATE_FOLDER, Rules
 from grader.submission import Student
 from grader.text.files import write_whole
 from grader.text.wording import printable
 
-PRIVATE_FOLDER = ".grader"
 LAST_RUN = "course.json"
 LOG = "grader.log"
 PATIENCE = 3  # seconds; the marking app holds the folder for a moment after each save
