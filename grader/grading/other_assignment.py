@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.grading.final import APPLIED, HISTORY
+from grader.grading.final import APPLIED, HISTORY, stored_history
 from grader.grading.store import LAST_RUN, GradingRun, Store
 from grader.review.decisions import SHEET
 from grader.review.editing import is_open_elsewhere, sheet_lock
@@ -59,7 +59,7 @@ def _set_aside(store: Store, earlier: GradingRun) -> Iterator[str]:
     stem = "-".join(["review", *re.findall(r"[a-z0-9]+", title.lower())])[:60]
     names = (f"{stem}-{n}.csv" if n else f"{stem}.csv" for n in itertools.count())
     name = next(one for one in names if not (store.folder / one).exists())
-    history = store.kept(HISTORY, History) or History()
+    history = stored_history(store)
     record = SetAside(name, replace(earlier, students=[], keys={}), history)
     store.keep(SET_ASIDE, [record, *(one for one in _records(store) if one.file != name)])
     sheet.rename(store.folder / name)
