@@ -1,6 +1,5 @@
 """Sort out the files that are not Python: data, expected results, and students' own documents."""
 
-import ast
 import re
 from collections.abc import Collection, Iterator
 from pathlib import PurePosixPath
@@ -126,9 +125,7 @@ def is_named(path: str, facts: Facts) -> bool:
 def _written_by(work: Files) -> Iterator[str]:
     """The names of files that it makes. A copy that it left must not pass for a student's."""
     source = Source("", work)
-    calls = [
-        n for path in source.python for n in ast.walk(source.tree(path)) if isinstance(n, ast.Call)
-    ]
+    calls = [call for path in source.python for call in source.calls(path)]
     read = set()
     made = set()
     for call in calls:

@@ -14,6 +14,16 @@ class LeftOut(NamedTuple):
     what: str  # such as 'The test "Lint"'
     why: str  # worded to follow "because"
 
+    @property
+    def sentence(self) -> str:
+        return f"{self.what}, because {self.why}."
+
+
+def suites_of(criterion: Table) -> list[str]:
+    """Its `suite`, which may be one path or several."""
+    suites = criterion.get("suite", [])
+    return [suites] if isinstance(suites, str) else list(suites)
+
 
 @dataclass
 class Draft:

@@ -13,7 +13,7 @@ from grader.authoring.importing.namesakes import students_namesakes
 from grader.authoring.importing.samples import is_in_sample_folder
 from grader.authoring.importing.source import Source
 from grader.authoring.importing.suites import is_named_as_test, is_suite, is_test_folder
-from grader.authoring.importing.uses import Use, Uses, loads_by_name
+from grader.authoring.importing.uses import Use, Uses, loads_by_name, with_conftests
 from grader.authoring.importing.versions import defined_in, locate
 from grader.errors import InputError
 from grader.source.facts import Facts, combined
@@ -77,18 +77,20 @@ class Roles:
         self.copies: dict[str, str] = {}  # second modules that are made from them
         self.missing: set[str] = set()  # modules that are nowhere
 
+    @property
+    def test_modules(self) -> list[str]:
+        return [path for path in self.tests if path.endswith(".py")]
+
     def follow_tests(self, suites: list[str], students: Iterable[str]) -> None:
         self.students = {name: self.uses.program(name).path for name in students}
-        above = [folder for suite in suites for folder in PurePosixPath(suite).parents]
-        implied = [(folder / "conftest.py").as_posix() for folder in above]
-        self.tests = {path: path for path in [*suites, *implied] if path in self.source.files}
+        self.tests = {path: path for path in with_conftests(suites) if path in self.source.files}
         self._set_answers_apart()
         known, found, done = set(self.students), dict[str, Use](), 0
         while done < len(self.tests):
             loads = loads_by_name(self._facts(self.tests))
             done = len(self.tests)
-            for path in [one for one in self.tests if one.endswith(".py")]:
-                for use in (*self.uses.imported_by(path), *self.uses.named_by(path, loads)):
+            for path in self.test_modules:
+                for use in self.uses.used_by(path, loads):
                     if use.seen_as in (*known, *self.copies) or use.path in self.tests:
                         continue
                     if use.path and self._is_helper(use):
@@ -96,8 +98,7 @@ class Roles:
                     elif use.is_import or use.seen_as not in found:
                         _refuse_namesakes(found.get(use.seen_as, use), use)
                         found[use.seen_as] = use
-        code = [path for path in self.tests if path.endswith(".py")]
-        for name in students_namesakes(self.source, code, self.solution):
+        for name in students_namesakes(self.source, self.test_modules, self.solution):
             use = self.uses.program(name)._replace(is_import=True)
             if name not in (*known, *self.copies) and use.path not in self.tests:
                 found.setdefault(name, use)
@@ -117,8 +118,9 @@ class Roles:
 
     def _set_answers_apart(self) -> None:
         """Tests that import both hw and solution.hw mean two files, though the source has one."""
-        code = [path for path in self.tests if path.endswith(".py")]
-        imported = {use.seen_as for path in code for use in self.uses.imported_by(path)}
+        imported = {
+            use.seen_as for path in self.test_modules for use in self.uses.imported_by(path)
+        }
         for name, path in self.students.items():
             if {name, path} <= imported and is_reference(path.removesuffix(name)):
                 self.students[name] = ""
@@ -208,10 +210,8 @@ class Roles:
 
     def uses_the_work(self, suite: str) -> bool:
         """By itself, or through a helper or a conftest.py."""
-        above = [(folder / "conftest.py").as_posix() for folder in PurePosixPath(suite).parents]
-        reached = self.uses.closure([suite, *filter(self.tests.__contains__, above)])
-        uses = [use for path in reached for use in self.uses.imported_by(path)]
-        uses += [use for path in reached for use in self.uses.named_by(path, True)]
+        starts = [path for path in with_conftests([suite]) if path == suite or path in self.tests]
+        uses = [use for path in self.uses.closure(starts) for use in self.uses.used_by(path, True)]
         theirs = {*self.students, *self.aliases, *self.copies}
         return not theirs.isdisjoint(use.seen_as for use in uses)
 

@@ -82,18 +82,18 @@ def _named(draft: Draft, source: Source) -> list[str]:
     tests, names = Source("", draft.written), set()
     inside = {str(one) for path in source.files for one in (path, *PurePosixPath(path).parents)}
     for path in (one for one in tests.python if not one.startswith("provided/")):
-        strings = {*tests.facts(path).strings, *_joined(tests.tree(path))}
+        strings = {*tests.facts(path).strings, *_joined(tests.calls(path))}
         for name in map(posixpath.normpath, filter(_UPWARDS.fullmatch, strings)):
             if posixpath.normpath(posixpath.join(path, "..", name)) not in inside:
                 names.add(name)
     return sorted(filter(_UPWARDS.fullmatch, names))
 
 
-def _joined(tree: ast.Module) -> Iterator[str]:
+def _joined(calls: list[ast.Call]) -> Iterator[str]:
     """The ../in/a.txt of os.path.join("..", "in", "a.txt")."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and called_name(node) in ("join", "Path"):
-            yield "/".join(map(constant_text, node.args)).partition("//")[0]
+    for call in calls:
+        if called_name(call) in ("join", "Path"):
+            yield "/".join(map(constant_text, call.args)).partition("//")[0]
 
 
 def _is_outside(name: str, draft: Draft, folder: Path | None) -> bool:

@@ -293,9 +293,8 @@ class _Contents(Roles):
 
     def _passed_over(self) -> set[str]:
         """The modules that tests try, and are to do without."""
-        code = [path for path in self.tests if path.endswith(".py")]
-        tried = {one for path in code for one in self.uses.passed_over(path)}
-        used = self._facts(code).imports - tried
+        tried = {one for path in self.test_modules for one in self.uses.passed_over(path)}
+        used = self._facts(self.tests).imports - tried
         return {one.module.partition(".")[0] for one in tried} - {
             one.module.partition(".")[0] for one in used
         }

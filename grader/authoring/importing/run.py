@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 
 from grader.authoring.importing.choosing import choose
-from grader.authoring.importing.draft import Draft, Format, LeftOut
+from grader.authoring.importing.draft import Draft, Format, LeftOut, suites_of
 from grader.authoring.importing.enclosing import enclosing_advice
 from grader.authoring.importing.formats import doctests, doctests_ok
 from grader.authoring.importing.handout import add_linked_files
@@ -91,7 +91,7 @@ def _draft_of(whole: Source, path: Path, solution: Path | None) -> tuple[Format,
             draft.left_out.append(unread)
     add_outside_files(draft, source, _folder_of(source, path))
     if not draft.criteria:
-        reasons = [f"  {what}, because {why}." for what, why in draft.left_out]
+        reasons = [f"  {one.sentence}" for one in draft.left_out]
         heading = f"{path} is {format.name}, but no test can be brought over. Nothing was written."
         raise InputError("\n".join([heading, *reasons]))
     add_linked_files(draft, source)
@@ -110,7 +110,7 @@ def _refuse_if_files_lack(draft: Draft, is_vouched_for: bool) -> None:
     """Their tests would fail for all, and only a solution can keep that from lowering scores."""
     if draft.outside and not is_vouched_for:
         names = {f"the file {name}" for name in draft.outside}
-        reasons = [f"  {what}, because {why}." for what, why in draft.left_out if what in names]
+        reasons = [f"  {one.sentence}" for one in draft.left_out if one.what in names]
         heading = "The tests name files that cannot be brought over. Nothing was written."
         advice = (
             "Move them into the source, and correct the tests' paths. If the tests do not need "
@@ -123,8 +123,7 @@ def _hide_answers(draft: Draft) -> None:
     """A kit holds whatever its public suites import."""
     uses = Uses(Source("", draft.written))
     for criterion in draft.criteria:
-        suites = criterion.get("suite", [])
-        reached = uses.closure([suites] if isinstance(suites, str) else suites)
+        reached = uses.closure(suites_of(criterion))
         if not criterion.get("hidden") and (found := sorted(set(draft.answers) & set(reached))):
             criterion["hidden"] = True
             draft.notes.append(
@@ -171,5 +170,4 @@ def _summary(draft: Draft, origin: str) -> Remark:
 
 def _cautions(draft: Draft) -> Iterator[Remark]:
     yield from (Remark("note", note) for note in dict.fromkeys(draft.notes))
-    for what, why in draft.left_out:
-        yield Remark("note", f"Not brought over: {what}, because {why}.")
+    yield from (Remark("note", f"Not brought over: {one.sentence}") for one in draft.left_out)

@@ -37,6 +37,9 @@ class Source:
         """Empty if the file does not compile."""
         return parse(self.text(path))
 
+    def calls(self, path: str) -> list[ast.Call]:
+        return [node for node in ast.walk(self.tree(path)) if isinstance(node, ast.Call)]
+
     def facts(self, path: str) -> Facts:
         return facts_of(self.text(path))
 

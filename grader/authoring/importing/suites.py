@@ -97,13 +97,22 @@ def add_suites(draft: Draft, source: Source, suites: Iterable[str]) -> None:
 
 def suite_criterion(id: str, points: float, suites: list[str]) -> Table:
     """One whose tests share the points."""
-    suite = suites[0] if len(suites) == 1 else suites
+    suite = one_or_all(suites)
     return {"id": id, "points": points, "suite": suite, "all_or_nothing": False, "timeout": TIMEOUT}
+
+
+def one_or_all(paths: list[str]) -> str | list[str]:
+    return paths[0] if len(paths) == 1 else paths
 
 
 def id_for(suite: str) -> str:
     stem = PurePosixPath(suite).stem
     return slug(re.sub(r"^tests?[_-]|[_-]tests?$", "", stem))
+
+
+def as_id(name: str) -> str:
+    """The name itself, where a criterion may have that id."""
+    return name if re.fullmatch(r"\w[\w.-]*", name) else slug(name)
 
 
 def slug(name: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.authoring.importing.causes import causes_of, fork_faults
-from grader.authoring.importing.draft import Draft
+from grader.authoring.importing.draft import Draft, suites_of
 from grader.authoring.importing.versions import is_unfinished
 from grader.authoring.importing.writing import write_draft
 from grader.authoring.remarks import Remark, failures_of, problems_of
@@ -167,10 +167,7 @@ class Trial:
         """With no solution to choose it, "auto" would be split, where these tests cannot run."""
         ids: dict[str, list[str]] = {}  # by reason
         for criterion in self._draft.criteria:
-            suites = criterion.get("suite", [])
-            foreseen = map(
-                self._draft.needs_shared.get, [suites] if isinstance(suites, str) else suites
-            )
+            foreseen = map(self._draft.needs_shared.get, suites_of(criterion))
             if why := check.shared.get(criterion["id"]) or next(filter(None, foreseen), ""):
                 criterion["isolation"] = "shared"
                 ids.setdefault(why, []).append(repr(criterion["id"]))

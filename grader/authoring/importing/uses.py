@@ -41,6 +41,10 @@ class Uses:
         )
         self._finders: dict[str, Finder] = {}
 
+    def used_by(self, path: str, loads: bool) -> list[Use]:
+        """What it imports, and then what it names."""
+        return [*self.imported_by(path), *self.named_by(path, loads)]
+
     def imported_by(self, path: str, anywhere: bool = True) -> Iterator[Use]:
         """With `anywhere`, any folder is searched, as a runner may have put it on the path."""
         for wanted in sorted(self.source.facts(path).imports - self.passed_over(path)):
@@ -145,6 +149,12 @@ class Uses:
             used = self.imported_by(path, False) if path.endswith(".py") else ()
             found += dict.fromkeys(use.path for use in used if use.path and use.path not in found)
         return found
+
+
+def with_conftests(suites: list[str]) -> list[str]:
+    """These, and each place above them where pytest looks for a conftest.py."""
+    above = (folder for suite in suites for folder in PurePosixPath(suite).parents)
+    return [*suites, *((folder / "conftest.py").as_posix() for folder in above)]
 
 
 def loads_by_name(facts: Facts) -> bool:

@@ -62,8 +62,8 @@ def add_weighted_suites(
 
 
 def _may_deduct(source: Source, suite: str) -> bool:
-    calls = [node for node in ast.walk(source.tree(suite)) if isinstance(node, ast.Call)]
-    scores = [one for call in calls if called_name(call) == "set_score" for one in call.args]
+    calls = [call for call in source.calls(suite) if called_name(call) == "set_score"]
+    scores = [one for call in calls for one in call.args]
     return any(isinstance(node, ast.USub | ast.Sub) for one in scores for node in ast.walk(one))
 
 

@@ -26,7 +26,7 @@ def _within(folder: str, files: Files) -> Files:
 
 def settings_text(draft: Draft, origin: str) -> str:
     comments = [f"Imported from {origin}."]
-    comments += [f"Left out: {what}, because {why}." for what, why in draft.left_out]
+    comments += [f"Left out: {one.sentence}" for one in draft.left_out]
     lines = [f"# {one_line(comment)}" for comment in comments]
     return "\n".join([*lines, *_table(draft.settings(), "")]) + "\n"
 

@@ -19,7 +19,7 @@ from grader.authoring.importing.formats.doctests_roles import (
     for_hidden_cases,
 )
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import TIMEOUT, slug
+from grader.authoring.importing.suites import TIMEOUT, as_id
 from grader.errors import InputError
 from grader.judge.criteria.doctest import scheme
 from grader.judge.criteria.doctest.questions import assigned, literal, question_of
@@ -189,7 +189,7 @@ def _add(draft: Draft, source: Source, name: str, question: Question) -> None:
     draft.written[place] = source.files[question.path]
     scored = [sum(one.weight != 0 for one in some) for some in (kept, question.sessions)]
     criterion: Table = {
-        "id": name if re.fullmatch(r"\w[\w.-]*", name) else slug(name),
+        "id": as_id(name),
         "kind": "doctest",
         "format": "ok",
         "points": as_points(exact(question.points) * scored[0] / (scored[1] or 1)),

@@ -49,8 +49,7 @@ def _lie_apart(source: Source, suites: list[str]) -> bool:
 
 def _tested_by(source: Source, suite: str) -> set[str]:
     uses = Uses(source)
-    found = [*uses.imported_by(suite), *uses.named_by(suite, False)]
-    paths = uses.closure(use.path for use in found if use.path)
+    paths = uses.closure(use.path for use in uses.used_by(suite, False) if use.path)
     names = {path: posixpath.basename(path) for path in paths}
     return {
         path for path in paths if names[path] != "__init__.py" and not is_named_as_test(names[path])

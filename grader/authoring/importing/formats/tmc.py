@@ -10,7 +10,7 @@ from grader.authoring.importing.formats import tmc_django
 from grader.authoring.importing.packages import is_installed
 from grader.authoring.importing.roles import draft_for
 from grader.authoring.importing.source import Source
-from grader.authoring.importing.suites import TIMEOUT, slug
+from grader.authoring.importing.suites import TIMEOUT, as_id, one_or_all
 from grader.authoring.importing.uses import Uses
 from grader.errors import InputError
 from grader.judge.criteria.doctest.questions import assigned
@@ -68,7 +68,7 @@ def read(source: Source, solution: Files) -> Draft:
     _part_solution_from_stub(draft)
     tests = [test for suite in suites for test in _tests_in(source, suite)]
     for chosen, points in _points_by_tests(tests).items():
-        name = points[0] if re.fullmatch(r"\w[\w.-]*", points[0]) else slug(points[0])
+        name = as_id(points[0])
         title = {"title": ", ".join(points)} if points[1:] else {}
         draft.add(
             {"id": name, **title, "points": len(points)} | _running(list(chosen), tests, source)
@@ -171,8 +171,7 @@ def _tests_in(source: Source, suite: str) -> Iterator[Test]:
 
 def _splits_names(source: Source) -> bool:
     """One course's runner takes several names in one string, as in @points("1.1 1.2")."""
-    calls = (node for node in ast.walk(source.tree(RUNNER)) if isinstance(node, ast.Call))
-    return any(ast.unparse(call) == "points[0].split()" for call in calls)
+    return any(ast.unparse(call) == "points[0].split()" for call in source.calls(RUNNER))
 
 
 def _name(node: ast.AST) -> str:
@@ -207,11 +206,11 @@ def _running(chosen: list[Test], tests: list[Test], source: Source) -> Table:
     suites = list(dict.fromkeys(test.suite for test in chosen))
     hidden = [one for one in suites if "Hidden" in one or _HIDDEN_FILE.search(source.text(one))]
     public = [one for one in suites if one not in hidden]
-    table: Table = {"suite": _one_or_all(public or hidden)}
+    table: Table = {"suite": one_or_all(public or hidden)}
     if _django_settings(source):  # Django imports the work and calls it
         table["isolation"] = "shared"
     if hidden:
-        table |= {"hidden_suite": _one_or_all(hidden)} if public else {"hidden": True}
+        table |= {"hidden_suite": one_or_all(hidden)} if public else {"hidden": True}
     if others := [test for test in tests if test.suite in suites and test not in chosen]:
         table["only"] = list(dict.fromkeys(_shortest_name(test, others) for test in chosen))
     milliseconds = _setting("tests_timeout_ms", source)
@@ -221,10 +220,6 @@ def _running(chosen: list[Test], tests: list[Test], source: Source) -> Table:
     if singles := {test.name: {"hidden": True} for test in chosen if test.hidden}:
         table["tests"] = singles
     return table
-
-
-def _one_or_all(paths: list[str]) -> str | list[str]:
-    return paths if paths[1:] else paths[0]
 
 
 def _shortest_name(test: Test, others: list[Test]) -> str:

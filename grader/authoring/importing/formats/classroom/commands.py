@@ -212,8 +212,7 @@ def _by_its_file(run: Run, source: Source, folder: str, is_filtered: bool) -> Ch
 
 
 def _tests_others(path: str, source: Source) -> bool:
-    uses = Uses(source)
-    return any(use.path != path for use in (*uses.imported_by(path), *uses.named_by(path, True)))
+    return any(use.path != path for use in Uses(source).used_by(path, True))
 
 
 def _of_others(selection: Selection, source: Source) -> Selection:

@@ -1,6 +1,5 @@
 """Read what run_autograder does: the files that it takes from students, and which tests it runs."""
 
-import ast
 import contextlib
 import posixpath
 import re
@@ -143,7 +142,7 @@ def _note_copy(plan: Plan, words: list[str], folder: str) -> None:
 def _read_runner(plan: Plan, source: Source, runner: str) -> None:
     found: list[str] = []
     facts = source.facts(runner)
-    for call in (node for node in ast.walk(source.tree(runner)) if isinstance(node, ast.Call)):
+    for call in source.calls(runner):
         given = {one.arg: one.value for one in call.keywords}
         if called_name(call) == "discover":
             given |= dict(zip(("start_dir", "pattern"), call.args, strict=False))
@@ -162,11 +161,7 @@ def _read_runner(plan: Plan, source: Source, runner: str) -> None:
                     f"{runner} changes the results afterwards. That is not done here."
                 )
     if "discover" not in facts.called:
-        uses = Uses(source)
-        found = [
-            runner,
-            *(one.path for one in (*uses.imported_by(runner), *uses.named_by(runner, True))),
-        ]
+        found = [runner, *(one.path for one in Uses(source).used_by(runner, True))]
     found = [path for path in found if path.endswith(".py") and is_suite(source, path, named=True)]
     starts_tests = not facts.modules.isdisjoint({"unittest", "pytest", "gradescope_utils"})
     if not found and starts_tests:
