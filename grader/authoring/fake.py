@@ -124,7 +124,7 @@ def _fake_of(solution: Files, starter: Files, style: Style) -> Files:
 
 
 def _remarks_on(
-    criterion: PartsCriterion, result: CriterionResult, was_told: bool = False
+    criterion: PartsCriterion, result: CriterionResult, was_told: bool
 ) -> Iterator[Remark]:
     """`was_told`: an earlier note has said that this criterion can be forged."""
     passed = [test.id for test in result.tests if test.status == "passed"]

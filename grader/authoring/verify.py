@@ -95,7 +95,7 @@ def check_notebooks(solution: Files, starter: Files, result: SubmissionResult) -
         yield Remark("note", f"starter/ has saved outputs, in {listed(shown)}.", [advice])
 
 
-def check_kit(verifier: Verifier, solution: SubmissionResult | None = None) -> Remark:
+def check_kit(verifier: Verifier, solution: SubmissionResult) -> Remark:
     """A note, since a course need not hand out a kit."""
     if refusal := why_refused(verifier.assignment, verifier.machine, solution):
         return Remark("note", "`grader kit` would refuse this assignment.", [refusal])

@@ -36,7 +36,7 @@ def add_data(
     of_work: Facts,
     *,
     is_given: bool,
-    readers: Facts | None = None,
+    readers: Facts,
 ) -> None:
     """`is_given` says that the source holds no work of the student's.
 
@@ -58,7 +58,7 @@ def add_data(
             continue
         elif with_tests or not (
             _is_document(path, source, solution, of_tests, of_work)
-            or (readers and not solution and _is_under_test(path, readers, of_work))
+            or (not solution and _is_under_test(path, readers, of_work))
         ):
             draft.written[path] = source.files[path]
             draft.data.append(path)

@@ -32,7 +32,7 @@ def add_leftovers(draft: Draft, source: Source, places: dict[str, str]) -> None:
             passed_over.append(path)
     if passed_over:
         draft.notes.append(
-            f"Neither the tests nor the work import {listed(passed_over, 8)}. If students are to "
+            f"Neither the tests nor the work import {listed(passed_over)}. If students are to "
             "have that, copy it to starter/ or provided/."
         )
 

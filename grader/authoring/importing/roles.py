@@ -282,7 +282,7 @@ class _Contents(Roles):
         draft.test_packages = sorted((of_tests | self.missing) - of_work)
         if unlisted := sorted(self.missing.intersection(draft.test_packages)):
             draft.notes.append(
-                f"Nothing in the source provides or lists {listed(unlisted, 8)}. Install only what "
+                f"Nothing in the source provides or lists {listed(unlisted)}. Install only what "
                 "you know to be a package, and add to the source what a script would have made."
             )
         if lacked := sorted(allowed.difference(draft.packages, draft.test_packages)):

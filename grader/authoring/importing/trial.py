@@ -190,7 +190,7 @@ class Trial:
         advice = "Students get starter/ in their kit. Check that it holds no answers."
         details = [] if is_unfinished(draft.work) else [advice]
         if draft.stubs:
-            details.append(f"It includes {listed(draft.stubs, 8)}, which nothing imports yet.")
+            details.append(f"It includes {listed(draft.stubs)}, which nothing imports yet.")
         yield Remark("note", "The work in the source is the starter.", details)
 
     def _provide_finished_modules(self) -> Iterator[Remark]:

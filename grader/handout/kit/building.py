@@ -43,12 +43,10 @@ def write_kit(
     return files
 
 
-def why_refused(
-    assignment: Assignment, machine: Machine, solution: SubmissionResult | None = None
-) -> str:
+def why_refused(assignment: Assignment, machine: Machine, solution: SubmissionResult) -> str:
     """What `write_kit` would say of an assignment whose isolation has been chosen; or nothing.
 
-    The `solution`'s result with all the tests, if it is known, may spare a run.
+    The `solution`'s result with all the tests may spare a run.
     """
     try:
         _refuse_unfit(assignment)

@@ -35,7 +35,7 @@ class Test(NamedTuple):
     suite: str
     name: str  # such as "SumTest::test_empty"
     points: tuple[str, ...]
-    hidden: bool = False
+    hidden: bool
 
 
 def recognise(source: Source) -> bool:

@@ -17,8 +17,9 @@ from grader.source.listed_tests import listed_tests
 def add_criteria(draft: Draft, source: Source, understood: Understood) -> None:
     def kinship(index: int) -> object:
         test, (first, *others) = understood[index]
-        is_case = isinstance(first, Run) and not others and test.points
-        return (first.program, first.match) if is_case and isinstance(first, Run) else index
+        if isinstance(first, Run) and not others and test.points:
+            return first.program, first.match
+        return index
 
     for _, indexes in groupby(range(len(understood)), kinship):
         group = [understood[index] for index in indexes]
