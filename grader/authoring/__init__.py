@@ -1,1 +1,1 @@
-"""What an assignment's author uses: `grader new` and `grader verify`."""
+"""What an assignment's author uses: `grader new`, `import`, `record` and `verify`."""

@@ -72,13 +72,15 @@ def check_fake(verifier: Verifier, solution: Files, starter: Files) -> Iterator[
         gates=Gates(scripts=settings.gates.scripts),
     )
     result, outline = thorough.judge([_fake_of(solution, starter, one) for one in (FAKE, OUTLINE)])
-    idle = dict(_idle_criteria(verifier.assignment, suites, outline))
-    yield from idle.values()
+    unchecked = dict(_criteria_without_checks(verifier.assignment, suites, outline))
+    yield from unchecked.values()
     if broken := next((one for one in (outline, result) if one.status != "graded"), None):
         name = "Work whose functions do nothing" if broken is outline else "An always-equal fake"
         yield Remark("fault", f"{name} gets a grader error, and so no score.", failures_of(broken))
         return
-    judged = [pair for pair in zip(suites, result.criteria, strict=False) if pair[0].id not in idle]
+    judged = [
+        pair for pair in zip(suites, result.criteria, strict=False) if pair[0].id not in unchecked
+    ]
     shared = verifier.solution.shared if verifier.solution else {}
     remarks = [one for pair in judged for one in _remarks_on(*pair, pair[0].id in shared)]
     yield from remarks
@@ -87,11 +89,11 @@ def check_fake(verifier: Verifier, solution: Files, starter: Files) -> Iterator[
         causes = replace(result, criteria=[one for one in result.criteria if not one.tests])
         headline = f"The fake could not be tried on {listed(untried)}."
         yield Remark("note", headline, failures_of(causes))
-    elif not (remarks or idle):
+    elif not (remarks or unchecked):
         yield Remark("ok", "An always-equal fake passes no test.")
 
 
-def _idle_criteria(
+def _criteria_without_checks(
     assignment: Assignment, criteria: Sequence[PartsCriterion], outline: SubmissionResult
 ) -> Iterator[tuple[str, Remark]]:
     """Those whose points wrong work gets too, by their ids."""

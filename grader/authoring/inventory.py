@@ -31,8 +31,8 @@ def check_tests_were_found(assignment: Assignment, result: SubmissionResult) -> 
         yield Remark("ok", "These tests ran:", list(map(_tests_of, tested)))
     tests = [test for criterion in tested for test in criterion.tests]
     weighed = (test for one in tested if one.max_score for test in one.tests)
-    if idle := [test.id for test in weighed if test.max_score == 0]:
-        yield Remark("note", "These tests are worth no points:", first_few(idle))
+    if unweighted := [test.id for test in weighed if test.max_score == 0]:
+        yield Remark("note", "These tests are worth no points:", first_few(unweighted))
     root = assignment.folder
     paths = (file.relative_to(root) for file in files_under(root))
     unread = [

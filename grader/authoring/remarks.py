@@ -1,4 +1,4 @@
-"""What `verify` has to say, and how it is printed."""
+"""What `verify` and `import` have to say, and how `verify` prints it."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence

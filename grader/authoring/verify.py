@@ -71,8 +71,8 @@ def read_solution(assignment: Assignment) -> Files:
     folder = assignment.folder / "solution"
     if solution := read_files(folder):
         # Beside a notebook that is asked for, an exported script would not be graded.
-        beaten = {python_name(name) for name in assignment.settings.notebooks if name in solution}
-        kept = {name: data for name, data in solution.items() if name not in beaten}
+        exported = {python_name(name) for name in assignment.settings.notebooks if name in solution}
+        kept = {name: data for name, data in solution.items() if name not in exported}
         return _in_place(kept, assignment)
     files = listed(map(assignment.settings.asked_as, assignment.settings.files))
     raise InputError(f"There is no reference solution to run. Put your own {files} in {folder}.")

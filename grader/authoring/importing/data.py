@@ -45,9 +45,10 @@ def add_data(
     facts = combined([of_tests, of_work])
     outputs = {name for files in (draft.work, draft.solution) for name in _written_by(files)}
     versions = [draft.solution, draft.work, *draft.other_work.values()]
-    is_blind = all(map(is_unfinished, versions))  # no work shows what students' code opens
+    # Only finished work shows what students' code opens.
+    must_guess = all(map(is_unfinished, versions))
     for path in [*source.files, *source.unread]:
-        is_needed = is_named(path, facts) or (is_blind and _looks_like_input(path))
+        is_needed = is_named(path, facts) or (must_guess and _looks_like_input(path))
         if path in draft.files or _NEVER_DATA.fullmatch(path) or not is_needed:
             continue
         file = PurePosixPath(path)

@@ -20,7 +20,7 @@ from grader.source.facts import Facts, combined
 from grader.text.files import Files
 from grader.text.wording import listed
 
-_MACHINERY = packages.TEST_TOOLS | {"unittest"}
+_TESTING = packages.TEST_TOOLS | {"unittest"}
 _RUNNING = {"importlib", "multiprocessing", "runpy", "signal", "subprocess"}
 
 
@@ -38,8 +38,8 @@ def is_for_students(source: Source, path: str) -> bool:
         for one in source.tree(path).body
     )
     is_staffs = is_reference(path) or is_named_as_test(path) or runs
-    is_machinery = not source.facts(path).modules.isdisjoint(_MACHINERY | _RUNNING)
-    return bool(defined_in(source, path)) and not is_staffs and not is_machinery
+    tests_or_runs = not source.facts(path).modules.isdisjoint(_TESTING | _RUNNING)
+    return bool(defined_in(source, path)) and not is_staffs and not tests_or_runs
 
 
 def _has_namesake(package: str, files: list[str]) -> bool:
@@ -138,8 +138,8 @@ class Roles:
             return True
         facts = self.source.facts(use.path)
         knows_gradescope = any(f"{one}/".startswith("/autograder/") for one in facts.strings)
-        is_machinery = knows_gradescope or not facts.modules.isdisjoint(_MACHINERY)
-        return is_machinery and not self._is_subject(use)
+        is_of_runner = knows_gradescope or not facts.modules.isdisjoint(_TESTING)
+        return is_of_runner and not self._is_subject(use)
 
     def _is_subject(self, use: Use) -> bool:
         return is_subject(use.path, self.tests)
@@ -159,9 +159,8 @@ class Roles:
                 self.missing |= {module_name(use.seen_as).split(".")[0]} if use.is_import else set()
             elif not (use.path.endswith("__init__.py") and not self.source.tree(use.path).body):
                 self.students[use.seen_as] = use.path
-            elif _has_namesake(
-                use.seen_as.partition("/")[0], names
-            ):  # which would win without this file
+            elif _has_namesake(use.seen_as.partition("/")[0], names):
+                # Without this file, Python would import the namesake.
                 self.provided[use.seen_as] = use.path
         if any(self.students.values()):
             named = [use.seen_as for use in found if not use.path and not use.is_import]
@@ -181,12 +180,14 @@ class Roles:
             one for one in (*others, *self.students.values()) if not one.endswith("__init__.py")
         ]
         own = defined_in(self.source, use.path)
-        is_twin = any(not path or own & defined_in(self.source, path) for path in others)
+        is_version = any(not path or own & defined_in(self.source, path) for path in others)
         # answers/app.py, where students work on labs/app.py
         name = posixpath.basename(use.path)
         beside = {posixpath.join(posixpath.dirname(path), name) for path in others if path}
-        is_twin = is_twin or any(one != use.path and one in self.source.files for one in beside)
-        return is_twin or (self.rest_is_given and bool(others))
+        is_version = is_version or any(
+            one != use.path and one in self.source.files for one in beside
+        )
+        return is_version or (self.rest_is_given and bool(others))
 
     def _give(self, use: Use) -> None:
         """One that the work imports is provided in any case, later."""
@@ -199,14 +200,14 @@ class Roles:
         solution = Source("solution", self.solution)
         for path in solution.python:
             asked |= set() if locate(use.seen_as, [path]) else defined_in(solution, path)
-        is_twin = not defined_in(self.source, use.path).isdisjoint(asked - {"main"})
+        is_version = not defined_in(self.source, use.path).isdisjoint(asked - {"main"})
         if use.path.endswith("__init__.py") or (
-            is_for_students(self.source, use.path) and not is_twin
+            is_for_students(self.source, use.path) and not is_version
         ):
             self.provided[use.seen_as] = use.path
         else:
             self.tests |= {path: path for path in self.uses.closure([use.path])}
-            self.answers += [use.path] if is_twin else []
+            self.answers += [use.path] if is_version else []
 
     def uses_the_work(self, suite: str) -> bool:
         """By itself, or through a helper or a conftest.py."""

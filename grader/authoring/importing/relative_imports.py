@@ -19,7 +19,7 @@ import sys
 '''
 
 
-def serve_relative_imports(draft: Draft) -> None:
+def redirect_relative_imports(draft: Draft) -> None:
     theirs = [name for name in (*draft.files, *draft.provided) if name.endswith(".py")]
     tests = [
         name for name in draft.written if name.endswith(".py") and not name.startswith("provided/")

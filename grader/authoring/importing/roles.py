@@ -55,7 +55,7 @@ def draft_for(
     the tests. With `rest_is_given`, no other module of the source is the student's. `copies` has
     the modules that a runner makes by copying one of the student's.
     """
-    roles = _Contents(source, solution, rest_is_given)
+    roles = _Drafter(source, solution, rest_is_given)
     roles.copies = dict(copies or {})
     roles.follow_tests([*suites, *helpers], students)
     roles.refuse_running_notebooks()
@@ -84,7 +84,7 @@ def _starts_programs(facts: Facts) -> bool:
     return "subprocess" in facts.modules or not facts.called.isdisjoint(("system", "popen"))
 
 
-class _Contents(Roles):
+class _Drafter(Roles):
     """Fills a draft with the files whose roles are known."""
 
     def refuse_running_notebooks(self) -> None:

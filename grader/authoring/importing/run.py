@@ -13,7 +13,7 @@ from grader.authoring.importing.formats import doctests, doctests_ok
 from grader.authoring.importing.handout import add_linked_files
 from grader.authoring.importing.outside import add_outside_files
 from grader.authoring.importing.packages import install_command, is_installed
-from grader.authoring.importing.relative_imports import serve_relative_imports
+from grader.authoring.importing.relative_imports import redirect_relative_imports
 from grader.authoring.importing.source import Source, read_source, read_work
 from grader.authoring.importing.syntax import syntax_warning
 from grader.authoring.importing.trial import Trial
@@ -41,7 +41,7 @@ def import_assignment(
     format, draft, first = _read(path, solution)
     if any("suite" in criterion for criterion in draft.criteria):
         draft.gates["spare_other_names"] = False  # as elsewhere, a failed import costs its file
-    serve_relative_imports(draft)
+    redirect_relative_imports(draft)
     _hide_answers(draft)
     with tempfile.TemporaryDirectory(prefix="grader-import-") as spare:
         folder = Path(spare).resolve() / "assignment"
@@ -106,9 +106,9 @@ def _folder_of(source: Source, path: Path) -> Path | None:
     return path / source.place if path.is_dir() else None
 
 
-def _refuse_if_files_lack(draft: Draft, is_vouched_for: bool) -> None:
+def _refuse_if_files_lack(draft: Draft, has_solution: bool) -> None:
     """Their tests would fail for all, and only a solution can keep that from lowering scores."""
-    if draft.outside and not is_vouched_for:
+    if draft.outside and not has_solution:
         names = {f"the file {name}" for name in draft.outside}
         reasons = [f"  {one.sentence}" for one in draft.left_out if one.what in names]
         heading = "The tests name files that cannot be brought over. Nothing was written."

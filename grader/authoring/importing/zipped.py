@@ -7,7 +7,7 @@ from grader.text.files import Files
 
 
 def zipped_files(data: bytes, ending: str) -> Files:
-    """Those whose names end so. None if it is no zip, or is over a submission's limits."""
+    """Those whose names end so. Empty if it is no zip, or is over a submission's limits."""
     contents = Contents()
     try:
         listing = Zip(data, "the zip", MAX_ZIP_INDEX_BYTES).files()

@@ -37,7 +37,7 @@ def gather(assignment: Assignment, path: Path) -> Work:
     """The required and optional files, and the student's modules that they import."""
     kit = kit_at(path)
     found = _students_files(kit) if kit else {}
-    # Other files stay at home, so there is nothing to say of them.
+    # Other files are not handed in, so there is nothing to say of them.
     quiet = replace(assignment, settings=replace(assignment.settings, note_other_files=False))
     with in_a_folder(found) if kit else contextlib.nullcontext(path) as folder:
         submission = take_in(Entry("your work", folder), quiet)
@@ -45,10 +45,10 @@ def gather(assignment: Assignment, path: Path) -> Work:
     if submission.problems and not names_partner:
         return Work(found, [], is_complete=False)
     files = _needed(submission, assignment)
-    at_home = [*submission.files, *(kit.manifest.copies if kit else ())]
+    in_folder = [*submission.files, *(kit.manifest.copies if kit else ())]
     notes = [
         f"Your code names {name}. That file is not handed in, so your code must work without it."
-        for name in named_but_absent(assignment, files, at_home)
+        for name in named_but_absent(assignment, files, in_folder)
     ]
     # A notebook is handed in as it is, not as the file that was made of it.
     files = {

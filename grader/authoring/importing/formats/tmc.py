@@ -65,7 +65,7 @@ def read(source: Source, solution: Files) -> Draft:
     draft.gates["scripts"] = [*draft.files, *(draft.optional_files if settings else ())]
     if draft.packages:
         draft.limits["memory_mb"] = MEMORY_WITH_PACKAGES_MB
-    _part_solution_from_stub(draft)
+    _split_solution_from_stub(draft)
     tests = [test for suite in suites for test in _tests_in(source, suite)]
     for chosen, points in _points_by_tests(tests).items():
         name = as_id(points[0])
@@ -137,7 +137,7 @@ def _add_data(draft: Draft, source: Source) -> None:
             draft.data.append(path)
 
 
-def _part_solution_from_stub(draft: Draft) -> None:
+def _split_solution_from_stub(draft: Draft) -> None:
     """In the course's own copy, comments mark what students do not get."""
     texts = {n: decode_source(data).text for n, data in draft.work.items() if n.endswith(".py")}
     stubs = {name: "\n".join(_stub_lines(text)) for name, text in texts.items()}

@@ -39,7 +39,7 @@ def _refuse(message: str) -> int:
 
 def _run(environment: Environment, arguments: list[str]) -> int:
     command = [str(environment.python), "-I", "-X", "utf8", "-m", *_module_for(arguments)]
-    folder = environment.kit if _is_pytest_astray(environment.kit, arguments) else None
+    folder = environment.kit if _pytest_would_miss_kit(environment.kit, arguments) else None
     if not environment.is_ready():
         environment.set_up()
     try:
@@ -60,7 +60,7 @@ def _module_for(arguments: list[str]) -> list[str]:
     return ["grader", *([] if first in COMMANDS else ["check"]), *arguments]
 
 
-def _is_pytest_astray(kit: Path, arguments: list[str]) -> bool:
+def _pytest_would_miss_kit(kit: Path, arguments: list[str]) -> bool:
     """Outside the kit and given no path, pytest would search whatever folder it is in."""
     if arguments[:1] != ["pytest"] or Path.cwd().resolve().is_relative_to(kit):
         return False

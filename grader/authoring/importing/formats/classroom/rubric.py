@@ -15,13 +15,13 @@ from grader.source.listed_tests import listed_tests
 
 
 def add_criteria(draft: Draft, source: Source, understood: Understood) -> None:
-    def kinship(index: int) -> object:
+    def group_key(index: int) -> object:
         test, (first, *others) = understood[index]
         if isinstance(first, Run) and not others and test.points:
             return first.program, first.match
         return index
 
-    for _, indexes in groupby(range(len(understood)), kinship):
+    for _, indexes in groupby(range(len(understood)), group_key):
         group = [understood[index] for index in indexes]
         test, checks = group[0]
         if isinstance(checks[0], Run):
