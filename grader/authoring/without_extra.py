@@ -56,7 +56,7 @@ def _without_extra(solution: Files, files: SuiteFiles) -> tuple[Files, list[str]
         if file in solution and module_name(file).rpartition(".")[2] not in imported
     ]
     work = {name: data for name, data in solution.items() if name not in gone}
-    trees = {name: ast.parse(text) for name, text in texts.items() if name not in gone}
+    trees = {name: parse(text) for name, text in texts.items() if name not in gone}
     definitions = [node for tree in trees.values() for node in tree.body]
     used = {name for node in definitions for name in _names_in(node) - {getattr(node, "name", "")}}
     spare = _names_for_extra_alone(files) - used

@@ -96,3 +96,16 @@ def test_plain_pytest_takes_files_of_one_name_and_a_module_named_like_a_standard
     }
     done = run("verify", write_tree(tmp_path, files))
     assert "Plain pytest gives the same verdicts on 2 tests" in done.stdout, done.stdout
+
+
+@pytest.mark.slow
+def test_a_stray_file_that_does_not_compile_beside_extra_credit(tmp_path):
+    files = {
+        "assignment.toml": settings(criterion="tests.test_g = { extra_credit = true, weight = 1 }"),
+        "suites/work_test.py": "import work\ndef test_f():\n    assert work.f() == 1\n"
+        "def test_g():\n    assert work.g() == 2\n",
+        "solution/work.py": "def f():\n    return 1\ndef g():\n    return 2\n",
+        "solution/old.py": 'print "Python 2"\n',
+    }
+    done = run("verify", write_tree(tmp_path, files))
+    assert "leaves out the extra credit (g) passes the other tests" in done.stdout
