@@ -1,6 +1,7 @@
 """What a suite may import from the grader. All of it behaves the same under plain pytest."""
 
 from grader.results import Picture, Replay, Step
+from grader.testing.batching import may_batch
 from grader.testing.boards import boards_folder
 from grader.testing.failures import ask, fail, illustrate
 from grader.testing.marker import for_marker
@@ -22,6 +23,7 @@ __all__ = [
     "fail",
     "for_marker",
     "illustrate",
+    "may_batch",
     "read_input",
     "record_calls",
     "replay_of",

@@ -63,6 +63,7 @@ class Host:
         self.for_marker: list[str] = []
         self.boards: Path | None = None
         self.replays = ReplayState()
+        self.allows_batches = self.has_batched = False
         self.watched: tuple[str, ...] = ()  # the words that follow `grader watch`
         self.shown: Picture | None = None  # and what came of them
         # By id(): exceptions that stand for a fault of a student's program.

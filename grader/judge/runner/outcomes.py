@@ -17,6 +17,7 @@ class RunRequest(Struct, kw_only=True):
     temporary: str  # the folder under which tmp_path lies
     backstop_seconds: float  # for pytest-timeout; 0 turns it off
     has_own_process: bool = False  # which ends with the run, so nothing need be put back
+    allows_batches: bool = False
     replay: ReplayRequest | None = None
     watched: tuple[str, ...] = ()
     # What the suites' own files do, for a run in the sandbox, which does not analyse them.
@@ -65,6 +66,7 @@ class Outcome(Struct, kw_only=True):
     overran: bool = False
     unsupported: bool = False  # the error is that split isolation cannot follow the test
     refused: str = ""  # what the sandbox did not let the student's code do
+    after_a_batch: bool = False  # this test or an earlier one was told that it may batch its cases
     reveal: bool = False
     replayable: int = 0  # which of the test's `replayable` calls failed, counted from 1
     stopped: bool = False  # that call was recorded, and interrupted when the recording was full

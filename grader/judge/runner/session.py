@@ -28,7 +28,7 @@ from grader.testing import host
 def run_pytest(request: RunRequest, observer: TestObserver, listener: Listener) -> None:
     suites = [str(Path(request.root, suite)) for suite in request.suites]
     observer.boards = Path(request.boards) if request.boards else None
-    observer.watched = request.watched
+    observer.watched, observer.allows_batches = request.watched, request.allows_batches
     tidily = contextlib.nullcontext() if request.has_own_process else leaving_no_trace(request.root)
     with tidily, pytest.MonkeyPatch.context() as patches:
         patches.setattr(host, "current", observer)
@@ -153,6 +153,7 @@ class Reporter:
         outcome = self._observer.review(outcome, self._error)
         outcome.refused = outcome.refused or refusal_behind(self._error)
         outcome.recursion = self._observer.recursion
+        outcome.after_a_batch = self._observer.has_batched
         replays = self._observer.replays
         outcome.replayable, outcome.stopped = replays.failed, replays.stopped
         outcome.attention += self._observer.attention

@@ -1,6 +1,6 @@
 """Puts cases to a student's checker. The checker learns a board's text and a tile, nothing more."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from board_advice import Advice, on_board, on_play, tile_name
@@ -11,29 +11,36 @@ from board_replay import narrate
 from board_scene import Scene
 from board_svg import draw_svg
 from pa3.game import Board
-from pa3.trial import checked_in_latest_trial, trial
+from pa3.trial import checked_in_latest_trial, trial, trials
 
-from grader.testing import Picture, ask, fail, illustrate, replayable
+from grader.testing import Picture, ask, fail, illustrate, may_batch, replayable
 
 WATCHED = [Board.get_adjacent, Board.get_attached, Board.set_checked]
 
-
-def try_plays(checker_class: Any, cases: Iterable[Case]) -> None:
-    for case in cases:
-        _try(case, checker_class, "check_play", lambda case, answer, _: on_play(case, answer))
+Explain = Callable[[Case, object, frozenset[Place]], Advice]
 
 
-def try_boards(checker_class: Any, cases: Iterable[Case]) -> None:
-    for case in cases:
-        _try(case, checker_class, "check", on_board)
+def try_plays(checker_class: Any, cases: list[Case]) -> None:
+    _try_all(cases, checker_class, "check_play", lambda case, answer, _: on_play(case, answer))
 
 
-def _try(
-    case: Case,
-    checker_class: Any,
-    method: str,
-    explain: Callable[[Case, object, frozenset[Place]], Advice],
-) -> None:
+def try_boards(checker_class: Any, cases: list[Case]) -> None:
+    _try_all(cases, checker_class, "check", on_board)
+
+
+def _try_all(cases: list[Case], checker_class: Any, method: str, explain: Explain) -> None:
+    if may_batch():
+        given = [part for case in cases for part in (case.layout.text, *case.start)]
+        answers = trials(checker_class, method, *given)
+        assert type(answers) is tuple
+        assert len(answers) == len(cases)
+        assert all(one is case.expected for one, case in zip(answers, cases, strict=True))
+    else:
+        for case in cases:
+            _try(case, checker_class, method, explain)
+
+
+def _try(case: Case, checker_class: Any, method: str, explain: Explain) -> None:
     with illustrate(lambda: _picture(case, _checked(case)), reveal=True):
         # One call, because each is a round trip to the sandbox.
         answer = replayable(

@@ -160,8 +160,9 @@ class BatchRunner:
         is_unusable = outcome.problem and (
             outcome.problem.cause in NEED_FRESH_SANDBOX or bridge.activity.disclosed
         )
-        is_over = bool(is_unusable)
-        if task.is_prelude(test := self._tests[position]):
+        test = self._tests[position]
+        is_over = bool(is_unusable) or (outcome.after_a_batch and falls_short(test, outcome))
+        if task.is_prelude(test):
             is_over |= task.counts_prelude and falls_short(test, outcome)
             outcome = outcome if task.counts_prelude else Outcome(status="excused")
         self._batch.outcomes[position] = outcome

@@ -36,6 +36,7 @@ def request_for(task: Task, root: Path) -> RunRequest:
         temporary=str(sandboxes.workspace.temporary),
         backstop_seconds=has_backstop * (longest.elapsed_seconds + BACKSTOP_MARGIN_SECONDS),
         has_own_process=task.is_shared or sandboxes.machine.forks,
+        allows_batches=task.counts_prelude,
         replay=task.replay,
         watched=assignment.watched,
         inspects=own.inspects,

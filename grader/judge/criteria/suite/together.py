@@ -2,6 +2,7 @@
 
 The hidden suite's run repeats the public tests first. Where they all pass there, they need no run
 of their own. Any other outcome is thrown away, so no failure that a student sees comes from here.
+So is a hidden test's failure, if the suite has put many cases in one call.
 """
 
 import ast
@@ -21,7 +22,7 @@ WIDE_SCOPES = ("package", "session")  # such a fixture's tear-down comes after t
 
 
 class Together(NamedTuple):
-    """The first batch of each run, if the public tests passed."""
+    """The first batch of each run, where it need not be made again."""
 
     public: Batch | None = None
     hidden: Batch | None = None
@@ -39,6 +40,10 @@ def run_together(public: Task, both: Task) -> Together:
     if not passed or len(passed) < len(outcomes) or tests != batch.tests[: len(tests)]:
         clock.set(started)
         return Together(listing=Batch(batch.tests) if batch.outcomes else None)
+    outcomes_after = ((n, one) for n, one in batch.outcomes.items() if one.after_a_batch)
+    if any(falls_short(batch.tests[n], one) for n, one in outcomes_after):
+        clock.set(started)
+        return Together(Batch(tests, passed))
     excused = {n: Outcome(status="excused") for n in passed}
     return Together(Batch(tests, passed), Batch(batch.tests, batch.outcomes | excused))
 
