@@ -3,11 +3,8 @@
 python benchmarks/bridge.py [CASE ...]   (Linux only)
 """
 
-import contextlib
-import ctypes
+import functools
 import json
-import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -15,11 +12,12 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from environments import python_of
+from measuring import cost_of
 from peers import environment
 
 TARGET = 8
 ROUNDS = 3
-PR_SET_CHILD_SUBREAPER = 36
 CLASS_SIZE = 3
 SETTINGS = """title = "Bridge"
 files = ["work.py"]
@@ -98,26 +96,22 @@ CASES = {
 }
 
 
-def seconds(arguments: list[object], root: Path) -> float:
-    """The least of a few runs, for the command and all its processes."""
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # so that orphans count too
-    taken = []
-    for number in range(ROUNDS):
-        command = [sys.executable, *(str(one).format(round=number) for one in arguments)]
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+def seconds(program: str, arguments: list[object], root: Path) -> float:
+    """The least processor time of a few runs."""
+
+    def run(number: int) -> None:
+        words = (str(one).format(round=number) for one in arguments)
         variables = environment(root / "assignment", root / "one/s0")
+        command = [python_of(program), "-m", program, *words]
         subprocess.run(command, cwd=root, env=variables, capture_output=True, check=True)
-        with contextlib.suppress(ChildProcessError):
-            while True:
-                os.wait()
-        taken.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    return min(taken)
+
+    return min(cost_of(functools.partial(run, number)).processor for number in range(ROUNDS))
 
 
 def grading_seconds(root: Path, source: str) -> float:
     output = f"{source}-{{round}}"
     taken = seconds(
-        ["-m", "grader", "grade", "assignment", source, "--afresh", "-j", 1, "-o", output], root
+        "grader", ["grade", "assignment", source, "--afresh", "-j", 1, "-o", output], root
     )
     results = json.loads((root / f"{source}-0/results.json").read_text("utf-8"))["submissions"]
     return taken if all(result["score"] == 1 for result in results) else float("inf")
@@ -139,13 +133,15 @@ def lay_out(case: Case, root: Path) -> None:
 
 def main() -> int:
     missed = 0
+    for program in ("grader", "pytest"):
+        python_of(program)
     columns = ["Case", "pytest", "One student", "With the solution", "Each extra student"]
     print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
     for name in sys.argv[1:] or CASES:
         with tempfile.TemporaryDirectory() as folder:
             root = Path(folder)
             lay_out(CASES[name], root)
-            plain = seconds(["-m", "pytest", "-p", "no:cacheprovider", "assignment/suites"], root)
+            plain = seconds("pytest", ["-p", "no:cacheprovider", "assignment/suites"], root)
             with_solution = grading_seconds(root, "one")
             shutil.rmtree(root / "assignment/solution")
             one = grading_seconds(root, "one")

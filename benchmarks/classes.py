@@ -5,7 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 ASSIGNMENT = ROOT / "reference/littlejohns"
-SMALL = ROOT / "benchmarks/small"
+SMALL, MANY = ROOT / "benchmarks/small", ROOT / "benchmarks/many"
 REVERSE = "pa3/controller/reverse_status_checker.py"
 
 RUNAWAY = """import os

@@ -1,40 +1,42 @@
-"""Time `grader check` on a correct LittleJohns solution in its kit, start-up included.
+"""Time `grader check` on a correct LittleJohns solution in its kit, beside a pytest with no test.
 
-python benchmarks/self_test.py [RUNS]
+python benchmarks/self_test.py [ROUNDS]
 """
 
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-TARGET_SECONDS = 1
-GRADER = [sys.executable, "-m", "grader"]
-SOLUTION = Path(__file__).resolve().parents[1] / "reference/littlejohns/solution"
+from classes import ASSIGNMENT
+from environments import python_of, variables
+from measuring import in_turns, print_table
+
+NO_TESTS_RAN = 5
 
 
-def seconds_to_check(kit: Path) -> float:
-    started = time.perf_counter()
-    subprocess.run([*GRADER, "check"], cwd=kit, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - started
+def run(program: str, folder: Path, *arguments: str, status: int = 0) -> None:
+    command = [python_of(program), "-m", program, *arguments]
+    done = subprocess.run(command, cwd=folder, env=variables(), capture_output=True, text=True)
+    if done.returncode != status:
+        sys.exit(done.stdout + done.stderr)
 
 
-def main() -> int:
-    runs = int(sys.argv[1]) if sys.argv[1:] else 15
+def main(rounds: int = 15) -> None:
     with tempfile.TemporaryDirectory() as name:
-        kit = Path(name, "kit")
-        subprocess.run([*GRADER, "kit", "littlejohns", "-o", kit], check=True, capture_output=True)
-        shutil.copytree(SOLUTION, kit, dirs_exist_ok=True)
-        first = seconds_to_check(kit)
-        times = [seconds_to_check(kit) for _ in range(runs)]
-    median = statistics.median(times)
-    print(f"first run {first:.2f} s; then {runs} runs, {min(times):.2f} to {max(times):.2f} s")
-    print(f"median {median:.2f} s, against a target of {TARGET_SECONDS} s")
-    return int(median >= TARGET_SECONDS)
+        kit, empty = Path(name, "kit"), Path(name, "empty")
+        run("grader", Path(name), "kit", "littlejohns", "-o", "kit")
+        shutil.copytree(ASSIGNMENT / "solution", kit, dirs_exist_ok=True)
+        empty.mkdir()
+        (empty / "test_nothing.py").touch()
+        works = {
+            "pytest, on an empty test file": lambda: run("pytest", empty, status=NO_TESTS_RAN),
+            "grader check": lambda: run("grader", kit, "check"),
+        }
+        in_turns(works, 1)  # Python writes its bytecode
+        print_table("The self-test", in_turns(works, rounds))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main(*map(int, sys.argv[1:]))

@@ -1,8 +1,6 @@
-"""Measure the grader beside its peers, on classes of distinct submissions. Linux only.
+"""Measure the grader beside its peers, on classes of distinct submissions. Linux only."""
 
-python benchmarks/throughput.py [SIZE [ROUNDS]]
-"""
-
+import argparse
 import itertools
 import json
 import os
@@ -13,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import peers
-from classes import ASSIGNMENT, SMALL, hand_in
+from classes import ASSIGNMENT, MANY, SMALL, hand_in
 from environments import REQUIREMENTS, python_of, variables
 from measuring import in_turns, print_table
 
@@ -73,13 +71,30 @@ def measure(original: Path, folder: Path, size: int, rounds: int) -> None:
     print(f"\nThe floor is {floor:.2f} s of processor time.", flush=True)
 
 
-def main(size: int = 200, rounds: int = 3) -> None:
+def measure_many(assignment: Path, folder: Path, size: int, rounds: int) -> None:
+    source = folder / "right"
+    students = [hand_in(source, number, assignment / "solution") for number in range(size)]
+    works = {
+        "pytest": lambda: peers.pytest_for_each(assignment, students, len(CORES)),
+        "grader": lambda: grade(assignment, source, size, "--afresh"),
+    }
+    print_table(f"2,000 tests, {size} submissions", in_turns(works, rounds))
+
+
+def main() -> None:
+    ways = {SMALL: measure, ASSIGNMENT: measure, MANY: measure_many}
+    by_name = {assignment.name: assignment for assignment in ways}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=int, default=200)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", choices=by_name)
+    options = parser.parse_args()
     for program in REQUIREMENTS:
         python_of(program)
-    for assignment in (SMALL, ASSIGNMENT):
+    for assignment in [by_name[options.only]] if options.only else ways:
         with tempfile.TemporaryDirectory() as name:
-            measure(assignment, Path(name), size, rounds)
+            ways[assignment](assignment, Path(name), options.size, options.rounds)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

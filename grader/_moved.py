@@ -124,6 +124,8 @@ MOVED = {
     "checks.tester.runs:Runner": "judge.criteria.tester.runs:TesterRunner",
     "checks.tester.speech": "judge.criteria.tester.output",
     "checks.tester.speech:Speech": "judge.criteria.tester.output:TesterOutput",
+    "cli:commands": "cli.dispatch:commands",
+    "cli:stop": "cli.dispatch:stop",
     "cli.gradescope": "cli.handout",
     "cli.kit": "cli.handout",
     "cluster": "grading.workers.cluster",

@@ -36,9 +36,6 @@ def check(
 
     Inside a kit, leave out ASSIGNMENT, or both.
     """
-    from grader.grading.workers.starting import start_spare
-
-    start_spare()
     from grader.handout.kit.target import find_target, narrowed
 
     target = find_target(assignment, path)

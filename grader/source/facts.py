@@ -28,6 +28,9 @@ _MEASURING = frozenset(
     "process_time thread_time tracemalloc getrusage setprofile settrace cProfile".split()
 )
 
+# Half of a tree, and they tell nothing.
+_SIGNS = (ast.expr_context, ast.operator, ast.cmpop, ast.boolop, ast.unaryop)
+
 
 @dataclass(frozen=True)
 class Facts:
@@ -136,7 +139,7 @@ class Facts:
 @functools.cache
 def facts_of(text: str) -> Facts:
     tree = parse(text)
-    nodes = list(ast.walk(tree))
+    nodes = [node for node in ast.walk(tree) if not isinstance(node, _SIGNS)]
     nodes += [node for code in _code_in_strings(nodes) for node in ast.walk(parse(code))]
     strings = frozenset(_strings_among(nodes))
     dotted = [string.split(".") for string in strings]

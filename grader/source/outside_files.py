@@ -1,6 +1,5 @@
 """Find what suites use from outside the assignment's folder, such as a course's ../common/."""
 
-import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -60,18 +59,22 @@ def folders_named(starts: list[Path], facts: Facts) -> list[Path]:
 def _named(
     folders: list[Path], names: list[str], is_wanted: Callable[[Path], bool]
 ) -> Iterator[Path]:
-    for folder in folders:
-        for name in names:
-            path = Path(os.path.normpath(f"{folder}/{name}"))
-            with contextlib.suppress(OSError, ValueError):  # most strings are no path
-                if is_wanted(path) and os.access(path, os.R_OK):
-                    yield path
+    places = (
+        os.path.normpath(f"{folder}/{name}") for folder in map(str, folders) for name in names
+    )
+    for place in places:
+        try:
+            is_there = os.access(place, os.R_OK) and is_wanted(Path(place))
+        except (OSError, ValueError):  # most strings are no path
+            continue
+        if is_there:
+            yield Path(place)
 
 
 def _modules(folders: list[Path], names: Iterable[str]) -> Iterator[Path]:
     for folder in folders:
         for name in filter(str.isidentifier, names):
-            if os.access(folder / f"{name}.py", os.R_OK):
+            if os.access(f"{folder}/{name}.py", os.R_OK):
                 yield folder / f"{name}.py"
-            elif os.access(folder / name, os.R_OK) and any((folder / name).glob("*.py")):
+            elif os.access(f"{folder}/{name}", os.R_OK) and any((folder / name).glob("*.py")):
                 yield from (file for file in files_under(folder / name) if file.suffix == ".py")

@@ -18,8 +18,9 @@ def within_reach(suites: Iterable[str], files: SuiteFiles, others: Iterable[Path
     """Those of the `others` that the suites may read, with all that they import or name."""
     modules = files.reached_from(suites)
     facts, patterns = files.facts_in(modules), set[str]()
-    for module in modules if facts.names & MATCHING else ():
-        patterns.update(_patterns_in(parse(files.text(module))))
+    for module in modules:
+        if files.facts_in([module]).names & MATCHING:
+            patterns.update(_patterns_in(parse(files.text(module))))
     has_packages = bool(files.packages_of(suites) - {"grader", "pytest"})
 
     def may_read(file: Path) -> bool:

@@ -46,6 +46,7 @@ class SuiteFiles:
         self._facts: dict[tuple[str, ...], Facts] = {}
         self._of_packages: dict[tuple[str, ...], Facts] = {}
         self._facts_in: dict[tuple[Path, ...], Facts] = {}
+        self._inside: dict[str, list[Path]] = {}
         self._reached: dict[tuple[str, ...], list[Path]] = {}
         self._packages: dict[tuple[str, ...], set[str]] = {}
 
@@ -74,6 +75,11 @@ class SuiteFiles:
         return [file for file in self._reached_inside(suite) if file.suffix == ".py"]
 
     def _reached_inside(self, suite: str) -> list[Path]:
+        if suite not in self._inside:
+            self._inside[suite] = self._find_inside(suite)
+        return self._inside[suite][:]
+
+    def _find_inside(self, suite: str) -> list[Path]:
         modules = self.reached_from([suite])
         above = [self._folder / folder for folder in PurePosixPath(suite).parents]
         local = {*self.modules, *sys.stdlib_module_names, "grader", "pytest"}
@@ -386,6 +392,7 @@ def modules_reached(suites: Iterable[Path], root: Path, files: SuiteFiles) -> li
 def _imported_by(file: Path, folders: list[Path], files: SuiteFiles) -> Iterator[Path]:
     imports = sorted(facts_of(files.text(file)).imports)
     dotted = [(one.level, f"{one.module}.{name}") for one in imports for name in one.names or [""]]
+    places: dict[str, None] = {}  # as text, since nearly all of them lead nowhere
     for level, name in dotted:
         parts = [part for part in name.split(".") if part.isidentifier()]
         # A module named like the student's is a solution that lies beside its tests.
@@ -393,5 +400,6 @@ def _imported_by(file: Path, folders: list[Path], files: SuiteFiles) -> Iterator
             continue
         for folder in file.parents[level - 1 : level] if level else [file.parent, *folders]:
             for end in range(1, len(parts) + 1):
-                yield folder.joinpath(*parts[:end]).with_suffix(".py")
-                yield folder.joinpath(*parts[:end], "__init__.py")
+                module = f"{folder}/{'/'.join(parts[:end])}"
+                places |= {f"{module}.py": None, f"{module}/__init__.py": None}
+    return (Path(place) for place in places if os.access(place, os.F_OK))

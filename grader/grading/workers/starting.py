@@ -1,5 +1,7 @@
 """Start a worker process. This loads quickly, so a command can start one before all else."""
 
+import atexit
+import contextlib
 import os
 import subprocess
 import sys
@@ -30,7 +32,18 @@ spares: list[Started] = []
 
 def start_spare() -> None:
     """Let a worker load pytest while this process is still loading the assignment."""
-    spares.append(start_worker())
+    if not spares:
+        with contextlib.suppress(OSError):  # it is tried again when it is needed
+            spares.append(start_worker())
+            atexit.register(end_spares)
+
+
+def end_spares() -> None:
+    while spares:
+        process, log = spares.pop()
+        process.kill()
+        with process, log:  # closes their files, and waits
+            pass
 
 
 def start_worker() -> Started:
