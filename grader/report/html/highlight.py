@@ -62,7 +62,7 @@ class Source:
         code = line.rstrip(" \t") if len(line.rstrip(" \t")) in carets else line
         offset = 0
         for css_class, text in self._tokens(number, code):
-            html = _with_carets(text, {caret - offset for caret in carets})
+            html = _with_carets(text, {one - offset for one in carets}) if carets else _html(text)
             yield f'<span class="{css_class}">{html}</span>' if css_class else html
             offset += len(text)
         if len(code) in carets:
