@@ -112,3 +112,20 @@ def test_a_runaway_ends_its_own_test_and_the_rest_go_on(tmp_path):
     graded, _ = grade_last(tmp_path, suite, last, criterion=criterion)
     assert [test["status"] for test in graded.tests("b").values()] == ["passed", "failed", "passed"]
     assert graded.scores["c"] == 10
+
+
+@pytest.mark.slow
+def test_every_student_draws_the_same_numbers_and_never_the_suites(tmp_path):
+    drawn = tmp_path / "drawn.log"
+    suite = f"""
+        import random
+        from work import draw
+
+        def test_draw():
+            with open({str(drawn)!r}, "a") as log:
+                print(draw(), random.random(), file=log)
+    """
+    right = "import random\n\ndef draw():\n    return random.random()\n"
+    _, collections = grade_last(tmp_path, suite, {}, right)
+    (line,) = set(drawn.read_text().splitlines())
+    assert (len(set(line.split())), collections) == (2, 4)

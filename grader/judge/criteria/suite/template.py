@@ -10,7 +10,6 @@ import ast
 import gc
 import marshal
 import os
-import random
 import signal
 import sys
 import threading
@@ -30,6 +29,7 @@ from grader.judge.criteria.suite.batch import Batch, BatchRunner
 from grader.judge.criteria.suite.collection_watch import CollectionWatch
 from grader.judge.criteria.suite.task import Task
 from grader.judge.runner.outcomes import Collected
+from grader.probes.seeding import SHARED
 from grader.sandbox.clock import clock
 from grader.sandbox.watched import Sandbox
 from grader.text.json import to_json
@@ -125,13 +125,14 @@ class _TemplateRunner(BatchRunner):
         """Returns only in the forks."""
         from grader.sandbox.linux import die_with_parent
 
-        template, numbers = os.getpid(), random.getstate()
+        template, numbers = os.getpid(), SHARED.getstate()
         gc.freeze()
         while True:
             order = Order(*marshal.load(self._orders))
             if (pid := os.fork()) == 0:
                 die_with_parent(template)
-                random.setstate(numbers)  # Python seeds it anew in a fork
+                # Python seeds it anew in a fork. `random.setstate` would reach the sandbox.
+                SHARED.setstate(numbers)
                 return order
             if os.waitpid(pid, 0)[1] != 0:
                 os._exit(1)
