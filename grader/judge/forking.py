@@ -53,3 +53,11 @@ def _work_and_exit(work: Callable[[], object], writing: int, parent: int) -> NoR
         traceback.print_exc(file=sys.__stderr__)
     finally:
         os._exit(1)
+
+
+def open_descriptors() -> set[str] | None:
+    """Forks share an open file's position, so what one reads the next would miss. None: unknown."""
+    try:
+        return set(os.listdir("/proc/self/fd"))  # noqa: PTH208
+    except OSError:
+        return None

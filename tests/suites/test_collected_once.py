@@ -3,7 +3,7 @@
 from textwrap import dedent
 
 import pytest
-from harness import grade, settings
+from harness import grade, settings, write_tree
 
 RIGHT = "LIMIT = 3\n\ndef twice(n):\n    return 2 * n\n"
 CHECK = "\ndef test_twice():\n    assert twice(4) == 8\n"
@@ -129,3 +129,15 @@ def test_every_student_draws_the_same_numbers_and_never_the_suites(tmp_path):
     _, collections = grade_last(tmp_path, suite, {}, right)
     (line,) = set(drawn.read_text().splitlines())
     assert (len(set(line.split())), collections) == (2, 4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("opener", ["suite", "helper"])
+def test_a_file_left_open_is_read_from_its_start_for_each_student(tmp_path, opener):
+    (tmp_path / "numbers.txt").write_text("4\n")
+    opening = f"NUMBERS = open({str(tmp_path / 'numbers.txt')!r})\n"
+    write_tree(tmp_path / "assignment/suites", {"given.py": opening})
+    test = "from work import twice\n\ndef test_it():\n    assert twice(int(NUMBERS.read())) == 8\n"
+    top = opening if opener == "suite" else "from given import NUMBERS\n"
+    graded, _ = grade_last(tmp_path, top + test, {"b": RIGHT})
+    assert graded.scores["b"] == 10

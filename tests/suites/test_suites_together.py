@@ -51,3 +51,32 @@ def test_what_a_hidden_suite_does_as_it_loads_reaches_no_public_test(tmp_path, t
     graded, _ = grade_pair(tmp_path, {"ann": RIGHT.replace("2 * n", answer)}, top)
     assert graded.tests("ann")["test_public"]["status"] == "failed"
     assert "7741" not in graded.page("ann")
+
+
+@pytest.mark.slow
+def test_a_batch_that_fails_is_run_again_case_by_case(tmp_path):
+    test = """
+        from grader.testing import fail, may_batch
+        from work import twice
+
+        def test_{name}():
+            with open({log!r}, "a") as log:
+                log.write("{name} " * may_batch())
+            if may_batch():
+                assert [twice(n) for n in {numbers}] == [2 * n for n in {numbers}]
+            for n in {numbers}:
+                if twice(n) != 2 * n:
+                    fail(f"Wrong on {{n}}.")
+    """
+    log = tmp_path / "batches.log"
+    public = test.format(name="public", log=str(log), numbers=[2])
+    hidden = test.format(name="hidden", log=str(log), numbers=[0, 7])
+    toml = settings(criterion='hidden_suite = "suites/hidden/more_test.py"')
+    extra = {"solution/work.py": RIGHT, "suites/hidden/more_test.py": hidden}
+    answers = {"ann": "2 * n", "bob": "n * n", "cy": "n"}
+    students = {id: RIGHT.replace("2 * n", answer) for id, answer in answers.items()}
+    graded = grade(tmp_path, public, students, "-j1", toml=toml, extra=extra)
+    assert graded.scores == {"ann": 10, "bob": 0, "cy": 0}
+    assert graded.tests("bob")["test_hidden"]["staff_problem"]["message"] == "Wrong on 7."
+    assert graded.tests("cy")["test_public"]["problem"]["message"] == "Wrong on 2."
+    assert log.read_text().split() == ["public", "hidden", "public", "hidden", "public"]

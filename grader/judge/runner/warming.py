@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from grader.judge.forking import open_descriptors
 from grader.judge.runner.pytest_internals.prepared import PreparedPytest, waiting
 from grader.judge.runner.sample_run import run_sample
 from grader.judge.runner.session import Reporter
@@ -89,14 +90,15 @@ def keep_helpers(files: SuiteFiles, suites: list[Path], used: list[Path]) -> Non
     needed = functools.reduce(lambda seen, suite: reached_from(suite, seen), suites, set[str]())
     unsafe = {*UNSAFE_IMPORTS, *files.modules, *(suite.stem for suite in suites), "conftest"}
     seed_randomness("helpers")
-    before, state = set(sys.modules), random.getstate()
+    before, state, descriptors = set(sys.modules), random.getstate(), open_descriptors()
     with pytest.MonkeyPatch.context() as patches:
         patches.setattr(sys, "path", [*map(str, folders), *sys.path])
         for name in sorted(needed & helpers.keys()):
             if unsafe.isdisjoint(reached_from(helpers[name], set())):
                 with contextlib.suppress(Exception):  # the real run will report it
                     importlib.import_module(name)
-    if random.getstate() != state:  # a fork would not carry their seed
+    # A fork would not carry their seed.
+    if random.getstate() != state or open_descriptors() != descriptors:
         for name in helpers.keys() & sys.modules.keys() - before:
             del sys.modules[name]
 

@@ -28,6 +28,7 @@ from grader.errors import GraderError
 from grader.judge.criteria.suite.batch import Batch, BatchRunner
 from grader.judge.criteria.suite.collection_watch import CollectionWatch
 from grader.judge.criteria.suite.task import Task
+from grader.judge.forking import open_descriptors
 from grader.judge.runner.outcomes import Collected
 from grader.probes.seeding import SHARED
 from grader.sandbox.clock import clock
@@ -98,6 +99,7 @@ class _TemplateRunner(BatchRunner):
         super().__init__(task, [], ())
         self._orders, self._answers = orders, answers
         self._log, self._watch = Log(), CollectionWatch(task)
+        self._descriptors = open_descriptors()
         self.has_student = False
         guards.listeners.append(self._watch.hear)
 
@@ -106,20 +108,25 @@ class _TemplateRunner(BatchRunner):
 
     def collected(self, tests: list[Collected]) -> list[int]:
         guards.listeners.clear()
-        bridge = self._bridge
-        has_shown = bridge.activity.observed or str(bridge.activity.transcript) or bridge.ending
-        is_patched = bridge.wire.patches.originals
+        is_for_all = self._holds_nothing_of_theirs()
         with guards.unguarded():
-            bridge.close()
-            is_alone = threading.active_count() == 1
-            if has_shown or is_patched or self._watch.saw_something:
-                self._decline()
-            if not (is_alone and self._log.is_whole):
+            self._bridge.close()
+            if not (is_for_all and self._can_be_forked()):
                 self._decline()
             _answer(self._answers, Batch(tests))
             self._take_on(self._fork_for_each_order())
         self._tests = tests
         return super().collected(tests)
+
+    def _holds_nothing_of_theirs(self) -> bool:
+        bridge, activity = self._bridge, self._bridge.activity
+        has_seen = activity.observed or str(activity.transcript) or self._watch.saw_something
+        is_patched = bridge.wire.patches.originals
+        return self._log.is_whole and not (has_seen or is_patched or bridge.ending)
+
+    def _can_be_forked(self) -> bool:
+        has_same_files = self._descriptors and self._descriptors == open_descriptors()
+        return bool(has_same_files) and threading.active_count() == 1
 
     def _fork_for_each_order(self) -> Order:
         """Returns only in the forks."""
