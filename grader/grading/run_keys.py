@@ -39,12 +39,17 @@ def run_keys(assignment: Assignment, layers: Collection[str], source: Path) -> R
         _without(settings, OF_THE_MARKS),
         _of_the_whole_rubric(files),
     )
+    # A worker loads these for all suites, and one linter's settings may extend another's.
+    in_use = _helpers(files).intersection(files.reached_from(files.suites))
+    preloaded = [one for file, one in digests.items() if file in in_use]
+    linters = [one.id for one in settings.criteria if kind_of(one).packages(one)]
     criteria = {}
     for one in settings.criteria:
-        own = owned[one.id]
+        own = owned[one.id].union(*(owned[id] for id in linters if one.id in linters))
         if isinstance(one, SuiteCriterion):
             own |= within_reach(one.suites, files, of_some)
-        criteria[one.id] = digest(common, _what_it_runs(one), own=own)
+        helpers = preloaded if isinstance(one, SuiteCriterion) else []
+        criteria[one.id] = digest(common, _what_it_runs(one), helpers, own=own)
     return RunKeys(common, criteria)
 
 

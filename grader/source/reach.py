@@ -12,6 +12,7 @@ from grader.source.suite_files import SuiteFiles
 MATCHING = frozenset("glob iglob rglob".split())
 LISTING = frozenset("fwalk iterdir listdir scandir walk".split())
 LOADING = frozenset("__import__ exec import_module pkgutil runpy spec_from_file_location".split())
+LONGEST_LIST = 1 << 20  # bytes
 
 
 def within_reach(suites: Iterable[str], files: SuiteFiles, others: Iterable[Path]) -> set[Path]:
@@ -21,17 +22,26 @@ def within_reach(suites: Iterable[str], files: SuiteFiles, others: Iterable[Path
     for module in modules:
         if files.facts_in([module]).names & MATCHING:
             patterns.update(_patterns_in(parse(files.text(module))))
-    has_packages = bool(files.packages_of(suites) - {"grader", "pytest"})
+    reads_anything = facts.uses_linter or bool(files.packages_of(suites) - {"grader", "pytest"})
+    named = files.named_by(suites)
+    # A data file may list others.
+    lists = (f for f in {*named, *files.data.values()} if f.suffix != ".py" and _is_short(f))
+    strings = "\n".join([facts.string_lines, *map(files.text, lists)])
 
     def may_read(file: Path) -> bool:
         if facts.names & LISTING or any(fnmatch(file.name, pattern) for pattern in patterns):
             return True
         if file.suffix == ".py":
-            return bool(facts.names & LOADING) or mentions(facts.string_lines, file.stem)
+            is_named = file.stem in facts.names or mentions(strings, file.stem)
+            return is_named or bool(facts.names & LOADING)
         parts = file.stem, file.suffix, file.parent.name
-        return has_packages or any(mentions(facts.string_lines, part) for part in parts)
+        return reads_anything or any(mentions(strings, part) for part in parts)
 
-    return {*modules, *files.named_by(suites), *filter(may_read, others)}
+    return {*modules, *named, *filter(may_read, others)}
+
+
+def _is_short(file: Path) -> bool:
+    return file.stat().st_size <= LONGEST_LIST
 
 
 def _patterns_in(tree: ast.Module) -> Iterator[str]:

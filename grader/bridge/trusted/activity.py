@@ -25,6 +25,7 @@ class Call(NamedTuple):
 class Activity:
     observed: bool = False  # the suite learnt more than that the names it asked for exist
     disclosed: bool = False  # the student's code was shown a value that the suite compares with
+    loaded: bool = False  # the suite that was collected last was the first to import a module
     doubt: str = ""  # an ending that may be the bridge's fault or the suite's
     refusal: Problem | None = None
     unsupported: Unsupported | None = None

@@ -117,6 +117,7 @@ importers: list[StudentImporter] = []
 def load(bridge: Bridge, name: str, how: str, *, may_exit: bool = False) -> tuple[int, bool]:
     """Return the module's handle, and whether it is a package."""
     __tracebackhide__ = True
+    bridge.activity.loaded = True
     bridge.activity.observed |= may_exit  # then even an import that goes well tells something
     try:
         handle, _, is_package = checked(bridge.request("load", name, how), Loaded)

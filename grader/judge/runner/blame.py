@@ -46,6 +46,9 @@ class TestObserver(Host):
     def note_observed(self) -> None:
         pass
 
+    def begin_collecting(self) -> None:
+        """Told before each file of tests."""
+
     @property
     def latest_answer(self) -> object:
         return self

@@ -87,6 +87,7 @@ class Reporter:
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         """A hidden suite may have the same file name as the public one."""
         if isinstance(collector, pytest.Module):
+            self._observer.begin_collecting()
             namesake = getattr(sys.modules.get(collector.path.stem), "__file__", None) or ""
             if namesake.startswith(self._root) and Path(namesake) != collector.path:
                 del sys.modules[collector.path.stem]

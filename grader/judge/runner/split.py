@@ -127,6 +127,9 @@ class SplitObserver(TestObserver):
         self._may_lack_names |= self._bridge.activity.missed is not None and self.observed
         return self._observed_in_collection
 
+    def begin_collecting(self) -> None:
+        self._bridge.activity.loaded = False
+
     def note_observed(self) -> None:
         self._bridge.activity.observed = True
 

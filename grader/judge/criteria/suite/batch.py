@@ -124,8 +124,9 @@ class BatchRunner:
             raise Garbled("collected twice")
         if not self._tests:
             self._tests = self._batch.tests = tests
-        # A hidden suite that calls the student's code as it loads may have shown it its inputs.
-        is_spoilt = self._task.counts_prelude and self._bridge.activity.observed
+        # As it loads, a hidden suite may have run student code that the public one never would.
+        activity = self._bridge.activity
+        is_spoilt = self._task.counts_prelude and (activity.observed or activity.loaded)
         left = enumerate(self._tests if len(tests) == len(self._tests) and not is_spoilt else [])
         self._queue = [n for n, test in left if n not in self._finished and self._task.runs(test)]
         return self._queue[:]

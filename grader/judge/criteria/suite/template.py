@@ -101,13 +101,13 @@ class _TemplateRunner(BatchRunner):
         self._log, self._watch = Log(), CollectionWatch(task)
         self._descriptors = open_descriptors()
         self.has_student = False
-        guards.listeners.append(self._watch.hear)
+        self._watch.start()
 
     def _connect(self) -> Bridge:
         return self._task.sandboxes.connect(log=self._log)
 
     def collected(self, tests: list[Collected]) -> list[int]:
-        guards.listeners.clear()
+        self._watch.stop()
         is_for_all = self._holds_nothing_of_theirs()
         with guards.unguarded():
             self._bridge.close()

@@ -5,20 +5,22 @@ of their own. Any other outcome is thrown away, so no failure that a student see
 So is a hidden test's failure, if the suite has put many cases in one call.
 """
 
-import ast
-import functools
+import sys
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from grader.judge.criteria.suite.batch import Batch
+from grader.judge.criteria.suite.collection_watch import IN_PYTHON
 from grader.judge.criteria.suite.marks import falls_short
 from grader.judge.criteria.suite.run import run_batch
 from grader.judge.criteria.suite.task import Task
 from grader.judge.runner.outcomes import Outcome
 from grader.sandbox.clock import clock
-from grader.source.facts import parse
+from grader.source.quiet_imports import only_binds_names
 
-WIDE_SCOPES = ("package", "session")  # such a fixture's tear-down comes after the hidden tests
+# Such a fixture's tear-down would come after the hidden tests, as would that of an __init__.py.
+WIDE_SCOPES = ("package", "session")
 
 
 class Together(NamedTuple):
@@ -55,22 +57,22 @@ def _are_independent(public: Task, both: Task) -> bool:
         return False
     if habits.suite_draws or habits.student_draws or habits.sleeps != both.habits.sleeps:
         return False
-    reached = files.reached_from(both.suites)
-    added = set(reached) - set(files.reached_from(public.suites))
-    return files.facts_in(reached).strings.isdisjoint(WIDE_SCOPES) and all(
-        file.name != "conftest.py" and _only_binds_names(files.text(file)) for file in added
-    )
+    own, reached = _modules_of(public), _modules_of(both)
+    if files.packages_of(both.suites) - files.packages_of(public.suites) - IN_PYTHON:
+        return False
+    packages = files.facts_in(file for file in sorted(reached) if file.name == "__init__.py")
+    if packages.names or not files.facts_in(sorted(reached)).strings.isdisjoint(WIDE_SCOPES):
+        return False
+    # Those that the worker has loaded are there for the public tests anyway.
+    added = (file for file in reached - own if not _is_loaded(file))
+    return all(file.name != "conftest.py" and only_binds_names(files.text(file)) for file in added)
 
 
-@functools.cache
-def _only_binds_names(source: str) -> bool:
-    return all(map(_binds_a_name, parse(source).body))
+def _modules_of(task: Task) -> set[Path]:
+    files = task.sandboxes.files
+    found = (*files.reached_from(task.suites), *files.named_by(task.suites))
+    return {file for file in found if file.suffix == ".py"}
 
 
-def _binds_a_name(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
-            return name != "pytest_plugins"
-        case ast.Import() | ast.ImportFrom() | ast.FunctionDef() | ast.ClassDef():
-            return True
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+def _is_loaded(file: Path) -> bool:
+    return getattr(sys.modules.get(file.stem), "__file__", None) == str(file)

@@ -38,6 +38,6 @@ def _pass_parameters(item: pytest.Function) -> None:
     """pytest would set up and tear down a fixture for each, which only returns the value."""
     if hasattr(item, "callspec") and item.funcargs is not None:
         for name, value in item.callspec.params.items():
-            fixtures = item._fixtureinfo.name2fixturedefs.get(name)
-            if fixtures and fixtures[-1].func is get_direct_param_fixture_func:
-                item.funcargs[name] = value
+            for fixture in item._fixtureinfo.name2fixturedefs.get(name, ())[-1:]:
+                if fixture.func is get_direct_param_fixture_func and fixture.scope == "function":
+                    item.funcargs[name] = value
