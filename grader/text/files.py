@@ -32,6 +32,10 @@ def read_files(folder: Path) -> Files:
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files_under(folder)}
 
 
+def in_folder(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": data for name, data in files.items()}
+
+
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.assignment.paths import SETTINGS_FILE
 from grader.authoring.importing.draft import Draft, Table
-from grader.text.files import Files, write_files
+from grader.text.files import in_folder, write_files
 from grader.text.toml import toml_key, toml_value
 from grader.text.wording import one_line
 
@@ -15,13 +15,9 @@ WIDTH = 100
 def write_draft(folder: Path, draft: Draft, origin: str) -> None:
     """Replaces what is in the folder. `origin` is the name of the source's format."""
     shutil.rmtree(folder, ignore_errors=True)
-    write_files(folder, draft.written | _within("solution", draft.solution))
-    write_files(folder, _within("starter", draft.starter))
+    write_files(folder, draft.written | in_folder("solution", draft.solution))
+    write_files(folder, in_folder("starter", draft.starter))
     (folder / SETTINGS_FILE).write_bytes(settings_text(draft, origin).encode(errors="replace"))
-
-
-def _within(folder: str, files: Files) -> Files:
-    return {f"{folder}/{name}": data for name, data in files.items()}
 
 
 def settings_text(draft: Draft, origin: str) -> str:

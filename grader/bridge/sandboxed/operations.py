@@ -3,7 +3,6 @@
 import decimal
 import importlib
 import inspect
-import os
 import runpy
 import sys
 from collections.abc import Callable
@@ -20,7 +19,7 @@ from grader.probes import parts, random_state
 from grader.probes.definitions import load_definitions
 from grader.probes.knock_out import KnockOut
 from grader.probes.module_uses import UseTracker
-from grader.probes.process import Program
+from grader.probes.process import Program, change_environment
 from grader.probes.programs import Replacements, run_afresh
 from grader.probes.recorder import Recorder
 from grader.probes.sessions import Session
@@ -187,11 +186,7 @@ class Operations:
         put(owner, name, value[0] if value else self.patches.originals.pop(key)[2])
 
     def set_environment(self, *changes: tuple[str, str | None]) -> None:
-        for name, value in changes:
-            if value is None:
-                os.environ.pop(name, None)
-            else:
-                os.environ[name] = value
+        change_environment(changes)
 
     def set_arguments(self, *arguments: str) -> None:
         sys.argv[:] = arguments

@@ -19,7 +19,7 @@ from grader.judge.criteria import packages_of_checks
 from grader.sandbox.readable import distributions_by_package
 from grader.source.notebooks.format import Cell, Notebook, write_notebook
 from grader.source.notebooks.plain import module_for
-from grader.text.files import Files
+from grader.text.files import Files, in_folder
 from grader.text.notebook_names import is_notebook, python_name
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -35,7 +35,7 @@ def kit_files(assignment: Assignment) -> Files:
     public = PublicFiles(assignment)
     own = files_of_assignment(public)
     engine = {k: v for k, v in engine_files().items() if not k.startswith(SAMPLE_ASSIGNMENT)}
-    return own | _within(layout.ENGINE, engine) | _requirements(public)
+    return own | in_folder(layout.ENGINE, engine) | _requirements(public)
 
 
 def files_of_assignment(public: PublicFiles) -> Files:
@@ -45,9 +45,9 @@ def files_of_assignment(public: PublicFiles) -> Files:
     starter, provided = public.under("starter"), public.under("provided")
     checks = {
         **suites,
-        **_within("boards", boards),
-        **_within("provided", provided),
-        **_within("starter", starter),
+        **in_folder("boards", boards),
+        **in_folder("provided", provided),
+        **in_folder("starter", starter),
         "assignment.toml": public_settings(public, suites, bool(boards)),
     }
     work = _empty_files(assignment.settings, starter) | starter
@@ -66,8 +66,8 @@ def files_of_assignment(public: PublicFiles) -> Files:
         **copies,
         **own,
         **signposts(theirs, {*work, *copies, *theirs}),
-        **_within(layout.ASSIGNMENT, checks),
-        **_within(NOTEBOOK_MODULES, _notebook_modules(assignment.settings)),
+        **in_folder(layout.ASSIGNMENT, checks),
+        **in_folder(NOTEBOOK_MODULES, _notebook_modules(assignment.settings)),
         layout.MANIFEST: msgspec.json.encode(manifest),
     }
 
@@ -85,10 +85,6 @@ def _notebook_modules(settings: Settings) -> Files:
         python_name(name): module_for("../" * f"{NOTEBOOK_MODULES}/{name}".count("/") + name)
         for name in settings.notebooks
     }
-
-
-def _within(folder: str, files: Files) -> Files:
-    return {f"{folder}/{name}": data for name, data in files.items()}
 
 
 def _working_files(public: PublicFiles, suites: Files) -> Files:

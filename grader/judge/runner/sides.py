@@ -6,6 +6,7 @@ import linecache
 import re
 from collections.abc import Iterator
 from traceback import walk_tb
+from types import FrameType
 from typing import Literal
 
 from grader.source.facts import parse
@@ -19,13 +20,18 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 def operands_of(error: BaseException) -> tuple[ast.expr, ast.expr] | None:
     """Of the `assert a == b` or `assertEqual(a, b)` that raised it."""
-    places = [
-        (frame.f_code.co_filename, line)
-        for frame, line in walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") != "unittest.case"
+    found = [
+        pair
+        for frame, line in raised_at(error)
+        for pair in _comparisons_at(frame.f_code.co_filename, line)
     ]
-    found = [pair for file, line in places[-1:] for pair in _comparisons_at(file, line)]
     return found[0] if len(found) == 1 else None
+
+
+def raised_at(error: BaseException) -> list[tuple[FrameType, int]]:
+    """The innermost frame outside unittest's assertions, and its line, if there is one."""
+    places = walk_tb(error.__traceback__)
+    return [one for one in places if one[0].f_globals.get("__name__") != "unittest.case"][-1:]
 
 
 def statements_at(file: str, line: int) -> Iterator[ast.stmt]:

@@ -21,6 +21,7 @@ from grader.testing.jobs import Job, rebuild_error
 POPEN_OPTIONS = list(inspect.signature(subprocess.Popen).parameters)[1:]
 
 
+# Unused here, and kept as a released name.
 def scripts_in_sandbox(
     modules: Collection[str], scratch: str = ""
 ) -> contextlib.AbstractContextManager[None]:
@@ -86,12 +87,14 @@ def commands_in_sandbox(commands: Commands) -> Iterator[None]:
         yield
 
 
+# Unused here, and kept as a released name.
 def script_in(args: Any, modules: Collection[str]) -> list[str] | None:
     """The student's file and its arguments, if that is what the command runs."""
     command = Commands(modules).read(args, {})
     return None if command is None else [command.file, *command.arguments]
 
 
+# Unused here, and kept as a released name.
 def completed(args: Any, script: list[str], options: dict[str, Any]) -> Any:
     return carry_out(
         args, Command([], script[0], False, script[0], script[1:]), options, Commands(())

@@ -3,10 +3,9 @@
 import ast
 from collections import ChainMap
 from collections.abc import Callable, Mapping
-from traceback import walk_tb
 from typing import NamedTuple
 
-from grader.judge.runner.sides import statements_at
+from grader.judge.runner.sides import raised_at, statements_at
 
 
 class TypeCheck(NamedTuple):
@@ -19,12 +18,7 @@ def failed_type_check(
     error: BaseException, returned: list[object], is_students: Callable[[object], bool]
 ) -> TypeCheck | None:
     """`returned` has what the student's latest call gave, where that is known."""
-    places = [
-        (frame, line)
-        for frame, line in walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") != "unittest.case"
-    ]
-    for frame, line in places[-1:]:
+    for frame, line in raised_at(error):
         names: Mapping[str, object] = ChainMap(dict(frame.f_locals), frame.f_globals)
         checks = list(filter(None, map(_operands, statements_at(frame.f_code.co_filename, line))))
         match checks:

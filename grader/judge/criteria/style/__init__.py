@@ -69,7 +69,7 @@ def _check_config(criterion: StyleCriterion, assignment: Assignment) -> None:
         )
 
 
-def _check_style_codes(codes: tuple[str, ...], key: str, tool: Tool = "pycodestyle") -> None:
+def _check_style_codes(codes: tuple[str, ...], key: str, tool: Tool) -> None:
     if not codes:
         return
     from grader.judge.criteria.style.check import known_codes
