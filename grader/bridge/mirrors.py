@@ -63,7 +63,7 @@ class Mirrors:
             if self._active.pop(mirror, None) is None:
                 self._watch.discard(mirror)
 
-    def stir(self, mirror: Mirror) -> None:
+    def activate(self, mirror: Mirror) -> None:
         """It is about to be written."""
         if mirror not in self._active:
             self._watch.discard(mirror)

@@ -82,7 +82,7 @@ class DeepDecoder:
         value = wire.decode(encoded, depth)
         for number, items in contents:
             filled.append(mirror := wire.mirrors.by_number[number])
-            wire.mirrors.stir(mirror)
+            wire.mirrors.activate(mirror)
             wire.decode_items(mirror, items, depth)
         for mirror in reversed(filled):  # each was counted while those in it were empty
             held = map(wire.mirrors.by_id.get, map(id, mirror.kind.read(mirror.container)))

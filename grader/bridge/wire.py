@@ -49,7 +49,7 @@ class Wire:
         self._dropped_by_them: list[int] = []
         self.parts = 0  # of the message that is being decoded
         self._work = 0  # the parts that have crossed since the last message was packed
-        self._patience = MANY_PARTS
+        self._long_after = MANY_PARTS  # the work beyond which a message is announced as long
         self.on_long_message: Callable[[], None] = lambda: None  # called early in packing one
         self.changes_received = 0
         # Hashing a key can call the other side in the middle of a message, in or out.
@@ -72,7 +72,7 @@ class Wire:
         """Changes that are left out wait for a later message."""
         # In the middle of a message, only that message can have changed anything here.
         compares = with_changes and self.mirrors.by_number and not self.unpacking
-        self._patience = self._work + MANY_PARTS
+        self._long_after = self._work + MANY_PARTS
         # Collections would double the time for a large value, and can run anybody's `__del__`.
         collecting = gc.isenabled()
         gc.disable()
@@ -153,8 +153,8 @@ class Wire:
 
     def encode_all(self, items: Any, depth: int) -> list[Any]:
         self._work += len(items)
-        if self._work > self._patience:
-            self._patience = SMALL
+        if self._work > self._long_after:
+            self._long_after = SMALL
             self.on_long_message()
         return [
             item
@@ -241,7 +241,7 @@ class Wire:
         for _ in range(count):
             number, items, *numbers = self._changes.popleft()
             mirror = self.mirrors.by_number[number]
-            self.mirrors.stir(mirror)
+            self.mirrors.activate(mirror)
             if numbers:
                 self._decode_edit(mirror, items, *numbers)
             else:

@@ -14,7 +14,7 @@ from grader.intake.limits import SystemRefusal
 from grader.intake.names import (
     ENVIRONMENT_MARKS,
     ENVIRONMENT_PARTS,
-    KEEPER,
+    FOLDER_PLACEHOLDER,
     Parts,
     is_skipped,
     split_path,
@@ -37,7 +37,7 @@ def list_folder(root: Path) -> Iterator[Listed]:
             yield Listed(above, 0, partial(_refuse, error))
             continue
         if above and not names:
-            yield Listed((*above, KEEPER), 0, bytes)
+            yield Listed((*above, FOLDER_PLACEHOLDER), 0, bytes)
         for name in names:
             # A zip with backslashes, unpacked on Linux, leaves whole paths as names.
             path, parts = folder / name, above + (split_path(name) or (name,))

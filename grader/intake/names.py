@@ -9,7 +9,7 @@ from grader.text.wording import is_joiner_in_word
 
 Parts = tuple[str, ...]  # a path, one folder or file name an item
 
-KEEPER = ".gitkeep"  # stands for a folder that holds nothing else
+FOLDER_PLACEHOLDER = ".gitkeep"  # stands for a folder that holds nothing else
 # The first line of a file that a kit puts among the student's. Kits that are out rely on it.
 SIGNPOST_MARK = b"# A signpost of the kit. It is never handed in or graded."
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".zipx")

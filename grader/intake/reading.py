@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.intake.contents import Contents, HandedFile, Listed, not_read
 from grader.intake.folders import is_folder, list_file, list_folder
 from grader.intake.limits import MAX_ZIPS, Refusal, SystemRefusal
-from grader.intake.names import KEEPER, Parts, is_zip, shown, split_path
+from grader.intake.names import FOLDER_PLACEHOLDER, Parts, is_zip, shown, split_path
 from grader.submission import Entry, Piece
 
 
@@ -127,4 +127,4 @@ def _add_zip(contents: Contents, origin: Path | bytes, name: str, under: Parts =
         contents.note("Backslashes in the zip's paths were read as folder separators.")
     contents.add(archive.files(), under)
     for folder in archive.folders():
-        contents.pass_over((*under, *folder, KEEPER))
+        contents.pass_over((*under, *folder, FOLDER_PLACEHOLDER))

@@ -18,7 +18,7 @@ from grader.intake.extras import (
 from grader.intake.limits import MEGABYTE, Refusal, SystemRefusal
 from grader.intake.matching import Candidate, best_candidates
 from grader.intake.named import NamedInCode
-from grader.intake.names import KEEPER, Parts, folded, is_skipped, is_zip, shown
+from grader.intake.names import FOLDER_PLACEHOLDER, Parts, folded, is_skipped, is_zip, shown
 from grader.intake.reading import read_entry
 from grader.intake.search import MAX_ARCHIVE_PROBLEMS, Search
 from grader.results import Problem
@@ -210,7 +210,7 @@ class _Staging:
         """Code may expect an empty folder, such as logs/, to be there."""
         for folder in dict.fromkeys(parts[:-1] for parts in self.contents.passed_over):
             if folder and folder[-1] in named:
-                targets = moves.destinations(HandedFile((*folder, KEEPER), b""))
+                targets = moves.destinations(HandedFile((*folder, FOLDER_PLACEHOLDER), b""))
                 for target in filter(can_be_written, targets):
                     if target[1:] and not paths.shadows(target) and paths.claim(target):
                         self.submission.files["/".join(target)] = b""

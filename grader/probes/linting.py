@@ -19,7 +19,7 @@ SETTINGS_NAMING_CODE = (
 USERS_CONFIG = "pycodestyle"  # in the home folder
 
 
-def tame_linters(
+def impose_linter_configs(
     configs: Mapping[str, str], untrusted: str, put: Callable[[Any, str, Any], None] = setattr
 ) -> None:
     """`configs` has the text for each of those files that they look for below `untrusted`."""

@@ -61,7 +61,7 @@ class Process:
         sys.path[:] = dict.fromkeys([first, *filter(None, added.split(os.pathsep)), *sys.path])
         if program.linter_configs is not None:
             sys.path[:] = LIBRARY_PATH
-            linting.tame_linters(dict(program.linter_configs), untrusted="")
+            linting.impose_linter_configs(dict(program.linter_configs), untrusted="")
         sys.argv[:] = program.arguments
         sys.excepthook = sys.__excepthook__  # a package that pytest uses may have replaced it
         open_streams(tell, typed=program.typed, unbuffered=program.unbuffered)

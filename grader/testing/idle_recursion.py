@@ -91,7 +91,7 @@ def longest_loop(large: Input, watch: Sequence[object]) -> Frame | None:
     return ask(find)
 
 
-def weigh(
+def check_dependence(
     cycles: Sequence[list[Frame]],
     watch: Sequence[object],
     large: Input,

@@ -10,8 +10,8 @@ from grader.probes.crashes import Crash
 from grader.probes.process import Program
 from grader.probes.tracebacks import Place
 
-# Their exceptions steer the test run instead of failing a test.
-STEERING_MODULES = ("unittest", "bdb", "doctest")
+# Their exceptions control the test run instead of failing a test.
+RUN_CONTROL_MODULES = ("unittest", "bdb", "doctest")
 
 
 class Job(NamedTuple):
@@ -48,7 +48,7 @@ def rebuild_error(crash: Crash) -> Exception:
 def library_error(module: str, name: str) -> type[Exception] | None:
     """Nothing is imported."""
     top, library = module.partition(".")[0], sys.modules.get(module)
-    if top in STEERING_MODULES or top not in sys.stdlib_module_names:
+    if top in RUN_CONTROL_MODULES or top not in sys.stdlib_module_names:
         return None
     cls = vars(library).get(name) if type(library) is ModuleType else None
     return cls if isinstance(cls, type) and issubclass(cls, Exception) else None

@@ -34,13 +34,13 @@ class LiveProgram(Protocol):
         """Fail the test, which waits without a limit for one that is stuck."""
 
 
-class Pouring:
+class PipeWriter:
     """Writes to a pipe, which it owns, without making its user wait for the reader."""
 
     def __init__(self, pipe: int) -> None:
         self._pipe = pipe
         self._pieces: SimpleQueue[bytes] = SimpleQueue()
-        threading.Thread(target=self._pour, daemon=True).start()
+        threading.Thread(target=self._write_pieces, daemon=True).start()
 
     def write(self, data: bytes) -> None:
         if data:
@@ -49,7 +49,7 @@ class Pouring:
     def close(self) -> None:
         self._pieces.put(b"")
 
-    def _pour(self) -> None:
+    def _write_pieces(self) -> None:
         with contextlib.suppress(OSError):  # the reader has gone
             for piece in iter(self._pieces.get, b""):
                 left = memoryview(piece)

@@ -12,7 +12,7 @@ from grader.probes.tracer import Method
 from grader.results import Depth, Frame, Problem, RecursionEvidence
 from grader.testing import host
 from grader.testing.failures import Failure, ask
-from grader.testing.idle_recursion import Finding, Input, Results, longest_loop, weigh
+from grader.testing.idle_recursion import Finding, Input, Results, check_dependence, longest_loop
 from grader.testing.recursion_verdict import Function, RecursionVerdict, Trace, decide, going_deeper
 
 HINT = (
@@ -124,7 +124,7 @@ def switch_off(inputs: Inputs, functions: list[Function]) -> Finding:
             return "differ"
         return "are the same" if pairs else "not reached"
 
-    return weigh(
+    return check_dependence(
         [function.frames for function in functions],
         watch,
         large,

@@ -106,14 +106,14 @@ class Keys:
         return bytes_in(self.theirs)
 
 
-class PouredKeys(Keys):
+class KeysByThread(Keys):
     """For Windows, and input that is not typed: a thread writes it all, waiting as it must."""
 
     def _begin(self) -> None:
         self.marks = [0] * len(self._lines)
-        threading.Thread(target=self._pour, daemon=True).start()
+        threading.Thread(target=self._write_all, daemon=True).start()
 
-    def _pour(self) -> None:
+    def _write_all(self) -> None:
         left = memoryview(b"".join(self._lines))
         with contextlib.suppress(OSError):  # the program ended without reading it all
             while left:
@@ -134,7 +134,7 @@ class Terminal:
     """Start the program on `streams`, then call `start`. Whatever happens, call `finish`."""
 
     def __init__(self, job: Job) -> None:
-        self._keys = (Keys if HAS_PROCESSES else PouredKeys)(job.lines)
+        self._keys = (Keys if HAS_PROCESSES else KeysByThread)(job.lines)
         self._output, self._errors = bytearray(), bytearray()
         self._pipes: dict[int, bytearray] = {}  # those that the program still has open
         self._theirs: list[int] = []

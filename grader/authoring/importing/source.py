@@ -11,7 +11,7 @@ from grader.intake import limits
 from grader.intake.contents import Contents, Listed
 from grader.intake.folders import is_folder, list_file, list_folder
 from grader.intake.limits import Refusal
-from grader.intake.names import KEEPER, Parts, is_skipped, is_zip, shown
+from grader.intake.names import FOLDER_PLACEHOLDER, Parts, is_skipped, is_zip, shown
 from grader.intake.zips import Zip
 from grader.source.facts import Facts, facts_of, parse
 from grader.text.decoding import decode, decode_source
@@ -140,7 +140,11 @@ def _read(name: str, listing: Iterable[Listed]) -> Source:
 def _is_settings(file: Listed) -> bool:
     """A submission's hidden files are passed over, but runners keep their settings in them."""
     *folders, name = file.parts
-    if name == KEEPER or TOOLS_FILES.fullmatch(name) or len(folders) > limits.MAX_FOLDER_DEPTH:
+    if (
+        name == FOLDER_PLACEHOLDER
+        or TOOLS_FILES.fullmatch(name)
+        or len(folders) > limits.MAX_FOLDER_DEPTH
+    ):
         return False
     is_hidden = name.startswith(".") or WORKFLOWS in folders
     return is_hidden and not any(is_skipped(one) for one in folders if one != WORKFLOWS)

@@ -13,14 +13,14 @@ from grader.bridge.trusted.proxies import make_class
 SIMPLE_TYPES = (object, type, bool, str, float, type(None))
 # These classes have no state and no behaviour that could run on a proxy by surprise.
 INHERITABLE_MODULES = ("abc", "collections", "collections.abc", "enum", "numbers")
-# Their exceptions steer the test run instead of failing a test.
-STEERING_MODULES = ("unittest", "bdb", "pytest", "_pytest", "doctest")
+# Their exceptions control the test run instead of failing a test.
+RUN_CONTROL_MODULES = ("unittest", "bdb", "pytest", "_pytest", "doctest")
 
 
 def library_class(module: str, name: str, packages: frozenset[str]) -> type | None:
     """The class of that name in a library that the judge has loaded. Nothing is imported."""
     top = module.partition(".")[0]
-    if top in STEERING_MODULES or not (top in sys.stdlib_module_names or top in packages):
+    if top in RUN_CONTROL_MODULES or not (top in sys.stdlib_module_names or top in packages):
         return None
     for place in (module, "types") if module == "builtins" else (module,):
         if type(sys.modules.get(place)) is ModuleType:

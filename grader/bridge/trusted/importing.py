@@ -19,7 +19,7 @@ from grader.probes.screenless import library_turtle
 
 OWN_TO_MODULES = dunders("name spec loader package path file cached class warningregistry")
 # pytest gives these a meaning in a test module.
-STEERING_NAMES = ("pytest", "setup", "teardown", "setUp", "tearDown", "load_tests", "_")
+PYTEST_PREFIXES = ("pytest", "setup", "teardown", "setUp", "tearDown", "load_tests", "_")
 # The two sides' copies of these give the same answers, so a suite can use its own.
 STATELESS_LIBRARIES = frozenset({"csv", "json", "math", "re", "statistics", "string"})
 
@@ -91,7 +91,7 @@ class StudentImporter:
         names = [
             name
             for name in offered
-            if type(name) is str and name in wanted and not name.startswith(STEERING_NAMES)
+            if type(name) is str and name in wanted and not name.startswith(PYTEST_PREFIXES)
         ]
         # Through a proxy, each row that the suite reads for itself would cross the bridge twice.
         libraries = [name for name in names if self._is_stateless_library(module, name)]

@@ -47,7 +47,7 @@ class Link:
     label: str = ""  # the name by which the suite got it
     asked_for: bool = False  # the suite named this class, or built this instance, itself
     saw_expected: bool = False  # it came of arithmetic with a plain number
-    keeper: object = None  # the weak reference that ends this link, or the proxy itself
+    reference: object = None  # the weak reference that ends this link, or the proxy itself
 
 
 LINKS: dict[int, Link] = {}  # by id() of the proxy

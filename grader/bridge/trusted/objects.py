@@ -76,11 +76,11 @@ class JudgeWire(Wire):
                 self._released.add(handle)
 
         try:
-            link.keeper = weakref.ref(proxy, forget)
+            link.reference = weakref.ref(proxy, forget)
         except TypeError:  # subclasses of int and tuple
             self._pinned[handle] = proxy
-            link.keeper = lambda: self._pinned[handle]
-        self._proxies[handle] = link.keeper
+            link.reference = lambda: self._pinned[handle]
+        self._proxies[handle] = link.reference
 
     def encode_known(self, value: object) -> list[Any] | None:
         link = LINKS.get(id(value))

@@ -45,7 +45,7 @@ _OPENERS = frozenset(
     for name in names.split()
 )
 _PATH_METHODS = frozenset({"open", "read_text", "read_bytes", "write_text", "write_bytes", "touch"})
-_TELLTALE_NAMES = _PATH_METHODS | {opener.rpartition(".")[2] for opener in _OPENERS}
+_OPENING_NAMES = _PATH_METHODS | {opener.rpartition(".")[2] for opener in _OPENERS}
 _PATH_MODULES = ("pathlib", "importlib.resources")
 
 Place = tuple[str, ast.AST]  # a file's path, and a node in it
@@ -92,7 +92,7 @@ def own_namesakes(sources: Sources, names: Iterable[str]) -> list[str]:
 def opened_files(sources: Sources) -> list[Problem]:
     """One problem for each way in which the code opens files."""
     suspects = _unclaimed_path_methods(sources)
-    own_names = _TELLTALE_NAMES & {
+    own_names = _OPENING_NAMES & {
         statement.name
         for tree in sources.trees.values()
         for statement in tree.body
@@ -100,7 +100,7 @@ def opened_files(sources: Sources) -> list[Problem]:
     }
     places: dict[str, list[Place]] = defaultdict(list)
     for path, tree in sources.trees.items():
-        if _TELLTALE_NAMES.isdisjoint(name for name, _ in _mentions(sources.nodes(path))):
+        if _OPENING_NAMES.isdisjoint(name for name, _ in _mentions(sources.nodes(path))):
             continue
         for node, scope in scoped_nodes(tree, own_names):
             if opener := _opener(node, scope, suspects):

@@ -8,7 +8,7 @@ import pytest
 from grader.judge.runner.commands import Commands, RunRuff
 from grader.judge.runner.outcomes import RunRequest
 from grader.judge.runner.subprocesses import commands_in_sandbox
-from grader.probes.linting import tame_linters
+from grader.probes.linting import impose_linter_configs
 from grader.sandbox.plan import Plan
 from grader.testing.locations import Locations
 from grader.testing.redirecting import redirected
@@ -29,7 +29,7 @@ def locations_for(request: RunRequest, plan: Plan) -> Locations:
 
 
 @contextlib.contextmanager
-def as_at_home(
+def adapted(
     request: RunRequest,
     plan: Plan,
     locations: Locations,
@@ -47,5 +47,5 @@ def as_at_home(
             stack.enter_context(redirected(locations))
         if configs is not None:
             patches = stack.enter_context(pytest.MonkeyPatch.context())
-            tame_linters(configs, plan["root"], patches.setattr)
+            impose_linter_configs(configs, plan["root"], patches.setattr)
         yield

@@ -12,7 +12,7 @@ from grader.probes.crashes import Crash
 from grader.probes.tracebacks import StudentFiles
 from grader.sandbox.clock import clock
 from grader.sandbox.plan import MEGABYTE
-from grader.testing.live import CHUNK, News, Pouring
+from grader.testing.live import CHUNK, News, PipeWriter
 from grader.testing.pipes import bytes_in, new_pipe, ready
 from grader.testing.terminal import MOST_READS_AT_END
 
@@ -27,7 +27,7 @@ class Pipes:
         their_input, our_input = new_pipe()
         outputs = [new_pipe() for _ in range(1 if merges_errors else 2)]
         self.streams = (their_input, outputs[0][1], outputs[-1][1])
-        self.input = Pouring(our_input)
+        self.input = PipeWriter(our_input)
         self._ours = [ours for ours, _ in outputs]
         self._reads_at_end = 0
 

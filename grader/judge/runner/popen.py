@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from grader.bridge.trusted import endings
 from grader.testing import host
-from grader.testing.live import CHUNK, LiveProgram, Pouring
+from grader.testing.live import CHUNK, LiveProgram, PipeWriter
 from grader.testing.pipes import new_pipe
 
 TEXT_OPTIONS = ("text", "universal_newlines", "encoding", "errors")
@@ -32,7 +32,7 @@ class Process:
         self._status: int | None = None
         self._seconds, self._is_stuck, self._is_signalled = 0.0, False, False
         self._printed = {"stdout": bytearray(), "stderr": bytearray()}
-        self._changed, self._stirred = threading.Condition(), threading.Event()
+        self._changed, self._look_now = threading.Condition(), threading.Event()
         self._closers: list[Callable[[], None]] = []
         self._answers: tuple[Any, Any] | None = None
         self.stdin = self._connect_input(options)
@@ -83,7 +83,7 @@ class Process:
             self._program.signal(int(sig))
             with self._changed:
                 self._is_signalled, self._is_stuck = True, False
-            self._stirred.set()
+            self._look_now.set()
 
     def terminate(self) -> None:
         self.send_signal(signal.SIGTERM)
@@ -95,7 +95,7 @@ class Process:
         __tracebackhide__ = True
         with self._changed:
             if self._status is None:
-                self._stirred.set()
+                self._look_now.set()
                 self._changed.wait()  # for the time as it is now
             deadline = self._seconds + seconds
 
@@ -125,7 +125,7 @@ class Process:
         return stream
 
     def _start_typing(self, source: int, *, is_heard: bool) -> None:
-        program, stirred = self._program, self._stirred
+        program, look_now = self._program, self._look_now
 
         def type_in() -> None:
             data = b"?"
@@ -136,7 +136,7 @@ class Process:
                     data = b""
                 if is_heard:
                     program.type_in(data)
-                    stirred.set()
+                    look_now.set()
             close(source)
 
         threading.Thread(target=type_in, daemon=True).start()
@@ -147,10 +147,10 @@ class Process:
         target, stream = options.get(name), None
         if self._asked.get(name) == subprocess.PIPE:
             theirs, ours = new_pipe()
-            stream, pouring = self._opened(theirs, "rb"), Pouring(ours)
-            self._closers.append(pouring.close)
+            stream, writer = self._opened(theirs, "rb"), PipeWriter(ours)
+            self._closers.append(writer.close)
             if target == subprocess.PIPE:
-                return stream, pouring.write
+                return stream, writer.write
         if target is None or target is getattr(sys, name):
             decode = codecs.getincrementaldecoder("utf-8")("replace").decode
             return stream, lambda data: getattr(sys, name).write(decode(data))
@@ -173,7 +173,7 @@ class Process:
     def _follow(self, *writers: Callable[[bytes], object]) -> None:
         pause, status = SHORTEST_PAUSE, None
         while status is None:
-            self._stirred.clear()
+            self._look_now.clear()
             output, errors, seconds, status, is_stuck = self._program.news()
             for name, data, write in zip(self._printed, (output, errors), writers, strict=True):
                 if data:
@@ -186,7 +186,7 @@ class Process:
                 self._seconds, self._status = seconds, status
                 self._is_stuck = is_stuck and not self._is_signalled
                 self._changed.notify_all()
-            is_quiet = not (output or errors or self._stirred.wait(pause))
+            is_quiet = not (output or errors or self._look_now.wait(pause))
             pause = min(pause * 2, LONGEST_PAUSE) if is_quiet else SHORTEST_PAUSE
 
 

@@ -115,7 +115,7 @@ class ProgramRunner:
             timeout = job.program.timeout
             has_own_limit = timeout is not None and timeout < left.elapsed_seconds
             limits = left._replace(elapsed_seconds=timeout or 0) if has_own_limit else left
-            seconds = self._see_through(program, terminal, job, limits)
+            seconds = self._run_to_end(program, terminal, job, limits)
         finally:
             if program:
                 program.close()
@@ -148,7 +148,7 @@ class ProgramRunner:
         if isinstance(failure, Problem):
             raise self.test.stop(failure)
 
-    def _see_through(
+    def _run_to_end(
         self, program: ProgramBridge, terminal: Terminal, job: Job, limits: Allowance
     ) -> float:
         """Return the processor time that the program used, without the start of its sandbox."""

@@ -18,7 +18,7 @@ from grader.bridge.sandboxed import server
 from grader.bridge.trusted import endings
 from grader.bridge.trusted.connection import Bridge
 from grader.bridge.trusted.guards import CALL_DIRECTLY
-from grader.judge.runner.adapting import as_at_home, locations_for
+from grader.judge.runner.adapting import adapted, locations_for
 from grader.judge.runner.blame import SKIPS, TestObserver, missing_name
 from grader.judge.runner.helper_names import keep_helpers_apart
 from grader.judge.runner.outcomes import Collected, Listener, Outcome, RunRequest
@@ -91,7 +91,7 @@ def run_inside(request: bytes) -> None:
     keep_helpers_apart(decoded, plan)
     locations = locations_for(decoded, plan)
     locations.is_read_only = True
-    with as_at_home(decoded, plan, locations, is_shared=True):
+    with adapted(decoded, plan, locations, is_shared=True):
         run_pytest(decoded, SharedObserver(decoded), Relay())
 
 

@@ -18,7 +18,7 @@ from grader.bridge.trusted.endings import Ending, Unsupported
 from grader.bridge.trusted.guards import guarded
 from grader.bridge.trusted.importing import student_imports
 from grader.bridge.trusted.links import is_proxy, link_of
-from grader.judge.runner.adapting import as_at_home, locations_for
+from grader.judge.runner.adapting import adapted, locations_for
 from grader.judge.runner.assertions import suite_place, tidy
 from grader.judge.runner.blame import TestObserver, missing_name
 from grader.judge.runner.by_path import student_files_by_path
@@ -85,7 +85,7 @@ def run_split(
     with (
         contextlib.closing(programs),
         # First, or these patches of ours would be taken for the suite's and sent to the student.
-        as_at_home(request, bridge.plan, locations, is_shared=False, ruff=Ruff(bridge)),
+        adapted(request, bridge.plan, locations, is_shared=False, ruff=Ruff(bridge)),
         student_files_by_path(bridge),
         patches.installed(facts, uses_packages=uses_packages),
         student_imports(bridge, shadowable, may_exit, cleans_up=not request.has_own_process),
