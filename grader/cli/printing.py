@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from grader.grading.effort import Effort
 from grader.grading.reporting import Reported
 from grader.report.summary import Summary
 from grader.report.terminal.console import Console
@@ -10,16 +11,16 @@ from grader.review.decisions import SHEET
 from grader.text.numbers import out_of
 from grader.text.wording import counted, listed, one_line
 
+NOTHING_RAN = "No test had to be run again."
+
 
 def print_graded(reported: Reported, output: Path, *, seconds: float) -> None:
     console, run = Console(), reported.run
     if run.download:
         console.say(f"Kind of download: {run.download}.")
     print_summary(run, reported.summaries, output, reused=reported.reused, seconds=seconds)
-    if (repeated := reported.repeated) is not None:
-        names = [f"{id} ({repeated[id]:,})" for id in run.criteria if id in repeated]
-        again = f"Run again: {listed(names)}." if names else "No test had to be run again."
-        console.say(f"Earlier runs were used where nothing had changed. {again}")
+    if reported.effort:
+        _print_effort(console, reported.effort, list(run.criteria))
     _print_path(console, "Review sheet", output / SHEET)
     _print_changes(console, reported)
 
@@ -39,6 +40,16 @@ def print_regraded(reported: Reported, student: Summary, staff_page: Path) -> No
     if not reported.moves:
         console.say("No score moved.")
     _print_changes(console, reported)
+
+
+def _print_effort(console: Console, effort: Effort, criteria: list[str]) -> None:
+    if effort.changed:
+        console.say(f"Changed since the last run: {one_line(listed(effort.changed))}.")
+    ran = [f"{id} for {counted(effort.ran[id], 'submission')}" for id in criteria if effort.ran[id]]
+    if effort.has_reused:
+        console.say(f"Only these were run: {listed(ran, len(ran))}." if ran else NOTHING_RAN)
+    elif effort.changed:
+        console.say("So everything was run again.")
 
 
 def _print_changes(console: Console, reported: Reported) -> None:

@@ -1,7 +1,6 @@
 """From stored results to the class's reports. No student code runs here."""
 
 import os
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.assignment.paths import SETTINGS_FILE
 from grader.errors import InputError
+from grader.grading.effort import Effort
 from grader.grading.final import APPLIED, check_sheet, finalise
 from grader.grading.score_changes import earlier_scores, previous_scores, score_changes
 from grader.grading.staleness import engine_digest
@@ -27,8 +27,7 @@ class Reported(NamedTuple):
     summaries: list[Summary]
     moves: list[str]  # a line for each student whose score moved
     reused: int = 0  # entries that needed no judging
-    # For those whose earlier runs were used in part or in full: how often each criterion ran anew.
-    repeated: Counter[str] | None = None
+    effort: Effort | None = None
 
 
 def report_class(

@@ -14,6 +14,7 @@ from grader.assignment import Assignment
 from grader.errors import InputError
 from grader.grading.earlier import solution_keys, with_what_is_known
 from grader.grading.edits import Edited, EditWatch
+from grader.grading.effort import Effort, changes_since_kept, inputs_of, keep_inputs
 from grader.grading.final import check_sheet, write_pages
 from grader.grading.listings import keep_listing
 from grader.grading.other_assignment import switch_review
@@ -67,11 +68,14 @@ def _grade(
     check_sheet(store, grading.rules, grading.students)  # before the wait, not after it
     unchanged = {} if request.afresh else store.reusable(grading.keys)
     pending = [entry for entry in found.entries if entry.id not in unchanged]
-    in_part: list[list[str]] = []
-    judged = unchanged | judge_and_store(request, grading, pending, store, edits, in_part.append)
+    effort = Effort(has_reused=bool(unchanged))
+    judged = unchanged | judge_and_store(request, grading, pending, store, edits, effort)
+    if pending:
+        inputs = inputs_of(request.assignment, request.machine.layers, request.source)
+        effort.changed = [] if request.afresh else changes_since_kept(store, inputs)
+        keep_inputs(store, inputs)
     reported = report_class(store, grading, judged, [*warnings, *edits.warnings])
-    repeated = Counter(id for ids in in_part for id in ids) if in_part else None
-    return reported._replace(reused=len(unchanged), repeated=repeated)
+    return reported._replace(reused=len(unchanged), effort=effort if pending else None)
 
 
 def by_one_state(request: Request, grade: Callable[[EditWatch], T]) -> T:
@@ -107,9 +111,9 @@ def judge_and_store(
     entries: list[Entry],
     store: Store,
     edits: EditWatch | None = None,
-    on_reuse: Callable[[list[str]], None] = lambda repeated: None,
+    effort: Effort | None = None,
 ) -> dict[str, StoredHeader]:
-    """`on_reuse` is given the criteria that ran anew, for each entry whose earlier runs served."""
+    """What had to be run is added to `effort`."""
     plain = {student.id for student in grading.students if is_plain(student)}
     assignment, machine = request.assignment, request.machine
     setup = Setup(
@@ -148,8 +152,9 @@ def judge_and_store(
                 keep_previous_scores(store, grading.run)
             id = judged.result.id
             records[id] = _store(judged, grading, store, has_pages=id in plain)
-            if judged.repeated is not None:
-                on_reuse(judged.repeated)
+            if effort:
+                effort.ran.update(judged.ran)
+                effort.has_reused |= judged.has_reused
             advance()
     return records
 

@@ -34,13 +34,18 @@ def conditions_digest(assignment: Assignment, layers: Collection[str], source: P
 
 
 def file_digests(assignment: Assignment, source: Path) -> dict[Path, str]:
-    """By their path from the folder, so that a moved assignment judges nobody again."""
-    digests = {}
-    for file in suite_inputs(assignment, source):
-        in_boards = assignment.boards and file.is_relative_to(assignment.boards)
-        name = os.path.relpath(file, assignment.boards if in_boards else assignment.folder)
-        digests[file] = hashlib.sha256(os.fsencode(f"{name}\0") + file.read_bytes()).hexdigest()
-    return digests
+    """Of each one's name and contents."""
+    names = {file: name_of(file, assignment) for file in suite_inputs(assignment, source)}
+    return {
+        file: hashlib.sha256(os.fsencode(f"{name}\0") + file.read_bytes()).hexdigest()
+        for file, name in names.items()
+    }
+
+
+def name_of(file: Path, assignment: Assignment) -> str:
+    """Its path from the folder, so that a moved assignment judges nobody again."""
+    in_boards = assignment.boards and file.is_relative_to(assignment.boards)
+    return os.path.relpath(file, assignment.boards if in_boards else assignment.folder)
 
 
 def libraries_digest(settings: Settings, layers: Collection[str]) -> str:

@@ -56,7 +56,7 @@ class Reuse:
         self._kept: dict[str, KeptRun] = {}
         self._work = b""
         self._reused = self._made = 0
-        self.repeated: list[str] = []  # the ids of the criteria that had to be run
+        self.ran: list[str] = []  # the ids of the criteria that had to be run
 
     def note_work(self, submission: Submission) -> None:
         work = submission.files, submission.cells, submission.conversions
@@ -69,7 +69,7 @@ class Reuse:
     def note_checked(self, id: str, before: tuple[int, int], *, runs_code: bool) -> None:
         """`before` is from `counts`. A kind that keeps nothing has run its code all the same."""
         if self._made > before[1] or (runs_code and self.counts == before):
-            self.repeated.append(id)
+            self.ran.append(id)
 
     @property
     def has_reused(self) -> bool:
@@ -77,7 +77,7 @@ class Reuse:
 
     @property
     def is_all_from_before(self) -> bool:
-        return self.has_reused and not (self._made or self.repeated)
+        return self.has_reused and not (self._made or self.ran)
 
     def kept(self) -> bytes:
         return to_json(self._kept)

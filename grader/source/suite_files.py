@@ -334,7 +334,12 @@ class SuiteFiles:
 
     @functools.cached_property
     def shadowable(self) -> set[str]:
-        """The built-in names that students are meant to define, going by the instructor's code."""
+        """The built-in names that students are meant to define."""
+        return self.asked_names & vars(builtins).keys()
+
+    @functools.cached_property
+    def asked_names(self) -> set[str]:
+        """The functions and classes that students are to define, going by the instructor's code."""
         files = [
             self._folder / folder / name
             for folder in ("solution", "starter")
@@ -346,8 +351,7 @@ class SuiteFiles:
         for file in files:
             if notebook := notebook_for(file.name, file.parent):
                 trees.append(parse(convert_notebook(notebook, file.name).text))
-        defined = {getattr(node, "name", "") for tree in trees for node in tree.body}
-        return defined & vars(builtins).keys()
+        return {getattr(node, "name", "") for tree in trees for node in tree.body} - {""}
 
     def faults(self, *, public_only: bool = False) -> Iterator[str]:
         """Why no submission can be graded: a suite is missing, or a file does not compile."""

@@ -33,6 +33,7 @@ NOT_STUDENT = (
     str(Path(__file__).parents[1] / "_")[:-1],
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
 )
+INSTALLED = {"site-packages", "dist-packages"}
 SET_BY_PYTEST = {"PYTEST_CURRENT_TEST", "PYTEST_VERSION"}
 
 
@@ -155,7 +156,8 @@ class Host:
         """The student's name for a file, or None if it is not theirs."""
         name = Path(file).stem
         is_suite = name.startswith("test_") or name.endswith("_test") or name == "conftest"
-        return None if is_suite or file.startswith(NOT_STUDENT) else file
+        is_installed = not INSTALLED.isdisjoint(Path(file).parts)
+        return None if is_suite or is_installed or file.startswith(NOT_STUDENT) else file
 
     def could_happen(self, cycle: list[Frame]) -> bool:
         """Whether the source allows a traced cycle. A trace made in this process is its proof."""

@@ -8,6 +8,8 @@ import pytest
 from harness import grade_folder, write_tree
 
 from grader.grading import staleness
+from grader.grading.run_keys import run_keys
+from grader.loading import load_assignment
 
 SUITE = """
 from work import {name}
@@ -54,12 +56,15 @@ class Course:
         text = SUITE.format(name=name, log=str(self.log), small=small, large=large)
         self.write({f"suites/{name}_test.py": text})
 
-    def grade(self, *flags, output="out"):
+    def write_settings(self):
         def lines(table):
             return "".join(f"{key} = {value}\n" for key, value in table.items())
 
         tables = (f'[[criteria]]\nid = "{id}"\n{lines(one)}' for id, one in self.criteria.items())
         self.write({"assignment.toml": lines(self.top) + "".join(tables)})
+
+    def grade(self, *flags, output="out"):
+        self.write_settings()
         self.log.write_text("")
         places = self.assignment, self.folder / "class", self.folder / output
         graded = grade_folder(*places, "-j1", *flags)
@@ -79,7 +84,8 @@ def test_a_changed_suite_repeats_its_criterion_alone(course):
     course.write_suite("square", 1, "2500 or square(50) == 50")
     graded = course.grade()
     assert set(course.ran) == {"square"}
-    assert "Run again: square (2)." in graded.printed
+    assert "Changed since the last run: suites/square_test.py." in graded.printed
+    assert "Only these were run: square for 2 submissions." in graded.printed
     assert graded["wrong"]["score"] == 11
 
 
@@ -119,6 +125,53 @@ def test_a_suite_that_uses_another_is_repeated_with_it(tmp_path, use):
     for expected, score in ((16, 13), (17, 9)):
         course.write({"suites/double_test.py": other.format(expected)})
         assert course.grade().scores == {"right": score}
+
+
+@pytest.mark.slow
+def test_the_terminal_tells_of_new_work_and_of_what_made_everything_run(course):
+    course.write({"handout.md": "# Sums"})
+    write_tree(course.folder, {"class/wrong/work.py": RIGHT})
+    assert "Only these were run: style for 1 submission, double for 1" in course.grade().printed
+    course.write({"notes.txt": "x"})
+    assert "last run: notes.txt. So everything was run again." in course.grade().printed
+
+
+USES_OF_ANOTHERS_FILE = {
+    "a linter's settings": (
+        {"suites/square_test.py": "import subprocess\nsubprocess.run(['flake8', 'work.py'])"},
+        ".flake8",
+    ),
+    "a list of files": (
+        {"suites/square_test.py": "open(__file__ + '/../list.txt')", "suites/list.txt": "1.out"},
+        "cases/1.out",
+    ),
+    "a suite on the import path": (
+        {"suites/square_test.py": "from elsewhere_test import CASES"},
+        "more/elsewhere_test.py",
+    ),
+    "a helper that the worker loads": (
+        {"suites/extra.py": "from shared import CASES\nCASES += [1]"},
+        "suites/double_test.py",
+    ),
+}
+
+
+@pytest.mark.parametrize("use", USES_OF_ANOTHERS_FILE)
+def test_a_criterions_key_has_what_it_uses_of_anothers(tmp_path, use):
+    files, edited = USES_OF_ANOTHERS_FILE[use]
+    course = Course(tmp_path)
+    course.criteria["style"] |= {"tool": '"flake8"', "config": '".flake8"'}
+    course.criteria["more"] = {"suite": '"more/elsewhere_test.py"', "points": 1}
+    course.write({".flake8": "[flake8]\n", "more/elsewhere_test.py": "", **files})
+    course.write_settings()
+
+    def keys():
+        return run_keys(load_assignment(course.assignment), [], tmp_path / "class").criteria
+
+    before = keys()
+    with (course.assignment / edited).open("a") as file:
+        file.write("import extra\n")
+    assert keys()["square"] != before["square"]
 
 
 @pytest.mark.slow

@@ -228,3 +228,11 @@ def test_a_name_imported_at_the_top_of_a_suite_costs_only_its_tests(tmp_path, is
     assert "rename" not in graded["no_g"]["gates"][-1]["problems"][0].get("hint", "")
     assert graded["replaced"]["gates"][-1]["problems"][0]["frames"][0]["line"] == 5
     assert "nothing of that name" not in graded.page("stops")
+
+
+def test_a_function_that_is_asked_for_too_is_never_to_be_renamed(tmp_path):
+    suite = "from work import decode\n\ndef test_it():\n    assert decode()\n"
+    encode = "def encode():\n    return 1\n"
+    extra = {"starter/work.py": encode + encode.replace("encode", "decode")}
+    (problem,) = grade(tmp_path, suite, {"ann": encode}, extra=extra).problems("ann")
+    assert (problem["missing"], problem.get("hint")) == ("decode", None)

@@ -141,3 +141,18 @@ def test_a_file_left_open_is_read_from_its_start_for_each_student(tmp_path, open
     top = opening if opener == "suite" else "from given import NUMBERS\n"
     graded, _ = grade_last(tmp_path, top + test, {"b": RIGHT})
     assert graded.scores["b"] == 10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "top",
+    [
+        "import time\nclock = time.perf_counter\nSTART = clock()",
+        "from datetime import date\nTODAY = date.today()",
+        "from gradescope_utils.autograder_utils.files import check_submitted_files as lacking\n"
+        "LACKING = lacking(['out.txt'], base='.')",
+    ],
+)
+def test_a_suite_that_asks_the_system_as_it_loads_is_collected_for_each(tmp_path, top):
+    _, collections = grade_last(tmp_path, f"from work import twice\n{top}\n{CHECK}", {})
+    assert collections == len(EARLIER) + 1

@@ -3,6 +3,8 @@
 import pytest
 from harness import grade, settings
 
+from grader.source.quiet_imports import only_binds_names
+
 RIGHT = "seen = []\n\ndef twice(n):\n    seen.append(n)\n    return 2 * n\n"
 HIDDEN = "from work import twice\n{top}\n\ndef test_hidden():\n    assert twice(7741) == 15482\n"
 
@@ -80,3 +82,42 @@ def test_a_batch_that_fails_is_run_again_case_by_case(tmp_path):
     assert graded.tests("bob")["test_hidden"]["staff_problem"]["message"] == "Wrong on 7."
     assert graded.tests("cy")["test_public"]["problem"]["message"] == "Wrong on 2."
     assert log.read_text().split() == ["public", "hidden", "public", "hidden", "public"]
+
+
+@pytest.mark.slow
+def test_a_module_that_only_the_hidden_suite_imports_helps_no_public_test(tmp_path):
+    public = "import work\n\ndef test_public():\n    assert work.rate() == 2\n"
+    hidden = "import main\n\ndef test_hidden():\n    assert main.work.rate() == 2\n"
+    lazy = {"work.py": "def rate():\n    return RATE\n", "main.py": "import work\nwork.RATE = 2\n"}
+    right = lazy | {"work.py": f"RATE = 2\n{lazy['work.py']}"}
+    criterion = 'hidden_suite = "suites/hidden/more_test.py"\nall_or_nothing = false'
+    extra = {f"solution/{name}": text for name, text in right.items()}
+    extra["suites/hidden/more_test.py"] = hidden
+    toml = settings(criterion=criterion, files=list(lazy))
+    assert grade(tmp_path, public, {"ann": lazy}, toml=toml, extra=extra).scores == {"ann": 5}
+
+
+def test_tests_with_marks_and_tables_only_bind_names():
+    assert only_binds_names(
+        "import pytest\nCASES = sorted(dict(a=1).items())\n"
+        "class TestIt(Base):\n    LIMIT: int = 3\n"
+        "    @patch('builtins.input')\n    @pytest.mark.parametrize('n', range(3))\n"
+        "    def test_it(self, n): start()\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "fake = patch('builtins.input').start()",
+        "class TestIt:\n    sys.setrecursionlimit(9999)",
+        "LAST = CASES.pop()",
+        "CASES += [1]",
+        "CASES[0] = 1",
+        "@pytest.mark.parametrize('n', [CASES.pop()])\ndef test_it(n): pass",
+        "def test_it(n=CASES.pop()): pass",
+        "pytest_plugins = ['more']",
+    ],
+)
+def test_anything_that_could_change_another_module_does_not(source):
+    assert not only_binds_names(source)

@@ -69,7 +69,8 @@ class Judged(Struct, frozen=True):
     staff_page: str = ""
     listing: dict[str, list[str]] = {}  # the highlighted code, for a staff page rendered later
     runs: bytes = b""  # what they showed, for the next grading
-    repeated: list[str] | None = None  # where earlier runs were used, the criteria that ran anew
+    ran: list[str] = []  # the ids of the criteria that had to be run
+    has_reused: bool = False  # an earlier run served for something
 
 
 def unchecked(reason: str) -> SolutionCheck:

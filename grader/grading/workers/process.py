@@ -204,7 +204,7 @@ def judge_entry(
     judged = rendered(result, setup)
     if reuse is None or result.status == "grader_error":  # its runs may be as wrong as its score
         return judged
-    return replace(judged, runs=reuse.kept(), repeated=reuse.repeated if reuse.has_reused else None)
+    return replace(judged, runs=reuse.kept(), ran=reuse.ran, has_reused=reuse.has_reused)
 
 
 def rendered(result: SubmissionResult, setup: Setup) -> Judged:

@@ -1,5 +1,6 @@
 """What a run of pytest is asked to do, and what it reports back."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Protocol
 
 from msgspec import Meta, Struct
@@ -29,11 +30,15 @@ class RunRequest(Struct, kw_only=True):
     modules: list[str] = []  # the top-level names of the student's and the provided ones
     plugins: list[str] = []
     files: tuple[str, ...] = ()  # those that the student is asked for
+    asked_names: list[str] = []  # in those, so none is a slip for another
     names_places: bool = False  # a suite looks for files in ways that `Locations` must follow
     laid_out: list[str] = []  # the files that are meant to be in the working folder
     is_proven: bool = False  # the solution passes these suites
     has_namesakes: bool = False
     linter_configs: dict[str, str] | None = None  # None: no suite uses a linter
+
+    def not_asked_for(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if name not in self.asked_names]
 
 
 class Collected(Struct, kw_only=True):

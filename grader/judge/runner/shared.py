@@ -190,10 +190,11 @@ class SharedObserver(TestObserver):
             file, line = ask(lambda: place_of(getattr(owner, other), self._files), ("", 0))
             return [Frame(file, line, other)] if file else []
 
-        return missing_name(described, name, dir(owner), locate)
+        return missing_name(described, name, self._request.not_asked_for(dir(owner)), locate)
 
     def _defined_names(self) -> list[str]:
-        return [name for module in self._plan["modules"] for name in dir(sys.modules.get(module))]
+        names = (name for module in self._plan["modules"] for name in dir(sys.modules.get(module)))
+        return self._request.not_asked_for(names)
 
     def review(self, outcome: Outcome, error: BaseException | None) -> Outcome:
         impossible, self._impossible = self._impossible, ""

@@ -233,7 +233,7 @@ class SplitObserver(TestObserver):
                 problem = missing_name(
                     describe_owner(owner),
                     name,
-                    ask(lambda: dir(owner), []),
+                    self._request.not_asked_for(ask(lambda: dir(owner), [])),
                     lambda other: ask(lambda: self._definition_of(getattr(owner, other)), []),
                 )
                 self.explain(error, problem)  # a fixture raises it again for each of its tests
@@ -247,7 +247,8 @@ class SplitObserver(TestObserver):
 
     def _defined_names(self) -> list[str]:
         trees = self._sources.trees.values()
-        return [getattr(node, "name", "") for tree in trees for node in tree.body]
+        names = (getattr(node, "name", "") for tree in trees for node in tree.body)
+        return self._request.not_asked_for(names)
 
     def _check_file_was_declared(self, error: BaseException) -> None:
         """Student code that cannot open a file which the suite points it to is not at fault."""

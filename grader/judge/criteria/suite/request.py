@@ -48,6 +48,7 @@ def request_for(task: Task, root: Path) -> RunRequest:
         modules=sandboxes.files.modules,
         plugins=files.plugins_of(task.suites),
         files=assignment.settings.all_files,
+        asked_names=sorted(files.asked_names),
         names_places=names_places,
         laid_out=[*data, *files.provided, *assignment.settings.all_files],
         is_proven=task.is_proven,
