@@ -25,7 +25,8 @@ def within_reach(suites: Iterable[str], files: SuiteFiles, others: Iterable[Path
     reads_anything = facts.uses_linter or bool(files.packages_of(suites) - {"grader", "pytest"})
     named = files.named_by(suites)
     # A data file may list others.
-    lists = (f for f in {*named, *files.data.values()} if f.suffix != ".py" and _is_short(f))
+    data = {*named, *files.used_by(suites), *files.data.values()}
+    lists = (file for file in data if file.suffix != ".py" and _is_short(file))
     strings = "\n".join([facts.string_lines, *map(files.text, lists)])
 
     def may_read(file: Path) -> bool:
@@ -41,7 +42,7 @@ def within_reach(suites: Iterable[str], files: SuiteFiles, others: Iterable[Path
 
 
 def _is_short(file: Path) -> bool:
-    return file.stat().st_size <= LONGEST_LIST
+    return file.is_file() and file.stat().st_size <= LONGEST_LIST
 
 
 def _patterns_in(tree: ast.Module) -> Iterator[str]:

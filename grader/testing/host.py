@@ -12,6 +12,7 @@ import sysconfig
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any, NamedTuple, TypeVar
 
 from grader.probes import random_state
@@ -89,7 +90,16 @@ class Host:
 
     def knock_out(self, cycles: Sequence[Sequence[Place]], watch: Sequence[object]) -> Any:
         """A `KnockOut` of these cycles, beside the student's code."""
-        return KnockOut(cycles, self._student_file(watch))
+        student_file = self._student_file(watch)
+        # Where the recursion lies elsewhere, what lies beside the suite is its helpers.
+        files = (frame.f_code.co_filename for frame, _ in walk_stack(sys._getframe()))
+        callers = [file for file in files if is_suite(file) and not self.own_name(file)]
+        suites = tuple(f"{Path(file).parent}{os.sep}" for file in callers)
+        if not cycles or any(place[0].startswith(suites) for cycle in cycles for place in cycle):
+            return KnockOut(cycles, student_file)
+        return KnockOut(
+            cycles, lambda file: None if file.startswith(suites) else student_file(file)
+        )
 
     def start_recording(
         self, watch: Sequence[object], stop: bool, most: int = MOST_EVENTS
@@ -154,14 +164,17 @@ class Host:
 
     def own_name(self, file: str) -> str | None:
         """The student's name for a file, or None if it is not theirs."""
-        name = Path(file).stem
-        is_suite = name.startswith("test_") or name.endswith("_test") or name == "conftest"
         is_installed = not INSTALLED.isdisjoint(Path(file).parts)
-        return None if is_suite or is_installed or file.startswith(NOT_STUDENT) else file
+        return None if is_suite(file) or is_installed or file.startswith(NOT_STUDENT) else file
 
     def could_happen(self, cycle: list[Frame]) -> bool:
         """Whether the source allows a traced cycle. A trace made in this process is its proof."""
         return True
+
+
+def is_suite(file: str) -> bool:
+    name = Path(file).stem
+    return name.startswith("test_") or name.endswith("_test") or name == "conftest"
 
 
 current = Host()
