@@ -99,12 +99,13 @@ def fork_for_each_order():
 
 
 def serve():
-    from forked_workers import fork_spares
+    from forked_workers import fork_spares, load_what_workers_do
 
     sys.path[0] = str(Path(__file__).resolve().parents[1])  # as with -m
     from grader.cli import main
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    load_what_workers_do()
     load(main)
     arguments, folder, cores, streams = fork_for_each_order()
     for number, path in enumerate(streams):

@@ -12,6 +12,9 @@ import tempfile
 from pathlib import Path
 
 from grader.grading.workers import process, starting
+from grader.judge.criteria import KINDS
+from grader.judge.runner.sample_run import run_sample
+from grader.report.html import student_page
 from grader.sandbox.launchers import HASH_SEED
 
 
@@ -58,6 +61,15 @@ def become_worker(streams):
     sys.argv[:] = ["-c"]
     gc.disable()
     process.main()
+
+
+def load_what_workers_do():
+    """Each would import and compile the same again."""
+    for kind in KINDS:
+        kind.load_check()
+    student_page.warm_up()
+    with tempfile.TemporaryDirectory() as folder:
+        run_sample(folder)
 
 
 def fork_spares(count):

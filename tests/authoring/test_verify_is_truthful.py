@@ -85,7 +85,7 @@ def test_a_solution_in_a_nested_folder_is_no_fault(tmp_path):
     assert "Plain pytest gives the same verdicts" in done.stdout
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_plain_pytest_takes_files_of_one_name_and_a_module_named_like_a_standard_one(tmp_path):
     suite = "from queue import size\ndef test_{}():\n    assert size() == 1\n"
     files = {
@@ -98,7 +98,7 @@ def test_plain_pytest_takes_files_of_one_name_and_a_module_named_like_a_standard
     assert "Plain pytest gives the same verdicts on 2 tests" in done.stdout, done.stdout
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_a_stray_file_that_does_not_compile_beside_extra_credit(tmp_path):
     files = {
         "assignment.toml": settings(criterion="tests.test_g = { extra_credit = true, weight = 1 }"),

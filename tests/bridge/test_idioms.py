@@ -77,8 +77,7 @@ def plain_verdicts(assignment, work):
     return verdicts
 
 
-@pytest.mark.quick
-@pytest.mark.parametrize("isolation", ["split", "shared"])
+@pytest.mark.parametrize("isolation", [pytest.param("split", marks=pytest.mark.quick), "shared"])
 @pytest.mark.slowest
 def test_carried_idioms_give_plain_pytests_verdict(tmp_path, isolation):
     criterion = f'all_or_nothing = false\nisolation = "{isolation}"'
@@ -139,6 +138,7 @@ def test_an_own_equality_with_plain_data_fails_with_its_reason_and_is_listed(tmp
 
 
 @pytest.mark.slowest
+@pytest.mark.exhaustive
 def test_a_wrong_answer_that_is_too_deep_to_show_is_still_the_students_failure(tmp_path):
     suite = """
         import unittest, pytest, objects_work as work

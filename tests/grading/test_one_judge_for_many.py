@@ -28,7 +28,7 @@ def test_a_judge_ends_once_student_code_has_sent_it_an_object(tmp_path):
     assert first == second != last
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_results_do_not_depend_on_who_came_before(tmp_path):
     suite = "from work import f\n\ndef test_f():\n    assert f(9) == 3\n"
     students = {f"s{number:02}": KINDS[number % len(KINDS)] for number in range(18)}

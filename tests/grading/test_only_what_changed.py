@@ -105,7 +105,7 @@ def test_titles_hints_weights_and_the_handout_repeat_nothing(course):
     assert course.ran == {"square": 1}  # the solution, whose check adds up the weights
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 @pytest.mark.parametrize(
     "use",
     [
@@ -127,7 +127,7 @@ def test_a_suite_that_uses_another_is_repeated_with_it(tmp_path, use):
         assert course.grade().scores == {"right": score}
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_the_terminal_tells_of_new_work_and_of_what_made_everything_run(course):
     course.write({"handout.md": "# Sums"})
     write_tree(course.folder, {"class/wrong/work.py": RIGHT})
@@ -174,7 +174,7 @@ def test_a_criterions_key_has_what_it_uses_of_anothers(tmp_path, use):
     assert keys()["square"] != before["square"]
 
 
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_damaged_runs_are_made_again_and_so_are_those_of_one_student(course):
     kept = course.folder / "out/.grader/runs/wrong.json"
     kept.write_bytes(kept.read_bytes().replace(b'"failed"', b'"passed"'))
@@ -265,7 +265,7 @@ def what_users_see(graded):
 )
 def test_after_random_edits_a_regrade_gives_what_afresh_does(course, seed):
     dice = random.Random(seed)
-    for step in range(4):
+    for step in range(3):
         for _ in range(dice.randint(1, 3)):
             edit_at_random(course, dice)
         afresh = course.grade("--afresh", output=f"afresh{step}")

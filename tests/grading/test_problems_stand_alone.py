@@ -114,6 +114,7 @@ def test_each_fault_costs_only_what_uses_it(graded):
     }
 
 
+@pytest.mark.slowest
 def test_marks_by_hand_are_never_lost(graded):
     assert {graded[name]["criteria"][-1]["status"] for name in graded.scores} == {"unmarked"}
 

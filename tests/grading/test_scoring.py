@@ -238,6 +238,7 @@ def test_an_assignment_may_reuse_the_name_of_a_standard_module(tmp_path):
 
 
 @pytest.mark.slowest
+@pytest.mark.exhaustive
 def test_eight_submissions_import_numpy_at_once(tmp_path):
     suite = """
         import numpy as np

@@ -75,8 +75,8 @@ def test_mistakes_name_their_remedy(tmp_path, criterion, words):
         load(tmp_path, criterion, {"tests/test_n.py": "def test_n(): ...\n"})
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("solution", [SOLUTION, {}])
+@pytest.mark.slowest
 def test_a_suite_that_cannot_be_loaded_costs_only_its_own_weights(tmp_path, solution):
     students = {
         "right": RIGHT,

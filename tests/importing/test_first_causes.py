@@ -30,7 +30,7 @@ def read(files, solution=None):
 
 
 @pytest.mark.parametrize("has_solution", [False, True])
-@pytest.mark.slow
+@pytest.mark.slowest
 def test_forks_are_named_once_and_shared_isolation_is_not_advised(tmp_path, has_solution):
     test = "import multiprocessing, sys, hw\ndef test_f():\n    sys.settrace(lambda *a: None)\n"
     test += "    hw.f()\n    multiprocessing.Process(target=hw.f).start()\n"

@@ -94,6 +94,7 @@ def copied_kit(ready_kit, tmp_path):
 
 
 @pytest.mark.slowest
+@pytest.mark.exhaustive
 def test_a_moved_kit_finds_its_own_engine_without_a_pth_file(ready_kit):
     done = launch(ready_kit, "--only", "style", **OFFLINE)
     assert done.returncode == 0 and "Setting up" not in done.stdout
@@ -133,6 +134,7 @@ def test_commands_pass_through_in_the_callers_folder(copied_kit):
 
 @pytest.mark.slowest
 @pytest.mark.parametrize(("on_offer", "chosen"), [("12", "1"), ("2", "2")])
+@pytest.mark.exhaustive
 def test_a_pin_with_no_build_for_this_python_gives_way(copied_kit, tmp_path, on_offer, chosen):
     wheels = tmp_path / "wheels"
     write_wheel(wheels, "pytest", "1")

@@ -131,6 +131,7 @@ def large(tmp_path):
 
 
 @pytest.mark.parametrize("width", [360, 1920])
+@pytest.mark.slowest
 def test_the_view_outlives_a_reload_and_a_visit_to_a_student(phone, large, width):  # noqa: F811
     phone.set_viewport_size({"width": width, "height": 700})
     phone.goto(large)

@@ -62,7 +62,7 @@ def line_of(text):
     "back_end",
     [
         pytest.param("linux", marks=pytest.mark.quick),
-        "no namespaces",
+        pytest.param("no namespaces", marks=pytest.mark.exhaustive),
         pytest.param("portable", marks=pytest.mark.exhaustive),
     ],
 )
@@ -97,6 +97,7 @@ def test_the_limits_are_what_stops_them(tmp_path):
 
 
 @pytest.mark.slowest
+@pytest.mark.exhaustive
 def test_recursion_with_its_limit_lifted_is_still_called_recursion(tmp_path):
     graded = grade_endings(tmp_path, ["recursion_without_limit"], timeout=20)
     assert causes(graded) == {"recursion_without_limit": "endless_recursion"}
@@ -118,6 +119,7 @@ def test_waiting_is_not_processor_time(tmp_path):
 
 
 @pytest.mark.slowest
+@pytest.mark.exhaustive
 def test_fifty_looping_tests_give_complete_results_inside_the_overall_limit(tmp_path):
     suite = """
         import pytest, work

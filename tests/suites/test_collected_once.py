@@ -131,8 +131,8 @@ def test_every_student_draws_the_same_numbers_and_never_the_suites(tmp_path):
     assert (len(set(line.split())), collections) == (2, 4)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("opener", ["suite", "helper"])
+@pytest.mark.slowest
 def test_a_file_left_open_is_read_from_its_start_for_each_student(tmp_path, opener):
     (tmp_path / "numbers.txt").write_text("4\n")
     opening = f"NUMBERS = open({str(tmp_path / 'numbers.txt')!r})\n"
@@ -143,7 +143,6 @@ def test_a_file_left_open_is_read_from_its_start_for_each_student(tmp_path, open
     assert graded.scores["b"] == 10
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "top",
     [
@@ -153,6 +152,7 @@ def test_a_file_left_open_is_read_from_its_start_for_each_student(tmp_path, open
         "LACKING = lacking(['out.txt'], base='.')",
     ],
 )
+@pytest.mark.slowest
 def test_a_suite_that_asks_the_system_as_it_loads_is_collected_for_each(tmp_path, top):
     _, collections = grade_last(tmp_path, f"from work import twice\n{top}\n{CHECK}", {})
     assert collections == len(EARLIER) + 1

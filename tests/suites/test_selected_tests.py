@@ -146,6 +146,7 @@ def test_each_criterion_runs_and_counts_its_own_tests(tmp_path):
 
 
 @pytest.mark.slowest
+@pytest.mark.exhaustive
 def test_verify_and_the_kit_agree(tmp_path):
     assignment, _, kit = build(tmp_path, SUITE, {}, RUBRIC, EXTRA)
     assert "Plain pytest gives the same verdicts on 8 tests" in run("verify", assignment).stdout
