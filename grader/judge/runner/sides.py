@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import functools
 import linecache
 import re
 from collections.abc import Iterator
@@ -35,9 +36,14 @@ def raised_at(error: BaseException) -> list[tuple[FrameType, int]]:
 
 
 def statements_at(file: str, line: int) -> Iterator[ast.stmt]:
-    for node in ast.walk(parse("".join(linecache.getlines(file)))):
-        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0):
+    for node in _statements_in("".join(linecache.getlines(file))):
+        if node.lineno <= line <= (node.end_lineno or 0):
             yield node
+
+
+@functools.lru_cache(maxsize=8)  # each failure of a suite asks several times
+def _statements_in(text: str) -> list[ast.stmt]:
+    return [node for node in ast.walk(parse(text)) if isinstance(node, ast.stmt)]
 
 
 def _comparisons_at(file: str, line: int) -> Iterator[tuple[ast.expr, ast.expr]]:
