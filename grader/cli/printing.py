@@ -47,6 +47,10 @@ def _print_effort(console: Console, effort: Effort, criteria: list[str]) -> None
         console.say(f"Changed since the last run: {one_line(listed(effort.changed))}.")
     ran = [f"{id} for {counted(effort.ran[id], 'submission')}" for id in criteria if effort.ran[id]]
     if effort.has_reused:
+        if effort.new_work:
+            console.say(f"New work: {one_line(listed(effort.new_work))}.")
+        if effort.retried:
+            console.say(f"Tried again after a grader error: {one_line(listed(effort.retried))}.")
         console.say(f"Only these were run: {listed(ran, len(ran))}." if ran else NOTHING_RAN)
     elif effort.changed:
         console.say("So everything was run again.")

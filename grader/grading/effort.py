@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +11,13 @@ import msgspec
 
 from grader.assignment import Assignment
 from grader.assignment.paths import SETTINGS_FILE
-from grader.grading.staleness import file_digests, judging_digest, libraries_digest, name_of
+from grader.grading.staleness import (
+    file_digests,
+    judged_by,
+    judging_digest,
+    libraries_digest,
+    name_of,
+)
 from grader.grading.store import Store
 
 FILE = "inputs.json"
@@ -22,6 +28,17 @@ class Effort:
     changed: list[str] = field(default_factory=list)  # since the last finished run
     ran: Counter[str] = field(default_factory=Counter)  # by criterion, for how many submissions
     has_reused: bool = False
+    new_work: list[str] = field(default_factory=list)  # entries
+    retried: list[str] = field(default_factory=list)  # entries that had a grader error
+
+    def note_entries(self, keys: Mapping[str, str], store: Store) -> None:
+        """Those that are about to be judged, each with its key."""
+        for id, key in keys.items():
+            record = store.judged_header(id)
+            if record is None or record.fingerprint != key.partition(":")[2]:
+                self.new_work.append(id)
+            elif record.summary.status == "grader_error":
+                self.retried.append(id)
 
 
 def inputs_of(assignment: Assignment, layers: Collection[str], source: Path) -> dict[str, str]:
@@ -30,8 +47,9 @@ def inputs_of(assignment: Assignment, layers: Collection[str], source: Path) -> 
         os.fsencode(name_of(file, assignment)).decode(errors="replace"): digest
         for file, digest in file_digests(assignment, source).items()
     }
+    settings = msgspec.json.encode(judged_by(assignment.settings))
     return inputs | {
-        SETTINGS_FILE: hashlib.sha256(msgspec.json.encode(assignment.settings)).hexdigest(),
+        SETTINGS_FILE: hashlib.sha256(settings).hexdigest(),
         "the grader": judging_digest(),
         "Python or its packages": libraries_digest(assignment.settings, layers),
     }

@@ -69,6 +69,7 @@ def _grade(
     unchanged = {} if request.afresh else store.reusable(grading.keys)
     pending = [entry for entry in found.entries if entry.id not in unchanged]
     effort = Effort(has_reused=bool(unchanged))
+    effort.note_entries({entry.id: grading.keys[entry.id] for entry in pending}, store)
     judged = unchanged | judge_and_store(request, grading, pending, store, edits, effort)
     if pending:
         inputs = inputs_of(request.assignment, request.machine.layers, request.source)

@@ -26,11 +26,15 @@ AFTER_JUDGING = ("authoring", "cli", "export", "handout", "lms", "marking", "rep
 
 
 def conditions_digest(assignment: Assignment, layers: Collection[str], source: Path) -> str:
-    # The settings stand in for their file, so that what only a review uses judges nobody again.
-    settings = msgspec.structs.replace(assignment.settings, deadline=None, rubric_items=())
+    settings = judged_by(assignment.settings)
     files = list(file_digests(assignment, source).values())
     conditions = engine_digest(), libraries_digest(settings, layers), settings, files
     return hashlib.sha256(msgspec.json.encode(conditions)).hexdigest()
+
+
+def judged_by(settings: Settings) -> Settings:
+    """They stand in for their file, so that what only a review uses judges nobody again."""
+    return msgspec.structs.replace(settings, deadline=None, rubric_items=())
 
 
 def file_digests(assignment: Assignment, source: Path) -> dict[Path, str]:

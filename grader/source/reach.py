@@ -35,7 +35,8 @@ def within_reach(suites: Iterable[str], files: SuiteFiles, others: Iterable[Path
         if file.suffix == ".py":
             is_named = file.stem in facts.names or mentions(strings, file.stem)
             return is_named or bool(facts.names & LOADING)
-        parts = file.stem, file.suffix, file.parent.name
+        is_at_top = file.parent == files.assignment.folder
+        parts = file.stem, file.suffix, "" if is_at_top else file.parent.name
         return reads_anything or any(mentions(strings, part) for part in parts)
 
     return {*modules, *named, *filter(may_read, others)}

@@ -131,7 +131,8 @@ def test_a_suite_that_uses_another_is_repeated_with_it(tmp_path, use):
 def test_the_terminal_tells_of_new_work_and_of_what_made_everything_run(course):
     course.write({"handout.md": "# Sums"})
     write_tree(course.folder, {"class/wrong/work.py": RIGHT})
-    assert "Only these were run: style for 1 submission, double for 1" in course.grade().printed
+    told = "New work: wrong. Only these were run: style for 1 submission, double for 1"
+    assert told in course.grade().printed
     course.write({"notes.txt": "x"})
     assert "last run: notes.txt. So everything was run again." in course.grade().printed
 
