@@ -33,6 +33,4 @@ def solution_keys(setup: Setup) -> dict[str, str]:
 
 
 def _is_same_work(entry: Entry, grading: GradingRun, store: Store) -> bool:
-    record = store.judged_header(entry.id)
-    fingerprint = grading.keys[entry.id].partition(":")[2]
-    return bool(record and record.fingerprint == fingerprint and store.has_runs(entry.id))
+    return bool(store.of_same_work(entry.id, grading.keys[entry.id])) and store.has_runs(entry.id)

@@ -34,8 +34,7 @@ class Effort:
     def note_entries(self, keys: Mapping[str, str], store: Store) -> None:
         """Those that are about to be judged, each with its key."""
         for id, key in keys.items():
-            record = store.judged_header(id)
-            if record is None or record.fingerprint != key.partition(":")[2]:
+            if (record := store.of_same_work(id, key)) is None:
                 self.new_work.append(id)
             elif record.summary.status == "grader_error":
                 self.retried.append(id)

@@ -17,7 +17,7 @@ from grader.grading.run import (
     judge_and_store,
     take_in_class,
 )
-from grader.grading.store import GradingRun, Store, StoredHeader
+from grader.grading.store import GradingRun, Store, StoredHeader, fingerprint_in
 from grader.report.summary import Summary
 from grader.review.ids import TypedIds
 from grader.submission import FoundClass, Student
@@ -101,4 +101,4 @@ def merged(
 
 
 def _work(grading: GradingRun, student: Student) -> str:
-    return grading.keys.get(student.entry or "", "").partition(":")[2]
+    return fingerprint_in(grading.keys.get(student.entry or "", ""))

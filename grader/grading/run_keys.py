@@ -61,7 +61,7 @@ def _of_the_whole_rubric(files: SuiteFiles) -> object:
         sorted({os.path.dirname(suite) for suite in suites}),  # noqa: PTH120
         sorted(files.scripts),
         sorted(files.hidden_data),
-        sorted({*files.packages_of(suites), *files.tools_of(suites)} - {"grader", "pytest"}),
+        sorted({*files.other_packages(suites), *files.tools_of(suites)}),
     ]
 
 

@@ -27,6 +27,11 @@ PATIENCE = 3  # seconds; the marking app holds the folder for a moment after eac
 Data = TypeVar("Data")
 
 
+def fingerprint_in(key: str) -> str:
+    """The part of a judged record's key that is of the submission alone."""
+    return key.partition(":")[2]
+
+
 class StoredHeader(msgspec.Struct, frozen=True):
     """The first line of a stored result's file, which is quick to decode. The result follows."""
 
@@ -37,7 +42,7 @@ class StoredHeader(msgspec.Struct, frozen=True):
     @property
     def fingerprint(self) -> str:
         """Of the submission alone, in a judged record."""
-        return self.key.partition(":")[2]
+        return fingerprint_in(self.key)
 
 
 class GradingRun(msgspec.Struct, kw_only=True, frozen=True):
@@ -100,6 +105,11 @@ class Store:
 
     def judged_header(self, entry: str) -> StoredHeader | None:
         return _header(self._judged / f"{entry}.json")
+
+    def of_same_work(self, entry: str, key: str) -> StoredHeader | None:
+        """Its judged record, if that is of the work in this key, under whatever conditions."""
+        record = self.judged_header(entry)
+        return record if record and record.fingerprint == fingerprint_in(key) else None
 
     def judged_result(self, entry: str) -> SubmissionResult:
         return _decoded(_second_line(self._judged / f"{entry}.json"))

@@ -10,13 +10,14 @@ from grader.intake.names import is_litter
 from grader.judge.case import Case
 from grader.probes.ipython import is_stood_in_for
 from grader.results import Frame, Problem, SubmissionResult
+from grader.source import reach
 from grader.source.facts import mentions, strings_in
 from grader.text.wording import listed, one_line
 
 # These are found by reading the work, so nothing that it lacked when it ran explains them.
 OF_THE_TEXT = ("files", "syntax", "forbidden", "style", "design", "documentation")
 OUR_FOLDERS = ("hidden", "provided", "solution", "starter", "suites", "wrong")
-LISTING = ("fwalk", "glob", "iglob", "iterdir", "listdir", "rglob", "scandir", "walk")
+LISTING = reach.LISTING | reach.MATCHING
 CATCHING_NO_INPUT = ("BaseException", "EOFError", "Exception", "OSError")
 
 

@@ -22,7 +22,7 @@ def within_reach(suites: Iterable[str], files: SuiteFiles, others: Iterable[Path
     for module in modules:
         if files.facts_in([module]).names & MATCHING:
             patterns.update(_patterns_in(parse(files.text(module))))
-    reads_anything = facts.uses_linter or bool(files.packages_of(suites) - {"grader", "pytest"})
+    reads_anything = facts.uses_linter or bool(files.other_packages(suites))
     named = files.named_by(suites)
     # A data file may list others.
     data = {*named, *files.used_by(suites), *files.data.values()}

@@ -211,6 +211,10 @@ class SuiteFiles:
             self._packages[key] = self._packages_of(self._present(key))
         return set(self._packages[key])
 
+    def other_packages(self, suites: Iterable[str]) -> set[str]:
+        """Those besides pytest and the grader, which every suite has."""
+        return self.packages_of(suites) - {"grader", "pytest"}
+
     def _packages_of(self, present: list[str]) -> set[str]:
         python = [file for file in self.used_by(present) if file.suffix == ".py"]
         helpers = {file.stem for file in python}

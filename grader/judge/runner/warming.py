@@ -62,7 +62,7 @@ def warm_up_suites(sandboxes: SandboxFactory, *, public_only: bool) -> None:
 
 def _may_log(files: SuiteFiles, suites: list[str]) -> bool:
     facts = files.facts(suites)
-    has_packages = bool(files.packages_of(suites) - {"grader", "pytest"})
+    has_packages = bool(files.other_packages(suites))
     return facts.reads_logs or has_packages or not facts.modules.isdisjoint(LOGGING)
 
 

@@ -20,7 +20,7 @@ from grader.judge.criteria.doctest.definitions import definition_of, last_bindin
 from grader.judge.criteria.doctest.order import differ_only_in_order, differ_only_in_type
 from grader.judge.criteria.doctest.reading import converted
 from grader.judge.criteria.doctest.sessions import Example, Session, as_typed
-from grader.judge.criteria.suite.check import check_tests
+from grader.judge.criteria.suite.check import check_suite
 from grader.judge.criteria.suite.task import Task
 from grader.judge.runner.assertions import around_difference
 from grader.judge.runner.blame import missing_name
@@ -65,7 +65,7 @@ def check_doctest(criterion: DoctestCriterion, case: Case) -> CriterionResult:
     driver = functools.partial(_run_sessions, criterion, case.public_only)
     places = filter(None, criterion.places)
     found = [one for place in places for one in sessions_in(place, criterion, case.assignment)]
-    result = check_tests(criterion.as_suite(), case, driver)
+    result = check_suite(criterion.as_suite(), case, driver)
     questions = {one.name: one.question for one in found if criterion.format == "otter"}
     for test in result.tests:
         if test.hidden and test.problem and (name := questions.get(test.id.partition("::")[2])):

@@ -10,7 +10,7 @@ from grader.judge.criteria.io.cases import IoCase
 from grader.judge.criteria.io.recording import recorded
 from grader.judge.criteria.io.running import run_case
 from grader.judge.criteria.io.verdicts import command_of, verdict
-from grader.judge.criteria.suite.check import SuiteCheck, check_of, check_tests
+from grader.judge.criteria.suite.check import SuiteCheck, check_of, check_suite
 from grader.judge.criteria.suite.marks import mark
 from grader.judge.criteria.suite.task import Task
 from grader.judge.runner.outcomes import Collected, Listener, Outcome
@@ -22,7 +22,7 @@ def check_io(criterion: IoCriterion, case: Case) -> CriterionResult:
     suite, driver = criterion.as_suite(), functools.partial(_run_cases, criterion)
     if case.assignment.recording:
         return _record(check_of(suite, case, driver))
-    return check_tests(suite, case, driver)
+    return check_suite(suite, case, driver)
 
 
 def _record(check: SuiteCheck) -> CriterionResult:

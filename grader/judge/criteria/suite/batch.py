@@ -88,7 +88,7 @@ class BatchRunner:
             suite_text=files.text_of(task.suites),
             imported=task.sources.imported | files.provided_imports,
             shadowable=files.shadowable,
-            uses_packages=bool(files.packages_of(task.suites) - {"grader", "pytest"}),
+            uses_packages=bool(files.other_packages(task.suites)),
         )
 
     def _run_shared(self, request: RunRequest) -> None:

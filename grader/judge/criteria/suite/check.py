@@ -40,11 +40,7 @@ class Seen(Struct):
     problem: Problem | None = None  # why there are no results
 
 
-def check_suite(criterion: SuiteCriterion, case: Case) -> CriterionResult:
-    return check_tests(criterion, case)
-
-
-def check_tests(
+def check_suite(
     criterion: SuiteCriterion, case: Case, driver: Driver | None = None
 ) -> CriterionResult:
     check = check_of(criterion, case, driver)
