@@ -2,7 +2,7 @@
 
 Starting costs more than most suites do, and is the same for every student, so a worker does it
 before it forks. Nothing of a suite's is loaded until `run`: collection may read a student's values,
-and must happen anew for each.
+so only a `Template`, which checks that it did not, may share it between students.
 """
 
 import ast
